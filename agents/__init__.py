@@ -1,0 +1,1 @@
+"""The seat and all that it uses."""

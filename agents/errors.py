@@ -1,0 +1,25 @@
+"""Failures of the seat's parts. Each message names the cause and the fix."""
+
+
+class AgentError(Exception):
+    pass
+
+
+class StoreError(AgentError):
+    """The database can't be read or written."""
+
+
+class ModelError(AgentError):
+    """The model server didn't give a whole answer."""
+
+
+class ContextFullError(ModelError):
+    """The prompt doesn't fit the model's context."""
+
+
+class ToolError(AgentError):
+    """A tool tried and failed, or was given something that it can't use."""
+
+
+class RefusedError(ToolError):
+    """A tool won't do this, whatever the user would answer."""

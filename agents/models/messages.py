@@ -1,0 +1,49 @@
+"""Warden's own vocabulary for talking to a model. Each server's wire format stays in its adapter."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from agents.calls import Call, Receipt
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    note: str = ""
+    """Background for the model alone, such as the time."""
+    thinking: str = ""
+    calls: tuple[Call, ...] = ()
+    receipt: Receipt | None = None
+
+    @property
+    def content(self) -> str:
+        return f"[{self.note}]\n{self.text}" if self.note else self.text
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    schema: Mapping[str, Any]
+    cues: str = ""
+    """A pattern for the words of a request that this tool could serve."""
+
+
+@dataclass(frozen=True)
+class Thought:
+    text: str
+
+
+Piece = str | Thought | Call
+
+
+class Model(Protocol):
+    async def context_size(self) -> int: ...
+
+    def chat(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> AsyncGenerator[Piece, None]:
+        """Stream one reply. Closing the stream stops the model."""
+
+    async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
+        """Load the model and have it read `messages`, so that a prompt that starts with them is quick."""

@@ -1,0 +1,1 @@
+"""Everyday commands, answered with no model."""

@@ -1,0 +1,40 @@
+"""Brings the many ways of typing and transcribing a request to one form."""
+
+import re
+import unicodedata
+
+from agents.schedule.numbers import with_digits
+
+_OPENERS = re.compile(
+    r"^(?:(?:please|hey|hi|ok|okay|so|well|and|now|just|kindly|quickly|go ahead and|let's|help me"
+    r"|(?:can|could|would|will) you|i(?: would|'d)? (?:want|need|like) (?:you )?to|you can) )+"
+)
+_CLOSERS = re.compile(r"(?: (?:please|thanks|thank you|for me|(?<!from )(?<!right )now|right now))+$")
+_FILLERS = re.compile(r"\b(?:u+m+|u+h+|e+r+m*|h+m+|a+h+)\b")
+_CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|there)'?s\b")
+_LEADS_ON = re.compile(
+    r"(?:^|\s)(?:a|an|the|my|your|our|their|for|to|of|and|or|but|with|at|from|by|about|into|than|if|because"
+    r"|called|named|set|is|are|very|u+m+|u+h+|e+r+m*|h+m+)$"
+)
+
+
+def plain(text: str) -> str:
+    """Lower case, digits for numbers, and no punctuation that isn't part of a value."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("⁄", "/").replace("%", " percent")
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    text = re.sub(r"\b([ap])\.m\b\.?", r"\1m", text)
+    text = re.sub(r"(?<=[a-z])-|-(?=[a-z])", " ", text)
+    text = re.sub(r"[!?;\"“”…]|[.,:](?!\d)|(?<=[a-z])[.,:](?=\d)", " ", text)
+    return with_digits(" ".join(text.split()))
+
+
+def bare(text: str) -> str:
+    """`plain`, and without courtesies and hesitations."""
+    text = " ".join(_FILLERS.sub(" ", plain(text)).split())
+    text = _CONTRACTIONS.sub(lambda match: match[0] if match[0] == "its" else f"{match[1]} is", text)
+    return _CLOSERS.sub("", _OPENERS.sub("", text))
+
+
+def trails_off(text: str) -> bool:
+    """Whether English `text` stops where no request would."""
+    return text.rstrip().endswith(("...", "…", ",", "-")) or _LEADS_ON.search(plain(text)) is not None

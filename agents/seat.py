@@ -1,0 +1,112 @@
+"""The seat: takes requests one at a time, by reflex where it can and by the model otherwise."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from datetime import datetime
+
+from agents.calls import Call
+from agents.errors import AgentError
+from agents.events import Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.history import History
+from agents.loop import Loop
+from agents.models.messages import Message
+from agents.reflex.reflexes import STOP, Match, Reflexes
+from agents.schedule.wording import WEEKDAYS
+from agents.turn import Turn
+
+MAX_REQUEST = 100_000
+MAX_WAITING = 50
+ANSWER_WITHIN = 60
+"""Seconds for which a question such as "For how long?" stays open."""
+
+log = logging.getLogger(__name__)
+
+
+class Seat:
+    def __init__(
+        self,
+        loop: Loop,
+        reflexes: Reflexes,
+        history: History,
+        now: Callable[[], datetime],
+        emit: Callable[[SeatEvent], None],
+    ) -> None:
+        self.loop = loop
+        self.reflexes = reflexes
+        self._history = history
+        self._now = now
+        self._emit = emit
+        self._chair = asyncio.Lock()
+        self._open: list[Turn] = []
+        self._question: tuple[Match, datetime] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._open)
+
+    def understand(self, text: str) -> Match | None:
+        """What the reflexes make of `text` at this point of the conversation. Changes nothing."""
+        now, question = self._now(), self._question
+        waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
+        return self.reflexes.match(text, now, waiting)
+
+    def submit(self, text: str, origin: Origin) -> Turn:
+        """Queue a request. "Stop" doesn't wait its turn: it ends all those before it."""
+        turn = Turn(self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, self._emit)
+        if self.reflexes.is_stop(turn.text):
+            self.stop()
+            self._emit(StopAsked())
+        turn.task = asyncio.create_task(self._take(turn, crowded=len(self._open) >= MAX_WAITING))
+        turn.task.add_done_callback(lambda _: self._end(turn))
+        self._open.append(turn)
+        return turn
+
+    def stop(self) -> None:
+        self._question = None
+        for turn in self._open:
+            turn.cancel()
+
+    async def close(self) -> None:
+        self.stop()
+        await asyncio.gather(*(turn.answer() for turn in self._open))
+
+    async def _take(self, turn: Turn, *, crowded: bool) -> None:
+        if crowded:
+            turn.error = f"{MAX_WAITING} requests are waiting already. Ask again when they are done."
+        elif not turn.text or len(turn.text) > MAX_REQUEST:
+            turn.error = f"A request needs between 1 and {MAX_REQUEST:,} characters."
+        else:
+            async with self._chair:
+                try:
+                    await self._answer(turn)
+                    await self._history.saved()
+                except AgentError as error:
+                    turn.error = str(error)
+                except Exception:
+                    log.exception("A turn failed")
+                    turn.error = "Something went wrong inside Warden. The log has the details."
+
+    async def _answer(self, turn: Turn) -> None:
+        self._emit(TurnStarted(turn.number, turn.text, turn.origin))
+        now = self._now()
+        match, self._question = self.understand(turn.text), None
+        note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
+        self._history.add(turn.number, [Message("user", turn.text, note=note)])
+        if match is None:
+            await self.loop.converse(turn)
+            return
+        turn.route = Route.REFLEX
+        if match.tool == STOP:
+            reply = "Stopped."
+        elif match.missing:
+            reply, self._question = match.question, (match, now)
+        else:
+            (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(Call(match.tool, match.args),)))
+            reply = receipt.result
+        turn.say(reply)
+        self._history.add(turn.number, [Message("assistant", reply)])
+
+    def _end(self, turn: Turn) -> None:
+        self._open.remove(turn)
+        self._emit(TurnEnded(turn.number, turn.conclude()))

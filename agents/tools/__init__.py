@@ -1,0 +1,1 @@
+"""Tools, one noun a file."""

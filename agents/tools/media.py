@@ -1,0 +1,113 @@
+import asyncio
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from agents.bus import PROPERTIES, Bus, BusError
+from agents.calls import Tier
+from agents.errors import ToolError
+from agents.tools.tool import Action, Arguments, Tool
+
+_PREFIX = "org.mpris.MediaPlayer2."
+_PATH = "/org/mpris/MediaPlayer2"
+_PLAYER = "org.mpris.MediaPlayer2.Player"
+_SETTLE_SECONDS = 2.0
+
+
+class MediaArguments(Arguments):
+    action: Literal["play", "pause", "next", "previous", "status"]
+
+
+@dataclass(frozen=True)
+class _Player:
+    name: str
+    status: str
+    track: str
+    """Tells one track from the next, even when they have one title."""
+    title: str
+
+
+class MediaTool(Tool[MediaArguments]):
+    name = "media"
+    description = "Control the music or video player that is open."
+    cues = r"music|song|track|play|pause|resume|skip|video|podcast|listening"
+    arguments = MediaArguments
+
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._last = ""
+
+    async def plan(self, args: MediaArguments) -> Action:
+        match args.action:
+            case "status":
+                return Action(Tier.READ, "Check what is playing", self._status)
+            case "pause":
+                return Action(Tier.REVERSIBLE, "Pause playback", self._pause)
+            case "play":
+                return Action(Tier.REVERSIBLE, "Resume playback", self._play)
+            case _:
+                return Action(Tier.REVERSIBLE, f"Go to the {args.action} track", partial(self._skip, args.action))
+
+    async def _status(self) -> str:
+        player = (await self._players())[0]
+        if player.status == "Playing":
+            return f"Playing {player.title or 'something without a title'}."
+        return f"{player.title} is paused." if player.status == "Paused" and player.title else "Nothing is playing."
+
+    async def _pause(self) -> str:
+        playing = [player for player in await self._players() if player.status == "Playing"]
+        for player in reversed(playing):
+            if (await self._command(player, "Pause")).status == "Playing":
+                raise ToolError("The player didn't pause.")
+        return "Paused." if playing else "Nothing is playing."
+
+    async def _play(self) -> str:
+        player = (await self._players())[0]
+        if player.status != "Playing" and (await self._command(player, "Play")).status != "Playing":
+            raise ToolError("The player has nothing to play.")
+        return "Playing."
+
+    async def _skip(self, direction: str) -> str:
+        before = (await self._players())[0]
+        after = await self._command(before, direction.title())
+        if after.track == before.track:
+            raise ToolError("The player stayed on this track.")
+        return f"Now on {after.title}." if after.title else "Skipped."
+
+    async def _command(self, player: _Player, method: str) -> _Player:
+        """Players answer before they act, so this waits to see the change."""
+        await self._bus.call(player.name, _PATH, f"{_PLAYER}.{method}")
+        self._last = player.name
+        watched = "track" if method in ("Next", "Previous") else "status"
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + _SETTLE_SECONDS
+        while True:
+            now = await self._look(player.name) or _Player(player.name, "Stopped", "", "")
+            if getattr(now, watched) != getattr(player, watched) or clock() > deadline:
+                return now
+            await asyncio.sleep(0.02)
+
+    async def _players(self) -> list[_Player]:
+        """The open players, the one that the user most likely means first."""
+        (names,) = await self._bus.daemon("ListNames")
+        found = await asyncio.gather(*(self._look(name) for name in names if name.startswith(_PREFIX)))
+        players = [player for player in found if player]
+        if not players:
+            raise ToolError("No media player is open.")
+        return sorted(players, key=lambda p: (p.status != "Playing", p.name != self._last, p.status != "Paused"))
+
+    async def _look(self, name: str) -> _Player | None:
+        try:
+            (properties,) = await self._bus.call(name, _PATH, f"{PROPERTIES}.GetAll", "s", _PLAYER, seconds=1)
+            status = properties["PlaybackStatus"].value
+        except (BusError, KeyError):
+            return None
+        about = (
+            {key: item.value for key, item in properties["Metadata"].value.items()}
+            if "Metadata" in properties
+            else {}
+        )
+        title, artists = str(about.get("xesam:title", ""))[:200], about.get("xesam:artist") or []
+        artist = (artists if isinstance(artists, str) else ", ".join(artists))[:200]
+        track = f"{about.get('mpris:trackid')} {about.get('xesam:url')} {title}"
+        return _Player(name, status, track, f"{title} by {artist}" if title and artist else title)

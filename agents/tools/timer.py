@@ -1,0 +1,125 @@
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from pydantic import Field
+
+from agents.calls import Tier
+from agents.errors import RefusedError, ToolError
+from agents.schedule.durations import parse_duration
+from agents.schedule.timers import Timer, Timers
+from agents.schedule.wording import counted, duration_text, listed
+from agents.tools.tool import Action, Arguments, Tool, needed
+
+MAX_SECONDS = 30 * 86400
+MAX_TIMERS = 100
+
+
+class TimerArguments(Arguments):
+    action: Literal["start", "list", "cancel", "cancel_all", "pause", "resume", "extend", "shorten"]
+    seconds: int | None = Field(default=None, description="length in seconds")
+    duration: str | None = Field(default=None, description="or the length in the user's words")
+    name: str = Field(default="", max_length=80, description="the timer's name, if it has one")
+
+
+class TimerTool(Tool[TimerArguments]):
+    name = "timer"
+    description = "Countdown timers."
+    cues = r"timer|count ?down|minute|second|hour"
+    arguments = TimerArguments
+
+    def __init__(self, timers: Timers) -> None:
+        self._timers = timers
+
+    async def plan(self, args: TimerArguments) -> Action:
+        name = " ".join(args.name.split()).removesuffix("timer").strip()
+        match args.action:
+            case "list":
+                return Action(Tier.READ, "Check the timers", partial(self._list, name))
+            case "start":
+                seconds = _length(args)
+                summary, run = f"Set a timer for {duration_text(seconds)}", partial(self._start, name, seconds)
+            case "cancel_all":
+                summary, run = "Cancel all timers", partial(self._cancel_all)
+            case "cancel":
+                summary, run = "Cancel a timer", partial(self._cancel, name)
+            case "pause" | "resume":
+                summary, run = f"{args.action.title()} a timer", partial(self._hold, name, args.action == "pause")
+            case "extend" | "shorten":
+                seconds = _length(args)
+                summary = f"{args.action.title()} a timer by {duration_text(seconds)}"
+                run = partial(self._move, name, seconds if args.action == "extend" else -seconds)
+        return Action(Tier.REVERSIBLE, summary, run)
+
+    async def _start(self, name: str, seconds: int) -> str:
+        if len(await self._timers.all()) >= MAX_TIMERS:
+            raise ToolError(f"There are {MAX_TIMERS} timers already. Cancel some first.")
+        await self._timers.start(name, seconds)
+        return _sentence(f"{name} timer set for {duration_text(seconds)}")
+
+    async def _list(self, name: str) -> str:
+        timers = await self._named(name) if name else await self._timers.all()
+        return " ".join(map(self._status, timers)) or "You have no timers."
+
+    async def _cancel(self, name: str) -> str:
+        timer = await self._one(name)
+        await self._timers.remove(timer)
+        return f"Cancelled the {timer.label}."
+
+    async def _cancel_all(self) -> str:
+        timers = await self._named("")
+        for timer in timers:
+            await self._timers.remove(timer)
+        return f"Cancelled {counted(len(timers), 'timer')}."
+
+    async def _hold(self, name: str, pause: bool) -> str:
+        timer, now = await self._one(name), self._timers.now()
+        timer = replace(timer, deadline=now + timer.left(now), paused_at=now if pause else None)
+        await self._timers.update(timer)
+        return self._status(timer)
+
+    async def _move(self, name: str, seconds: int) -> str:
+        timer = await self._one(name)
+        moved = replace(timer, deadline=timer.deadline + seconds)
+        if moved.left(self._timers.now()) <= 0:
+            raise ToolError(f"That is more than is left. {self._status(timer)}")
+        await self._timers.update(moved)
+        return self._status(moved)
+
+    def _status(self, timer: Timer) -> str:
+        now = self._timers.now()
+        if timer.left(now) <= 0:
+            return timer.announcement(now)
+        state = "is paused with" if timer.paused_at else "has"
+        return f"The {timer.label} {state} {duration_text(max(1, timer.left(now)))} left."
+
+    async def _named(self, name: str) -> list[Timer]:
+        timers = await self._timers.all()
+        if not timers:
+            raise ToolError("You have no timers.")
+        wanted, length = name.casefold(), parse_duration(name)
+        found = [timer for timer in timers if wanted and timer.name.casefold() == wanted] or [
+            timer for timer in timers if wanted in timer.name.casefold() or timer.seconds == length
+        ]
+        if not found:
+            raise ToolError(f"There is no {name} timer. You have {listed([f'the {t.label}' for t in timers])}.")
+        return found
+
+    async def _one(self, name: str) -> Timer:
+        found = await self._named(name)
+        if len({timer.label for timer in found}) > 1:
+            raise ToolError(f"Which timer: {listed([f'the {timer.label}' for timer in found], 'or')}?")
+        return max(found, key=lambda timer: timer.id)
+
+
+def _length(args: TimerArguments) -> int:
+    seconds = (parse_duration(args.duration) if args.duration else None) or args.seconds
+    seconds = needed(seconds, 'Give the length as seconds, or as a duration such as "1 hour 30 minutes".')
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise RefusedError("A timer can run from 1 second to 30 days.")
+    return seconds
+
+
+def _sentence(text: str) -> str:
+    text = text.strip()
+    return f"{text[0].upper()}{text[1:]}."
