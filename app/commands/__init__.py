@@ -1,0 +1,1 @@
+"""The commands of `warden`. None of them imports Qt."""

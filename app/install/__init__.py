@@ -1,0 +1,1 @@
+"""Fetching what Warden runs on: speech models, Ollama and a chat model."""

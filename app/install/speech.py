@@ -1,0 +1,129 @@
+"""Finds the Whisper model and the Piper voice that the settings name, and fetches them."""
+
+import re
+import shutil
+from pathlib import Path
+
+from app.errors import NotFoundError, WardenError
+from app.install import hub
+from app.install.download import Progress, Report, exclusively, fetch_all
+from app.settings import VoiceSettings
+from voice.errors import VoiceError
+
+WHISPER_SIZES = ("tiny", "base", "small", "medium", "large-v3-turbo")
+VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
+
+_VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<name>\w+)-(?P<quality>\w+)")
+_CHECKPOINT = ("config.json", "generation_config.json", "preprocessor_config.json", "tokenizer.json")
+_READY_MADE = ("config.json", "preprocessor_config.json", "tokenizer.json", "vocabulary.json", "vocabulary.txt")
+
+
+def _is_path(name: str) -> bool:
+    return name.startswith(("/", "~", "."))
+
+
+class SpeechModels:
+    def __init__(self, cache: Path, settings: VoiceSettings) -> None:
+        self._cache = cache
+        self._whisper = settings.whisper_model
+        self._voice = settings.voice
+
+    def whisper(self) -> Path:
+        """The CTranslate2 model's folder. Raises NotFoundError until it is there."""
+        folder = self._whisper_folder()
+        if not (folder / "model.bin").is_file():
+            if _is_path(self._whisper):
+                raise NotFoundError(f"{folder} has no CTranslate2 model.bin. Correct voice.whisper_model.")
+            raise NotFoundError(f"The Whisper model {self._whisper} isn't downloaded yet. Run `warden setup`.")
+        return folder
+
+    def voice(self) -> Path:
+        """The voice's ONNX file. Raises NotFoundError until it is there."""
+        file = self._voice_file()
+        if not file.is_file():
+            if _is_path(self._voice):
+                raise NotFoundError(f"There is no voice at {file}. Correct voice.voice.")
+            raise NotFoundError(f"The voice {self._voice} isn't downloaded yet. Run `warden setup`.")
+        return file
+
+    def ready(self) -> bool:
+        try:
+            self.whisper()
+            self.voice()
+        except WardenError:
+            return False
+        return True
+
+    def fetch(self, report: Report) -> None:
+        """Download whatever is missing."""
+        if not _is_path(self._whisper):
+            self._fetch_whisper(report)
+        if not _is_path(self._voice):
+            self._fetch_voice(report)
+        self.whisper()
+        self.voice()
+
+    def _repository(self) -> str:
+        name = self._whisper if "/" in self._whisper else f"openai/whisper-{self._whisper}"
+        if not hub.is_repository(name):
+            raise NotFoundError(f"{self._whisper!r} isn't a Whisper model. Try {', '.join(WHISPER_SIZES)}.")
+        return name
+
+    def _whisper_folder(self) -> Path:
+        if _is_path(self._whisper):
+            return Path(self._whisper).expanduser()
+        return self._cache / "whisper" / self._repository().replace("/", "--")
+
+    def _voice_file(self) -> Path:
+        if _is_path(self._voice):
+            return Path(self._voice).expanduser()
+        if not _VOICE_NAME.fullmatch(self._voice):
+            raise NotFoundError(f"{self._voice!r} isn't a Piper voice. Try {', '.join(VOICES)}.")
+        return self._cache / "voices" / self._voice / f"{self._voice}.onnx"
+
+    def _fetch_whisper(self, report: Report) -> None:
+        folder, label = self._whisper_folder(), f"Whisper {self._whisper}"
+        with exclusively(folder, label, report):
+            if (folder / "model.bin").is_file():
+                return
+            files = hub.list_files(self._repository())
+            if "tokenizer.json" not in files or not files.keys() & {"model.bin", "model.safetensors"}:
+                raise NotFoundError(f"{self._repository()} holds no Whisper model that Warden can load.")
+            # The weights come last: their presence is what marks a model as whole.
+            if "model.bin" in files:
+                wanted = [files[name] for name in (*_READY_MADE, "model.bin") if name in files]
+                fetch_all(wanted, folder, label, report)
+                return
+            source = folder.with_name(f"{folder.name}.download")
+            wanted = [files[name] for name in (*_CHECKPOINT, "model.safetensors") if name in files]
+            fetch_all(wanted, source, label, report)
+            report(Progress(f"Preparing {label}"))
+            _convert(source, folder)
+
+    def _fetch_voice(self, report: Report) -> None:
+        file, label = self._voice_file(), f"Voice {self._voice}"
+        with exclusively(file.parent, label, report):
+            if file.is_file():
+                return
+            folder = _VOICE_NAME.sub(r"\g<language>/\g<locale>/\g<name>/\g<quality>", self._voice)
+            try:
+                files = hub.list_files("rhasspy/piper-voices", folder)
+                wanted = [files[f"{file.name}.json"], files[file.name]]
+            except (NotFoundError, KeyError):
+                raise NotFoundError(f"Piper has no voice {self._voice}. Try {', '.join(VOICES)}.") from None
+            card = [files["MODEL_CARD"]] if "MODEL_CARD" in files else []
+            fetch_all(card + wanted, file.parent, label, report)
+
+
+def _convert(source: Path, folder: Path) -> None:
+    from voice.whisper_convert import convert
+
+    scratch = folder.with_name(f"{folder.name}.converting")
+    shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        convert(source, scratch)
+    except VoiceError as error:
+        raise WardenError(str(error)) from error
+    shutil.rmtree(folder, ignore_errors=True)
+    scratch.rename(folder)
+    shutil.rmtree(source)

@@ -1,0 +1,52 @@
+"""Where one instance of Warden keeps its things."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+APP_ID = "io.github.warden_assistant.Warden"
+
+
+def _xdg(variable: str, default: str) -> Path:
+    value = os.environ.get(variable, "")
+    # The XDG specification says to ignore a relative path.
+    return (Path(value) if value.startswith("/") else Path.home() / default) / "warden"
+
+
+@dataclass(frozen=True)
+class Home:
+    config: Path
+    data: Path
+    workspace: Path
+    cache: Path
+    programs: Path
+    bus_name: str
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        cache = _xdg("XDG_CACHE_HOME", ".cache")
+        share = _xdg("XDG_DATA_HOME", ".local/share")
+        programs = share / "programs"
+        if moved := os.environ.get("WARDEN_HOME"):
+            root = Path(moved).expanduser().resolve()
+            name = f"{APP_ID}.h{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}"
+            return cls(root / "config", root / "data", root / "workspace", cache, programs, name)
+        config = _xdg("XDG_CONFIG_HOME", ".config")
+        return cls(config, share / "data", share / "workspace", cache, programs, APP_ID)
+
+    @property
+    def settings(self) -> Path:
+        return self.config / "settings.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.data / "warden.db"
+
+    @property
+    def log(self) -> Path:
+        return self.data / "warden.log"
+
+    def create(self) -> None:
+        for folder in (self.config, self.data, self.workspace):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,0 +1,161 @@
+"""Every setting, declared once. The file's comments and the Settings page are made from this."""
+
+from difflib import get_close_matches
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic.fields import FieldInfo
+
+from agents.models.address import server_url
+from app.errors import NotFoundError, UsageError
+from voice.languages import LANGUAGES
+
+Value = str | int | float | bool
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, str_max_length=4096)
+
+
+class VoiceSettings(_Section):
+    wake_word: str = Field(
+        default="hey jarvis",
+        min_length=1,
+        title="Wake word",
+        description="The phrase that gets Warden's attention.",
+    )
+    wake_threshold: float = Field(
+        default=0.5,
+        ge=0.05,
+        le=0.99,
+        title="Wake threshold",
+        description="Lower it if Warden misses its name; raise it if Warden wakes unasked.",
+    )
+    language: str = Field(
+        default="en", title="Language", description="The language that you speak, as a code such as en or de."
+    )
+    whisper_model: str = Field(
+        default="base",
+        min_length=1,
+        title="Whisper model",
+        description="tiny, base, small, a Hugging Face name, or the folder of a CTranslate2 model.",
+    )
+    gpu: bool = Field(default=True, title="Use the GPU", description="Run Whisper on a CUDA GPU when one works.")
+    voice: str = Field(
+        default="en_US-ljspeech-medium",
+        min_length=1,
+        title="Voice",
+        description="The name of a Piper voice, or the path of its .onnx file.",
+    )
+    speed: float = Field(
+        default=1.0, ge=0.5, le=2.0, title="Speaking speed", description="1 is the voice's own pace."
+    )
+    microphone: str = Field(
+        default="", title="Microphone", description="Part of a device's name. Empty follows the system."
+    )
+    speaker: str = Field(
+        default="", title="Speaker", description="Part of a device's name. Empty follows the system."
+    )
+    chimes: bool = Field(default=True, title="Chimes", description="Chime when Warden waits for you to speak.")
+    speak_typed: bool = Field(
+        default=False, title="Speak typed replies", description="Also answer aloud what you type in the chat."
+    )
+
+    @field_validator("language")
+    @classmethod
+    def _known_language(cls, value: str) -> str:
+        code = value.lower().replace("-", "_").partition("_")[0]
+        if code not in LANGUAGES:
+            raise ValueError("use the code of a language that Whisper knows, such as en, de or fr")
+        return code
+
+
+class ModelSettings(_Section):
+    seat: str = Field(
+        default="gemma4:e4b",
+        min_length=1,
+        title="Chat model",
+        description="The Ollama model that answers what the reflexes don't.",
+    )
+    server: str = Field(
+        default="",
+        title="Ollama server",
+        description="An address such as 192.168.1.5:11434. Empty uses OLLAMA_HOST, or this computer.",
+    )
+    context: int = Field(
+        default=8192,
+        ge=2048,
+        le=262144,
+        title="Context size",
+        description="Tokens that the model sees at once. More remembers longer and takes more memory.",
+    )
+    thinking: bool = Field(
+        default=False,
+        title="Think first",
+        description="Let a model that can think do so before it answers: better, and much slower.",
+    )
+    keep_alive: int = Field(
+        default=-1,
+        ge=-1,
+        le=10080,
+        title="Keep loaded",
+        description="Minutes that the model stays in memory after a request. -1 keeps it until Warden quits.",
+    )
+
+    @field_validator("server")
+    @classmethod
+    def _address(cls, value: str) -> str:
+        server_url(value)
+        return value
+
+
+class AppSettings(_Section):
+    theme: Literal["system", "light", "dark"] = Field(
+        default="system", title="Theme", description="system, light or dark."
+    )
+
+
+class Settings(_Section):
+    voice: VoiceSettings = Field(default=VoiceSettings(), title="Voice")
+    models: ModelSettings = Field(default=ModelSettings(), title="Model")
+    app: AppSettings = Field(default=AppSettings(), title="Appearance")
+
+    def get(self, key: str) -> Value:
+        section, name = split_key(key)
+        value: Value = getattr(getattr(self, section), name)
+        return value
+
+    def changed(self, key: str, value: object) -> "Settings":
+        """A copy with `key` set. Text is read as the setting's type, so "off" and "0.4" both work."""
+        section, name = split_key(key)
+        data: dict[str, Any] = self.model_dump()
+        data[section][name] = value
+        try:
+            return Settings.model_validate(data)
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+            if declared()[key].annotation is bool:
+                reason = "use true or false"
+            raise UsageError(f"{key} can't be {str(value)[:80]!r}: {reason[0].lower()}{reason[1:]}.") from None
+
+
+def declared() -> dict[str, FieldInfo]:
+    """Each setting's declaration, by its dotted key."""
+    return {
+        f"{section}.{name}": field
+        for section, info in Settings.model_fields.items()
+        for name, field in type(info.default).model_fields.items()
+    }
+
+
+def split_key(key: str) -> tuple[str, str]:
+    if key not in declared():
+        close = get_close_matches(key, declared(), n=1)
+        hint = f"Did you mean {close[0]}?" if close else "`warden config list` shows them all."
+        raise NotFoundError(f"There is no setting called {key[:80]!r}. {hint}")
+    section, name = key.split(".")
+    return section, name
+
+
+def as_text(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,1 @@
+"""Warden's windows, one file a page."""

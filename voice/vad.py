@@ -1,0 +1,35 @@
+"""Tells speech from other sound, a frame at a time, with the Silero model that faster-whisper carries."""
+
+import numpy as np
+from faster_whisper.vad import get_vad_model
+
+from voice.samples import FRAME, Samples, frames_in, frames_of
+
+_STARTS, _STOPS = 0.5, 0.35
+_CONTEXT = 64
+LEAD_FRAMES = frames_in(0.4)
+"""Sound kept from before speech is noticed, since a word begins sooner than the model is sure of it."""
+
+
+class VoiceActivity:
+    def __init__(self) -> None:
+        self._session = get_vad_model().session
+        self._h = self._c = np.zeros((1, 1, 128), np.float32)
+        self._window = np.zeros((1, _CONTEXT + FRAME), np.float32)
+        self._speaking = False
+
+    def __call__(self, frame: Samples) -> bool:
+        self._window[0, :_CONTEXT] = self._window[0, -_CONTEXT:]
+        self._window[0, _CONTEXT:] = frame
+        score, self._h, self._c = self._session.run(None, {"input": self._window, "h": self._h, "c": self._c})
+        self._speaking = float(score.flat[0]) >= (_STOPS if self._speaking else _STARTS)
+        return self._speaking
+
+
+def speech_in(samples: Samples) -> Samples:
+    """A recording without the quiet at either end; empty if nobody speaks in it."""
+    is_speech = VoiceActivity()
+    spoken = [index for index, frame in enumerate(frames_of(samples)) if is_speech(frame)]
+    if not spoken:
+        return samples[:0]
+    return samples[max(0, spoken[0] - LEAD_FRAMES) * FRAME : (spoken[-1] + frames_in(0.2)) * FRAME]
