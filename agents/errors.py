@@ -14,7 +14,8 @@ class ModelError(AgentError):
 
 
 class ContextFullError(ModelError):
-    """The prompt doesn't fit the model's context."""
+    def __init__(self) -> None:
+        super().__init__("That is too long for the model's context. Shorten it, or raise models.context.")
 
 
 class ToolError(AgentError):

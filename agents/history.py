@@ -2,7 +2,10 @@
 
 import asyncio
 import itertools
+import re
+import sqlite3
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 
@@ -10,6 +13,7 @@ from agents.models.messages import Message
 from agents.store import Store
 
 LOADED_TURNS = 200
+CUT = "[interrupted]"
 _CODEC = TypeAdapter(Message)
 
 
@@ -18,11 +22,12 @@ class History:
         self._store = store
         self._turns: dict[int, list[Message]] = {}
         self._numbers = itertools.count(1)
-        self._writes: list[asyncio.Future[object]] = []
+        self._writes: list[asyncio.Future[None]] = []
 
     async def load(self) -> None:
         rows = await self._store.rows(
-            "SELECT turn, message FROM messages WHERE turn > (SELECT max(turn) FROM messages) - ? ORDER BY id",
+            "SELECT turn, message FROM messages WHERE turn > (SELECT max(turn) FROM messages) - ?"
+            " ORDER BY turn, id",
             (LOADED_TURNS,),
         )
         for row in rows:
@@ -40,9 +45,35 @@ class History:
         self._turns.setdefault(turn, []).extend(messages)
         if len(self._turns) > LOADED_TURNS * 2:
             self._turns = dict(list(self._turns.items())[-LOADED_TURNS:])
+        self._write(turn, messages)
+
+    def cut_reply(self, turn: int, heard: str) -> None:
+        """The user interrupted: of what the seat said in `turn`, keep only the start that they heard."""
+        kept, left = [], len(heard.split())
+        for message in self._turns.get(turn, []):
+            if message.role == "assistant":
+                words = list(re.finditer(r"\S+", message.text))
+                if len(words) > left:
+                    message = replace(message, text=f"{message.text[: words[left].start()]}{CUT}")
+                left = max(0, left - len(words))
+            kept.append(message)
+        if kept:
+            self._turns[turn] = kept
+            self._write(turn, kept, replacing=True)
+
+    def forget(self, turn: int) -> None:
+        self._turns.pop(turn, None)
+        self._write(turn, [], replacing=True)
+
+    def _write(self, turn: int, messages: Sequence[Message], *, replacing: bool = False) -> None:
         rows = [(turn, _CODEC.dump_json(message, exclude_defaults=True).decode()) for message in messages]
-        sql = "INSERT INTO messages (turn, message) VALUES (?, ?)"
-        self._writes.append(self._store.run(lambda db: db.executemany(sql, rows).close()))
+
+        def write(db: sqlite3.Connection) -> None:
+            if replacing:
+                db.execute("DELETE FROM messages WHERE turn = ?", (turn,))
+            db.executemany("INSERT INTO messages (turn, message) VALUES (?, ?)", rows)
+
+        self._writes.append(self._store.run(write))
 
     async def saved(self) -> None:
         """Waits for all that was added. Raises StoreError if some of it couldn't be written."""

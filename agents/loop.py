@@ -55,12 +55,15 @@ class Loop:
 
     async def _step(self, turn: Turn) -> Message:
         # The estimate of a prompt's size can be too low; the server then says so, before any output.
-        for share in (1.0, 0.5):
+        for share in (1.0, 0.5, 0.25):
             try:
                 return await self._listen(turn, await self._prompt(turn.number, share))
             except ContextFullError:
                 continue
-        return await self._listen(turn, await self._prompt(turn.number, 0.25))
+        # Left in, a request that fits nowhere would push all earlier turns out of the next prompt.
+        if not turn.receipts:
+            self._history.forget(turn.number)
+        raise ContextFullError
 
     async def _listen(self, turn: Turn, prompt: Sequence[Message]) -> Message:
         text, thinking = "", ""

@@ -62,8 +62,9 @@ class Seat:
         self._open.append(turn)
         return turn
 
-    def stop(self) -> None:
-        self._question = None
+    def stop(self, *, keep_question: bool = False) -> None:
+        if not keep_question:
+            self._question = None
         for turn in self._open:
             turn.cancel()
 

@@ -2,14 +2,16 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 APP_ID = "io.github.warden_assistant.Warden"
+BUS_PATH = f"/{APP_ID.replace('.', '/')}"
 
 
-def _xdg(variable: str, default: str) -> Path:
-    value = os.environ.get(variable, "")
+def _xdg(env: Mapping[str, str], variable: str, default: str) -> Path:
+    value = env.get(variable, "")
     # The XDG specification says to ignore a relative path.
     return (Path(value) if value.startswith("/") else Path.home() / default) / "warden"
 
@@ -24,15 +26,15 @@ class Home:
     bus_name: str
 
     @classmethod
-    def from_environment(cls) -> "Home":
-        cache = _xdg("XDG_CACHE_HOME", ".cache")
-        share = _xdg("XDG_DATA_HOME", ".local/share")
+    def from_environment(cls, env: Mapping[str, str] = os.environ) -> "Home":
+        cache = _xdg(env, "XDG_CACHE_HOME", ".cache")
+        share = _xdg(env, "XDG_DATA_HOME", ".local/share")
         programs = share / "programs"
-        if moved := os.environ.get("WARDEN_HOME"):
+        if moved := env.get("WARDEN_HOME"):
             root = Path(moved).expanduser().resolve()
             name = f"{APP_ID}.h{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}"
             return cls(root / "config", root / "data", root / "workspace", cache, programs, name)
-        config = _xdg("XDG_CONFIG_HOME", ".config")
+        config = _xdg(env, "XDG_CONFIG_HOME", ".config")
         return cls(config, share / "data", share / "workspace", cache, programs, APP_ID)
 
     @property
@@ -42,6 +44,10 @@ class Home:
     @property
     def database(self) -> Path:
         return self.data / "warden.db"
+
+    @property
+    def lock(self) -> Path:
+        return self.data / "warden.lock"
 
     @property
     def log(self) -> Path:

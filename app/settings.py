@@ -57,6 +57,11 @@ class VoiceSettings(_Section):
         default="", title="Speaker", description="Part of a device's name. Empty follows the system."
     )
     chimes: bool = Field(default=True, title="Chimes", description="Chime when Warden waits for you to speak.")
+    follow_ups: bool = Field(
+        default=True,
+        title="Follow-ups",
+        description="Let you interrupt a reply, or go on after it, without saying the name again.",
+    )
     speak_typed: bool = Field(
         default=False, title="Speak typed replies", description="Also answer aloud what you type in the chat."
     )

@@ -47,6 +47,14 @@ class SettingsFile:
         self._remember(settings)
         return Loaded(settings)
 
+    def stamp(self) -> tuple[int, int] | None:
+        """Differs after each save."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
     def ensure_exists(self) -> None:
         if not self.path.exists():
             write_atomically(self.path, _template().encode())

@@ -57,5 +57,5 @@ def shortened(current: Sequence[Message], room: int) -> list[Message]:
             keep = max(_SHORTEST_RESULT, len(message.text) - excess * 3 - 60)
             fitted[index] = replace(message, text=f"{message.text[:keep]}\n[The rest didn't fit.]")
     if cost(fitted) > room:
-        raise ContextFullError("That is too long for the model's context. Shorten it, or raise models.context.")
+        raise ContextFullError()
     return fitted

@@ -10,21 +10,32 @@ from agents.errors import ModelError
 from agents.models.messages import Message, ToolSpec
 
 _SAY = re.compile(r'\s*\{\s*"say"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)')
+_REFERS_BACK = re.compile(r"\b(?:again|another|instead|(?:make|do|change|undo|cancel) (?:it|that))\b", re.I)
 
 
 def schema(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> dict[str, Any]:
     """What the next reply may be.
 
     Under a grammar a small model picks any branch that it is given, so a tool is a branch only
-    when the last two requests have a word to do with it.
+    when the request has a word to do with it.
     """
-    asked = " ".join([message.text for message in messages if message.role == "user"][-2:])
+    asked = _request(messages)
     calls = [
         _object({"tool": {"const": tool.name}, "args": {**tool.schema, "additionalProperties": False}})
         for tool in tools
         if not tool.cues or re.search(rf"\b(?:{tool.cues})", asked, re.IGNORECASE)
     ]
     return {"anyOf": [_object({"say": {"type": "string"}}), *calls]}
+
+
+def _request(messages: Sequence[Message]) -> str:
+    """The newest request, and the one before it where it answers a question or refers back."""
+    places = [index for index, message in enumerate(messages) if message.role == "user"][-2:]
+    if len(places) == 2:
+        newest = messages[places[1]].text
+        if not (messages[places[1] - 1].text.endswith("?") or _REFERS_BACK.search(newest)):
+            return newest
+    return " ".join(messages[place].text for place in places)
 
 
 def rewritten(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> list[Message]:

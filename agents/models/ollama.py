@@ -190,7 +190,7 @@ class OllamaModel:
 
 def _failure(reason: str) -> ModelError:
     if "context" in reason and ("exceed" in reason or "longer" in reason):
-        return ContextFullError("That is too long for the model's context. Shorten it, or raise models.context.")
+        return ContextFullError()
     return ModelError(f"Ollama couldn't answer: {reason[:300]}")
 
 

@@ -11,6 +11,10 @@ _OPENERS = re.compile(
 )
 _CLOSERS = re.compile(r"(?: (?:please|thanks|thank you|for me|(?<!from )(?<!right )now|right now))+$")
 _FILLERS = re.compile(r"\b(?:u+m+|u+h+|e+r+m*|h+m+|a+h+)\b")
+_ASIDES = re.compile(
+    r"(?:(?:ok|okay|thanks|thank you|very much|great|good|cool|nice|perfect|all right|alright|right|yeah|yep|oh|so"
+    r"|got it|i see|bye|m+|m*h+m+|u+h+|u+m+|huh|a+h+|ha|) )+"
+)
 _CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|there)'?s\b")
 _LEADS_ON = re.compile(
     r"(?:^|\s)(?:a|an|the|my|your|our|their|for|to|of|and|or|but|with|at|from|by|about|into|than|if|because"
@@ -33,6 +37,11 @@ def bare(text: str) -> str:
     text = " ".join(_FILLERS.sub(" ", plain(text)).split())
     text = _CONTRACTIONS.sub(lambda match: match[0] if match[0] == "its" else f"{match[1]} is", text)
     return _CLOSERS.sub("", _OPENERS.sub("", text))
+
+
+def is_aside(text: str) -> bool:
+    """Whether `text` is only the noise that a listener makes, and no request."""
+    return _ASIDES.fullmatch(f"{plain(text)} ") is not None
 
 
 def trails_off(text: str) -> bool:

@@ -23,6 +23,7 @@ class Progress:
     done: int = 0
     total: int = 0
     """Zero when the work has no measure."""
+    in_bytes: bool = True
 
 
 Report = Callable[[Progress], None]

@@ -1,0 +1,1 @@
+"""The resident assistant, without its windows. All of it runs on the seat's loop."""

@@ -1,0 +1,263 @@
+"""The assistant's life: start every part, keep its status, apply settings, and shut down."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from agents.bus import BusError
+from agents.errors import StoreError
+from agents.events import Answer, Origin, SeatEvent, TurnEnded
+from app.assistant import service
+from app.assistant.appearance import follow_theme
+from app.assistant.approvals import Approvals
+from app.assistant.conversation import Conversation
+from app.assistant.events import Announced, Event, Resumed, SettingsApplied, ShowAsked, State, Status
+from app.assistant.model_keeper import ModelKeeper
+from app.assistant.notifications import Notifications
+from app.assistant.ringer import Ringer
+from app.assistant.speech import Speech
+from app.errors import WardenError
+from app.paths import Home
+from app.settings import Settings
+from app.settings_file import SettingsFile
+from app.wiring import Core, opened_core
+from voice import chimes
+from voice.devices import Devices
+from voice.events import Level, Trouble, VoiceEvent, Woke
+
+SHOWN_TURNS = 30
+_LOOK_EVERY = 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Assistant:
+    def __init__(
+        self, home: Home, core: Core, approvals: Approvals, devices: Devices, emit: Callable[[Event], None]
+    ):
+        self.approvals = approvals
+        self._home = home
+        self._core = core
+        self._emit = emit
+        self._file = SettingsFile(home)
+        self._settings = self._file.load().settings
+        self._status = Status()
+        self._problems: dict[str, str] = {}
+        self._muted = self._started = self._microphone_tried = False
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._applying = asyncio.Lock()
+        self._quitting = asyncio.Event()
+        loop = asyncio.get_running_loop()
+
+        def from_any_thread(event: VoiceEvent) -> None:
+            loop.call_soon_threadsafe(self._on_voice, event)
+
+        self.speech = Speech(home.cache, devices, from_any_thread)
+        ears, mouth = self.speech.ears, self.speech.mouth
+        self._keeper = ModelKeeper(home, core, lambda problem: self._note("model", problem))
+        self._ringer = Ringer(mouth, Notifications(core.bus), self._on_ringing)
+        self._conversation = Conversation(
+            core.seat, core.history, ears, mouth, lambda: self._settings.voice, self._ringer.silence
+        )
+
+    async def run(self) -> None:
+        try:
+            self._muted = await self._core.store.recall("muted") == "yes"
+            turns = list(self._core.history.turns().values())[-SHOWN_TURNS:]
+            self._emit(Resumed(tuple(message for turn in turns for message in turn)))
+            try:
+                await service.serve(self._core.bus, self._home.bus_name, self)
+            except BusError as error:
+                self._note("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
+            self._spawn(follow_theme(self._core.bus, self._emit))
+            self._spawn(self._follow_settings())
+            await self._quitting.wait()
+        finally:
+            self._conversation.stop()
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.gather(asyncio.to_thread(self.speech.close), asyncio.to_thread(self._keeper.close))
+
+    def show(self) -> None:
+        self._emit(ShowAsked())
+
+    def talk(self) -> None:
+        if not self._can_hear:
+            reason = self._problems.get("hearing") or self._problems.get("microphone") or "It is still starting."
+            raise WardenError(
+                "Warden is muted. Unmute it first." if self._muted else f"Warden can't listen. {reason}"
+            )
+        self._keeper.warm()
+        self._conversation.talk()
+        self._refresh()
+
+    def stop(self) -> None:
+        self._conversation.stop()
+        self._refresh()
+
+    def quit(self) -> None:
+        self._quitting.set()
+
+    def warm(self) -> None:
+        self._keeper.warm()
+
+    def set_metering(self, wanted: bool) -> None:
+        self.speech.ears.metering = wanted
+
+    def test_speaker(self) -> None:
+        self.speech.mouth.say(chimes.ring())
+        self.speech.mouth.say("This is how I sound.")
+
+    def report(self) -> dict[str, Any]:
+        return self._status.as_json() | {"timing": self._conversation.timing}
+
+    async def ask(self, text: str, origin: Origin) -> Answer:
+        return await self._core.seat.submit(text, origin).answer()
+
+    async def set_muted(self, muted: bool) -> None:
+        self._muted, self._microphone_tried = muted, False
+        self._tend_microphone()
+        await self._core.store.remember("muted", "yes" if muted else "no")
+
+    async def configure(self, key: str, value: object) -> None:
+        await asyncio.to_thread(self._file.set, key, value)
+        self._spawn(self.reload())
+
+    async def reload(self) -> None:
+        """Read the settings file, and load what has changed or was missing."""
+        async with self._applying:
+            loaded = await asyncio.to_thread(self._file.load)
+            self._note("settings", loaded.problem)
+            before, self._settings = self._settings, loaded.settings
+            self._emit(SettingsApplied(loaded.settings))
+            if loaded.settings != before:
+                await self._core.apply(loaded.settings)
+            if loaded.settings != before or "model" in self._problems:
+                self._keeper.warm()
+            await self.speech.load(loaded.settings.voice, self._core.seat.understand)
+            self._tend_microphone()
+
+    def on_seat(self, event: SeatEvent) -> None:
+        self._conversation.on_seat(event)
+        self._emit(event)
+        if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
+            self._keeper.warm()
+        self._refresh()
+
+    @property
+    def _can_hear(self) -> bool:
+        return self.speech.can_hear and not self._muted and "microphone" not in self._problems
+
+    async def _follow_settings(self) -> None:
+        with contextlib.suppress(OSError):  # The defaults apply without a file.
+            await asyncio.to_thread(self._file.ensure_exists)
+        seen = await asyncio.to_thread(self._file.stamp)
+        await self.reload()
+        self._started = True
+        self._refresh()
+        self._spawn(self._keeper.run())
+        self._spawn(self._watch_timers())
+        while True:
+            await asyncio.sleep(_LOOK_EVERY)
+            stamp = await asyncio.to_thread(self._file.stamp)
+            # Missing models may have been fetched by `warden setup`.
+            if stamp != seen or await self.speech.can_load_more(self._settings.voice):
+                seen = stamp
+                await self.reload()
+
+    async def _watch_timers(self) -> None:
+        while True:
+            try:
+                await self._core.timers.watch(self._announce)
+            except StoreError as error:
+                self._note("timers", str(error))
+                await asyncio.sleep(60)
+                self._note("timers", "")
+
+    def _announce(self, text: str) -> None:
+        self._emit(Announced(text))
+        self._ringer.ring(text)
+
+    def _tend_microphone(self) -> None:
+        listening = self.speech.can_hear and not self._muted
+        self.speech.microphone.want(self._settings.voice.microphone if listening else None)
+        if not listening:
+            self._conversation.stop_listening()
+            self._problems.pop("microphone", None)
+        self._refresh()
+
+    def _on_ringing(self, ringing: bool) -> None:
+        self._conversation.set_ringing(ringing)
+        self._refresh()
+
+    def _on_voice(self, event: VoiceEvent) -> None:
+        if isinstance(event, Level):
+            self._emit(event)
+        elif isinstance(event, Trouble):
+            if event.part == "microphone":
+                self._microphone_tried = True
+                if event.message:
+                    self._conversation.stop_listening()
+            self._note(event.part, event.message)
+        else:
+            if isinstance(event, Woke):
+                self._keeper.warm()
+            self._conversation.on_voice(event)
+            self._refresh()
+
+    def _note(self, part: str, problem: str) -> None:
+        if problem and problem != self._problems.get(part):
+            log.warning("%s", problem)
+        if problem:
+            self._problems[part] = problem
+        else:
+            self._problems.pop(part, None)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        status = Status(self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote)
+        if status != self._status:
+            self._status = status
+            self._emit(status)
+
+    def _state(self) -> State:
+        if self._conversation.listening:
+            return State.LISTENING
+        if self._conversation.speaking or self._ringer.ringing:
+            return State.SPEAKING
+        if self._core.seat.busy:
+            return State.THINKING
+        if not self._started or (self._can_hear and not self._microphone_tried):
+            return State.STARTING
+        return State.IDLE if self._can_hear else State.MUTED
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A part of Warden stopped", exc_info=error)
+            self._note("internal", f"A part of Warden stopped ({error}). Restart it; {self._home.log} has more.")
+
+
+async def live(
+    home: Home,
+    settings: Settings,
+    devices: Devices,
+    emit: Callable[[Event], None],
+    born: Callable[[Assistant], None],
+) -> None:
+    """Run until someone asks to quit. The caller must hold the home's lock."""
+    approvals = Approvals(emit)
+    async with opened_core(
+        home, settings, approvals.ask, lambda event: assistant.on_seat(event), resident=True
+    ) as core:
+        assistant: Assistant = Assistant(home, core, approvals, devices, emit)
+        born(assistant)
+        await assistant.run()

@@ -1,0 +1,217 @@
+"""Joins the ears and the mouth to the seat: who is speaking, and whether Warden is meant."""
+
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+
+from agents.events import CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.history import History
+from agents.reflex.wording import is_aside
+from agents.seat import Seat
+from app.assistant.reply import SpokenReply
+from app.settings import VoiceSettings
+from voice import chimes
+from voice.ears import Ears
+from voice.events import (
+    Addressed,
+    Heard,
+    InvitationLapsed,
+    NameAlone,
+    Speaking,
+    SpeechBegan,
+    Unheard,
+    VoiceEvent,
+    Woke,
+)
+from voice.hearing import ASK_WITHIN
+from voice.mouth import Mouth
+
+FOLLOW_UP_WITHIN = 4.0
+MAX_FOLLOW_UPS = 4
+"""In a row, so that a television can't keep a conversation going."""
+_WHILE_IT_LASTS = 3600.0
+
+
+class Opening(Enum):
+    """Why speech needs no name just now."""
+
+    NONE = auto()
+    ASKED = auto()
+    FOLLOW_UP = auto()
+    REPLYING = auto()
+    STOP_ONLY = auto()
+
+
+class Conversation:
+    def __init__(
+        self,
+        seat: Seat,
+        history: History,
+        ears: Ears,
+        mouth: Mouth,
+        settings: Callable[[], VoiceSettings],
+        silence_ringing: Callable[[], None],
+    ) -> None:
+        self.speaking = False
+        self.timing: dict[str, float] = {}
+        """Of the last spoken request, for the benchmark."""
+        self._seat = seat
+        self._history = history
+        self._ears = ears
+        self._mouth = mouth
+        self._settings = settings
+        self._silence_ringing = silence_ringing
+        self._reply: SpokenReply | None = None
+        self._by_voice = self._ringing = self._hearing = self._over_own_voice = False
+        self._opening = Opening.NONE
+        self._follow_ups = 0
+
+    @property
+    def listening(self) -> bool:
+        if self._opening in (Opening.ASKED, Opening.FOLLOW_UP):
+            return True
+        return self._hearing and self._opening is not Opening.STOP_ONLY
+
+    def talk(self) -> None:
+        """Listen for a request, as after the name."""
+        self._interrupt()
+        self._mouth.prepare()
+        self._follow_ups = 0
+        if self._settings().chimes:
+            self._mouth.say(chimes.prompt())
+        self._open(Opening.ASKED)
+
+    def stop(self) -> None:
+        self._interrupt()
+        self._seat.stop()
+        self.stop_listening()
+
+    def stop_listening(self) -> None:
+        self._ears.reset()
+        self._open(Opening.NONE)
+
+    def set_ringing(self, ringing: bool) -> None:
+        self._ringing = ringing
+        self._reconsider()
+
+    def on_voice(self, event: VoiceEvent) -> None:
+        match event:
+            case Woke() | SpeechBegan():
+                self._hearing, self._over_own_voice = True, self.speaking
+                self._mouth.prepare()
+                # Falling silent is undone if it turns out to have been a noise.
+                self._mouth.hold(self._opening is Opening.REPLYING or (isinstance(event, Woke) and self.speaking))
+            case Addressed():
+                self._interrupt()
+            case NameAlone():
+                self._hearing = False
+                self.talk()
+            case Heard():
+                self._hearing = False
+                self._take(event)
+            case Unheard():
+                self._hearing = False
+                self._mouth.hold(False)
+                self._reconsider()
+            case InvitationLapsed():
+                self._opening = Opening.NONE
+                self._reconsider()
+            case Speaking(active):
+                self.speaking = active
+                self._reconsider()
+
+    def on_seat(self, event: SeatEvent) -> None:
+        reply = self._reply
+        if isinstance(event, StopAsked):
+            self._interrupt()
+        elif isinstance(event, TurnStarted):
+            self._begin_reply(event)
+        elif reply is None or event.turn != reply.turn:
+            return
+        elif isinstance(event, ReplyText):
+            reply.add(event.text)
+        elif isinstance(event, CallStarted):
+            reply.flush()
+        elif isinstance(event, TurnEnded):
+            self._end_reply(reply, event)
+        if reply and reply.first_clause_at:
+            self.timing.setdefault("first_clause_at", reply.first_clause_at)
+
+    def _take(self, heard: Heard) -> None:
+        stops = self._seat.reflexes.is_stop(heard.text)
+        if not (heard.named or stops or self._is_for_warden(heard.text)):
+            self._mouth.hold(False)
+            self._open(self._opening if self._opening is not Opening.FOLLOW_UP else Opening.NONE)
+            self._reconsider()
+            return
+        self.timing = {"heard_at": time.monotonic(), "transcription": heard.seconds}
+        self._follow_ups = 0 if heard.named or self._opening is Opening.ASKED else self._follow_ups + 1
+        self._opening = Opening.NONE
+        self._interrupt()
+        self._seat.stop(keep_question=True)
+        self._seat.submit(heard.text, Origin.VOICE)
+
+    def _is_for_warden(self, text: str) -> bool:
+        reply = self._reply
+        if self._opening is Opening.ASKED:
+            return True
+        if self._opening is Opening.STOP_ONLY or reply is None:
+            return False
+        return not (self._over_own_voice and reply.echoed_by(text)) and (reply.asks or not is_aside(text))
+
+    def _begin_reply(self, event: TurnStarted) -> None:
+        voice = self._settings()
+        self._by_voice = event.origin is Origin.VOICE
+        aloud = self._by_voice or (event.origin is Origin.CHAT and voice.speak_typed)
+        if aloud and not self._seat.reflexes.is_stop(event.text):
+            self._reply = SpokenReply(event.turn, self._mouth, "One moment." if voice.language == "en" else "")
+        else:
+            self._reply = None
+
+    def _end_reply(self, reply: SpokenReply, event: TurnEnded) -> None:
+        if event.answer.stopped:
+            reply.interrupt()
+        reply.finish(event.answer.error)
+        if reply.cut:
+            self._history.cut_reply(reply.turn, reply.heard)
+        self._reconsider()
+
+    def _interrupt(self) -> None:
+        self._silence_ringing()
+        self._mouth.hush()
+        reply = self._reply
+        if reply and not reply.cut and not reply.heard_whole:
+            reply.interrupt()
+            if reply.written:
+                self._history.cut_reply(reply.turn, reply.heard)
+
+    def _reconsider(self) -> None:
+        """Open or close the ears to nameless speech, as what sounds has changed."""
+        if self._hearing or self._opening is Opening.ASKED:
+            return
+        reply = self._reply
+        replying = reply is not None and not reply.cut and not reply.heard_whole
+        conversing = self._by_voice and self._settings().follow_ups and self._follow_ups < MAX_FOLLOW_UPS
+        if self._ringing:
+            opening = Opening.STOP_ONLY
+        elif replying and (self.speaking or self._opening is not Opening.NONE):
+            opening = Opening.REPLYING if conversing else Opening.STOP_ONLY
+        elif self._opening is Opening.FOLLOW_UP:
+            return
+        elif self._opening is not Opening.NONE and reply and reply.heard_whole and not reply.cut:
+            opening = Opening.FOLLOW_UP if conversing or (self._by_voice and reply.asks) else Opening.NONE
+            self._by_voice = False
+        else:
+            opening = Opening.NONE
+        if opening is not self._opening:
+            self._open(opening)
+
+    def _open(self, opening: Opening) -> None:
+        self._opening = opening
+        asks = self._reply is not None and self._reply.asks
+        seconds = {
+            Opening.NONE: 0.0,
+            Opening.ASKED: ASK_WITHIN,
+            Opening.FOLLOW_UP: ASK_WITHIN if asks else FOLLOW_UP_WITHIN,
+        }
+        self._ears.invite(seconds.get(opening, _WHILE_IT_LASTS))

@@ -1,0 +1,81 @@
+"""What the assistant tells the windows. All of it is frozen, so it may cross threads."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from agents.events import SeatEvent
+from agents.gate.approval import Question
+from agents.models.messages import Message
+from app.settings import Settings
+from voice.events import Level
+
+
+class State(StrEnum):
+    STARTING = "starting"
+    IDLE = "idle"
+    LISTENING = "listening"
+    THINKING = "thinking"
+    SPEAKING = "speaking"
+    MUTED = "muted"
+    """Warden can't hear: the user muted it, or `problems` says why."""
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State = State.STARTING
+    muted: bool = False
+    problems: tuple[tuple[str, str], ...] = ()
+    """Each part that doesn't work, with the cause and the fix."""
+    remote: bool = False
+    """Whether requests to the chat model leave this computer."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"state": self.state, "muted": self.muted, "problems": dict(self.problems), "remote": self.remote}
+
+
+@dataclass(frozen=True)
+class Resumed:
+    """The conversation so far."""
+
+    messages: tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class SettingsApplied:
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Announced:
+    """Something that Warden says unasked, such as a timer's end."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: Question
+
+
+@dataclass(frozen=True)
+class Settled:
+    """The question is no longer open, however that came about."""
+
+    question: Question
+
+
+@dataclass(frozen=True)
+class SystemTheme:
+    dark: bool | None
+    """None where the desktop states no preference."""
+
+
+@dataclass(frozen=True)
+class ShowAsked:
+    pass
+
+
+Event = (
+    SeatEvent | Level | Status | Resumed | SettingsApplied | Announced | Asked | Settled | SystemTheme | ShowAsked
+)

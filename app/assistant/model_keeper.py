@@ -1,0 +1,58 @@
+"""Keeps the chat model warm, says when it can't be had, and notices when it is back."""
+
+import asyncio
+import contextlib
+import subprocess
+from collections.abc import Callable
+
+from agents.errors import ModelError
+from app.errors import WardenError
+from app.install import ollama_server
+from app.paths import Home
+from app.wiring import Core
+
+_RETRY_AFTER = 4
+
+
+class ModelKeeper:
+    def __init__(self, home: Home, core: Core, report: Callable[[str], None]) -> None:
+        self.remote = False
+        self._home = home
+        self._core = core
+        self._report = report
+        self._wanted = asyncio.Event()
+        self._server: subprocess.Popen[bytes] | None = None
+
+    def warm(self) -> None:
+        self._wanted.set()
+
+    async def run(self) -> None:
+        await self._start_server()
+        while True:
+            self._wanted.clear()
+            # A server that someone else started is theirs to start again.
+            if self._server and self._server.poll() is not None:
+                await self._start_server()
+            problem = await self._try()
+            self._report(problem)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._wanted.wait(), _RETRY_AFTER if problem else None)
+
+    def close(self) -> None:
+        if self._server:
+            ollama_server.end(self._server)
+
+    async def _start_server(self) -> None:
+        with contextlib.suppress(WardenError):  # The first request says the same, with the fix.
+            self._server = await asyncio.to_thread(ollama_server.start, self._core.model.choice.url, self._home)
+
+    async def _try(self) -> str:
+        model = self._core.model
+        try:
+            self.remote = (await model.profile(fresh=True)).remote
+            # Nothing goes to another machine unless the user has asked something.
+            if not self._core.seat.busy and not self.remote and model.choice.keep_alive_minutes:
+                await self._core.seat.loop.warm()
+        except ModelError as error:
+            return str(error) if model is self._core.model else ""
+        return ""

@@ -1,0 +1,77 @@
+"""Warden on the session bus. Each string in a signature below is a D-Bus type."""
+
+# ruff: noqa: F821
+# mypy: disable-error-code="name-defined, no-untyped-def, no-untyped-call, misc, untyped-decorator"
+
+import json
+from typing import Any, Protocol
+
+from dbus_next.constants import NameFlag, RequestNameReply
+from dbus_next.errors import DBusError
+from dbus_next.service import ServiceInterface, method
+
+from agents.bus import Bus, BusError
+from agents.events import Answer, Origin
+from app.errors import WardenError
+from app.paths import APP_ID, BUS_PATH
+
+
+class Driven(Protocol):
+    def show(self) -> None: ...
+    def talk(self) -> None: ...
+    def stop(self) -> None: ...
+    def quit(self) -> None: ...
+    def report(self) -> dict[str, Any]: ...
+    async def ask(self, text: str, origin: Origin) -> Answer: ...
+    async def configure(self, key: str, value: object) -> None: ...
+
+
+class _Service(ServiceInterface):
+    def __init__(self, assistant: Driven) -> None:
+        super().__init__(APP_ID)
+        self._assistant = assistant
+
+    @method()
+    def Show(self):
+        self._assistant.show()
+
+    @method()
+    def Talk(self):
+        try:
+            self._assistant.talk()
+        except WardenError as error:
+            raise _refusal(error) from None
+
+    @method()
+    def Stop(self):
+        self._assistant.stop()
+
+    @method()
+    def Quit(self):
+        self._assistant.quit()
+
+    @method()
+    def Status(self) -> "s":
+        return json.dumps(self._assistant.report())
+
+    @method()
+    async def Ask(self, text: "s") -> "s":
+        return json.dumps((await self._assistant.ask(text, Origin.COMMAND)).as_json())
+
+    @method()
+    async def Configure(self, key: "s", value: "s"):
+        try:
+            await self._assistant.configure(key, value)
+        except WardenError as error:
+            raise _refusal(error) from None
+
+
+def _refusal(error: WardenError) -> DBusError:
+    return DBusError(f"{APP_ID}.{type(error).__name__}", str(error))
+
+
+async def serve(bus: Bus, name: str, assistant: Driven) -> None:
+    connection = await bus.connection()
+    connection.export(BUS_PATH, _Service(assistant))
+    if await connection.request_name(name, NameFlag.DO_NOT_QUEUE) is not RequestNameReply.PRIMARY_OWNER:
+        raise BusError(f"Another program has the name {name} on the session bus.")

@@ -1,0 +1,105 @@
+"""Owns the ears and the mouth, and loads their models again when the settings change."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from app.errors import WardenError
+from app.hearing import Understand, hearing_for, transcriber_for
+from app.install.speech import SpeechModels
+from app.install.wake import wake_model
+from app.settings import VoiceSettings
+from voice.devices import Devices
+from voice.ears import Ears
+from voice.errors import VoiceError
+from voice.events import Trouble, VoiceEvent
+from voice.microphone import Microphone
+from voice.mouth import Mouth
+from voice.speaker import Speaker
+from voice.synthesizer import Synthesizer
+from voice.transcriber import Transcriber
+
+T = TypeVar("T")
+
+
+class Speech:
+    def __init__(self, cache: Path, devices: Devices, emit: Callable[[VoiceEvent], None]) -> None:
+        """`emit` is called from several threads."""
+        self.ears = Ears(emit)
+        self.mouth = Mouth(Speaker(devices, self.ears.played), emit)
+        self.microphone = Microphone(devices, self.ears.captured, emit)
+        self.can_hear = False
+        self._cache = cache
+        self._emit = emit
+        self._transcriber: Transcriber | None = None
+        self._missing: set[str] = set()
+        self._loaded: dict[str, object] = {}
+
+    async def can_load_more(self, voice: VoiceSettings) -> bool:
+        """Whether a model that was missing has arrived."""
+        return bool(self._missing) and await asyncio.to_thread(self._missing_now, voice) < self._missing
+
+    async def load(self, voice: VoiceSettings, understand: Understand) -> None:
+        """Load whatever differs from last time, or failed then."""
+        self.mouth.use_device(voice.speaker)
+        self._missing = await asyncio.to_thread(self._missing_now, voice)
+        await asyncio.gather(self._load_hearing(voice, understand), self._load_voice(voice))
+
+    def close(self) -> None:
+        self.microphone.close()
+        self.mouth.close()
+        self.ears.close()
+
+    def _missing_now(self, voice: VoiceSettings) -> set[str]:
+        models = SpeechModels(self._cache, voice)
+        finders: dict[str, Callable[[], object]] = {
+            "whisper": models.whisper,
+            "voice": models.voice,
+            "wake": partial(wake_model, self._cache, voice.wake_word),
+        }
+        missing = set()
+        for part, find in finders.items():
+            try:
+                find()
+            except WardenError:
+                missing.add(part)
+        return missing
+
+    async def _load_hearing(self, voice: VoiceSettings, understand: Understand) -> None:
+        whisper = (voice.whisper_model, voice.language, voice.gpu)
+        wanted = (whisper, voice.wake_word, voice.wake_threshold)
+        if self._loaded.get("hearing") == wanted:
+            return
+        if self._transcriber is None or self._loaded.get("whisper") != whisper:
+            self._transcriber = await self._made("hearing", lambda: transcriber_for(self._cache, voice))
+            self._loaded["whisper"] = whisper
+        hearing = None
+        if transcriber := self._transcriber:
+            hearing = await self._made("hearing", lambda: hearing_for(self._cache, voice, transcriber, understand))
+        self.ears.use(hearing)
+        self.can_hear = hearing is not None
+        self._loaded["hearing"] = hearing and wanted
+
+    async def _load_voice(self, voice: VoiceSettings) -> None:
+        wanted = (voice.voice, voice.speed)
+        if self._loaded.get("voice") == wanted:
+            return
+
+        def make() -> Synthesizer:
+            synthesizer = Synthesizer(SpeechModels(self._cache, voice).voice(), voice.speed)
+            synthesizer("One moment.")
+            return synthesizer
+
+        self.mouth.synthesize = await self._made("voice", make)
+        self._loaded["voice"] = self.mouth.synthesize and wanted
+
+    async def _made(self, part: str, make: Callable[[], T]) -> T | None:
+        try:
+            made = await asyncio.to_thread(make)
+        except (WardenError, VoiceError) as error:
+            self._emit(Trouble(part, str(error)))
+            return None
+        self._emit(Trouble(part, ""))
+        return made

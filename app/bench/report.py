@@ -1,0 +1,38 @@
+"""One measured figure a line."""
+
+import argparse
+
+from app.commands.terminal import put
+
+
+class Report:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self._args = args
+
+    def heading(self, title: str) -> None:
+        if not self._args.json:
+            print(f"\n{title:58}{'Warden':>9}{'stock':>9}{'ratio':>7}  target", flush=True)
+        self._title = title
+
+    def row(
+        self,
+        measure: str,
+        value: float,
+        unit: str = "",
+        *,
+        stock: float | None = None,
+        target: str = "",
+        met: bool | None = None,
+    ) -> None:
+        ratio = value / stock if stock and stock > 0.005 else None
+        record = {"group": self._title, "measure": measure, "value": round(value, 4), "unit": unit}
+        record |= {
+            "stock": stock and round(stock, 4),
+            "ratio": ratio and round(ratio, 3),
+            "target": target,
+            "met": met,
+        }
+        digits = {"s": 2, "%": 1}.get(unit, 0)
+        figures = "".join(f"{'' if each is None else f'{each:.{digits}f} {unit}':>9}" for each in (value, stock))
+        verdict = f"  {target}: {'met' if met else 'MISSED'}" if target else ""
+        put(self._args, record, f"  {measure:56}{figures}{f'{ratio:.2f}' if ratio else '':>7}{verdict}")

@@ -1,0 +1,94 @@
+"""The command line. A command's module is imported only when it runs, so each starts quickly."""
+
+import argparse
+import importlib
+import os
+import sys
+from importlib.metadata import version
+
+from agents.errors import AgentError
+from app.errors import WardenError
+from app.paths import Home
+from voice.errors import VoiceError
+
+
+def parser() -> argparse.ArgumentParser:
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="one JSON value a line")
+    top = argparse.ArgumentParser(
+        "warden", description="A voice assistant. Without a command, starts the app.", parents=[shared]
+    )
+    top.add_argument("--version", action="version", version=f"warden {version('warden-assistant')}")
+    top.add_argument("--hidden", action="store_true", help="start in the tray, without opening the window")
+    top.set_defaults(run="app.gui:run")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def add(
+        name: str, run: str, text: str, group: "argparse._SubParsersAction[argparse.ArgumentParser]" = commands
+    ) -> argparse.ArgumentParser:
+        command = group.add_parser(name, help=text, description=text, parents=[shared])
+        command.set_defaults(run=run if run.startswith("app.") else f"app.commands.{run}")
+        return command
+
+    setup = add("setup", "setup:run", "fetch the models, test the sound and ready Ollama")
+    setup.add_argument("--model", metavar="NAME", help="an Ollama or Hugging Face name, or a folder")
+    setup.add_argument("--speech-only", action="store_true", help="fetch all but the chat model")
+    setup.add_argument("--yes", action="store_true", help="accept the offers to download Ollama and a model")
+    add("doctor", "doctor:run", "check each part and name the fix")
+
+    config = add("config", "config", "read or change a setting").add_subparsers(required=True, metavar="ACTION")
+    add("get", "config:get", "print one setting", config).add_argument("key", metavar="KEY")
+    change = add("set", "config:change", "change one setting", config)
+    change.add_argument("key", metavar="KEY")
+    change.add_argument("value", metavar="VALUE")
+    add("list", "config:show_all", "print every setting", config)
+
+    for name, text in (
+        ("show", "open the window"),
+        ("talk", "listen now, without the wake word"),
+        ("stop", "stop speaking and working"),
+        ("quit", "end the app"),
+        ("status", "say what the app is doing"),
+    ):
+        add(name, "control:run", text)
+
+    ask = add("ask", "ask:run", "make one request, or one for each line of standard input")
+    ask.add_argument("text", nargs="*", metavar="TEXT")
+    route = add("route", "route:run", "show what the reflexes make of each line of standard input")
+    route.add_argument("--now", metavar="ISO", help="the moment to take as now")
+    listen = add("listen", "recordings:listen", "put recordings through wake word, transcription and seat")
+    listen.add_argument("files", nargs="+", metavar="FILE")
+    listen.add_argument("--wake-only", action="store_true", help="stop after the wake decision")
+    transcribe = add("transcribe", "recordings:transcribe", "transcribe recordings as live speech is")
+    transcribe.add_argument("files", nargs="+", metavar="FILE")
+    audit = add("audit", "audit:run", "list the latest tool calls")
+    audit.add_argument("--limit", type=_count, default=50, metavar="N", help="how many (50)")
+
+    bench = add("bench", "bench", "measure Warden").add_subparsers(required=True, metavar="BENCHMARK")
+    voice = add("voice", "app.bench.voice:run", "time the answer beside the stock chain", bench)
+    voice.add_argument("--runs", type=_count, default=20, metavar="N", help="requests to time (20)")
+    return top
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 1_000_000:
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 1000000")
+    return int(text)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    args = parser().parse_args(arguments, argparse.Namespace(json=False))
+    module, _, function = args.run.partition(":")
+    try:
+        return int(getattr(importlib.import_module(module), function)(args, Home.from_environment()) or 0)
+    except (WardenError, AgentError, VoiceError) as error:
+        print(f"warden: {error}", file=sys.stderr)
+        return error.exit_code if isinstance(error, WardenError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"warden: {error.filename or 'The system'}: {error.strerror or error}.", file=sys.stderr)
+        return 1

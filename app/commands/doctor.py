@@ -1,0 +1,166 @@
+"""Tries each part for real. `fail` stops Warden from doing its job; `warn` costs one feature."""
+
+import argparse
+import asyncio
+import ctypes.util
+import os
+from collections.abc import Callable
+
+from agents.bus import Bus, BusError
+from agents.errors import AgentError
+from agents.store import Store
+from app import wiring
+from app.assistant import notifications
+from app.commands.terminal import put
+from app.errors import WardenError
+from app.hearing import transcriber_for
+from app.install import ollama_server
+from app.install.sound_check import try_microphone, try_speaker
+from app.install.speech import SpeechModels
+from app.install.wake import wake_model
+from app.paths import Home
+from app.settings_file import SettingsFile
+from voice.devices import Devices
+from voice.errors import VoiceError
+from voice.gpu import NO_GPU, gpu_problem
+from voice.samples import RATE, Clip, silence
+from voice.synthesizer import Synthesizer
+from voice.wake import WakeWord
+
+
+def run(args: argparse.Namespace, home: Home) -> int:
+    checks = _Checks(home)
+    failed = False
+    plan: tuple[tuple[str, Callable[[], str], str], ...] = (
+        ("settings", checks.settings_file, "fail"),
+        ("database", checks.database, "fail"),
+        ("wake word", checks.wake_word, "fail"),
+        ("whisper", checks.whisper, "fail"),
+        ("gpu", checks.gpu, "warn"),
+        ("voice", checks.voice, "fail"),
+        ("microphone", checks.microphone, "fail"),
+        ("speaker", checks.speaker, "fail"),
+        ("ollama", checks.ollama, "fail"),
+        ("chat model", checks.chat_model, "fail"),
+        ("display", checks.display, "warn"),
+        ("session bus", checks.session_bus, "warn"),
+        ("notifications", checks.notifications, "warn"),
+        ("tray", checks.tray, "warn"),
+    )
+    for name, check, severity in plan:
+        try:
+            status, detail = "ok", check()
+        except (WardenError, AgentError, VoiceError, OSError) as error:
+            status, detail = severity, str(error)
+        failed |= status == "fail"
+        put(args, {"check": name, "status": status, "detail": detail}, f"{status:5} {name:14} {detail}")
+    return int(failed)
+
+
+class _Checks:
+    """Each returns what it found, or raises with the cause and the fix."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._loaded = SettingsFile(home).load()
+        self._voice = self._loaded.settings.voice
+        self._models = SpeechModels(home.cache, self._voice)
+        self._devices = Devices()
+
+    def settings_file(self) -> str:
+        if self._loaded.problem:
+            raise WardenError(self._loaded.problem)
+        return str(self._home.settings)
+
+    def database(self) -> str:
+        self._home.create()
+        store = Store(self._home.database)
+        try:
+            result = asyncio.run(store.rows("PRAGMA quick_check"))[0][0]
+        finally:
+            store.close()
+        if result != "ok":
+            raise WardenError(f"{self._home.database} is damaged. Restore it, or move it away to start afresh.")
+        return str(self._home.database)
+
+    def wake_word(self) -> str:
+        model = wake_model(self._home.cache, self._voice.wake_word)
+        WakeWord(model.path, self._voice.wake_threshold)
+        return model.phrase
+
+    def whisper(self) -> str:
+        return f"{self._voice.whisper_model}, on the {transcriber_for(self._home.cache, self._voice).device}"
+
+    def gpu(self) -> str:
+        problem = gpu_problem(self._models.whisper()) if self._voice.gpu else ""
+        if problem and problem != NO_GPU:
+            raise WardenError(problem)
+        return problem or ("CUDA works." if self._voice.gpu else "Switched off in the settings.")
+
+    def voice(self) -> str:
+        Synthesizer(self._models.voice())("Ready.")
+        return self._voice.voice
+
+    def microphone(self) -> str:
+        return try_microphone(self._devices, self._voice.microphone, 0.2)[0]
+
+    def speaker(self) -> str:
+        return try_speaker(self._devices, self._voice.speaker, Clip(silence(0.1), RATE))
+
+    def ollama(self) -> str:
+        url = wiring.ollama_url(self._loaded.settings)
+        if version := ollama_server.version(url):
+            return f"{version} at {url}"
+        fix = "starts it" if ollama_server.program(self._home) else "can install it"
+        raise WardenError(f"Ollama doesn't answer at {url}. `warden setup` {fix}.")
+
+    def chat_model(self) -> str:
+        async def describe() -> str:
+            model = wiring.model_for(self._loaded.settings)
+            try:
+                profile = await model.profile()
+            finally:
+                await model.close()
+            tools = "its own tool calls" if profile.tools else "tool calls through a schema"
+            where = "; requests leave this computer" if profile.remote else ""
+            return f"{model.choice.name}: {profile.context} tokens, {tools}{where}"
+
+        return asyncio.run(describe())
+
+    def display(self) -> str:
+        display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+        if not display:
+            raise WardenError("There is no display, so only the commands work. Start Warden from a desktop.")
+        if not os.environ.get("WAYLAND_DISPLAY") and not ctypes.util.find_library("xcb-cursor"):
+            raise WardenError("The windows need libxcb-cursor0 (or xcb-util-cursor). Install it.")
+        return display
+
+    def session_bus(self) -> str:
+        _bus_names()
+        return self._home.bus_name
+
+    def notifications(self) -> str:
+        if notifications.SERVICE not in _bus_names():
+            raise WardenError("No notification service runs. Install one, such as dunst, to see timers end.")
+        return "A notification service is there."
+
+    def tray(self) -> str:
+        if "org.kde.StatusNotifierWatcher" not in _bus_names():
+            raise WardenError(
+                "No StatusNotifier tray was found. Warden uses an older X11 tray if there is one, and works "
+                "without. On GNOME, install the AppIndicator extension."
+            )
+        return "A StatusNotifier tray is there."
+
+
+def _bus_names() -> list[str]:
+    async def names() -> list[str]:
+        bus = Bus()
+        try:
+            return [*(await bus.daemon("ListNames"))[0], *(await bus.daemon("ListActivatableNames"))[0]]
+        except BusError as error:
+            raise WardenError(f"{error} Start Warden from a desktop session.") from error
+        finally:
+            bus.close()
+
+    return asyncio.run(names())

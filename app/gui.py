@@ -1,0 +1,41 @@
+"""Starts the app, or raises the window of the one that is running."""
+
+import argparse
+import asyncio
+import logging
+import os
+from logging.handlers import RotatingFileHandler
+
+from app.commands.remote import app_or_lock
+from app.errors import WardenError
+from app.lock import Lock
+from app.paths import Home
+
+
+def run(args: argparse.Namespace, home: Home) -> None:
+    lock = Lock(home.lock)
+    if asyncio.run(_raised_another(home, lock, show=not args.hidden)):
+        return
+    if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
+        raise WardenError("There is no display. Start Warden from a desktop, or use `warden ask`.")
+    _log_to(home)
+    from app.windows import desktop
+
+    desktop.run(home, hidden=args.hidden)
+
+
+async def _raised_another(home: Home, lock: Lock, *, show: bool) -> bool:
+    app = await app_or_lock(home, lock)
+    if app:
+        if show:
+            await app.call("Show")
+        app.close()
+    return app is not None
+
+
+def _log_to(home: Home) -> None:
+    file = RotatingFileHandler(home.log, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(
+        level=logging.WARNING, format="warden: %(message)s", handlers=[file, logging.StreamHandler()]
+    )

@@ -1,0 +1,104 @@
+"""Finds Ollama, starts it, or installs it in the user's own folders."""
+
+import os
+import platform
+import shutil
+import subprocess
+import tarfile
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import zstandard
+
+from agents.models.address import is_local
+from app.errors import NotFoundError, WardenError
+from app.install.download import Progress, Remote, Report, exclusively, fetch_all, get
+from app.paths import Home
+
+RELEASES = "https://github.com/ollama/ollama/releases/latest/download"
+_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
+_START_WITHIN = 30
+
+
+def version(url: str) -> str | None:
+    """The version of the Ollama that answers at `url`, if one does."""
+    try:
+        return str(httpx.get(f"{url}/api/version", timeout=3, trust_env=not is_local(url)).json()["version"])
+    except (httpx.HTTPError, ValueError, KeyError, TypeError):
+        return None
+
+
+def program(home: Home) -> Path | None:
+    found = shutil.which("ollama") or shutil.which("ollama", path=home.programs / "ollama" / "bin")
+    return Path(found) if found else None
+
+
+def start(url: str, home: Home) -> subprocess.Popen[bytes] | None:
+    """Returns the new process, or None if Ollama was running already."""
+    if version(url):
+        return None
+    if not is_local(url):
+        raise WardenError(f"Ollama doesn't answer at {url}. Start it there, or correct models.server.")
+    if (executable := program(home)) is None:
+        raise NotFoundError("Ollama isn't installed. `warden setup` can install it for you.")
+    home.create()
+    log = home.data / "ollama.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            [executable, "serve"],
+            env=os.environ | {"OLLAMA_HOST": urlsplit(url).netloc},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    deadline = time.monotonic() + _START_WITHIN
+    while not version(url):
+        if server.poll() is not None or time.monotonic() > deadline:
+            end(server)
+            raise WardenError(f"Ollama didn't start. {log} says why.")
+        time.sleep(0.1)
+    return server
+
+
+def end(server: subprocess.Popen[bytes]) -> None:
+    server.terminate()
+    try:
+        server.wait(5)
+    except subprocess.TimeoutExpired:
+        server.kill()
+        server.wait()
+
+
+def release(releases: str = RELEASES) -> Remote:
+    """The newest build for this computer, with its size and its makers' checksum."""
+    if platform.machine() not in _ARCHITECTURES:
+        raise NotFoundError(f"Ollama has no build for {platform.machine()}. Use a server on another computer.")
+    name = f"ollama-linux-{_ARCHITECTURES[platform.machine()]}.tar.zst"
+    rows = (line.split() for line in get(f"{releases}/sha256sum.txt").text.splitlines())
+    digest = next((row[0] for row in rows if len(row) == 2 and Path(row[1]).name == name), None)
+    size = get(f"{releases}/{name}", "HEAD").headers.get("content-length", "")
+    if digest is None or not size.isdecimal():
+        raise NotFoundError(f"Ollama's newest release has no {name}. Install it from ollama.com instead.")
+    return Remote(f"{releases}/{name}", name, int(size), digest)
+
+
+def install(archive: Remote, home: Home, report: Report) -> None:
+    folder = home.programs / "ollama"
+    download, scratch = home.programs / "ollama.download", home.programs / "ollama.unpacking"
+    with exclusively(folder, "Ollama", report):
+        fetch_all([archive], download, "Ollama", report)
+        report(Progress("Unpacking Ollama"))
+        shutil.rmtree(scratch, ignore_errors=True)
+        try:
+            with zstandard.open(download / archive.name) as data, tarfile.open(fileobj=data, mode="r|") as tar:
+                tar.extractall(scratch, filter="data")
+        except (tarfile.TarError, zstandard.ZstdError) as error:
+            raise WardenError(
+                f"Ollama's archive can't be unpacked ({error}). Install it from ollama.com."
+            ) from error
+        shutil.rmtree(folder, ignore_errors=True)
+        scratch.rename(folder)
+        shutil.rmtree(download)

@@ -1,0 +1,90 @@
+"""The Qt worker thread that runs the assistant's asyncio loop. The windows reach the assistant only here."""
+
+import asyncio
+import inspect
+import logging
+import queue
+from collections.abc import Callable
+
+from PySide6.QtCore import QThread, Signal
+
+from agents.errors import AgentError
+from app.assistant.assistant import Assistant, live
+from app.errors import WardenError
+from app.paths import Home
+from app.settings import Settings
+from voice.devices import Devices
+
+Order = Callable[[Assistant], object]
+Refusal = Callable[[str], None]
+
+log = logging.getLogger(__name__)
+
+
+class SeatThread(QThread):
+    happened = Signal(object)
+    refused = Signal(str)
+    _refusal = Signal(object, str)
+
+    def __init__(self, home: Home, settings: Settings, devices: Devices) -> None:
+        super().__init__()
+        self.setObjectName("seat")
+        self.error = ""
+        """Why it ended, if it wasn't asked to."""
+        self._home = home
+        self._settings = settings
+        self._devices = devices
+        self._orders: queue.SimpleQueue[tuple[Order, Refusal | None]] = queue.SimpleQueue()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._wake: Callable[[], object] = lambda: None
+        self._refusal.connect(self._pass_on)
+
+    def do(self, order: Order, refusal: Refusal | None = None) -> None:
+        """Run `order` on the seat's loop, once there is one. `refusal` is called on the GUI thread."""
+        self._orders.put((order, refusal))
+        try:
+            self._wake()
+        except RuntimeError:
+            log.debug("An order came after the loop had closed")
+
+    def talk(self) -> None:
+        self.do(Assistant.talk)
+
+    def stop(self) -> None:
+        self.do(Assistant.stop)
+
+    def leave(self) -> None:
+        self.do(Assistant.quit)
+
+    def set_muted(self, muted: bool) -> None:
+        self.do(lambda assistant: assistant.set_muted(muted))
+
+    def run(self) -> None:
+        try:
+            asyncio.run(live(self._home, self._settings, self._devices, self.happened.emit, self._attach))
+        except (WardenError, AgentError) as error:
+            self.error = str(error)
+        except Exception:
+            log.exception("The seat ended")
+            self.error = f"Something went wrong inside Warden. {self._home.log} has the details."
+
+    def _attach(self, assistant: Assistant) -> None:
+        loop = asyncio.get_running_loop()
+        self._wake = lambda: loop.call_soon_threadsafe(self._take_orders, assistant)
+        self._wake()
+
+    def _take_orders(self, assistant: Assistant) -> None:
+        while not self._orders.empty():
+            task = asyncio.create_task(self._carry_out(assistant, *self._orders.get()))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def _carry_out(self, assistant: Assistant, order: Order, refusal: Refusal | None) -> None:
+        try:
+            if inspect.isawaitable(result := order(assistant)):
+                await result
+        except (WardenError, AgentError) as error:
+            self._refusal.emit(refusal, str(error))
+
+    def _pass_on(self, refusal: Refusal | None, message: str) -> None:
+        (refusal or self.refused.emit)(message)

@@ -1,0 +1,106 @@
+"""The chat page: the conversation, and the means to add to it."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
+
+from agents.events import CallEnded, CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
+from agents.seat import MAX_REQUEST
+from app.assistant.events import Announced, Event, Resumed, SettingsApplied, State, Status
+from app.install.wake import phrase_of
+from app.seat_thread import SeatThread
+from app.windows.parts import button, centred, column, row
+from app.windows.theme import Theme
+from app.windows.transcript import Transcript
+
+_HEIGHT = 38
+_MOST_LINES = 6
+
+
+class _Input(QPlainTextEdit):
+    """Enter sends; Shift+Enter starts a new line."""
+
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Message")
+        self.setPlaceholderText("Type a request")
+        self.setTabChangesFocus(True)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not shifted:
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _fit(self) -> None:
+        lines = min(max(round(self.document().size().height()), 1), _MOST_LINES)
+        self.setFixedHeight(max(_HEIGHT, lines * self.fontMetrics().lineSpacing() + 21))
+
+
+class ChatPage(QWidget):
+    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+        super().__init__()
+        self._theme = theme
+        self._seat = seat
+        self.transcript = Transcript(theme)
+        self._input = _Input()
+        self._talk = self._round(button("", seat.talk), "Talk", "Ctrl+T", "microphone", "text")
+        self._stop = self._round(button("", seat.stop), "Stop", "Esc", "stop", "danger")
+        self._send = self._round(button("", self._submit, "primary"), "Send", "Enter", "send", "on_accent")
+        composer = row(self._input, self._stop, self._talk, self._send)
+        composer.setContentsMargins(18, 4, 18, 16)
+        for each in (self._stop, self._talk, self._send):
+            composer.setAlignment(each, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(column(self.transcript, centred(composer), spacing=0))
+        self._input.entered.connect(self._submit)
+        self._input.textChanged.connect(lambda: self._send.setEnabled(bool(self._input.toPlainText().strip())))
+        self._send.setEnabled(False)
+        self._stop.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._input.setFocus()
+
+    def on_event(self, event: Event) -> None:
+        match event:
+            case Resumed(messages):
+                self.transcript.restore(messages)
+            case TurnStarted(_, text, origin):
+                self.transcript.request(text, spoken=origin is Origin.VOICE)
+            case ReplyText(_, text):
+                self.transcript.reply(text)
+            case CallStarted(_, summary):
+                self.transcript.call_started(summary)
+            case CallEnded(_, receipt):
+                self.transcript.call_ended(receipt)
+            case TurnEnded(_, answer):
+                self.transcript.ended(answer)
+            case Announced(text):
+                self.transcript.note(text, "bell", "accent")
+            case SettingsApplied(settings):
+                self.transcript.set_wake_phrase(phrase_of(settings.voice.wake_word).title())
+            case Status(state):
+                self._stop.setVisible(state in (State.LISTENING, State.THINKING, State.SPEAKING))
+                self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)
+
+    def _round(self, made: QPushButton, name: str, keys: str, icon: str, colour: str) -> QPushButton:
+        made.setAccessibleName(name)
+        made.setToolTip(f"{name} ({keys})")
+        made.setProperty("round", True)
+        made.setFixedSize(_HEIGHT, _HEIGHT)
+        made.setIconSize(QSize(20, 20))
+        self._theme.paint(made, lambda: made.setIcon(self._theme.icon(icon, colour)))
+        return made
+
+    def _submit(self) -> None:
+        text = self._input.toPlainText().strip()
+        if len(text) > MAX_REQUEST:
+            self.transcript.note(f"That is over {MAX_REQUEST:,} characters. Shorten it.", "warning", "danger")
+        elif text:
+            self._input.clear()
+            self._seat.do(lambda assistant: assistant.ask(text, Origin.CHAT))

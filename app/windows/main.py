@@ -1,0 +1,123 @@
+"""The main window: a rail of pages, under one header."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
+
+from app.assistant.events import Event, ShowAsked, State, Status
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.windows.chat import ChatPage
+from app.windows.header import Header
+from app.windows.parts import boxed, column, row
+from app.windows.settings import SettingsPage
+from app.windows.setup import SetupPage
+from app.windows.theme import Theme
+from voice.devices import Devices
+
+
+class MainWindow(QWidget):
+    def __init__(self, theme: Theme, seat: SeatThread, home: Home, devices: Devices) -> None:
+        super().__init__()
+        self.setWindowTitle("Warden")
+        self.resize(860, 680)
+        self.setMinimumSize(600, 420)
+        self._theme = theme
+        self._seat = seat
+        self._status = Status()
+        self.chat = ChatPage(theme, seat)
+        self.settings = SettingsPage(seat, home, devices)
+        self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat))
+        self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
+        self._pages = QStackedWidget()
+        self._tabs: dict[QWidget, QToolButton] = {}
+        rail = boxed(
+            column(
+                self._tab(self.chat, "Chat", "chat"),
+                None,
+                self._tab(self.settings, "Settings", "settings"),
+                self._tab(self.setup, "Set-up", "setup"),
+                spacing=4,
+                margin=8,
+            )
+        )
+        rail.setObjectName("rail")
+        body = column(self._header, self._pages, spacing=0)
+        body.setStretch(1, 1)
+        self.setLayout(row(rail, body, spacing=0))
+        for keys, action in (
+            ("Esc", seat.stop),
+            ("Ctrl+T", seat.talk),
+            ("Ctrl+M", self._header.mute.click),
+            ("Ctrl+W", self.close),
+            ("Ctrl+Q", seat.leave),
+        ):
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
+        seat.happened.connect(self._on_event)
+        seat.refused.connect(self._on_refusal)
+        self.turn_to(self.chat)
+
+    def turn_to(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        self._header.set_in_setup(page is self.setup)
+        for each, tab in self._tabs.items():
+            tab.setChecked(each is page)
+
+    def present(self, page: QWidget | None = None) -> None:
+        if page:
+            self.turn_to(page)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._seat.do(lambda assistant: assistant.set_metering(True))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._seat.do(lambda assistant: assistant.set_metering(False))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if QSystemTrayIcon.isSystemTrayAvailable() or not self._seat.isRunning():
+            return
+        event.ignore()
+        doing = "running" if self._status.state is State.MUTED else "listening"
+        box = QMessageBox(
+            QMessageBox.Icon.NoIcon, f"Warden is still {doing}", f"Warden is still {doing}.", parent=self
+        )
+        box.setInformativeText(
+            "This desktop has no tray to show it in. To get the window back, start Warden again."
+        )
+        box.addButton("Quit Warden", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self._seat.leave)
+        keep = box.addButton(f"Keep {doing}", QMessageBox.ButtonRole.AcceptRole)
+        keep.clicked.connect(self.hide)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(keep)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def _tab(self, page: QWidget, name: str, icon: str) -> QToolButton:
+        self._pages.addWidget(page)
+        tab = self._tabs[page] = QToolButton()
+        tab.setText(name)
+        tab.setCheckable(True)
+        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tab.setShortcut(QKeySequence(f"Ctrl+{len(self._tabs)}"))
+        tab.setToolTip(f"{name} (Ctrl+{len(self._tabs)})")
+        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tab.setIconSize(QSize(22, 22))
+        tab.setMinimumWidth(72)
+        tab.clicked.connect(lambda: self.turn_to(page))
+        self._theme.paint(tab, lambda: tab.setIcon(self._theme.icon(icon)))
+        return tab
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ShowAsked):
+            self.present()
+        elif isinstance(event, Status):
+            self._status = event
+        for part in (self._header, self.chat, self.settings, self.setup):
+            part.on_event(event)
+
+    def _on_refusal(self, message: str) -> None:
+        self.chat.transcript.note(message, "warning", "danger")

@@ -1,0 +1,83 @@
+"""Shows a model's Markdown. It loads nothing, from the network or from disk."""
+
+from PySide6.QtCore import QSizeF, Qt, QTimer, QUrl
+from PySide6.QtGui import (
+    QCursor,
+    QDesktopServices,
+    QImage,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QTextBrowser, QToolTip
+
+from app.windows.theme import Theme
+
+_FEATURES = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
+_REDRAW_MS = 40
+
+
+class Markdown(QTextBrowser):
+    """As tall as its text."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._source = ""
+        self.setAccessibleName("Warden's reply")
+        self.setOpenLinks(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(self.fontMetrics().lineSpacing())
+        self.document().setIndentWidth(22)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.anchorClicked.connect(self._open)
+        self.highlighted.connect(lambda url: QToolTip.showText(QCursor.pos(), url.toEncoded().toStdString()))
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._redraw.timeout.connect(self._draw)
+        theme.paint(self, self._draw)
+
+    def add(self, text: str) -> None:
+        first, self._source = not self._source, self._source + text
+        if first:
+            self._draw()
+        elif not self._redraw.isActive():
+            self._redraw.start()
+
+    def loadResource(self, type: int, name: QUrl | str) -> QImage:
+        # Given nothing, Qt would go on to read a local file itself.
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        blank.fill(Qt.GlobalColor.transparent)
+        return blank
+
+    def _draw(self) -> None:
+        document = self.document()
+        document.setMarkdown(self._source, _FEATURES)
+        block = document.begin()
+        while block.isValid():
+            style = block.blockFormat()
+            if style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+                style.setBackground(self._theme.colour("line"))
+                style.setNonBreakableLines(False)
+                QTextCursor(block).setBlockFormat(style)
+            if style.headingLevel():
+                cursor, modest = QTextCursor(block), QTextCharFormat()
+                modest.setProperty(QTextFormat.Property.FontSizeAdjustment, int(style.headingLevel() <= 2))
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(modest)
+            block = block.next()
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                frame = table.format()
+                frame.setCellPadding(5)
+                frame.setBorderBrush(self._theme.colour("edge"))
+                table.setFormat(frame)
+
+    def _fit(self, size: QSizeF) -> None:
+        self.setFixedHeight(round(size.height()) + 2)
+
+    def _open(self, url: QUrl) -> None:
+        if url.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(url)

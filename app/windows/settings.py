@@ -1,0 +1,166 @@
+"""The settings page, made from the settings' declarations. A change applies at once."""
+
+import contextlib
+from collections.abc import Callable
+from typing import get_args
+
+from annotated_types import Ge, Le
+from pydantic.fields import FieldInfo
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QLineEdit, QVBoxLayout, QWidget
+
+from app import wiring
+from app.assistant.events import Event, SettingsApplied
+from app.errors import WardenError
+from app.install.chat_model import Library
+from app.install.speech import VOICES, WHISPER_SIZES
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.settings import Settings, Value, declared
+from app.windows.job import Job
+from app.windows.parts import Scrolling, announce, boxed, column, label, row
+from voice.devices import Devices
+from voice.errors import VoiceError
+from voice.languages import LANGUAGES
+from voice.wake import pretrained
+
+_EDITOR_WIDTH = 230
+
+
+class SettingsPage(Scrolling):
+    def __init__(self, seat: SeatThread, home: Home, devices: Devices) -> None:
+        page = column(label("Settings", "title"), spacing=10, margin=18)
+        super().__init__(page)
+        self._seat = seat
+        self._home = home
+        self._devices = devices
+        self._settings = Settings()
+        self._job = Job(self)
+        self.editors: dict[str, QWidget] = {}
+        self._errors: dict[str, QLabel] = {}
+        self._suggesters = self._make_suggesters()
+        cards: dict[str, QVBoxLayout] = {}
+        for key, field in declared().items():
+            section = key.partition(".")[0]
+            if section not in cards:
+                cards[section] = column(spacing=14, margin=14)
+                page.addSpacing(4)
+                page.addWidget(label(str(Settings.model_fields[section].title), "heading"))
+                page.addWidget(boxed(cards[section], "card"))
+            self._add(cards[section], key, field)
+        page.addWidget(label(f"These are kept in {home.settings}.", "dim", selectable=True))
+        page.addStretch(1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._job.start(lambda _: self._suggestions(), self._suggest)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Scrolling the page must not change whatever passes under the pointer."""
+        if event.type() is QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, SettingsApplied):
+            before, self._settings = self._settings, event.settings
+            for key, editor in self.editors.items():
+                if before.get(key) != event.settings.get(key) or not editor.hasFocus():
+                    _show(editor, event.settings.get(key))
+
+    def _add(self, card: QVBoxLayout, key: str, field: FieldInfo) -> None:
+        editor = self.editors[key] = self._editor(key, field)
+        editor.setAccessibleName(str(field.title))
+        editor.setAccessibleDescription(str(field.description))
+        editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        if not isinstance(editor, QCheckBox):
+            editor.setFixedWidth(_EDITOR_WIDTH)
+            editor.installEventFilter(self)
+        error = self._errors[key] = label("", "error")
+        words = column(label(str(field.title)), label(str(field.description), "dim"), error, spacing=1)
+        line = row(words, editor, spacing=16)
+        line.setStretch(0, 1)
+        card.addLayout(line)
+        error.hide()
+        _show(editor, field.default)
+
+    def _editor(self, key: str, field: FieldInfo) -> QWidget:
+        if field.annotation is bool:
+            box = QCheckBox()
+            box.toggled.connect(lambda checked: self._change(key, checked))
+            return box
+        if field.annotation in (int, float):
+            whole = field.annotation is int
+            spin = QDoubleSpinBox(decimals=0 if whole else 2, singleStep=1 if whole else 0.05)
+            spin.setKeyboardTracking(False)
+            spin.setMinimum(next(float(str(rule.ge)) for rule in field.metadata if isinstance(rule, Ge)))
+            spin.setMaximum(next(float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)))
+            spin.valueChanged.connect(lambda value: self._change(key, round(value) if whole else round(value, 2)))
+            return spin
+        line = QLineEdit(placeholderText="" if field.default else "Automatic")
+        line.editingFinished.connect(lambda: self._change(key, line.text()))
+        choices = get_args(field.annotation)
+        if not choices and key not in self._suggesters:
+            return line
+        combo = QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        combo.addItems(choices)
+        if not choices:
+            combo.setLineEdit(line)
+        combo.textActivated.connect(lambda text: self._change(key, text))
+        return combo
+
+    def _change(self, key: str, value: Value) -> None:
+        try:
+            changed = self._settings.changed(key, value)
+        except WardenError as error:
+            self._complain(key, str(error))
+            return
+        self._errors[key].hide()
+        if changed != self._settings:
+            self._settings = changed
+            self._seat.do(lambda assistant: assistant.configure(key, value), lambda text: self._complain(key, text))
+
+    def _complain(self, key: str, text: str) -> None:
+        self._errors[key].setText(text)
+        self._errors[key].show()
+        announce(self, text)
+
+    def _make_suggesters(self) -> dict[str, Callable[[], list[str]]]:
+        return {
+            "voice.wake_word": lambda: list(pretrained()),
+            "voice.language": lambda: sorted(LANGUAGES),
+            "voice.whisper_model": lambda: list(WHISPER_SIZES),
+            "voice.voice": lambda: list(VOICES),
+            "voice.microphone": lambda: ["", *self._devices.labels("microphone")],
+            "voice.speaker": lambda: ["", *self._devices.labels("speaker")],
+            "models.seat": lambda: Library(wiring.ollama_url(self._settings), self._home.cache).names(),
+        }
+
+    def _suggestions(self) -> dict[str, list[str]]:
+        found = {}
+        for key, suggest in self._suggesters.items():
+            with contextlib.suppress(WardenError, VoiceError):  # The header names a part that is missing.
+                found[key] = suggest()
+        return found
+
+    def _suggest(self, suggestions: dict[str, list[str]]) -> None:
+        for key, values in suggestions.items():
+            if isinstance(combo := self.editors[key], QComboBox):
+                typed = combo.currentText()
+                with QSignalBlocker(combo):
+                    combo.clear()
+                    combo.addItems(values)
+                    combo.setEditText(typed)
+
+
+def _show(editor: QWidget, value: Value) -> None:
+    with QSignalBlocker(editor):
+        if isinstance(editor, QCheckBox):
+            editor.setChecked(bool(value))
+        elif isinstance(editor, QDoubleSpinBox):
+            editor.setValue(float(value))
+        elif isinstance(editor, QComboBox):
+            editor.setCurrentText(str(value))
+        elif isinstance(editor, QLineEdit):
+            editor.setText(str(value))

@@ -1,0 +1,66 @@
+"""What the ears and the mouth tell the rest of Warden. All of it is frozen, so it may cross threads."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Level:
+    """How loud the microphone is, from 0 to 1."""
+
+    value: float
+
+
+@dataclass(frozen=True)
+class Woke:
+    """The wake model fired. Whisper has yet to confirm the name."""
+
+
+@dataclass(frozen=True)
+class Addressed:
+    """Whisper heard the name: what is being said is meant for Warden."""
+
+
+@dataclass(frozen=True)
+class SpeechBegan:
+    """Someone began to speak while no name was needed."""
+
+
+@dataclass(frozen=True)
+class NameAlone:
+    """The name was said, and then nothing."""
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: str
+    """The request, without the name."""
+    named: bool
+    transcript: str
+    seconds: float = 0.0
+    """What the transcription took."""
+
+
+@dataclass(frozen=True)
+class Unheard:
+    """What seemed to be a request was a noise, or not meant for Warden."""
+
+
+@dataclass(frozen=True)
+class InvitationLapsed:
+    """Nobody spoke, and the name is needed again."""
+
+
+@dataclass(frozen=True)
+class Speaking:
+    active: bool
+
+
+@dataclass(frozen=True)
+class Trouble:
+    part: str
+    message: str
+    """Empty once the part works again."""
+
+
+ListenerEvent = Woke | Addressed | SpeechBegan | NameAlone | Heard | Unheard | InvitationLapsed
+VoiceEvent = ListenerEvent | Level | Speaking | Trouble

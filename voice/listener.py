@@ -1,0 +1,164 @@
+"""Decides, a frame at a time, when a request begins and ends. Its only clock is the frames.
+
+Whisper starts at every short pause, while it is still open whether the speaker has finished. If they go
+on, that reading is thrown away; if not, its words say how much longer to wait.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from voice.events import Addressed, Heard, InvitationLapsed, ListenerEvent, NameAlone, SpeechBegan, Unheard, Woke
+from voice.samples import Samples, frames_in
+
+MAX_SECONDS = 45
+_BEFORE_NAME = frames_in(2.5)
+_LEAD = frames_in(0.4)
+_GAP = frames_in(0.5)
+_ONSET = 3
+_READ_AFTER = frames_in(0.1)
+_CONFIRM_AFTER = frames_in(1.0)
+
+
+class Ending(Enum):
+    """How finished the words so far are, and the seconds of silence that then end the request."""
+
+    COMPLETE = 0.3
+    LIKELY = 0.45
+    UNSURE = 0.8
+    UNFINISHED = 1.6
+
+
+@dataclass(frozen=True)
+class Reading:
+    transcript: str
+    request: str
+    named: bool
+    ending: Ending
+    seconds: float = 0.0
+
+
+Reader = Callable[[Samples, bool], Future[Reading]]
+"""Starts to transcribe. It is told whether the wake model has fired."""
+
+
+@dataclass
+class _Utterance:
+    frames: list[Samples]
+    woken: bool
+    needs_name: bool
+    age: int = 0
+    named: bool = False
+    reading: Future[Reading] | None = None
+    """Of all that has been said so far."""
+    first_reading: Future[Reading] | None = None
+    """Kept even when speech goes on, because it settles whether the name was said."""
+
+
+class Listener:
+    def __init__(
+        self,
+        is_speech: Callable[[Samples], bool],
+        is_wake_word: Callable[[Samples, bool], bool],
+        read: Reader,
+        emit: Callable[[ListenerEvent], None],
+    ) -> None:
+        self._is_speech = is_speech
+        self._is_wake_word = is_wake_word
+        self._read = read
+        self._emit = emit
+        self._recent: deque[Samples] = deque(maxlen=_BEFORE_NAME)
+        self._utterance: _Utterance | None = None
+        self._invited = 0
+        self._quiet = _BEFORE_NAME
+        self._spoken = 0
+        self._since_gap = 0
+
+    @property
+    def busy(self) -> bool:
+        return self._utterance is not None
+
+    def invite(self, seconds: float) -> None:
+        """For this long, speech needs no name. Zero ends the invitation."""
+        self._invited = frames_in(seconds)
+
+    def reset(self) -> None:
+        """Forget what is being said."""
+        self._recent.clear()
+        self._invited = 0
+        if self._utterance:
+            self._finish(Unheard())
+
+    def feed(self, frame: Samples) -> None:
+        speech = self._is_speech(frame)
+        woke = self._is_wake_word(frame, speech)
+        self._recent.append(frame)
+        self._since_gap = 1 if speech and self._quiet >= _GAP else self._since_gap + 1
+        self._quiet, self._spoken = (0, self._spoken + 1) if speech else (self._quiet + 1, 0)
+        if self._utterance:
+            self._utterance.woken |= woke
+            self._extend(self._utterance, frame)
+        elif self._invited and self._spoken >= _ONSET:
+            self._begin(min(self._since_gap, self._spoken + _GAP), woke, SpeechBegan())
+        elif woke:
+            self._begin(self._since_gap, woke, Woke())
+        elif self._invited:
+            self._invited -= 1
+            if not self._invited:
+                self._emit(InvitationLapsed())
+        self.poll()
+
+    def poll(self) -> None:
+        """Act on any reading that has come in."""
+        utterance = self._utterance
+        if utterance is None:
+            return
+        first, latest = utterance.first_reading, utterance.reading
+        if first and first.done() and not utterance.named:
+            utterance.named = first.result().named
+            if utterance.named:
+                self._emit(Addressed())
+            elif utterance.needs_name:
+                self._finish(Unheard())
+                return
+        if not (latest and latest.done()):
+            return
+        reading = latest.result()
+        if self._quiet < frames_in(reading.ending.value) and utterance.age < frames_in(MAX_SECONDS):
+            return
+        named = utterance.named or reading.named
+        if reading.request:
+            self._finish(Heard(reading.request, named, reading.transcript, reading.seconds))
+        else:
+            self._finish(NameAlone() if named else Unheard())
+
+    def _begin(self, frames_back: int, woke: bool, event: SpeechBegan | Woke) -> None:
+        frames = list(self._recent)[-(frames_back + _LEAD) :]
+        self._utterance = _Utterance(frames, woke, needs_name=isinstance(event, Woke))
+        self._emit(event)
+
+    def _extend(self, utterance: _Utterance, frame: Samples) -> None:
+        utterance.age += 1
+        full = utterance.age >= frames_in(MAX_SECONDS)
+        if not full:
+            utterance.frames.append(frame)
+            if self._spoken and utterance.reading:
+                if utterance.reading is not utterance.first_reading:
+                    utterance.reading.cancel()
+                utterance.reading = None
+        if not utterance.reading and (full or self._quiet >= _READ_AFTER):
+            utterance.reading = self._read(np.concatenate(utterance.frames), utterance.woken)
+            utterance.first_reading = utterance.first_reading or utterance.reading
+        elif utterance.needs_name and not utterance.first_reading and utterance.age >= _CONFIRM_AFTER:
+            utterance.first_reading = self._read(np.concatenate(utterance.frames), True)
+
+    def _finish(self, event: Heard | NameAlone | Unheard) -> None:
+        self._utterance = None
+        self._recent.clear()
+        if not isinstance(event, Unheard):
+            self._invited = 0
+        self._emit(event)

@@ -1,0 +1,102 @@
+"""Plays clips in order, knows how far it has come, and reports every block that it really played."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from voice.devices import BLOCKS_A_SECOND, Devices
+from voice.samples import RATE, Clip, Samples, silence
+
+# Speakers that were asleep swallow this much.
+_LEAD_IN = round(0.3 * BLOCKS_A_SECOND)
+_STALLED_AFTER = 3.0
+_NOTHING = silence(1 / BLOCKS_A_SECOND)
+
+
+@dataclass
+class Track:
+    blocks: Samples
+    reference: Samples
+    """The same blocks at the microphone's rate."""
+    position: int = 0
+
+    @property
+    def share_played(self) -> float:
+        return self.position / len(self.blocks)
+
+
+def _in_blocks(samples: Samples, size: int, count: int) -> Samples:
+    return np.pad(samples, (0, max(0, size * count - len(samples))))[: size * count].reshape(count, size)
+
+
+class Speaker:
+    """`held` and `clear` are for any thread; the rest belongs to the one that owns the speaker."""
+
+    def __init__(self, devices: Devices, played: Callable[[Samples], None]) -> None:
+        self.held = False
+        self._devices = devices
+        self._played = played
+        self._tracks: deque[Track] = deque()
+        self._stream: Any = None
+        self._lead_in = 0
+        self._last_block = 0.0
+
+    @property
+    def waiting(self) -> int:
+        return len(self._tracks)
+
+    @property
+    def is_open(self) -> bool:
+        return self._stream is not None
+
+    @property
+    def stalled(self) -> bool:
+        return self.is_open and (not self._stream.active or time.monotonic() - self._last_block > _STALLED_AFTER)
+
+    def open(self, wanted: str) -> None:
+        if self.stalled:
+            self.close()
+        if not self.is_open:
+            stream = self._devices.open("speaker", self._devices.choose("speaker", wanted), self._fill)
+            self._lead_in, self._last_block = _LEAD_IN, time.monotonic()
+            self._devices.start(stream)
+            self._stream = stream
+
+    def track(self, clip: Clip) -> Track:
+        count = max(1, -(-len(clip.samples) * BLOCKS_A_SECOND // clip.rate))
+        return Track(
+            _in_blocks(clip.at(round(self._stream.samplerate)), self._stream.blocksize, count),
+            _in_blocks(clip.at(RATE), len(_NOTHING), count),
+        )
+
+    def play(self, track: Track) -> None:
+        self._tracks.append(track)
+
+    def clear(self) -> None:
+        self._tracks = deque()
+        self.held = False
+
+    def close(self) -> None:
+        self.clear()
+        if self.is_open:
+            self._devices.close(self._stream)
+            self._stream = None
+
+    def _fill(self, block: Samples) -> None:
+        self._last_block = time.monotonic()
+        tracks = self._tracks
+        if self._lead_in or self.held or not tracks:
+            self._lead_in = max(0, self._lead_in - 1)
+            block.fill(0)
+            self._played(_NOTHING)
+            return
+        track = tracks[0]
+        block[:] = track.blocks[track.position]
+        self._played(track.reference[track.position])
+        track.position += 1
+        if track.position == len(track.blocks):
+            tracks.popleft()

@@ -1,0 +1,128 @@
+"""Whisper on a short window.
+
+The encoder's cost follows the window, and Whisper's own is always 30 seconds. A shorter one is several
+times quicker but now and then repeats itself or guesses, so a doubtful result is done again in full.
+"""
+
+import logging
+import math
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_suppressed_tokens
+
+from voice.errors import VoiceError
+from voice.gpu import gpu_problem
+from voice.samples import RATE, Samples, silence
+
+SHORTEST_WINDOW, FULL_WINDOW, MARGIN = 10, 30, 3
+_DOUBTFUL, _HOPELESS = -0.8, -1.1
+_NO_SPEECH = 0.6
+
+# What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
+_PHANTOM = re.compile(
+    r"\W*(?:you|thanks? (?:you )?(?:so much |very much )?for (?:watching|listening).*|.*\bsubtitles by\b.*"
+    r"|.*\bamara\.org\b.*|(?:please |like and )?subscribe|.*\bsee you in the next video\b.*|[\[(*].*[\])*])?\W*",
+    re.IGNORECASE,
+)
+_LOOP = re.compile(r"\b((?:\w+ ){3,}?)\1|\b((?:\w+ ){1,2}?)\2{3}|^((?:\w+ ){2})\3$")
+
+log = logging.getLogger(__name__)
+
+
+def repeats(text: str) -> bool:
+    return _LOOP.search(" ".join(re.findall(r"\w+", text.lower())) + " ") is not None
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    text: str
+    confidence: float
+    no_speech: float
+    ran_on: bool
+
+
+class Transcriber:
+    def __init__(self, folder: Path, language: str, *, gpu: bool = False) -> None:
+        self._folder = folder
+        self._language = language
+        self.device = "cuda" if gpu and not gpu_problem(folder) else "cpu"
+        self._load()
+
+    def __call__(self, samples: Samples) -> str:
+        """The words in `samples`; empty if there are none."""
+        try:
+            return self._transcribe(samples)
+        except RuntimeError as error:
+            if self.device == "cpu":
+                raise VoiceError(f"Whisper failed: {error}") from error
+            log.warning("Whisper failed on the GPU and moves to the CPU: %s", error)
+            self.device = "cpu"
+            self._load()
+            return self(samples)
+
+    def warm(self) -> None:
+        self._attempt(silence(1), SHORTEST_WINDOW)
+
+    def _load(self) -> None:
+        if not (self._folder / "tokenizer.json").is_file():  # faster-whisper would fetch one unasked.
+            raise VoiceError(f"The Whisper model in {self._folder} lacks its tokenizer.json. Copy it there.")
+        try:
+            self._whisper = WhisperModel(
+                str(self._folder),
+                device=self.device,
+                compute_type="int8" if self.device == "cpu" else "auto",
+                cpu_threads=min(len(os.sched_getaffinity(0)), 4),
+            )
+        except Exception as error:  # The tokenizer raises nothing more specific.
+            raise VoiceError(
+                f"The Whisper model in {self._folder} can't be loaded ({error}). Delete it and run `warden setup`."
+            ) from error
+        multilingual = self._whisper.model.is_multilingual
+        if not multilingual and self._language != "en":
+            raise VoiceError("This Whisper model knows only English. Change voice.whisper_model.")
+        self._tokenizer = Tokenizer(self._whisper.hf_tokenizer, multilingual, "transcribe", self._language)
+        self._suppressed = list(get_suppressed_tokens(self._tokenizer, [-1]))
+
+    def _transcribe(self, samples: Samples) -> str:
+        seconds = len(samples) / RATE
+        if not seconds:
+            return ""
+        if seconds > FULL_WINDOW - MARGIN:
+            return self._thoroughly(samples)
+        attempt = self._attempt(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN))
+        if attempt.ran_on or attempt.confidence < _DOUBTFUL or repeats(attempt.text):
+            attempt = self._attempt(samples, FULL_WINDOW)
+            if attempt.ran_on:
+                return self._thoroughly(samples)
+        unlikely = attempt.no_speech > _NO_SPEECH and attempt.confidence < _HOPELESS
+        return "" if unlikely or _PHANTOM.fullmatch(attempt.text) else attempt.text
+
+    def _attempt(self, samples: Samples, window: int) -> _Attempt:
+        features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)
+        # Other languages take up to three times the tokens that English does.
+        most = min(224, round(14 + (7 if self._language == "en" else 16) * len(samples) / RATE))
+        (result,) = self._whisper.model.generate(
+            ctranslate2.StorageView.from_array(np.ascontiguousarray(features[None], np.float32)),
+            [[*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]],
+            beam_size=1,
+            max_length=2 * most,  # CTranslate2 writes at most half of it.
+            return_scores=True,
+            return_no_speech_prob=True,
+            suppress_tokens=self._suppressed,
+        )
+        tokens = result.sequences_ids[0]
+        text = self._tokenizer.decode(tokens).strip()
+        return _Attempt(text, result.scores[0], result.no_speech_prob, len(tokens) >= most)
+
+    def _thoroughly(self, samples: Samples) -> str:
+        segments, _ = self._whisper.transcribe(
+            samples, language=self._language, vad_filter=True, condition_on_previous_text=False
+        )
+        return " ".join(text for segment in segments if not _PHANTOM.fullmatch(text := segment.text.strip()))
