@@ -134,7 +134,7 @@ class Conversation:
             reply.flush()
         elif isinstance(event, TurnEnded):
             self._end_reply(reply, event)
-        if reply and reply.first_clause_at:
+        if reply and reply.first_clause_at > self.timing.get("heard_at", 0):
             self.timing.setdefault("first_clause_at", reply.first_clause_at)
 
     def _take(self, heard: Heard) -> None:

@@ -75,7 +75,9 @@ class Recording:
     def _take(self, descriptor: int) -> None:
         with os.fdopen(descriptor, "rb") as pipe:
             while len(data := pipe.read(RATE // 50)) == RATE // 50:
-                self._chunks.append((time.monotonic(), np.frombuffer(data, np.int16).astype(np.float32) / 32768))
+                self._chunks.append(
+                    (time.monotonic(), np.divide(np.frombuffer(data, np.int16), 32768, dtype=np.float32))
+                )
 
 
 class Room:
@@ -121,7 +123,7 @@ class Room:
     ) -> subprocess.Popen[Any]:
         """It ends with the room."""
         with (self.folder / "log").open("ab") as log:
-            options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log} | options
+            options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, **options}
             process = subprocess.Popen(command, env=self.env | dict(env), cwd=self.folder, **options)
         self._stack.callback(end, process)
         return process

@@ -1,7 +1,7 @@
 """The chat page: the conversation, and the means to add to it."""
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from agents.events import CallEnded, CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
@@ -9,7 +9,7 @@ from agents.seat import MAX_REQUEST
 from app.assistant.events import Announced, Event, Resumed, SettingsApplied, State, Status
 from app.install.wake import phrase_of
 from app.seat_thread import SeatThread
-from app.windows.parts import button, centred, column, row
+from app.windows.parts import Centred, button, column, row
 from app.windows.theme import Theme
 from app.windows.transcript import Transcript
 
@@ -50,6 +50,7 @@ class ChatPage(QWidget):
         self._seat = seat
         self.transcript = Transcript(theme)
         self._input = _Input()
+        self.setFocusProxy(self._input)
         self._talk = self._round(button("", seat.talk), "Talk", "Ctrl+T", "microphone", "text")
         self._stop = self._round(button("", seat.stop), "Stop", "Esc", "stop", "danger")
         self._send = self._round(button("", self._submit, "primary"), "Send", "Enter", "send", "on_accent")
@@ -57,14 +58,13 @@ class ChatPage(QWidget):
         composer.setContentsMargins(18, 4, 18, 16)
         for each in (self._stop, self._talk, self._send):
             composer.setAlignment(each, Qt.AlignmentFlag.AlignBottom)
-        self.setLayout(column(self.transcript, centred(composer), spacing=0))
+        page = column(self.transcript, Centred(composer), spacing=0)
+        page.setStretch(0, 1)
+        self.setLayout(page)
         self._input.entered.connect(self._submit)
         self._input.textChanged.connect(lambda: self._send.setEnabled(bool(self._input.toPlainText().strip())))
         self._send.setEnabled(False)
         self._stop.hide()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._input.setFocus()
 
     def on_event(self, event: Event) -> None:
         match event:

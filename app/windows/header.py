@@ -66,7 +66,7 @@ class Header(QWidget):
             State.STARTING: "Loading the speech models",
             State.IDLE: f"Say “{self._phrase}”",
             State.LISTENING: "Go ahead",
-            State.MUTED: "The microphone is closed. You can still type.",
+            State.MUTED: "The microphone is closed. You can still type" if status.muted else "You can still type",
         }
         remote = " · Requests go to another computer" if status.remote else ""
         self._icon.setPixmap(state_icon(status.state).pixmap(QSize(32, 32)))

@@ -20,7 +20,7 @@ class MainWindow(QWidget):
     def __init__(self, theme: Theme, seat: SeatThread, home: Home, devices: Devices) -> None:
         super().__init__()
         self.setWindowTitle("Warden")
-        self.resize(860, 680)
+        self.resize(860, 740)
         self.setMinimumSize(600, 420)
         self._theme = theme
         self._seat = seat
@@ -59,6 +59,7 @@ class MainWindow(QWidget):
 
     def turn_to(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
+        page.setFocus()
         self._header.set_in_setup(page is self.setup)
         for each, tab in self._tabs.items():
             tab.setChecked(each is page)

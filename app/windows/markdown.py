@@ -1,5 +1,7 @@
 """Shows a model's Markdown. It loads nothing, from the network or from disk."""
 
+import re
+
 from PySide6.QtCore import QSizeF, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QCursor,
@@ -54,13 +56,15 @@ class Markdown(QTextBrowser):
 
     def _draw(self) -> None:
         document = self.document()
-        document.setMarkdown(self._source, _FEATURES)
+        # Qt garbles a table that comes straight after a code block.
+        document.setMarkdown(re.sub(r"```\s*\n(?=\|)", "```\n\n&nbsp;\n\n", self._source), _FEATURES)
         block = document.begin()
         while block.isValid():
             style = block.blockFormat()
             if style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
                 style.setBackground(self._theme.colour("line"))
                 style.setNonBreakableLines(False)
+                style.setLineHeight(125, style.LineHeightTypes.ProportionalHeight.value)
                 QTextCursor(block).setBlockFormat(style)
             if style.headingLevel():
                 cursor, modest = QTextCursor(block), QTextCharFormat()
@@ -72,6 +76,9 @@ class Markdown(QTextBrowser):
             if isinstance(table, QTextTable):
                 frame = table.format()
                 frame.setCellPadding(5)
+                frame.setCellSpacing(0)
+                frame.setBorderCollapse(True)
+                frame.setBorderStyle(frame.BorderStyle.BorderStyle_Solid)
                 frame.setBorderBrush(self._theme.colour("edge"))
                 table.setFormat(frame)
 

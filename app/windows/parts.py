@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFont, QFontDatabase
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFont, QFontDatabase, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -99,13 +99,22 @@ def boxed(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
-def centred(layout: QLayout) -> QHBoxLayout:
-    """No wider than is good for reading."""
-    body = boxed(layout)
-    body.setMaximumWidth(READING_WIDTH)
-    outer = row(None, body, None, spacing=0)
-    outer.setStretch(1, 1000)
-    return outer
+class Centred(QWidget):
+    """Keeps its content no wider than is good for reading."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self._body = boxed(layout)
+        self._outer = column(self._body)
+        self._outer.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._outer)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._body.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        margin = max(0, self.width() - READING_WIDTH) // 2
+        self._outer.setContentsMargins(margin, 0, margin, 0)
 
 
 class Scrolling(QScrollArea):
@@ -113,7 +122,7 @@ class Scrolling(QScrollArea):
         super().__init__()
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setWidget(boxed(centred(layout)))
+        self.setWidget(Centred(layout))
 
 
 def announce(widget: QWidget, text: str) -> None:

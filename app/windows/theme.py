@@ -130,5 +130,6 @@ class Theme(QObject):
             if name == "text":
                 palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], self.colour("faint"))
         self._app.setPalette(palette)
-        self._app.setStyleSheet(Template(resources.text("style.qss")).substitute(colours))
+        style = Template(resources.text("style.qss"))
+        self._app.setStyleSheet(style.substitute(colours, icons=resources.ROOT / "icons"))
         self.changed.emit()

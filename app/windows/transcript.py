@@ -43,9 +43,14 @@ class _Request(QWidget):
         self.setLayout(row(None, *heard, self._bubble))
         self.setContentsMargins(0, 10, 0, 2)
 
+    def heightForWidth(self, width: int) -> int:
+        return self.height()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        natural = self._bubble.fontMetrics().size(0, self._bubble.text()).width() + 40
-        self._bubble.setFixedWidth(min(natural, round(self.width() * 0.8)))
+        natural = self._bubble.fontMetrics().size(0, self._bubble.text()).width() + 34
+        width = min(natural, round(self.width() * 0.8))
+        self._bubble.setFixedWidth(width)
+        self.setFixedHeight(self._bubble.heightForWidth(width) + 12)
 
 
 class _Call(QWidget):

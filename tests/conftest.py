@@ -1,0 +1,166 @@
+import json
+import os
+import subprocess
+import sys
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import settings
+
+from agents.events import Origin
+from agents.gate.approval import Decision
+from app.bench.room import Room
+from app.paths import Home
+from app.settings import Settings
+from app.wiring import opened_core
+from tests.support import fetch
+from tests.support.scripted import ScriptedModel
+from voice.samples import RATE
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _apart_from_the_desktop(tmp_path, monkeypatch):
+    """No test reaches the user's own settings, bus, sound or Ollama."""
+    for name, value in {
+        "WARDEN_HOME": tmp_path / "home",
+        "OLLAMA_HOST": fetch.free_address(),
+        "DBUS_SESSION_BUS_ADDRESS": f"unix:path={tmp_path}/no-bus",
+        "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={tmp_path}/no-bus",
+        "PULSE_SERVER": f"unix:{tmp_path}/no-sound",
+        "LANG": "C.UTF-8",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "LC_ALL", "LC_MESSAGES", "LANGUAGE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def home(_apart_from_the_desktop):
+    return Home.from_environment()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public measuring data isn't beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def models():
+    return fetch.speech_models()
+
+
+@pytest.fixture(scope="session")
+def speak(models):
+    """Speech without Piper's randomness, so that a test hears the same thing each time."""
+    from piper import SynthesisConfig
+
+    from voice.samples import Clip
+    from voice.synthesizer import load_voice
+
+    voice, steady = load_voice(models.voice(), 2), SynthesisConfig(noise_scale=0, noise_w_scale=0, volume=0.7)
+
+    def speak(text):
+        (chunk,) = voice.synthesize(text, steady)
+        return Clip(chunk.audio_float_array, chunk.sample_rate).at(RATE)
+
+    return speak
+
+
+@pytest.fixture(scope="session")
+def transcriber(models):
+    from voice.transcriber import Transcriber
+
+    return Transcriber(models.whisper(), "en")
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    with fetch.Ollama() as server:
+        monkeypatch.setenv("OLLAMA_HOST", server.url)
+        yield server
+
+
+@pytest.fixture
+def model(monkeypatch):
+    with ScriptedModel() as server:
+        monkeypatch.setenv("OLLAMA_HOST", server.url)
+        yield server
+
+
+@pytest.fixture
+def room(model, monkeypatch):
+    """This process joins the room too."""
+    with Room() as room:
+        for name in ("PULSE_SERVER", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
+            monkeypatch.setenv(name, room.env[name])
+        yield room
+        print((room.folder / "log").read_text(errors="replace")[-4000:])
+
+
+class Clock:
+    def __init__(self):
+        self.moment = datetime(2027, 3, 10, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
+
+    def __call__(self):
+        return self.moment
+
+    def advance(self, seconds):
+        self.moment = datetime.fromtimestamp(self.moment.timestamp() + seconds, self.moment.tzinfo)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stands at half past nine on a Wednesday."""
+    monkeypatch.setattr("app.wiring.now", clock := Clock())
+    return clock
+
+
+class User:
+    """Makes requests, and answers approvals with `decision`."""
+
+    def __init__(self):
+        self.decision = Decision.NO
+        self.questions = []
+        self.events = []
+
+    async def approve(self, question):
+        self.questions.append(question)
+        return await self.decision() if callable(self.decision) else self.decision
+
+    def opened(self, home):
+        return opened_core(home, Settings(), self.approve, self.events.append)
+
+    async def ask(self, text):
+        return await self.core.seat.submit(text, Origin.CHAT).answer()
+
+
+@pytest.fixture
+async def user(home, model, clock):
+    user = User()
+    async with user.opened(home) as user.core:
+        yield user
+
+
+@pytest.fixture
+def warden():
+    """Runs the real command."""
+
+    def run(*arguments, stdin=b"", code=0):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        done = subprocess.run([sys.executable, "-P", "-m", "app", *map(str, arguments)], input=data, capture_output=True)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert done.returncode == code, done.stderr
+        assert "Traceback" not in done.stderr
+        done.records = [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else []
+        return done
+
+    return run

@@ -1,0 +1,58 @@
+import time
+
+import pytest
+
+from app.bench.room import RunningApp, wait_for
+from app.install.wake import phrase_of
+from app.paths import Home
+from app.settings import VoiceSettings
+from app.settings_file import SettingsFile
+from tests.support.screen import Screen
+from voice.vad import speech_in
+
+
+class Person:
+    """Sits in the room with the real app: speaks to it, and listens to what comes out of the speaker."""
+
+    name = phrase_of(VoiceSettings().wake_word).title()
+
+    def __init__(self, room, app, speak, transcriber):
+        self._room, self._app, self._speak, self._transcriber = room, app, speak, transcriber
+
+    def says(self, text):
+        return self._room.say(self._speak(text))[1]
+
+    def hears(self, since):
+        """All that is said from `since` until the speaker has been quiet for a while."""
+        speaker = self._room.speaker
+        wait_for(lambda: speaker.first_sound(since), "an answer")
+        wait_for(lambda: self._app.status()["state"] not in ("thinking", "speaking"), "the answer to end", 90)
+        time.sleep(0.3)
+        return self._transcriber(speech_in(speaker.since(since)[0])).lower()
+
+    def asks(self, text):
+        return self.hears(self.says(f"{self.name}, {text}"))
+
+
+@pytest.fixture
+def settings(room):
+    file = SettingsFile(Home.from_environment(room.env))
+    file.ensure_exists()
+    return file
+
+
+@pytest.fixture
+def screen(room):
+    return Screen(room)
+
+
+@pytest.fixture
+def app(room, models, settings):
+    app = RunningApp(room)
+    yield app
+    assert "Traceback" not in (room.folder / "log").read_text(errors="replace")
+
+
+@pytest.fixture
+def person(room, app, speak, transcriber):
+    return Person(room, app, speak, transcriber)

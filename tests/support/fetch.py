@@ -1,0 +1,85 @@
+"""Gets the real parts that the tests use: the speech models, Ollama and a tiny chat model."""
+
+import asyncio
+import os
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+from app.bench.room import end, wait_for
+from app.commands.setup import progress_bars
+from app.install import ollama_server
+from app.install.chat_model import Library
+from app.install.speech import SpeechModels
+from app.paths import Home
+from app.settings import VoiceSettings
+
+TOOLS = Path(__file__).parents[2] / ".tools"
+TINY_SOURCE, TINY = "HuggingFaceTB/SmolLM2-135M-Instruct", "smollm2-135m-instruct"
+CACHE = Home.from_environment().cache
+
+
+def free_address():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"http://127.0.0.1:{probe.getsockname()[1]}"
+
+
+def ollama_program():
+    own = TOOLS / "ollama" / "bin" / "ollama"
+    if not own.exists() and not shutil.which("ollama"):
+        import rattler
+
+        async def install():
+            machine = rattler.VirtualPackage.detect()
+            packages = await rattler.solve(["conda-forge"], ["ollama=*=cpu*"], virtual_packages=machine)
+            await rattler.install(packages, TOOLS / "ollama", show_progress=False)
+
+        asyncio.run(install())
+    return str(own) if own.exists() else shutil.which("ollama")
+
+
+class Ollama:
+    """A real server, on a port of its own, that has the tiny model."""
+
+    def __init__(self):
+        self.url = free_address()
+        self.env = {"OLLAMA_MODELS": str(TOOLS / "models"), "OLLAMA_NO_CLOUD": "1", "OLLAMA_HOST": self.url}
+
+    def __enter__(self):
+        self.start()
+        with progress_bars() as report:
+            Library(self.url, CACHE).obtain(TINY_SOURCE, report)
+        return self
+
+    def __exit__(self, *_):
+        end(self.process)
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [ollama_program(), "serve"],
+            env=os.environ | self.env | {"HOME": str(TOOLS)},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        wait_for(lambda: ollama_server.version(self.url), "Ollama")
+
+    def kill(self):
+        os.killpg(self.process.pid, 9)
+        self.process.wait()
+
+
+def speech_models():
+    models = SpeechModels(CACHE, VoiceSettings())
+    with progress_bars() as report:
+        models.fetch(report)
+    return models
+
+
+if __name__ == "__main__":
+    TOOLS.mkdir(exist_ok=True)
+    speech_models()
+    with Ollama():
+        pass

@@ -1,0 +1,133 @@
+"""A real X server for a room. Widgets are found as a screen reader finds them, and clicked with the pointer."""
+
+import asyncio
+import os
+import subprocess
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import ImageGrab
+
+from agents.bus import PROPERTIES, Bus, BusError
+from app.bench.room import wait_for
+
+_LAUNCHERS = ("/usr/libexec/at-spi-bus-launcher", "/usr/lib/at-spi-bus-launcher")
+_ATSPI = "org.a11y.atspi"
+_ENABLED, _SHOWING = 1 << 8, 1 << 25
+
+
+@dataclass(frozen=True)
+class Widget:
+    role: str
+    name: str
+    text: str
+    enabled: bool
+    box: tuple
+
+
+class Screen:
+    def __init__(self, room):
+        self._room = room
+        reading, writing = os.pipe()
+        server = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
+        room.spawn(server, pass_fds=[writing])
+        os.close(writing)
+        with os.fdopen(reading) as pipe:
+            self.display = f":{pipe.readline().strip()}"
+        room.env |= {"DISPLAY": self.display, "QT_QPA_PLATFORM": "xcb", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+        self._own_home = {
+            "HOME": str(room.folder),
+            "XDG_CONFIG_HOME": str(room.folder),
+            "GSETTINGS_BACKEND": "memory",
+        }
+        room.spawn(["openbox"], self._own_home)
+        room.spawn([next(filter(os.path.exists, _LAUNCHERS)), "--launch-immediately"], self._own_home)
+        self._address = wait_for(self._accessibility_bus, "the accessibility bus")
+        wait_for(lambda: self.xdo("get_num_desktops"), "the window manager")
+
+    def start(self, *command):
+        return self._room.spawn(command, self._own_home)
+
+    def start_tray(self):
+        self.start("tint2")
+        wait_for(lambda: self.xdo("search", "--onlyvisible", "--class", "tint2"), "the panel")
+
+    def xdo(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self._room.env, capture_output=True, text=True).stdout.strip()
+
+    def window(self, title):
+        return self.xdo("search", "--onlyvisible", "--name", f"^{title}$")
+
+    def grab(self):
+        return ImageGrab.grab(xdisplay=self.display)
+
+    def tray_icon(self, colour):
+        """Where that colour is in the panel's right end."""
+        pixels = np.asarray(self.grab().convert("RGB")).astype(int)[-40:, -300:]
+        rows, columns = np.nonzero(np.abs(pixels - list(bytes.fromhex(colour))).sum(axis=2) < 12)
+        return (int(columns.mean()) + 980, int(rows.mean()) + 860) if len(rows) > 20 else None
+
+    def widgets(self):
+        return asyncio.run(self._walk())
+
+    def find(self, words, role=""):
+        """The first enabled widget that is called `words`, or else whose name or text holds them."""
+
+        def look():
+            usable = [each for each in self.widgets() if each.enabled and role in each.role]
+            named = [each for each in usable if each.name.strip() == words]
+            return next(iter(named or [each for each in usable if words in f"{each.name}\n{each.text}"]), None)
+
+        return wait_for(look, f"“{words}” on the screen")
+
+    def shows(self, words):
+        return any(words in f"{each.name}\n{each.text}" for each in self.widgets())
+
+    def click(self, words, role=""):
+        x, y, width, height = self.find(words, role).box
+        self.xdo("mousemove", x + width // 2, y + height // 2, "click", 1)
+
+    def type_request(self, text):
+        self.click("Message")
+        self.xdo("type", "--delay", 5, text)
+        self.xdo("key", "Return")
+
+    def _accessibility_bus(self):
+        async def ask():
+            bus = Bus(self._room.env["DBUS_SESSION_BUS_ADDRESS"])
+            try:
+                return (await bus.call("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"))[0]
+            except BusError:
+                return None
+            finally:
+                bus.close()
+
+        return asyncio.run(ask())
+
+    async def _walk(self):
+        bus, found = Bus(self._address), []
+
+        async def visit(owner, path, depth):
+            async def ask(method, *body):
+                return (await bus.call(owner, path, method, *body))[0]
+
+            if depth > 1:
+                state = (await ask(f"{_ATSPI}.Accessible.GetState"))[0]
+                if not state & _SHOWING:
+                    return
+                role = await ask(f"{_ATSPI}.Accessible.GetRoleName")
+                name = (await ask(f"{PROPERTIES}.Get", "ss", f"{_ATSPI}.Accessible", "Name")).value
+                text = await ask(f"{_ATSPI}.Text.GetText", "ii", 0, -1) if role == "text" else ""
+                box = await ask(f"{_ATSPI}.Component.GetExtents", "u", 0)
+                found.append(Widget(role, name, text, bool(state & _ENABLED), tuple(box)))
+            for child in await ask(f"{_ATSPI}.Accessible.GetChildren"):
+                await visit(*child, depth + 1)
+
+        try:
+            await visit(f"{_ATSPI}.Registry", "/org/a11y/atspi/accessible/root", 0)
+        except BusError:  # A widget went away during the walk.
+            return await self._walk() if found else []
+        finally:
+            bus.close()
+        return found

@@ -1,0 +1,105 @@
+"""Stand-in HTTP servers: a chat model with scripted replies, and a host of files that can misbehave."""
+
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+HANG = object()
+CUT = object()
+
+
+def call(tool, **arguments):
+    return {"tool_calls": [{"id": f"id_{tool}", "function": {"name": tool, "arguments": arguments}}]}
+
+
+class _Server:
+    def __enter__(self):
+        outer = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                outer.handle(self)
+
+            do_POST = do_HEAD = do_GET
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+def _send(handler, body, status=200):
+    handler.send_response(status)
+    handler.end_headers()
+    handler.wfile.write(json.dumps(body).encode())
+
+
+class ScriptedModel(_Server):
+    """Speaks Ollama's protocol. Each reply is a list of texts, message fields, HANG or CUT."""
+
+    def __init__(self):
+        self.shown = {"capabilities": ["completion", "tools"], "model_info": {"x.context_length": 32768}}
+        self.replies = []
+        self.requests = []
+        self.warmed = 0
+        self.hung_up = threading.Event()
+
+    def will(self, *replies):
+        self.replies += [reply if isinstance(reply, list) else [reply] for reply in replies]
+
+    def handle(self, handler):
+        body = json.loads(handler.rfile.read(int(handler.headers.get("content-length", 0))) or "{}")
+        if handler.path != "/api/chat":
+            answers = {"/api/show": self.shown, "/api/tags": {"models": [{"model": "gemma4:e4b"}]}}
+            return _send(handler, answers.get(handler.path, {"version": "0.0.0"}))
+        if body["options"]["num_predict"] == 1:
+            self.warmed += 1
+            return _send(handler, {"done": True})
+        self.requests.append(body)
+        handler.send_response(200)
+        handler.end_headers()
+        for piece in self.replies.pop(0) if self.replies else ["Nothing was scripted."]:
+            if piece is CUT:
+                return None
+            if piece is HANG:
+                return self._hang(handler)
+            message = {"content": piece} if isinstance(piece, str) else piece
+            handler.wfile.write(
+                json.dumps(message if "error" in message else {"message": message}).encode() + b"\n"
+            )
+        return handler.wfile.write(b'{"done": true}\n')
+
+    def _hang(self, handler):
+        try:
+            for _ in range(1200):
+                handler.wfile.write(b"\n")
+                time.sleep(0.05)
+        except OSError:
+            self.hung_up.set()
+
+
+class FileHost(_Server):
+    def __init__(self):
+        self.files = {}
+        self.cut_after = None
+        self.honours_range = True
+        self.starts = []
+
+    def handle(self, handler):
+        data = self.files.get(handler.path)
+        if data is None:
+            return _send(handler, {}, 404)
+        start = int(handler.headers.get("range", "bytes=0-")[6:-1]) if self.honours_range else 0
+        self.starts.append(start)
+        handler.send_response(206 if start else 200)
+        handler.send_header("content-length", str(len(data) - start))
+        handler.end_headers()
+        return handler.command == "HEAD" or handler.wfile.write(data[start : self.cut_after])
