@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import datetime
@@ -16,7 +17,7 @@ from app.paths import Home
 from app.settings import Settings
 from app.wiring import opened_core
 from tests.support import fetch
-from tests.support.scripted import ScriptedModel
+from tests.support.scripted import ScriptedModel, call
 from voice.samples import RATE
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -103,7 +104,8 @@ def room(model, monkeypatch):
         for name in ("PULSE_SERVER", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
             monkeypatch.setenv(name, room.env[name])
         yield room
-        print((room.folder / "log").read_text(errors="replace")[-4000:])
+        lines = (room.folder / "log").read_text(errors="replace").splitlines()
+        print(*[line for line in lines if not re.search("pulseaudio|tint2|dbus-daemon", line)][-60:], sep="\n")
 
 
 class Clock:
@@ -127,7 +129,8 @@ def clock(monkeypatch):
 class User:
     """Makes requests, and answers approvals with `decision`."""
 
-    def __init__(self):
+    def __init__(self, model):
+        self._model = model
         self.decision = Decision.NO
         self.questions = []
         self.events = []
@@ -142,12 +145,21 @@ class User:
     async def ask(self, text):
         return await self.core.seat.submit(text, Origin.CHAT).answer()
 
+    async def calls(self, tool, **arguments):
+        """The receipt of a call that the model makes."""
+        self._model.will(call(tool, **arguments), "Sorry.")
+        return (await self.ask("Go on with it")).calls[0]
+
 
 @pytest.fixture
-async def user(home, model, clock):
-    user = User()
-    async with user.opened(home) as user.core:
-        yield user
+def new_user(model):
+    return User(model)
+
+
+@pytest.fixture
+async def user(home, model, clock, new_user):
+    async with new_user.opened(home) as new_user.core:
+        yield new_user
 
 
 @pytest.fixture
@@ -156,7 +168,9 @@ def warden():
 
     def run(*arguments, stdin=b"", code=0):
         data = stdin.encode() if isinstance(stdin, str) else stdin
-        done = subprocess.run([sys.executable, "-P", "-m", "app", *map(str, arguments)], input=data, capture_output=True)
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "app", *map(str, arguments)], input=data, capture_output=True
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr

@@ -3,6 +3,7 @@
 # ruff: noqa: F821
 # mypy: disable-error-code="name-defined, no-untyped-def, no-untyped-call, misc, untyped-decorator"
 
+import asyncio
 import json
 from typing import Any, Protocol
 
@@ -36,7 +37,7 @@ class _Service(ServiceInterface):
         self._assistant.show()
 
     @method()
-    def Talk(self):
+    async def Talk(self):
         try:
             self._assistant.talk()
         except WardenError as error:
@@ -70,8 +71,15 @@ def _refusal(error: WardenError) -> DBusError:
     return DBusError(f"{APP_ID}.{type(error).__name__}", str(error))
 
 
+def _unless_refusal(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """dbus-next raises a refusal again after it has sent it to the caller."""
+    if not isinstance(context.get("exception"), DBusError):
+        loop.default_exception_handler(context)
+
+
 async def serve(bus: Bus, name: str, assistant: Driven) -> None:
     connection = await bus.connection()
+    asyncio.get_running_loop().set_exception_handler(_unless_refusal)
     connection.export(BUS_PATH, _Service(assistant))
     if await connection.request_name(name, NameFlag.DO_NOT_QUEUE) is not RequestNameReply.PRIMARY_OWNER:
         raise BusError(f"Another program has the name {name} on the session bus.")

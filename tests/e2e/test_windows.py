@@ -48,7 +48,8 @@ def test_the_approval_dialog_both_ways_and_stray_keys(screen, room, app, model):
     screen.type_request("Make another")
     screen.find("Allow once")
     screen.xdo("windowactivate", "--sync", screen.window(QUESTION))
-    screen.xdo("key", "--delay", 40, *"y alt+a alt+o shift+Tab space a Tab Tab space Left space Return".split())
+    stray = "y alt+a alt+o shift+Tab space a Tab Tab space Left space Return"
+    screen.xdo("key", "--delay", 40, *stray.split())
     wait_for(lambda: not screen.window(QUESTION), "the dialog to close")
 
     model.will(call("shell", command="touch allowed"), "Made it.")

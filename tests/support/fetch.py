@@ -33,7 +33,7 @@ def ollama_program():
 
         async def install():
             machine = rattler.VirtualPackage.detect()
-            packages = await rattler.solve(["conda-forge"], ["ollama=*=cpu*"], virtual_packages=machine)
+            packages = await rattler.solve(["conda-forge"], ["ollama * cpu*"], virtual_packages=machine)
             await rattler.install(packages, TOOLS / "ollama", show_progress=False)
 
         asyncio.run(install())

@@ -1,0 +1,82 @@
+import subprocess
+import sys
+import wave
+
+import numpy as np
+import pytest
+
+from app.install.wake import phrase_of
+from app.settings import VoiceSettings
+from tests.support.fetch import TINY, TINY_SOURCE
+from tests.support.scripted import call
+from voice.samples import RATE, Clip, to_pcm
+
+
+def save(path, samples, rate=RATE, channels=1):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((channels, 2, rate, 0, "NONE", ""))
+        file.writeframes(np.repeat(to_pcm(Clip(samples, RATE).at(rate)), channels).tobytes())
+    return path
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["nonsense"], 2),
+        (["status"], 3),
+        (["config", "get", "voice.nothing"], 3),
+        (["config", "set", "voice.speed", "fast"], 2),
+        (["route", "--now", "soon"], 2),
+        (["ask", "tell me a joke"], 1),
+    ],
+)
+def test_exit_codes_and_messages(warden, arguments, code):
+    done = warden(*arguments, code=code)
+    assert (done.stdout, bool(done.stderr)) == ("", True)
+
+
+def test_ask_holds_one_conversation_and_denies_what_needs_approval(warden, model, models):
+    model.will(call("shell", command="true"), "Sorry, I may not.")
+    asked, timer, denied = warden("ask", "--json", stdin="set a timer\r\n\r\nfive minutes\r\nrun it").records
+    assert asked["reply"] == "For how long?"
+    args = {"action": "start", "seconds": 300}
+    assert timer["calls"] == [{"tool": "timer", "args": args, "tier": "reversible", "outcome": "ok"}]
+    assert (denied["route"], denied["calls"][0]["outcome"]) == ("model", "denied")
+
+
+def test_route_runs_nothing(warden, home, models):
+    lines = warden("route", "--json", stdin="volume to 30\nwhy is the sky blue\n".encode("utf-16")).records
+    assert lines[0] == {"tool": "volume", "args": {"action": "set", "percent": 30}, "missing": []}
+    assert lines[1]["tool"] is None
+    assert not home.database.exists()
+
+
+def test_recordings(warden, speak, tmp_path):
+    name = phrase_of(VoiceSettings().wake_word)
+    named = save(tmp_path / "named.wav", speak(f"{name}, set a timer for five minutes."), 44100, 2)
+    plain = save(tmp_path / "plain.wav", speak("Set a timer for five minutes."))
+    (tmp_path / "broken.wav").write_text("no sound")
+    first, second = warden("listen", "--json", named, tmp_path / "broken.wav", plain, code=1).records
+    assert (first["woke"], first["reply"]) == (True, "Timer set for 5 minutes.")
+    assert (second["woke"], second["reply"]) == (False, None)
+    (line,) = warden("transcribe", "--json", plain, tmp_path / "absent.wav", code=3).records
+    assert "timer for" in line["text"]
+
+
+def test_commands_never_import_qt(speak, tmp_path):
+    file = save(tmp_path / "a.wav", speak("Hello there."))
+    script = f"""import sys; from app.cli import main
+for line in (["ask", "what time is it"], ["listen", "{file}"], ["doctor"], ["config", "list"], ["audit"]):
+    main(line)
+sys.exit("PySide6" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_setup_and_doctor_with_real_parts(warden, room, ollama, models):
+    assert "gives its first word in" in warden("setup", "--model", TINY_SOURCE).stderr
+    assert warden("config", "get", "models.seat").stdout == f"{TINY}\n"
+    assert not [line for line in warden("doctor", "--json").records if line["status"] == "fail"]
+    ollama.kill()
+    room.unplug()
+    failed = {line["check"] for line in warden("doctor", "--json", code=1).records if line["status"] == "fail"}
+    assert failed == {"microphone", "ollama", "chat model"}
