@@ -7,14 +7,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
-import numpy as np
-
 from voice.echo import Echo
 from voice.errors import VoiceError
 from voice.events import Level, Trouble, VoiceEvent
 from voice.hearing import Hearing
 from voice.listener import Ending, Listener, Reading
-from voice.samples import FRAME, Samples, loudness, silence
+from voice.samples import Samples, loudness
 
 _LEVEL_EVERY = 2
 
@@ -32,7 +30,6 @@ class Ears:
         self._whisper = ThreadPoolExecutor(1, "whisper")
         self._echo = Echo()
         self._listener: Listener | None = None
-        self._pending = silence(0)
         self._frames = 0
         self._failed = False
         self._thread = threading.Thread(target=self._run, name="ears", daemon=True)
@@ -76,9 +73,7 @@ class Ears:
         self._listener = hearing.listener(partial(self._start_reading, hearing), self._emit) if hearing else None
 
     def _hear(self, samples: Samples) -> None:
-        self._pending = np.concatenate([self._pending, self._echo.cleaned(samples)])
-        while len(self._pending) >= FRAME:
-            frame, self._pending = self._pending[:FRAME], self._pending[FRAME:]
+        for frame in self._echo.cleaned(samples):
             self._frames += 1
             if self.metering and not self._frames % _LEVEL_EVERY:
                 self._emit(Level(loudness(frame)))
