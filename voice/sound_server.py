@@ -32,7 +32,7 @@ def connected() -> Iterator[Any]:
         raise NoServerError("The libpulse library isn't installed.") from error
     try:
         with pulsectl.Pulse("Warden", connect=False) as pulse:
-            pulse.connect(autospawn=False, timeout=2)
+            pulse.connect(autospawn=False)  # Given a timeout, pulsectl always waits for all of it.
             yield pulse
     except (pulsectl.PulseError, pulsectl.PulseDisconnected) as error:
         raise NoServerError("The sound server can't be reached. Is PulseAudio or PipeWire running?") from error

@@ -44,7 +44,7 @@ def _apply(args: VolumeArguments) -> str:
         raise ToolError("I can't change the volume, because the libpulse library isn't installed.") from error
     try:
         with pulsectl.Pulse("Warden", connect=False) as pulse:
-            pulse.connect(autospawn=False, timeout=3)
+            pulse.connect(autospawn=False)
             find = pulse.sink_default_get if args.device == "speaker" else pulse.source_default_get
             device = find()
             level, step = round(device.volume.value_flat * 100), args.percent or STEP
