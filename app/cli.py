@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -78,6 +79,8 @@ def _count(text: str) -> int:
 
 def main(arguments: list[str] | None = None) -> int:
     args = parser().parse_args(arguments, argparse.Namespace(json=False))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     module, _, function = args.run.partition(":")
     try:
         return int(getattr(importlib.import_module(module), function)(args, Home.from_environment()) or 0)

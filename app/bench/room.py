@@ -116,7 +116,6 @@ class Room:
         wait_for(lambda: "room" in self.pactl("list", "short", "sinks"), "PulseAudio")
         self.pactl("set-default-sink", "speaker")
         self.plug_in()
-        self.air, self.speaker = self._record("room"), self._record("speaker")
 
     def spawn(
         self, command: Sequence[str | Path], env: Mapping[str, str] = {}, **options: Any
@@ -136,6 +135,8 @@ class Room:
             "load-module", *_MICROPHONE, "source_properties=device.description=Microphone"
         )
         self.pactl("set-default-source", "microphone")
+        # Afresh, since the server takes a recording of the old default source along to the new one.
+        self.air, self.speaker = self._record("room"), self._record("speaker")
 
     def unplug(self) -> None:
         self.pactl("unload-module", self._microphone)

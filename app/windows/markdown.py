@@ -28,7 +28,6 @@ class Markdown(QTextBrowser):
         super().__init__()
         self._theme = theme
         self._source = ""
-        self.setAccessibleName("Warden's reply")
         self.setOpenLinks(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,6 +57,7 @@ class Markdown(QTextBrowser):
         document = self.document()
         # Qt garbles a table that comes straight after a code block.
         document.setMarkdown(re.sub(r"```\s*\n(?=\|)", "```\n\n&nbsp;\n\n", self._source), _FEATURES)
+        self.setAccessibleName(f"Warden: {document.toPlainText()}")
         block = document.begin()
         while block.isValid():
             style = block.blockFormat()

@@ -16,7 +16,7 @@ from app.install.speech import SpeechModels
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings import Settings
-from app.windows.parts import Scrolling, boxed, button, column, label, led_by
+from app.windows.parts import Scrolling, boxed, button, column, label, led_by, row
 from app.windows.step import Step
 from app.windows.theme import Theme
 from voice.events import Level
@@ -43,11 +43,11 @@ class SetupPage(Scrolling):
         self._choice = QComboBox(editable=True, minimumContentsLength=18)
         self._choice.setAccessibleName("Chat model: an Ollama name, a Hugging Face name or a folder")
         self._model = Step(theme, "Chat model")
-        self._picker = boxed(
-            led_by(
-                self._choice, button("Folder…", self._browse), button("Use this model", self._get_model, "primary")
-            )
+        picker = row(
+            self._choice, button("Folder…", self._browse), button("Use this model", self._get_model, "primary")
         )
+        picker.setStretch(0, 1)
+        self._picker = boxed(picker)
         self._model.add_below(self._picker)
         self._model.job.busy_changed.connect(self._picker.setDisabled)
         self._speech.job.failed.connect(self._retry.show)

@@ -19,15 +19,13 @@ def test_the_tray_icon_opens_the_chat_mutes_for_good_and_quits(screen, room, app
     screen.xdo("mousemove", *icon, "click", 1)
     assert screen.find("Message")
 
-    screen.xdo("mousemove", *icon, "click", 3)
-    screen.click("Mute", "menu item")
+    screen.xdo("mousemove", *icon, "click", 3, "sleep", 0.5, "key", "Up", "Up", "Return")
     app.wait_until("muted")
     wait_for(lambda: screen.tray_icon(MUTED), "the muted icon")
     wait_for(lambda: "ALSA" not in room.pactl("list", "source-outputs"), "the microphone to close")
     assert room.pactl("get-source-mute", "microphone") == "Mute: no"
 
-    screen.xdo("mousemove", *icon, "click", 3)
-    screen.click("Quit", "menu item")
+    screen.xdo("mousemove", *icon, "click", 3, "sleep", 0.5, "key", "Up", "Return")
     assert app.process.wait(30) == 0
     app.start("muted")
     screen.click("Unmute")
