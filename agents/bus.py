@@ -61,16 +61,17 @@ class Bus:
     async def daemon(self, member: str, signature: str = "", *body: object) -> list[Any]:
         return await self.call(DBUS, "/org/freedesktop/DBus", f"{DBUS}.{member}", signature, *body)
 
-    async def subscribe(self, signal: str, hear: Callable[[Message], None]) -> None:
-        """Have `hear` called with each `signal`, which is given with its interface."""
+    async def subscribe(self, signal: str, hear: Callable[[Message], None], about: str = "") -> None:
+        """Have `hear` called with each `signal`, which is given with its interface. `about` is its first value."""
         interface, _, member = signal.rpartition(".")
 
         def handler(message: Message) -> None:
             if (message.message_type, message.interface, message.member) == (MessageType.SIGNAL, interface, member):
                 hear(message)
 
+        first = f",arg0='{about}'" if about else ""
         (await self.connection()).add_message_handler(handler)
-        await self.daemon("AddMatch", "s", f"type='signal',interface='{interface}',member='{member}'")
+        await self.daemon("AddMatch", "s", f"type='signal',interface='{interface}',member='{member}'{first}")
 
     def close(self) -> None:
         if self._connection is not None and self._connection.connected:

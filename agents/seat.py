@@ -8,10 +8,12 @@ from datetime import datetime
 from agents.calls import Call
 from agents.errors import AgentError
 from agents.events import Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.gate.gate import LOCKED, Gate
 from agents.history import History
 from agents.loop import Loop
 from agents.models.messages import Message
-from agents.reflex.reflexes import STOP, Match, Reflexes
+from agents.reflex.match import STOP, Match
+from agents.reflex.reflexes import Reflexes
 from agents.schedule.wording import WEEKDAYS
 from agents.turn import Turn
 
@@ -27,6 +29,7 @@ class Seat:
     def __init__(
         self,
         loop: Loop,
+        gate: Gate,
         reflexes: Reflexes,
         history: History,
         now: Callable[[], datetime],
@@ -34,6 +37,9 @@ class Seat:
     ) -> None:
         self.loop = loop
         self.reflexes = reflexes
+        self.rings_until = 0.0
+        """The timestamp until which "stop the alarm" means the one that rings."""
+        self._gate = gate
         self._history = history
         self._now = now
         self._emit = emit
@@ -45,16 +51,25 @@ class Seat:
     def busy(self) -> bool:
         return bool(self._open)
 
+    def set_locked(self, locked: bool) -> None:
+        """Locking the screen ends what is under way, an open approval included."""
+        if locked and not self._gate.locked:
+            self.stop()
+        self._gate.locked = locked
+
+    def is_stop(self, text: str) -> bool:
+        return self.reflexes.is_stop(text, ringing=self._now().timestamp() < self.rings_until)
+
     def understand(self, text: str) -> Match | None:
         """What the reflexes make of `text` at this point of the conversation. Changes nothing."""
         now, question = self._now(), self._question
         waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
-        return self.reflexes.match(text, now, waiting)
+        return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
 
     def submit(self, text: str, origin: Origin) -> Turn:
         """Queue a request. "Stop" doesn't wait its turn: it ends all those before it."""
         turn = Turn(self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, self._emit)
-        if self.reflexes.is_stop(turn.text):
+        if self.is_stop(turn.text):
             self.stop()
             self._emit(StopAsked())
         turn.task = asyncio.create_task(self._take(turn, crowded=len(self._open) >= MAX_WAITING))
@@ -93,7 +108,11 @@ class Seat:
         now = self._now()
         match, self._question = self.understand(turn.text), None
         note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
-        self._history.add(turn.number, [Message("user", turn.text, note=note)])
+        if match is None and self._gate.locked:  # The model knows the conversation, which is private.
+            turn.route = Route.REFLEX
+            turn.say(LOCKED)
+            return
+        self._history.add(turn.number, [Message("user", self.reflexes.meaning(turn.text), note=note)])
         if match is None:
             await self.loop.converse(turn)
             return

@@ -26,6 +26,15 @@ MIGRATIONS = (
     );
     CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    """
+    CREATE TABLE entries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, text TEXT NOT NULL,
+        at TEXT NOT NULL, start TEXT NOT NULL, repeat TEXT NOT NULL
+    );
+    CREATE TABLE todos (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, list TEXT NOT NULL, item TEXT NOT NULL, removed_at REAL
+    );
+    """,
 )
 
 

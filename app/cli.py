@@ -8,6 +8,7 @@ import sys
 from importlib.metadata import version
 
 from agents.errors import AgentError
+from app.bench import PARTS
 from app.errors import WardenError
 from app.paths import Home
 from voice.errors import VoiceError
@@ -62,12 +63,19 @@ def parser() -> argparse.ArgumentParser:
     listen.add_argument("--wake-only", action="store_true", help="stop after the wake decision")
     transcribe = add("transcribe", "recordings:transcribe", "transcribe recordings as live speech is")
     transcribe.add_argument("files", nargs="+", metavar="FILE")
+    wake = add("wake", "wake", "make a wake word").add_subparsers(required=True, metavar="ACTION")
+    train = add("train", "wake:train", "make a wake word from its text alone", wake)
+    train.add_argument("phrase", nargs="+", metavar="PHRASE")
+    train.add_argument("--output", metavar="FILE", help="write the model here, and not into the cache")
+    train.add_argument("--progress", action="store_true", help=argparse.SUPPRESS)
     audit = add("audit", "audit:run", "list the latest tool calls")
     audit.add_argument("--limit", type=_count, default=50, metavar="N", help="how many (50)")
 
     bench = add("bench", "bench", "measure Warden").add_subparsers(required=True, metavar="BENCHMARK")
     voice = add("voice", "app.bench.voice:run", "time the answer beside the stock chain", bench)
     voice.add_argument("--runs", type=_count, default=20, metavar="N", help="requests to time (20)")
+    voice.add_argument("--data", metavar="FOLDER", help="the public sets; with them, every part is measured")
+    voice.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
     return top
 
 

@@ -1,12 +1,13 @@
 """Builds the hearing that the settings describe, and tells it when a request sounds finished."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
-from agents.reflex.reflexes import Match
-from agents.reflex.wording import trails_off
+from agents.reflex.match import Match
+from agents.reflex.unfinished import may_go_on, trails_off
 from app.install.speech import SpeechModels
-from app.install.wake import wake_model
+from app.install.wake import WakeModel
 from app.settings import VoiceSettings
 from voice.hearing import Hearing
 from voice.listener import Ending
@@ -14,17 +15,22 @@ from voice.name import Name
 from voice.transcriber import Transcriber
 from voice.wake import WakeWord
 
+_LEFT_OPEN = re.compile(r"(?:\b(?:u+m+|u+h+|and|in|for|by|to|at|of|my|the|the next)\W*|\.\.\.|…|,)$", re.IGNORECASE)
+
 Understand = Callable[[str], Match | None]
 
 
 def ending_of(text: str, match: Match | None, language: str) -> Ending:
+    if match and (match.missing or _LEFT_OPEN.search(text)):
+        return Ending.UNFINISHED
     if match:
-        return Ending.UNFINISHED if match.missing else Ending.COMPLETE
+        # "At seven" may yet become "at seven thirty".
+        return Ending.LIKELY if "at" in match.args else Ending.COMPLETE
     if language != "en":
-        return Ending.UNFINISHED if text.endswith(("...", "…", ",")) else Ending.UNSURE
+        return Ending.UNFINISHED if text.endswith(("...", "…", ",")) else Ending.UNJUDGED
     if trails_off(text):
         return Ending.UNFINISHED
-    return Ending.LIKELY if text.endswith((".", "?", "!")) else Ending.UNSURE
+    return Ending.UNSURE if may_go_on(text) else Ending.LIKELY
 
 
 def transcriber_for(cache: Path, voice: VoiceSettings) -> Transcriber:
@@ -33,8 +39,7 @@ def transcriber_for(cache: Path, voice: VoiceSettings) -> Transcriber:
     return transcriber
 
 
-def hearing_for(cache: Path, voice: VoiceSettings, transcriber: Transcriber, understand: Understand) -> Hearing:
-    wake = wake_model(cache, voice.wake_word)
+def hearing_for(wake: WakeModel, voice: VoiceSettings, transcriber: Transcriber, understand: Understand) -> Hearing:
     return Hearing(
         transcriber,
         WakeWord(wake.path, voice.wake_threshold),

@@ -1,5 +1,6 @@
 """Every setting, declared once. The file's comments and the Settings page are made from this."""
 
+import os
 from difflib import get_close_matches
 from typing import Any, Literal
 
@@ -8,7 +9,7 @@ from pydantic.fields import FieldInfo
 
 from agents.models.address import server_url
 from app.errors import NotFoundError, UsageError
-from voice.languages import LANGUAGES
+from voice.languages import LANGUAGES, code_of, of_locale
 
 Value = str | int | float | bool
 
@@ -19,7 +20,7 @@ class _Section(BaseModel):
 
 class VoiceSettings(_Section):
     wake_word: str = Field(
-        default="hey jarvis",
+        default="hey warden",
         min_length=1,
         title="Wake word",
         description="The phrase that gets Warden's attention.",
@@ -32,7 +33,9 @@ class VoiceSettings(_Section):
         description="Lower it if Warden misses its name; raise it if Warden wakes unasked.",
     )
     language: str = Field(
-        default="en", title="Language", description="The language that you speak, as a code such as en or de."
+        default_factory=lambda: of_locale(os.environ),
+        title="Language",
+        description="What you speak and Warden answers in, as a code such as en or de.",
     )
     whisper_model: str = Field(
         default="base",
@@ -42,10 +45,9 @@ class VoiceSettings(_Section):
     )
     gpu: bool = Field(default=True, title="Use the GPU", description="Run Whisper on a CUDA GPU when one works.")
     voice: str = Field(
-        default="en_US-ljspeech-medium",
-        min_length=1,
+        default="",
         title="Voice",
-        description="The name of a Piper voice, or the path of its .onnx file.",
+        description="The name of a Piper voice, or the path of its .onnx file. Empty suits the language.",
     )
     speed: float = Field(
         default=1.0, ge=0.5, le=2.0, title="Speaking speed", description="1 is the voice's own pace."
@@ -62,6 +64,24 @@ class VoiceSettings(_Section):
         title="Follow-ups",
         description="Let you interrupt a reply, or go on after it, without saying the name again.",
     )
+    ducking: bool = Field(
+        default=True, title="Lower other sound", description="Turn music down while you and Warden talk."
+    )
+    approve_aloud: bool = Field(
+        default=True,
+        title="Approve by voice",
+        description="Let a spoken yes approve one action that you asked for aloud.",
+    )
+    shortcut: bool = Field(
+        default=True,
+        title="Talk shortcut",
+        description="Ask the desktop for a key that starts listening from any window.",
+    )
+    push_to_talk_only: bool = Field(
+        default=False,
+        title="Push to talk only",
+        description="Keep the microphone closed until you press Talk. The wake word is off.",
+    )
     speak_typed: bool = Field(
         default=False, title="Speak typed replies", description="Also answer aloud what you type in the chat."
     )
@@ -69,7 +89,7 @@ class VoiceSettings(_Section):
     @field_validator("language")
     @classmethod
     def _known_language(cls, value: str) -> str:
-        code = value.lower().replace("-", "_").partition("_")[0]
+        code = code_of(value)
         if code not in LANGUAGES:
             raise ValueError("use the code of a language that Whisper knows, such as en, de or fr")
         return code
@@ -115,15 +135,21 @@ class ModelSettings(_Section):
 
 
 class AppSettings(_Section):
+    name: str = Field(
+        default="Warden",
+        pattern=r"^[^\x00-\x1f]{1,40}$",
+        title="Name",
+        description="What the assistant calls itself. The wake word is set apart from it.",
+    )
     theme: Literal["system", "light", "dark"] = Field(
         default="system", title="Theme", description="system, light or dark."
     )
 
 
 class Settings(_Section):
-    voice: VoiceSettings = Field(default=VoiceSettings(), title="Voice")
-    models: ModelSettings = Field(default=ModelSettings(), title="Model")
-    app: AppSettings = Field(default=AppSettings(), title="Appearance")
+    voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Voice")
+    models: ModelSettings = Field(default_factory=ModelSettings, title="Model")
+    app: AppSettings = Field(default_factory=AppSettings, title="Assistant")
 
     def get(self, key: str) -> Value:
         section, name = split_key(key)
@@ -141,15 +167,20 @@ class Settings(_Section):
             reason = error.errors()[0]["msg"].removeprefix("Value error, ")
             if declared()[key].annotation is bool:
                 reason = "use true or false"
+            elif error.errors()[0]["type"] == "string_pattern_mismatch":
+                reason = "use one line of 1 to 40 characters"
             raise UsageError(f"{key} can't be {str(value)[:80]!r}: {reason[0].lower()}{reason[1:]}.") from None
+
+
+_SECTIONS = Settings()
 
 
 def declared() -> dict[str, FieldInfo]:
     """Each setting's declaration, by its dotted key."""
     return {
         f"{section}.{name}": field
-        for section, info in Settings.model_fields.items()
-        for name, field in type(info.default).model_fields.items()
+        for section in Settings.model_fields
+        for name, field in type(getattr(_SECTIONS, section)).model_fields.items()
     }
 
 

@@ -4,6 +4,7 @@ import contextlib
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -31,7 +32,7 @@ class SettingsFile:
 
     def load(self) -> Loaded:
         try:
-            values = dict(_flatten(tomllib.loads(self._read())))
+            values = dict(_flatten(tomllib.loads(read_text(self.path, _template()))))
         except (tomllib.TOMLDecodeError, RecursionError, WardenError) as error:
             return Loaded(self._remembered(), f"{self._broken(error)} Until then, the last good settings apply.")
         settings, mistakes = Settings(), []
@@ -47,14 +48,6 @@ class SettingsFile:
         self._remember(settings)
         return Loaded(settings)
 
-    def stamp(self) -> tuple[int, int] | None:
-        """Differs after each save."""
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
     def ensure_exists(self) -> None:
         if not self.path.exists():
             write_atomically(self.path, _template().encode())
@@ -64,7 +57,7 @@ class SettingsFile:
         section, name = split_key(key)
         checked = Settings().changed(key, value).get(key)
         try:
-            document = tomlkit.parse(self._read())
+            document = tomlkit.parse(read_text(self.path, _template()))
             document.setdefault(section, tomlkit.table())[name] = checked
         except (tomlkit.exceptions.TOMLKitError, RecursionError, TypeError, WardenError) as error:
             raise WardenError(f"{self._broken(error)} Nothing was changed.") from None
@@ -73,19 +66,6 @@ class SettingsFile:
         except OSError as error:
             raise WardenError(f"{self.path} can't be written: {error.strerror}.") from None
         return self.load()
-
-    def _read(self) -> str:
-        try:
-            with self.path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except FileNotFoundError:
-            return _template()
-        except OSError as error:
-            raise WardenError(error.strerror) from None
-        text = decode(data)
-        if text is None or len(data) > MAX_BYTES:
-            raise WardenError("it isn't a text file of at most 1 MB")
-        return text
 
     def _broken(self, error: Exception) -> str:
         return f"The settings file {self.path} can't be read: {error}. Correct it, or delete it to start afresh."
@@ -100,6 +80,30 @@ class SettingsFile:
         if settings != self._remembered():
             with contextlib.suppress(OSError):
                 write_atomically(self._last_good, settings.model_dump_json().encode())
+
+
+def read_text(path: Path, absent: str) -> str:
+    """A file that the user edits, or `absent` if there is none."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        return absent
+    except OSError as error:
+        raise WardenError(error.strerror) from None
+    text = decode(data)
+    if text is None or len(data) > MAX_BYTES:
+        raise WardenError("it isn't a text file of at most 1 MB")
+    return text
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Differs after each save."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
@@ -118,5 +122,7 @@ def _template() -> str:
         if section != current:
             lines += ["", f"[{section}]"]
             current = section
-        lines += [f"# {field.description}", f"{name} = {tomlkit.item(field.default).as_string()}"]
+        # A default that follows the desktop goes on following it.
+        off = "# " if field.default_factory else ""
+        lines += [f"# {field.description}", f"{off}{name} = {tomlkit.item(Settings().get(key)).as_string()}"]
     return "\n".join(lines) + "\n"

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-import yaml
 from dateutil import tz
 
 import resources
+from agents.applications import Applications
 from agents.bus import Bus
 from agents.events import SeatEvent
 from agents.gate.approval import Approver
@@ -23,19 +23,25 @@ from agents.history import History
 from agents.loop import Loop
 from agents.models.address import server_url
 from agents.models.ollama import ModelChoice, OllamaModel
-from agents.reflex.reflexes import Reflexes
+from agents.schedule.entries import Entries
 from agents.schedule.timers import Timers
 from agents.seat import Seat
 from agents.store import Store
+from agents.tools.alarm import AlarmTool
+from agents.tools.app import AppTool
 from agents.tools.clock import ClockTool
 from agents.tools.file import FileTool
 from agents.tools.media import MediaTool
 from agents.tools.shell import ShellTool
+from agents.tools.task import TaskTool
 from agents.tools.timer import TimerTool
-from agents.tools.volume import VolumeTool
+from agents.tools.todo import TodoTool
+from agents.tools.volume import VolumeTool, is_silent
 from app.errors import UsageError
 from app.paths import Home
+from app.reflexes import templates_for, zones
 from app.settings import Settings
+from voice.languages import LANGUAGES
 
 _COMMAND_KEEP_ALIVE = 5
 
@@ -59,13 +65,9 @@ def model_for(settings: Settings, *, resident: bool = False) -> OllamaModel:
     return OllamaModel(ModelChoice(ollama_url(settings), models.seat, models.context, models.thinking, minutes))
 
 
-def reflexes_for(settings: Settings) -> Reflexes:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return Reflexes(yaml.load(resources.text("phrases/en.yaml"), loader), settings.voice.language)
-
-
 def prompt_for(settings: Settings) -> str:
-    return resources.text("prompts/seat.md").strip()
+    prompt = resources.text("prompts/seat.md").strip()
+    return prompt.format(name=settings.app.name, language=LANGUAGES[settings.voice.language])
 
 
 @dataclass
@@ -73,13 +75,14 @@ class Core:
     store: Store
     bus: Bus
     timers: Timers
+    entries: Entries
     history: History
     seat: Seat
     model: OllamaModel
 
     async def apply(self, settings: Settings) -> None:
         """Take up changed settings. A turn under way on another model is stopped."""
-        self.seat.reflexes = reflexes_for(settings)
+        self.seat.reflexes.use_language(settings.voice.language)
         self.seat.loop.prompt = prompt_for(settings)
         model = model_for(settings, resident=True)
         if model.choice != self.model.choice:
@@ -96,20 +99,26 @@ async def opened_core(
     home.create()
     model = model_for(settings, resident=resident)
     store, bus = Store(home.database), Bus()
-    timers, history = Timers(store, now), History(store)
+    timers, entries, history = Timers(store, now), Entries(store, now), History(store)
     packages = (resources.ROOT.parent / name for name in ("app", "voice", "agents", "resources"))
     environment = (Path(sys.prefix),) if sys.prefix != sys.base_prefix else ()
     places = Places(home.workspace, (home.config, home.data), (*packages, *environment, home.cache, home.programs))
     tools = (
-        ClockTool(now),
+        ClockTool(now, zones()),
         TimerTool(timers),
+        AlarmTool(entries, is_silent),
+        TaskTool(entries),
+        TodoTool(store, now),
+        AppTool(Applications(), places),
         VolumeTool(),
         MediaTool(bus),
         FileTool(places, home.data / "replaced"),
         ShellTool(places),
     )
-    loop = Loop(model, Gate(tools, Audit(store, now), approver), history, prompt_for(settings))
-    core = Core(store, bus, timers, history, Seat(loop, reflexes_for(settings), history, now, emit), model)
+    gate = Gate(tools, Audit(store, now), approver)
+    loop = Loop(model, gate, history, prompt_for(settings))
+    seat = Seat(loop, gate, templates_for(settings.voice.language, home), history, now, emit)
+    core = Core(store, bus, timers, entries, history, seat, model)
     try:
         await history.load()
         yield core

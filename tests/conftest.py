@@ -145,6 +145,9 @@ class User:
     async def ask(self, text):
         return await self.core.seat.submit(text, Origin.CHAT).answer()
 
+    async def reply(self, text):
+        return (await self.ask(text)).reply
+
     async def calls(self, tool, **arguments):
         """The receipt of a call that the model makes."""
         self._model.will(call(tool, **arguments), "Sorry.")

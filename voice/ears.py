@@ -12,6 +12,7 @@ from voice.errors import VoiceError
 from voice.events import Level, Trouble, VoiceEvent
 from voice.hearing import Hearing
 from voice.listener import Ending, Listener, Reading
+from voice.name import Expectation
 from voice.samples import Samples, loudness
 
 _LEVEL_EVERY = 2
@@ -47,6 +48,12 @@ class Ears:
     def invite(self, seconds: float) -> None:
         self._tell(lambda listener: listener.invite(seconds))
 
+    def press(self) -> None:
+        self._tell(Listener.press)
+
+    def release(self, *, ends: bool) -> None:
+        self._tell(partial(Listener.release, ends=ends))
+
     def reset(self) -> None:
         self._tell(Listener.reset)
 
@@ -80,15 +87,15 @@ class Ears:
             if self._listener:
                 self._listener.feed(frame)
 
-    def _start_reading(self, hearing: Hearing, samples: Samples, woken: bool) -> Future[Reading]:
-        future = self._whisper.submit(self._read, hearing, samples, woken)
+    def _start_reading(self, hearing: Hearing, samples: Samples, expectation: Expectation) -> Future[Reading]:
+        future = self._whisper.submit(self._read, hearing, samples, expectation)
         future.add_done_callback(lambda _: self._tell(Listener.poll))
         return future
 
-    def _read(self, hearing: Hearing, samples: Samples, woken: bool) -> Reading:
+    def _read(self, hearing: Hearing, samples: Samples, expectation: Expectation) -> Reading:
         problem = ""
         try:
-            reading = hearing.read(samples, woken)
+            reading = hearing.read(samples, expectation)
         except VoiceError as error:
             reading, problem = Reading("", "", False, Ending.COMPLETE), str(error)
         if problem or self._failed:

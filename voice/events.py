@@ -14,6 +14,9 @@ class Level:
 class Woke:
     """The wake model fired. Whisper has yet to confirm the name."""
 
+    ago: float = 0.0
+    """Seconds since the speech began."""
+
 
 @dataclass(frozen=True)
 class Addressed:
@@ -23,6 +26,8 @@ class Addressed:
 @dataclass(frozen=True)
 class SpeechBegan:
     """Someone began to speak while no name was needed."""
+
+    ago: float = 0.0
 
 
 @dataclass(frozen=True)

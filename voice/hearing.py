@@ -9,7 +9,7 @@ import numpy as np
 
 from voice.events import Addressed, Heard, ListenerEvent, NameAlone
 from voice.listener import Ending, Listener, Reader, Reading
-from voice.name import Name
+from voice.name import Expectation, Name
 from voice.samples import Samples, frames_of, silence
 from voice.vad import VoiceActivity
 
@@ -19,40 +19,57 @@ ASK_WITHIN = 6.0
 
 @dataclass(frozen=True)
 class Hearing:
-    transcribe: Callable[[Samples], str]
+    transcribe: Callable[[Samples, str, Callable[[str], bool]], str]
     is_wake_word: Callable[[Samples, bool], bool]
     name: Name
     judge: Callable[[str], Ending]
     confirm: bool = True
     """False for a wake model whose phrase isn't known, so that Whisper can't vouch for it."""
 
-    def read(self, samples: Samples, woken: bool) -> Reading:
-        started = time.monotonic()
-        transcript = self.transcribe(samples)
-        rest = self.name.after(transcript, expected=woken)
+    def read(self, samples: Samples, expectation: Expectation) -> Reading:
+        def will_do(transcript: str) -> bool:
+            """The name alone always comes with a low confidence, and a whole reflex is no chance result."""
+            rest = self.name.after(transcript, expectation)
+            if rest is None and expectation is Expectation.WOKEN and self.confirm:
+                return True
+            return rest == "" or self.judge(transcript if rest is None else rest) is Ending.COMPLETE
+
+        started, hint = time.monotonic(), self.name.hint if self.confirm else ""
+        transcript = self.transcribe(samples, hint if expectation is Expectation.CONFIRMED else "", will_do)
+        rest = self.name.after(transcript, expectation)
+        # Shown the name, Whisper is apt to hear it anywhere. So it is shown only to settle a near miss.
+        doubtful = rest is None and hint and expectation is Expectation.WOKEN
+        if doubtful and self.name.after(transcript, Expectation.NEAR_MISS) is not None:
+            transcript = self.transcribe(samples, hint, will_do)
+            rest = self.name.after(transcript, expectation)
         request = transcript if rest is None else rest
-        named = rest is not None or (woken and not self.confirm)
+        named = rest is not None or (expectation is not Expectation.NONE and not self.confirm)
         ending = self.judge(request) if request else Ending.LIKELY
         return Reading(transcript, request, named, ending, time.monotonic() - started)
 
     def listener(self, read: Reader, emit: Callable[[ListenerEvent], None]) -> Listener:
         return Listener(VoiceActivity(), self.is_wake_word, read, emit)
 
+    def patient_listener(self, emit: Callable[[ListenerEvent], None]) -> Listener:
+        """For recordings: time stands still while Whisper reads."""
+
+        def read(samples: Samples, expectation: Expectation) -> Future[Reading]:
+            future: Future[Reading] = Future()
+            future.set_result(self.read(samples, expectation))
+            return future
+
+        return self.listener(read, emit)
+
     def listen_to(self, recording: Samples) -> tuple[bool, list[Heard]]:
         """Whether a recording wakes Warden, and the requests in it."""
         events: list[ListenerEvent] = []
-
-        def read(samples: Samples, woken: bool) -> Future[Reading]:
-            future: Future[Reading] = Future()
-            future.set_result(self.read(samples, woken))
-            return future
 
         def note(event: ListenerEvent) -> None:
             events.append(event)
             if isinstance(event, NameAlone):
                 listener.invite(ASK_WITHIN)
 
-        listener = self.listener(read, note)
+        listener = self.patient_listener(note)
         for frame in frames_of(np.concatenate([silence(1), recording, silence(3)])):
             listener.feed(frame)
         return Addressed() in events, [event for event in events if isinstance(event, Heard)]

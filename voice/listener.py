@@ -13,7 +13,8 @@ from enum import Enum
 import numpy as np
 
 from voice.events import Addressed, Heard, InvitationLapsed, ListenerEvent, NameAlone, SpeechBegan, Unheard, Woke
-from voice.samples import Samples, frames_in
+from voice.name import Expectation
+from voice.samples import FRAME, RATE, Samples, frames_in
 
 MAX_SECONDS = 45
 _BEFORE_NAME = frames_in(2.5)
@@ -29,7 +30,8 @@ class Ending(Enum):
 
     COMPLETE = 0.3
     LIKELY = 0.45
-    UNSURE = 0.8
+    UNJUDGED = 0.8
+    UNSURE = 1.25
     UNFINISHED = 1.6
 
 
@@ -42,8 +44,8 @@ class Reading:
     seconds: float = 0.0
 
 
-Reader = Callable[[Samples, bool], Future[Reading]]
-"""Starts to transcribe. It is told whether the wake model has fired."""
+Reader = Callable[[Samples, Expectation], Future[Reading]]
+"""Starts to transcribe."""
 
 
 @dataclass
@@ -53,10 +55,20 @@ class _Utterance:
     needs_name: bool
     age: int = 0
     named: bool = False
+    released: bool = False
     reading: Future[Reading] | None = None
     """Of all that has been said so far."""
     first_reading: Future[Reading] | None = None
     """Kept even when speech goes on, because it settles whether the name was said."""
+
+    @property
+    def expectation(self) -> Expectation:
+        return Expectation.CONFIRMED if self.named else Expectation.WOKEN if self.woken else Expectation.NONE
+
+    @property
+    def closed(self) -> bool:
+        """Whether it is over, whatever its words."""
+        return self.released or self.age >= frames_in(MAX_SECONDS)
 
 
 class Listener:
@@ -74,6 +86,7 @@ class Listener:
         self._recent: deque[Samples] = deque(maxlen=_BEFORE_NAME)
         self._utterance: _Utterance | None = None
         self._invited = 0
+        self._pressed = False
         self._quiet = _BEFORE_NAME
         self._spoken = 0
         self._since_gap = 0
@@ -86,10 +99,19 @@ class Listener:
         """For this long, speech needs no name. Zero ends the invitation."""
         self._invited = frames_in(seconds)
 
+    def press(self) -> None:
+        """While the talk key is down, no pause ends the request."""
+        self._pressed = True
+
+    def release(self, *, ends: bool) -> None:
+        self._pressed = False
+        if ends and self._utterance:
+            self._utterance.released = True
+
     def reset(self) -> None:
         """Forget what is being said."""
         self._recent.clear()
-        self._invited = 0
+        self._invited, self._pressed = 0, False
         if self._utterance:
             self._finish(Unheard())
 
@@ -103,10 +125,10 @@ class Listener:
             self._utterance.woken |= woke
             self._extend(self._utterance, frame)
         elif self._invited and self._spoken >= _ONSET:
-            self._begin(min(self._since_gap, self._spoken + _GAP), woke, SpeechBegan())
+            self._begin(min(self._since_gap, self._spoken + _GAP), woke, SpeechBegan)
         elif woke:
-            self._begin(self._since_gap, woke, Woke())
-        elif self._invited:
+            self._begin(self._since_gap, woke, Woke)
+        elif self._invited and not self._pressed:
             self._invited -= 1
             if not self._invited:
                 self._emit(InvitationLapsed())
@@ -128,7 +150,7 @@ class Listener:
         if not (latest and latest.done()):
             return
         reading = latest.result()
-        if self._quiet < frames_in(reading.ending.value) and utterance.age < frames_in(MAX_SECONDS):
+        if not utterance.closed and (self._pressed or self._quiet < frames_in(reading.ending.value)):
             return
         named = utterance.named or reading.named
         if reading.request:
@@ -136,14 +158,14 @@ class Listener:
         else:
             self._finish(NameAlone() if named else Unheard())
 
-    def _begin(self, frames_back: int, woke: bool, event: SpeechBegan | Woke) -> None:
+    def _begin(self, frames_back: int, woke: bool, kind: type[SpeechBegan | Woke]) -> None:
         frames = list(self._recent)[-(frames_back + _LEAD) :]
-        self._utterance = _Utterance(frames, woke, needs_name=isinstance(event, Woke))
-        self._emit(event)
+        self._utterance = _Utterance(frames, woke, needs_name=kind is Woke)
+        self._emit(kind(frames_back * FRAME / RATE))
 
     def _extend(self, utterance: _Utterance, frame: Samples) -> None:
         utterance.age += 1
-        full = utterance.age >= frames_in(MAX_SECONDS)
+        full = utterance.closed
         if not full:
             utterance.frames.append(frame)
             if self._spoken and utterance.reading:
@@ -151,10 +173,10 @@ class Listener:
                     utterance.reading.cancel()
                 utterance.reading = None
         if not utterance.reading and (full or self._quiet >= _READ_AFTER):
-            utterance.reading = self._read(np.concatenate(utterance.frames), utterance.woken)
+            utterance.reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
             utterance.first_reading = utterance.first_reading or utterance.reading
         elif utterance.needs_name and not utterance.first_reading and utterance.age >= _CONFIRM_AFTER:
-            utterance.first_reading = self._read(np.concatenate(utterance.frames), True)
+            utterance.first_reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
 
     def _finish(self, event: Heard | NameAlone | Unheard) -> None:
         self._utterance = None

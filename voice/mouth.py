@@ -63,6 +63,11 @@ class Mouth:
         with self._changed:
             return bool(self._lines or self._speaker.waiting)
 
+    @property
+    def sounded_at(self) -> float:
+        """When sound last went to the speaker, on the monotonic clock."""
+        return self._speaker.sounded_at
+
     def use_device(self, name: str) -> None:
         self._device = name
 

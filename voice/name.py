@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
+from enum import Enum
 
 from rapidfuzz.distance import Levenshtein
 
 _GREETINGS = ("hey", "hi", "hello", "ok", "okay", "yo", "hay", "a", "oh")
+_DETERMINERS = ("the", "a", "an", "my", "your", "his", "her", "our", "their", "this", "that")
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _WITHIN_WORDS = 10
-_ALIKE = 0.75
-_ALIKE_AFTER_GREETING = 0.6
 
 # Spellings that sound alike are written alike, in this order.
 _SOUNDS = (
@@ -25,33 +25,48 @@ def _sound(text: str) -> str:
     return text
 
 
+class Expectation(Enum):
+    """Why the name might be in a transcript, and how like it the words must then sound."""
+
+    NONE = 1.0
+    WOKEN = 0.85
+    CONFIRMED = 0.6
+    NEAR_MISS = 0.5
+
+
 class Name:
     def __init__(self, phrase: str) -> None:
         words = _WORD.findall(phrase.casefold())
+        self.hint = f"{' '.join(words).title()}."
         self._greeted = len(words) > 1 and words[0] in _GREETINGS
-        self._words = words[1:] if self._greeted else words
-        self._sound = _sound("".join(self._words))
+        self._size = len(words)
+        self._sound, self._whole = _sound("".join(words[self._greeted :])), _sound("".join(words))
 
-    def after(self, transcript: str, *, expected: bool = True) -> str | None:
-        """What follows the name, or None if the name isn't there.
-
-        Where the wake model gave no reason to expect the name, it must open the transcript and be plain.
-        """
+    def after(self, transcript: str, expectation: Expectation) -> str | None:
+        """What follows the name, or None if the name isn't there."""
         words = list(_WORD.finditer(transcript))
         best, end = 0.0, 0
-        for first in range(min(len(words), _WITHIN_WORDS if expected else 2)):
-            greeted = first > 0 and words[first - 1][0].casefold() in _GREETINGS
-            if not expected and first and not greeted:
-                break
-            needed = _ALIKE_AFTER_GREETING if greeted and self._greeted else _ALIKE
-            for last in words[first : first + len(self._words) + 1]:
+        for first in range(min(len(words), _WITHIN_WORDS)):
+            if not self._may_follow([word[0].casefold() for word in words[:first]], expectation):
+                continue
+            for last in words[first : first + self._size + 1]:
                 heard = _sound(transcript[words[first].start() : last.end()])
-                likeness = Levenshtein.normalized_similarity(heard, self._sound)
-                if likeness >= (needed if expected else 1) and likeness > best:
+                # "Haywarden" is the greeting and the name run together.
+                sounds = (self._sound, self._whole) if last is words[first] else (self._sound,)
+                likeness = max(Levenshtein.normalized_similarity(heard, sound) for sound in sounds)
+                if likeness >= expectation.value and likeness > best:
                     best, end = likeness, last.end()
         if not best:
             return None
         rest = re.sub(r"^[\s,.!?:;…—–-]+", "", transcript[end:])
         # People who aren't sure that they were heard say the name again.
-        again = self.after(rest, expected=False) if rest else None
+        again = self.after(rest, Expectation.NONE) if rest else None
         return rest if again is None else again
+
+    def _may_follow(self, before: list[str], expectation: Expectation) -> bool:
+        """Talk about "the warden" isn't a call. Whisper often mishears a greeting that opens the sound."""
+        if not before or (len(before) == 1 and before[0] in _GREETINGS):
+            return True
+        if expectation is Expectation.NONE or before[-1] in _DETERMINERS:
+            return False
+        return not self._greeted or len(before) == 1 or before[-1] in _GREETINGS

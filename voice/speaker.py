@@ -22,6 +22,8 @@ class Track:
     blocks: Samples
     reference: Samples
     """The same blocks at the microphone's rate."""
+    audible: int
+    """The blocks before its closing pause."""
     position: int = 0
 
     @property
@@ -38,6 +40,7 @@ class Speaker:
 
     def __init__(self, devices: Devices, played: Callable[[Samples], None]) -> None:
         self.held = False
+        self.sounded_at = 0.0
         self._devices = devices
         self._played = played
         self._tracks: deque[Track] = deque()
@@ -71,6 +74,7 @@ class Speaker:
         return Track(
             _in_blocks(clip.at(round(self._stream.samplerate)), self._stream.blocksize, count),
             _in_blocks(clip.at(RATE), len(_NOTHING), count),
+            len(np.trim_zeros(clip.samples, "b")) * BLOCKS_A_SECOND // clip.rate,
         )
 
     def play(self, track: Track) -> None:
@@ -95,6 +99,8 @@ class Speaker:
             self._played(_NOTHING)
             return
         track = tracks[0]
+        if track.position < track.audible:
+            self.sounded_at = self._last_block
         block[:] = track.blocks[track.position]
         self._played(track.reference[track.position])
         track.position += 1

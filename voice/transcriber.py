@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from voice.gpu import gpu_problem
 from voice.samples import RATE, Samples, silence
 
 SHORTEST_WINDOW, FULL_WINDOW, MARGIN = 10, 30, 3
-_DOUBTFUL, _HOPELESS = -0.8, -1.1
+_DOUBTFUL, _HOPELESS = -1.0, -1.1
 _NO_SPEECH = 0.6
 
 # What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
@@ -55,17 +56,20 @@ class Transcriber:
         self.device = "cuda" if gpu and not gpu_problem(folder) else "cpu"
         self._load()
 
-    def __call__(self, samples: Samples) -> str:
-        """The words in `samples`; empty if there are none."""
+    def __call__(self, samples: Samples, hint: str = "", will_do: Callable[[str], bool] = lambda _: False) -> str:
+        """The words in `samples`; empty if there are none.
+
+        `hint` shows Whisper how to spell a name. Words that `will_do` aren't checked on the full window.
+        """
         try:
-            return self._transcribe(samples)
+            return self._transcribe(samples, hint, will_do)
         except RuntimeError as error:
             if self.device == "cpu":
                 raise VoiceError(f"Whisper failed: {error}") from error
             log.warning("Whisper failed on the GPU and moves to the CPU: %s", error)
             self.device = "cpu"
             self._load()
-            return self(samples)
+            return self(samples, hint, will_do)
 
     def warm(self) -> None:
         self._attempt(silence(1), SHORTEST_WINDOW)
@@ -90,29 +94,34 @@ class Transcriber:
         self._tokenizer = Tokenizer(self._whisper.hf_tokenizer, multilingual, "transcribe", self._language)
         self._suppressed = list(get_suppressed_tokens(self._tokenizer, [-1]))
 
-    def _transcribe(self, samples: Samples) -> str:
+    def _transcribe(self, samples: Samples, hint: str, will_do: Callable[[str], bool]) -> str:
         seconds = len(samples) / RATE
         if not seconds:
             return ""
         if seconds > FULL_WINDOW - MARGIN:
             return self._thoroughly(samples)
-        attempt = self._attempt(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN))
-        if attempt.ran_on or attempt.confidence < _DOUBTFUL or repeats(attempt.text):
-            attempt = self._attempt(samples, FULL_WINDOW)
+        attempt = self._attempt(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN), hint)
+        if (
+            attempt.ran_on
+            or repeats(attempt.text)
+            or (attempt.confidence < _DOUBTFUL and not will_do(attempt.text))
+        ):
+            attempt = self._attempt(samples, FULL_WINDOW, hint)
             if attempt.ran_on:
                 return self._thoroughly(samples)
         unlikely = attempt.no_speech > _NO_SPEECH and attempt.confidence < _HOPELESS
         return "" if unlikely or _PHANTOM.fullmatch(attempt.text) else attempt.text
 
-    def _attempt(self, samples: Samples, window: int) -> _Attempt:
+    def _attempt(self, samples: Samples, window: int, hint: str = "") -> _Attempt:
         features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)
         # Other languages take up to three times the tokens that English does.
         most = min(224, round(14 + (7 if self._language == "en" else 16) * len(samples) / RATE))
+        before = [self._tokenizer.sot_prev, *self._tokenizer.encode(f" {hint}")] if hint else []
         (result,) = self._whisper.model.generate(
             ctranslate2.StorageView.from_array(np.ascontiguousarray(features[None], np.float32)),
-            [[*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]],
-            beam_size=1,
-            max_length=2 * most,  # CTranslate2 writes at most half of it.
+            [[*before, *self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]],
+            beam_size=2,
+            max_length=2 * max(most, len(before) + 4),  # CTranslate2 writes at most half of it.
             return_scores=True,
             return_no_speech_prob=True,
             suppress_tokens=self._suppressed,

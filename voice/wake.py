@@ -16,13 +16,17 @@ _TAIL = frames_in(1.0)
 _REST = frames_in(1.5)
 
 
-def pretrained() -> dict[str, Path]:
-    """The models that come with openWakeWord, by phrase."""
+def shared_model(name: str) -> Path:
+    """A file that comes with openWakeWord."""
     spec = find_spec("openwakeword")
     assert spec is not None
-    folder = Path(str(spec.origin)).parent / "resources" / "models"
+    return Path(str(spec.origin)).parent / "resources" / "models" / f"{name}.onnx"
+
+
+def pretrained() -> dict[str, Path]:
+    """openWakeWord's own wake models, by phrase."""
     phrases = ("alexa", "hey jarvis", "hey marvin", "hey mycroft")
-    return {phrase: folder / f"{phrase.replace(' ', '_')}_v0.1.onnx" for phrase in phrases}
+    return {phrase: shared_model(f"{phrase.replace(' ', '_')}_v0.1") for phrase in phrases}
 
 
 class WakeWord:

@@ -13,6 +13,9 @@ from agents.gate.approval import ANSWER_SECONDS, Approver, Decision, Question, v
 from agents.gate.audit import Audit
 from agents.tools.tool import Action, Tool
 
+LOCKED = "Unlock the screen first."
+_WHILE_LOCKED = ("clock", "timer", "alarm", "volume", "media")
+
 log = logging.getLogger(__name__)
 
 
@@ -45,6 +48,8 @@ class Gate:
         self._audit = audit
         self._approver = approver
         self._patience = patience
+        self.locked = False
+        """Whether the screen is locked, so that anyone in the room may be asking."""
         self._grants: set[tuple[str, str]] = set()
 
     async def run(self, call: Call, witness: Witness) -> None:
@@ -76,6 +81,8 @@ class Gate:
         tool = self._tools.get(call.tool)
         if tool is None:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
+        if self.locked and tool.name not in _WHILE_LOCKED:
+            raise RefusedError(LOCKED)
         args = tool.parse(call.args)
         action = passage.action = await tool.plan(args)
         entry = passage.entry = await self._audit.begin(call, action.tier)

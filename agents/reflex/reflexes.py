@@ -1,99 +1,141 @@
-"""Matches a whole request against templates. A request that isn't plainly one of them goes to the model."""
+"""Recognises everyday requests. One that isn't plainly among them goes to the model."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from hassil import Intents, RecognizeResult, recognize_all
+from hassil import Intents, recognize_all
 
-from agents.reflex.wording import bare
-from agents.schedule.durations import DURATION, parse_duration
+from agents.reflex.classifier import OTHER, Classifier
+from agents.reflex.frames import Frame, Framer, split_reminder
+from agents.reflex.match import STOP, Match
+from agents.reflex.rules import Filler, Rule
+from agents.reflex.templates import recognized
+from agents.reflex.times import is_timely
+from agents.reflex.wording import bare, is_aside
 
-STOP = "stop"
 MAX_LENGTH = 200
-
-_PLACEHOLDER = "xduration"
-_NOT_IN_A_NAME = re.compile(
-    r"\b(?:and|then|or|but|not|no|don't|if|when|until|after|before|unless|instead|actually|every|all|at|in|on"
-    r"|to|for|is|a|an|the|my|new|another|other|second|that|this|it|me|up|off|timers?|tomorrow|today|tonight"
-    r"|xduration)\b|[^\w' ]"
+_SURE_TO_ACT, _SURE_TO_TELL = 0.7, 0.6
+_BEFORE_A_THING = (
+    "the",
+    "my",
+    "your",
+    "our",
+    "his",
+    "her",
+    "this",
+    "a",
+    "an",
+    "in",
+    "on",
+    "for",
+    "of",
+    "to",
+    "from",
+    "by",
 )
-
-
-@dataclass(frozen=True)
-class Match:
-    tool: str
-    args: Mapping[str, Any] = field(default_factory=dict)
-    missing: tuple[str, ...] = ()
-    question: str = ""
-    """Asks for the first missing value."""
+_NO_ANSWER = re.compile(r"(?:no|nothing|yes|is|are|do you|can|tell me|hello)\b")
 
 
 class Reflexes:
-    def __init__(self, phrases: dict[str, Any], language: str) -> None:
+    def __init__(
+        self,
+        phrases: dict[str, Any],
+        language: str,
+        is_place: Callable[[str], bool],
+        can_open: Callable[[str], bool],
+    ) -> None:
+        self._language = phrases["language"]
+        self.use_language(language)
+        self.classifier: Classifier | None = None
+        """Without one, only the templates match."""
+        self.own: Mapping[str, str] = {}
+        """The user's phrases, each in its bare form, with the request that it stands for."""
         self._intents = Intents.from_dict(phrases)
-        self._stop = frozenset(phrases["stop"])
-        self._questions: dict[str, str] = phrases["questions"]
-        self.understands = language == phrases["language"]
+        self._stop, self._dismiss = frozenset(phrases["stop"]), re.compile(phrases["dismiss"])
+        self._rules = [Rule(intent, **fields) for intent, fields in phrases["rules"].items()]
+        framed = {rule.intent: {"data": [{"sentences": rule.templates}]} for rule in self._rules if rule.templates}
+        self._framed = Intents.from_dict(phrases | {"intents": framed})
+        self._framer = Framer(is_place)
+        apps = frozenset(phrases["applications"])
+        self._filler = Filler(phrases["questions"], lambda name: name.casefold() in apps or can_open(name))
 
-    def is_stop(self, text: str) -> bool:
+    def use_language(self, language: str) -> None:
+        self.understands: bool = language == self._language
+
+    def meaning(self, text: str) -> str:
+        """The request that `text` stands for, if it is one of the user's own phrases."""
+        return self.own.get(bare(text), text) if self.own and len(text) <= MAX_LENGTH else text
+
+    def is_stop(self, text: str, *, ringing: bool = False) -> bool:
         """Stopping is harmless and must always work, so it holds whatever the language setting."""
-        return len(text) <= MAX_LENGTH and re.sub(r"^(.+?)(?: \1)+$", r"\1", bare(text)) in self._stop
+        if len(text) > MAX_LENGTH:
+            return False
+        words = re.sub(r"^(.+?)(?: \1)+$", r"\1", bare(self.meaning(text)))
+        return words in self._stop or (ringing and self._dismiss.fullmatch(words) is not None)
 
     def match(self, text: str, now: datetime, waiting: Match | None = None) -> Match | None:
         """`waiting` is a match whose question the user may be answering."""
         if self.is_stop(text):
             return Match(STOP)
-        if not self.understands or len(text) > MAX_LENGTH:
+        request = self.meaning(text)
+        if (request == text and not self.understands) or len(request) > MAX_LENGTH or not (words := bare(request)):
             return None
-        words = bare(text)
-        return (waiting and _completed(waiting, words)) or self._recognized(words)
+        if found := recognized(words, self._intents):
+            return self._filler.asking(found, found.missing)
+        found = next(
+            (match for rule, frame, match in self._readings(request, now) if self._agrees(rule, frame)), None
+        )
+        return found or (waiting and self._completed(waiting, request, now))
 
-    def _recognized(self, words: str) -> Match | None:
-        lengths = DURATION.findall(words)
-        results = recognize_all(DURATION.sub(_PLACEHOLDER, words), self._intents) if words else ()
-        for result in sorted(results, key=lambda each: -each.text_chunks_matched):
-            if (args := _arguments(result, lengths)) is not None:
-                missing = tuple((result.intent_metadata or {}).get("missing", ()))
-                tool, action = result.intent.name.split(".")
-                return Match(
-                    tool, {"action": action, **args}, missing, self._questions[missing[0]] if missing else ""
-                )
-        return None
+    def framed(self, text: str, kind: str, now: datetime) -> list[str]:
+        """The frames that an example of `kind` teaches."""
+        if kind == OTHER:
+            return [frame.words for frame in self._framer.frames(bare(text), now) if "app" not in frame.values]
+        return [frame.words for rule, frame, _ in self._readings(text, now) if kind == (rule.kind or rule.intent)][
+            :1
+        ]
+
+    def _readings(self, text: str, now: datetime) -> Iterator[tuple[Rule, Frame, Match]]:
+        for frame in self._framer.frames(bare(text), now):
+            fitting = [rule for rule in self._rules if rule.fits(frame)]
+            filled = [(rule, match) for rule in fitting if (match := self._filler.fill(rule, frame, text, now))]
+            for rule, match in filled:
+                # The classifier can't tell "up" from "down", so within a kind the cues must.
+                if not rule.kind or sum(other.kind == rule.kind for other, _ in filled) == 1:
+                    yield rule, frame, match
+
+    def _agrees(self, rule: Rule, frame: Frame) -> bool:
+        if rule.templates and any(
+            each.intent.name == rule.intent for each in recognize_all(frame.words, self._framed)
+        ):
+            return True
+        if self.classifier is None:
+            return False
+        words, known = frame.words.split(), self.classifier.words
+        if any(word not in known and (is_timely(word) or re.search(r"\d", word)) for word in words):
+            return False
+        strange = [words[at - 1] if at else "" for at, word in enumerate(words) if known.isdisjoint(_stems(word))]
+        if len(strange) > (len(words) > 2) + (len(words) > 8) or any(
+            before in _BEFORE_A_THING for before in strange
+        ):
+            return False
+        chance = self.classifier.chances(frame.words).get(rule.kind or rule.intent, 0)
+        return chance >= (_SURE_TO_TELL if rule.asks else _SURE_TO_ACT)
+
+    def _completed(self, waiting: Match, text: str, now: datetime) -> Match | None:
+        slot, words, when = waiting.missing[0], re.sub(r"^(?:to|make it|about) ", "", bare(text)), ""
+        if slot in ("text", "item") and (is_aside(text) or _NO_ANSWER.match(words) or text.endswith("?")):
+            return None
+        if slot == "text" and "at" in waiting.missing:
+            words, when = split_reminder(words, now)
+        match = self._filler.given(waiting, slot, words, text, now)
+        if match and when:
+            match = self._filler.given(match, "at", when, text, now)
+        return match and self._filler.asking(match, waiting.missing)
 
 
-def _arguments(result: RecognizeResult, lengths: list[str]) -> dict[str, Any] | None:
-    args: dict[str, Any] = {}
-    remaining = iter(lengths)
-    for entity in result.entities_list:
-        value = str(entity.value).strip()
-        if entity.name == "seconds" or (entity.name == "name" and value == _PLACEHOLDER):
-            words = next(remaining)
-            if (seconds := parse_duration(words)) is None:
-                return None
-            args[entity.name] = seconds if entity.name == "seconds" else words
-        elif entity.name == "name":
-            if not value or len(value.split()) > 3 or _NOT_IN_A_NAME.search(value):
-                return None
-            args["name"] = value
-        elif entity.name == "percent":
-            if not value.isdecimal() or int(value) > 100:
-                return None
-            args["percent"] = int(value)
-        else:
-            args[entity.name] = entity.value
-    return args
-
-
-def _completed(waiting: Match, words: str) -> Match | None:
-    words = re.sub(r"^(?:for|to|make it|about) ", "", words)
-    value: int | None = None
-    if waiting.missing[0] == "seconds":
-        value = parse_duration(words)
-    elif number := re.fullmatch(r"(100|\d\d?)(?: percent)?", words):
-        value = int(number[1])
-    if value is None:
-        return None
-    return replace(waiting, args={**waiting.args, waiting.missing[0]: value}, missing=(), question="")
+def _stems(word: str) -> set[str]:
+    stem = re.sub(r"(?:ed|ing|s)$", "", word)
+    return {word, stem, f"{stem}e"}

@@ -16,17 +16,13 @@ _ASIDES = re.compile(
     r"|got it|i see|bye|m+|m*h+m+|u+h+|u+m+|huh|a+h+|ha|) )+"
 )
 _CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|there)'?s\b")
-_LEADS_ON = re.compile(
-    r"(?:^|\s)(?:a|an|the|my|your|our|their|for|to|of|and|or|but|with|at|from|by|about|into|than|if|because"
-    r"|called|named|set|is|are|very|u+m+|u+h+|e+r+m*|h+m+)$"
-)
 
 
 def plain(text: str) -> str:
     """Lower case, digits for numbers, and no punctuation that isn't part of a value."""
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("⁄", "/").replace("%", " percent")
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    text = re.sub(r"\b([ap])\.m\b\.?", r"\1m", text)
+    text = re.sub(r"(?<![a-z])([ap])\. ?m\b\.?", r"\1m", text)
     text = re.sub(r"(?<=[a-z])-|-(?=[a-z])", " ", text)
     text = re.sub(r"[!?;\"“”…]|[.,:](?!\d)|(?<=[a-z])[.,:](?=\d)", " ", text)
     return with_digits(" ".join(text.split()))
@@ -39,11 +35,16 @@ def bare(text: str) -> str:
     return _CLOSERS.sub("", _OPENERS.sub("", text))
 
 
+def as_written(words: str, text: str) -> str:
+    """The stretch of `text` whose plain form is `words`, with its capitals, commas and spelling."""
+    written, size = text.split(), len(words.split())
+    for length in sorted(range(1, size + 4), key=lambda each: abs(each - size)):
+        for start in range(len(written) - length + 1):
+            if plain(stretch := " ".join(written[start : start + length])) == words:
+                return stretch.strip('.,!?;:"“”')
+    return words
+
+
 def is_aside(text: str) -> bool:
     """Whether `text` is only the noise that a listener makes, and no request."""
     return _ASIDES.fullmatch(f"{plain(text)} ") is not None
-
-
-def trails_off(text: str) -> bool:
-    """Whether English `text` stops where no request would."""
-    return text.rstrip().endswith(("...", "…", ",", "-")) or _LEADS_ON.search(plain(text)) is not None

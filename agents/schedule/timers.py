@@ -1,17 +1,12 @@
-"""Timers, stored by deadline so that a restart or a suspend loses none."""
+"""Countdown timers."""
 
-import asyncio
-import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 
-from agents.schedule.wording import duration_text
-from agents.store import Store
+from agents.schedule.deadlines import LATE_AFTER, Deadlines, Due
+from agents.schedule.wording import ago_text, duration_text
 
-LATE_AFTER = 10
-# The loop's clock stands still during suspend, so the wall clock is looked at this often.
-_GLANCE = 1.0
+RINGS_FOR = 30
 
 
 @dataclass(frozen=True)
@@ -33,24 +28,19 @@ class Timer:
         late = now - self.deadline
         if late < LATE_AFTER:
             return f"Your {self.label} is done."
-        return f"Your {self.label} ended {duration_text(late if late < 60 else late // 60 * 60)} ago."
+        return f"Your {self.label} ended {ago_text(late)}."
 
 
-class Timers:
-    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
-        self._store = store
-        self._now = now
-        self._changed = asyncio.Event()
-
-    def now(self) -> float:
-        return self._now().timestamp()
-
+class Timers(Deadlines[Timer]):
     async def all(self) -> list[Timer]:
         return [Timer(**row) for row in await self._store.rows("SELECT * FROM timers ORDER BY deadline")]
 
     async def start(self, name: str, seconds: int) -> None:
         await self._write(
-            "INSERT INTO timers (name, seconds, deadline) VALUES (?, ?, ?)", name, seconds, self.now() + seconds
+            "INSERT INTO timers (name, seconds, deadline) VALUES (?, ?, ?)",
+            name,
+            seconds,
+            self.now().timestamp() + seconds,
         )
 
     async def update(self, timer: Timer) -> None:
@@ -61,22 +51,12 @@ class Timers:
     async def remove(self, timer: Timer) -> None:
         await self._write("DELETE FROM timers WHERE id = ?", timer.id)
 
-    async def watch(self, ring: Callable[[str], None]) -> None:
-        """Ring each timer once when it is due, for ever. Only the process that holds the home's lock may."""
-        while True:
-            self._changed.clear()
-            running = [timer for timer in await self.all() if timer.paused_at is None]
-            while not self._changed.is_set():
-                left = running[0].left(self.now()) if running else None
-                if left is not None and left <= 0:
-                    ring(running[0].announcement(self.now()))
-                    await self.remove(running[0])
-                else:
-                    with contextlib.suppress(TimeoutError):
-                        await asyncio.wait_for(self._changed.wait(), left and min(left, _GLANCE))
+    async def _first(self) -> Timer | None:
+        return next((timer for timer in await self.all() if timer.paused_at is None), None)
 
-    async def _write(self, sql: str, *values: object) -> None:
-        try:
-            await self._store.write(sql, values)
-        finally:
-            self._changed.set()
+    def _seconds_to(self, item: Timer) -> float:
+        return item.left(self.now().timestamp())
+
+    async def _fire(self, item: Timer, ring: Callable[[Due], None]) -> None:
+        ring(Due(item.announcement(self.now().timestamp()), RINGS_FOR))
+        await self.remove(item)

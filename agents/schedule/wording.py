@@ -20,6 +20,21 @@ def date_text(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()].title()}, {MONTHS[day.month - 1].title()} {day.day}"
 
 
+def day_text(day: date, today: date) -> str:
+    """Such as "tomorrow", or "on Friday, May 7"."""
+    year = f", {day.year}" if day.year != today.year else ""
+    return {0: "today", 1: "tomorrow", -1: "yesterday"}.get((day - today).days, f"on {date_text(day)}{year}")
+
+
+def ago_text(seconds: float) -> str:
+    return f"{duration_text(seconds if seconds < 60 else seconds // 60 * 60)} ago"
+
+
+def sentence(text: str) -> str:
+    text = text.strip()
+    return f"{text[0].upper()}{text[1:]}."
+
+
 def duration_text(seconds: float, *, adjective: bool = False) -> str:
     """Such as "1 hour and 5 minutes", or, before a noun, "1 hour 5 minute"."""
     parts, left = [], round(seconds)

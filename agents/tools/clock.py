@@ -2,13 +2,21 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from agents.calls import Tier
-from agents.schedule.wording import date_text, time_text
+from agents.errors import RefusedError
+from agents.reflex.wording import plain
+from agents.schedule.moments import parse_day
+from agents.schedule.wording import WEEKDAYS, date_text, time_text
+from agents.schedule.zones import Zones
 from agents.tools.tool import Action, Arguments, Tool
 
 
 class ClockArguments(Arguments):
     action: Literal["time", "date"]
+    place: str = Field(default="", max_length=100, description="a city, country or IANA zone, if not here")
+    day: str = Field(default="", max_length=100, description="for another day's date: the user's words")
 
 
 class ClockTool(Tool[ClockArguments]):
@@ -17,12 +25,32 @@ class ClockTool(Tool[ClockArguments]):
     cues = r"time\b|date\b|day\b|today|clock|month|year"
     arguments = ClockArguments
 
-    def __init__(self, now: Callable[[], datetime]) -> None:
+    def __init__(self, now: Callable[[], datetime], zones: Zones) -> None:
         self._now = now
+        self._zones = zones
 
     async def plan(self, args: ClockArguments) -> Action:
         async def tell() -> str:
-            now = self._now()
-            return f"It's {time_text(now)}." if args.action == "time" else f"It's {date_text(now)}, {now.year}."
+            here = self._now()
+            there = self._in(args.place, here) if args.place else here
+            place = f" in {args.place.title() if args.place.islower() else args.place}" if args.place else ""
+            if args.action == "time":
+                weekday = f" on {WEEKDAYS[there.weekday()].title()}" if there.date() != here.date() else ""
+                return f"It's {time_text(there)}{weekday}{place}."
+            day = parse_day(plain(args.day), there.date()) if args.day else there.date()
+            if day is None:
+                raise RefusedError('Give day as words such as "tomorrow" or "in 3 weeks", or as ISO 8601.')
+            verb = "It's" if day == there.date() else "That's" if day > there.date() else "That was"
+            return f"{verb} {date_text(day)}, {day.year}{place}."
 
         return Action(Tier.READ, f"Read the {args.action}", tell)
+
+    def _in(self, place: str, now: datetime) -> datetime:
+        moments = [now.astimezone(zone) for zone in self._zones.of(place)]
+        if not moments:
+            raise RefusedError(f"I don't know the time zone of {place}. Name a large city near it.")
+        if len({moment.utcoffset() for moment in moments}) > 1:
+            raise RefusedError(
+                f"{place.title() if place.islower() else place} has more than one time zone. Name a city."
+            )
+        return moments[0]

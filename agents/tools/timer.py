@@ -8,7 +8,8 @@ from agents.calls import Tier
 from agents.errors import RefusedError, ToolError
 from agents.schedule.durations import parse_duration
 from agents.schedule.timers import Timer, Timers
-from agents.schedule.wording import counted, duration_text, listed
+from agents.schedule.wording import counted, duration_text, listed, sentence
+from agents.tools.naming import called
 from agents.tools.tool import Action, Arguments, Tool, needed
 
 MAX_SECONDS = 30 * 86400
@@ -55,7 +56,7 @@ class TimerTool(Tool[TimerArguments]):
         if len(await self._timers.all()) >= MAX_TIMERS:
             raise ToolError(f"There are {MAX_TIMERS} timers already. Cancel some first.")
         await self._timers.start(name, seconds)
-        return _sentence(f"{name} timer set for {duration_text(seconds)}")
+        return sentence(f"{name} timer set for {duration_text(seconds)}")
 
     async def _list(self, name: str) -> str:
         timers = await self._named(name) if name else await self._timers.all()
@@ -73,7 +74,7 @@ class TimerTool(Tool[TimerArguments]):
         return f"Cancelled {counted(len(timers), 'timer')}."
 
     async def _hold(self, name: str, pause: bool) -> str:
-        timer, now = await self._one(name), self._timers.now()
+        timer, now = await self._one(name), self._timers.now().timestamp()
         timer = replace(timer, deadline=now + timer.left(now), paused_at=now if pause else None)
         await self._timers.update(timer)
         return self._status(timer)
@@ -81,13 +82,13 @@ class TimerTool(Tool[TimerArguments]):
     async def _move(self, name: str, seconds: int) -> str:
         timer = await self._one(name)
         moved = replace(timer, deadline=timer.deadline + seconds)
-        if moved.left(self._timers.now()) <= 0:
+        if moved.left(self._timers.now().timestamp()) <= 0:
             raise ToolError(f"That is more than is left. {self._status(timer)}")
         await self._timers.update(moved)
         return self._status(moved)
 
     def _status(self, timer: Timer) -> str:
-        now = self._timers.now()
+        now = self._timers.now().timestamp()
         if timer.left(now) <= 0:
             return timer.announcement(now)
         state = "is paused with" if timer.paused_at else "has"
@@ -97,10 +98,10 @@ class TimerTool(Tool[TimerArguments]):
         timers = await self._timers.all()
         if not timers:
             raise ToolError("You have no timers.")
-        wanted, length = name.casefold(), parse_duration(name)
-        found = [timer for timer in timers if wanted and timer.name.casefold() == wanted] or [
-            timer for timer in timers if wanted in timer.name.casefold() or timer.seconds == length
-        ]
+        length = parse_duration(name)
+        found = [timer for timer in timers if timer.seconds == length] or called(
+            name, timers, lambda each: each.name
+        )
         if not found:
             raise ToolError(f"There is no {name} timer. You have {listed([f'the {t.label}' for t in timers])}.")
         return found
@@ -118,8 +119,3 @@ def _length(args: TimerArguments) -> int:
     if not 1 <= seconds <= MAX_SECONDS:
         raise RefusedError("A timer can run from 1 second to 30 days.")
     return seconds
-
-
-def _sentence(text: str) -> str:
-    text = text.strip()
-    return f"{text[0].upper()}{text[1:]}."

@@ -9,6 +9,7 @@ from agents.errors import ToolError
 from agents.tools.tool import Action, Arguments, Tool, needed
 
 STEP = 10
+_MUTED = "The {} is muted."
 
 
 class VolumeArguments(Arguments):
@@ -36,6 +37,17 @@ class VolumeTool(Tool[VolumeArguments]):
         return Action(tier, summary, partial(asyncio.to_thread, _apply, args))
 
 
+async def is_silent() -> bool:
+    """Whether the speaker is known to be muted or at zero."""
+    try:
+        return await asyncio.to_thread(_apply, VolumeArguments(action="get")) in (
+            _MUTED.format("speaker"),
+            "Volume is 0%.",
+        )
+    except ToolError:
+        return False
+
+
 def _apply(args: VolumeArguments) -> str:
     """Works through PulseAudio's protocol, which PipeWire serves too. The answer is read back from the server."""
     try:
@@ -61,6 +73,6 @@ def _apply(args: VolumeArguments) -> str:
     except (pulsectl.PulseError, pulsectl.PulseDisconnected) as error:
         raise ToolError("I can't reach the sound server. Is PulseAudio or PipeWire running?") from error
     if device.mute:
-        return f"The {args.device} is muted."
+        return _MUTED.format(args.device)
     subject = "Volume" if args.device == "speaker" else "Microphone volume"
     return f"{subject} is {round(device.volume.value_flat * 100)}%."

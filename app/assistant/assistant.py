@@ -3,32 +3,52 @@
 import asyncio
 import contextlib
 import logging
+import math
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 from agents.bus import BusError
 from agents.errors import StoreError
 from agents.events import Answer, Origin, SeatEvent, TurnEnded
-from app.assistant import service
+from agents.schedule.deadlines import Deadlines, Due
+from app import wiring
+from app.assistant import rehearsal, service
 from app.assistant.appearance import follow_theme
 from app.assistant.approvals import Approvals
 from app.assistant.conversation import Conversation
-from app.assistant.events import Announced, Event, Resumed, SettingsApplied, ShowAsked, State, Status
+from app.assistant.events import (
+    Announced,
+    Asked,
+    Event,
+    Resumed,
+    SettingsApplied,
+    Settled,
+    ShowAsked,
+    State,
+    Status,
+    WakeTried,
+)
 from app.assistant.model_keeper import ModelKeeper
 from app.assistant.notifications import Notifications
 from app.assistant.ringer import Ringer
 from app.assistant.speech import Speech
+from app.assistant.surroundings import Surroundings
+from app.assistant.talk_key import TalkKey
 from app.errors import WardenError
+from app.install.understanding import Understanding
+from app.own_phrases import OwnPhrases
 from app.paths import Home
+from app.reflexes import complete
 from app.settings import Settings
-from app.settings_file import SettingsFile
+from app.settings_file import SettingsFile, stamp
 from app.wiring import Core, opened_core
 from voice import chimes
 from voice.devices import Devices
-from voice.events import Level, Trouble, VoiceEvent, Woke
+from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent
 
 SHOWN_TURNS = 30
 _LOOK_EVERY = 1.0
+_RANG_LATELY = 10
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +65,8 @@ class Assistant:
         self._settings = self._file.load().settings
         self._status = Status()
         self._problems: dict[str, str] = {}
-        self._muted = self._started = self._microphone_tried = False
+        self._muted = self._started = self._microphone_tried = self._microphone_wanted = self._locked = False
+        self._trying_wake_word = False
         self._tasks: set[asyncio.Task[None]] = set()
         self._applying = asyncio.Lock()
         self._quitting = asyncio.Event()
@@ -54,12 +75,14 @@ class Assistant:
         def from_any_thread(event: VoiceEvent) -> None:
             loop.call_soon_threadsafe(self._on_voice, event)
 
-        self.speech = Speech(home.cache, devices, from_any_thread)
+        self.speech = Speech(home, devices, from_any_thread)
         ears, mouth = self.speech.ears, self.speech.mouth
         self._keeper = ModelKeeper(home, core, lambda problem: self._note("model", problem))
-        self._ringer = Ringer(mouth, Notifications(core.bus), self._on_ringing)
+        self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
+        self._around = Surroundings(core.bus, self._on_surroundings)
+        self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
         self._conversation = Conversation(
-            core.seat, core.history, ears, mouth, lambda: self._settings.voice, self._ringer.silence
+            core.seat, core.history, ears, mouth, lambda: self._settings.voice, self._around, self._ringer.silence
         )
 
     async def run(self) -> None:
@@ -72,6 +95,7 @@ class Assistant:
             except BusError as error:
                 self._note("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
             self._spawn(follow_theme(self._core.bus, self._emit))
+            self._spawn(self._around.run())
             self._spawn(self._follow_settings())
             await self._quitting.wait()
         finally:
@@ -90,7 +114,8 @@ class Assistant:
             raise WardenError(
                 "Warden is muted. Unmute it first." if self._muted else f"Warden can't listen. {reason}"
             )
-        self._keeper.warm()
+        self._trying_wake_word = False
+        self._get_ready()
         self._conversation.talk()
         self._refresh()
 
@@ -107,6 +132,10 @@ class Assistant:
     def set_metering(self, wanted: bool) -> None:
         self.speech.ears.metering = wanted
 
+    def try_wake_word(self, trying: bool) -> None:
+        self._trying_wake_word = trying
+        self.stop()
+
     def test_speaker(self) -> None:
         self.speech.mouth.say(chimes.ring())
         self.speech.mouth.say("This is how I sound.")
@@ -119,7 +148,7 @@ class Assistant:
 
     async def set_muted(self, muted: bool) -> None:
         self._muted, self._microphone_tried = muted, False
-        self._tend_microphone()
+        self._refresh()
         await self._core.store.remember("muted", "yes" if muted else "no")
 
     async def configure(self, key: str, value: object) -> None:
@@ -136,16 +165,29 @@ class Assistant:
             if loaded.settings != before:
                 await self._core.apply(loaded.settings)
             if loaded.settings != before or "model" in self._problems:
-                self._keeper.warm()
+                self._keeper.check()
+            self._key.apply(loaded.settings.voice)
+            problems: dict[str, str] = {}
+            await asyncio.to_thread(complete, self._core.seat.reflexes, self._home, problems.__setitem__)
+            for part, problem in problems.items():
+                self._note(part, problem)
             await self.speech.load(loaded.settings.voice, self._core.seat.understand)
-            self._tend_microphone()
+            self._upkeep()
+            self._refresh()
 
     def on_seat(self, event: SeatEvent) -> None:
         self._conversation.on_seat(event)
         self._emit(event)
         if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
-            self._keeper.warm()
+            self._keeper.check()
         self._refresh()
+
+    def on_approval(self, event: Asked | Settled) -> None:
+        self._emit(event)
+        if isinstance(event, Asked):
+            self._conversation.ask(event.question, self.approvals.answer)
+        else:
+            self._conversation.settle(event.question)
 
     @property
     def _can_hear(self) -> bool:
@@ -154,42 +196,80 @@ class Assistant:
     async def _follow_settings(self) -> None:
         with contextlib.suppress(OSError):  # The defaults apply without a file.
             await asyncio.to_thread(self._file.ensure_exists)
-        seen = await asyncio.to_thread(self._file.stamp)
+        seen = await asyncio.to_thread(self._stamps)
         await self.reload()
         self._started = True
         self._refresh()
         self._spawn(self._keeper.run())
-        self._spawn(self._watch_timers())
+        self._spawn(self._watch(self._core.timers))
+        self._spawn(self._watch(self._core.entries))
         while True:
             await asyncio.sleep(_LOOK_EVERY)
-            stamp = await asyncio.to_thread(self._file.stamp)
+            saved = await asyncio.to_thread(self._stamps)
             # Missing models may have been fetched by `warden setup`.
-            if stamp != seen or await self.speech.can_load_more(self._settings.voice):
-                seen = stamp
+            if saved != seen or await self.speech.can_load_more(self._settings.voice):
+                seen = saved
                 await self.reload()
 
-    async def _watch_timers(self) -> None:
+    def _stamps(self) -> tuple[object, ...]:
+        return stamp(self._file.path), stamp(OwnPhrases(self._home).path), Understanding(self._home.cache).ready()
+
+    async def _watch(self, deadlines: Deadlines[Any]) -> None:
         while True:
             try:
-                await self._core.timers.watch(self._announce)
+                await deadlines.watch(self._announce)
             except StoreError as error:
                 self._note("timers", str(error))
                 await asyncio.sleep(60)
                 self._note("timers", "")
 
-    def _announce(self, text: str) -> None:
-        self._emit(Announced(text))
-        self._ringer.ring(text)
+    def _announce(self, due: Due) -> None:
+        self._emit(Announced(due.text))
+        self._ringer.ring(due)
 
-    def _tend_microphone(self) -> None:
-        listening = self.speech.can_hear and not self._muted
-        self.speech.microphone.want(self._settings.voice.microphone if listening else None)
-        if not listening:
+    def _snooze(self) -> None:
+        self._conversation.stop()
+        self._core.seat.submit("snooze", Origin.COMMAND)
+
+    def _get_ready(self) -> None:
+        self._keeper.warm()
+        self._spawn(self._around.look())
+        if self._core.seat.reflexes.understands:
+            self.speech.mouth.rehearse(rehearsal.of_the_moment(wiring.now()))
+
+    def _upkeep(self) -> None:
+        if not self._around.on_battery and self._core.seat.reflexes.understands:
+            self.speech.mouth.rehearse(rehearsal.everyday())
+
+    def _tend_devices(self) -> None:
+        voice, talking = self._settings.voice, self._conversation.listening
+        wanted = (
+            self.speech.can_hear
+            and not self._muted
+            and (talking or self._trying_wake_word or not voice.push_to_talk_only)
+        )
+        if self._microphone_wanted and not wanted:
             self._conversation.stop_listening()
             self._problems.pop("microphone", None)
+        self._microphone_wanted = wanted
+        self.speech.microphone.want(voice.microphone if wanted else None)
+        self.speech.ducker.want(voice.ducking and (talking or self._conversation.speaking))
+
+    def _on_surroundings(self) -> None:
+        around = self._around
+        if around.locked and not self._locked:
+            self._conversation.stop()
+        self._locked = around.locked
+        self._core.seat.set_locked(around.locked)
+        if self._keeper.thrifty != around.on_battery:
+            self._keeper.thrifty = around.on_battery
+            self._keeper.check()
+            self._upkeep()
         self._refresh()
 
     def _on_ringing(self, ringing: bool) -> None:
+        # Saying the name silences the bell, so the request after it still counts as meant for that.
+        self._core.seat.rings_until = math.inf if ringing else wiring.now().timestamp() + _RANG_LATELY
         self._conversation.set_ringing(ringing)
         self._refresh()
 
@@ -202,9 +282,12 @@ class Assistant:
                 if event.message:
                     self._conversation.stop_listening()
             self._note(event.part, event.message)
+        elif self._trying_wake_word and not isinstance(event, Speaking):
+            if isinstance(event, Addressed | Unheard):
+                self._emit(WakeTried(isinstance(event, Addressed)))
         else:
-            if isinstance(event, Woke):
-                self._keeper.warm()
+            if isinstance(event, Addressed):
+                self._get_ready()
             self._conversation.on_voice(event)
             self._refresh()
 
@@ -218,6 +301,7 @@ class Assistant:
         self._refresh()
 
     def _refresh(self) -> None:
+        self._tend_devices()
         status = Status(self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote)
         if status != self._status:
             self._status = status
@@ -230,14 +314,15 @@ class Assistant:
             return State.SPEAKING
         if self._core.seat.busy:
             return State.THINKING
-        if not self._started or (self._can_hear and not self._microphone_tried):
+        if not self._started or (self._can_hear and self._microphone_wanted and not self._microphone_tried):
             return State.STARTING
         return State.IDLE if self._can_hear else State.MUTED
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._reap)
+        return task
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
@@ -254,7 +339,7 @@ async def live(
     born: Callable[[Assistant], None],
 ) -> None:
     """Run until someone asks to quit. The caller must hold the home's lock."""
-    approvals = Approvals(emit)
+    approvals = Approvals(lambda event: assistant.on_approval(event))
     async with opened_core(
         home, settings, approvals.ask, lambda event: assistant.on_seat(event), resident=True
     ) as core:

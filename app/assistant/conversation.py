@@ -4,11 +4,15 @@ import time
 from collections.abc import Callable
 from enum import Enum, auto
 
+from agents.calls import Tier
 from agents.events import CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.gate.approval import Decision, Question
 from agents.history import History
 from agents.reflex.wording import is_aside
 from agents.seat import Seat
 from app.assistant.reply import SpokenReply
+from app.assistant.spoken_approval import SpokenApproval
+from app.assistant.surroundings import Surroundings
 from app.settings import VoiceSettings
 from voice import chimes
 from voice.ears import Ears
@@ -50,6 +54,7 @@ class Conversation:
         ears: Ears,
         mouth: Mouth,
         settings: Callable[[], VoiceSettings],
+        around: Surroundings,
         silence_ringing: Callable[[], None],
     ) -> None:
         self.speaking = False
@@ -60,9 +65,12 @@ class Conversation:
         self._ears = ears
         self._mouth = mouth
         self._settings = settings
+        self._around = around
+        self._approval: SpokenApproval | None = None
+        self._began_at = 0.0
         self._silence_ringing = silence_ringing
         self._reply: SpokenReply | None = None
-        self._by_voice = self._ringing = self._hearing = self._over_own_voice = False
+        self._by_voice = self._ringing = self._hearing = self._addressed = self._over_own_voice = False
         self._opening = Opening.NONE
         self._follow_ups = 0
 
@@ -70,7 +78,7 @@ class Conversation:
     def listening(self) -> bool:
         if self._opening in (Opening.ASKED, Opening.FOLLOW_UP):
             return True
-        return self._hearing and self._opening is not Opening.STOP_ONLY
+        return self._hearing and (self._addressed or self._opening is Opening.REPLYING)
 
     def talk(self) -> None:
         """Listen for a request, as after the name."""
@@ -90,6 +98,23 @@ class Conversation:
         self._ears.reset()
         self._open(Opening.NONE)
 
+    def ask(self, question: Question, answer: Callable[[Question, Decision], None]) -> None:
+        """Put an approval aloud too, if the request was spoken."""
+        voice, reply = self._settings(), self._reply
+        if not (reply and self._by_voice) or reply.cut or voice.language != "en":
+            return
+        reply.aside("")
+        if question.tier is Tier.SENSITIVE and voice.approve_aloud and not self._around.wants_quiet:
+            self._approval = SpokenApproval(question, self._mouth, answer)
+        else:
+            reply.aside("That needs your approval on the screen.")
+
+    def settle(self, question: Question) -> None:
+        if self._approval and self._approval.question is question:
+            self._approval.close()
+            self._approval = None
+            self._mouth.hush()
+
     def set_ringing(self, ringing: bool) -> None:
         self._ringing = ringing
         self._reconsider()
@@ -97,11 +122,13 @@ class Conversation:
     def on_voice(self, event: VoiceEvent) -> None:
         match event:
             case Woke() | SpeechBegan():
-                self._hearing, self._over_own_voice = True, self.speaking
+                self._hearing, self._addressed, self._over_own_voice = True, False, self.speaking
+                self._began_at = time.monotonic() - event.ago
                 self._mouth.prepare()
                 # Falling silent is undone if it turns out to have been a noise.
                 self._mouth.hold(self._opening is Opening.REPLYING or (isinstance(event, Woke) and self.speaking))
             case Addressed():
+                self._addressed = True
                 self._interrupt()
             case NameAlone():
                 self._hearing = False
@@ -138,8 +165,11 @@ class Conversation:
             self.timing.setdefault("first_clause_at", reply.first_clause_at)
 
     def _take(self, heard: Heard) -> None:
-        stops = self._seat.reflexes.is_stop(heard.text)
-        if not (heard.named or stops or self._is_for_warden(heard.text)):
+        if self._approval and self._approval.hear(heard.text, self._began_at):
+            self._mouth.hold(False)
+            self._open(Opening.NONE if self._settings().push_to_talk_only else Opening.STOP_ONLY)
+            return
+        if not (heard.named or self._seat.is_stop(heard.text) or self._is_for_warden(heard.text)):
             self._mouth.hold(False)
             self._open(self._opening if self._opening is not Opening.FOLLOW_UP else Opening.NONE)
             self._reconsider()
@@ -156,14 +186,15 @@ class Conversation:
         if self._opening is Opening.ASKED:
             return True
         if self._opening is Opening.STOP_ONLY or reply is None:
-            return False
+            match = self._seat.understand(text) if self._ringing else None
+            return match is not None and match.args.get("action") == "snooze"
         return not (self._over_own_voice and reply.echoed_by(text)) and (reply.asks or not is_aside(text))
 
     def _begin_reply(self, event: TurnStarted) -> None:
         voice = self._settings()
         self._by_voice = event.origin is Origin.VOICE
         aloud = self._by_voice or (event.origin is Origin.CHAT and voice.speak_typed)
-        if aloud and not self._seat.reflexes.is_stop(event.text):
+        if aloud and not self._seat.is_stop(event.text):
             self._reply = SpokenReply(event.turn, self._mouth, "One moment." if voice.language == "en" else "")
         else:
             self._reply = None
@@ -180,7 +211,7 @@ class Conversation:
         self._silence_ringing()
         self._mouth.hush()
         reply = self._reply
-        if reply and not reply.cut and not reply.heard_whole:
+        if reply and not reply.cut and not reply.heard_whole and not self._approval:
             reply.interrupt()
             if reply.written:
                 self._history.cut_reply(reply.turn, reply.heard)
@@ -191,15 +222,18 @@ class Conversation:
             return
         reply = self._reply
         replying = reply is not None and not reply.cut and not reply.heard_whole
-        conversing = self._by_voice and self._settings().follow_ups and self._follow_ups < MAX_FOLLOW_UPS
-        if self._ringing:
+        voice, answerable = self._settings(), self._by_voice and not self._around.wants_quiet
+        conversing = answerable and voice.follow_ups and self._follow_ups < MAX_FOLLOW_UPS
+        if voice.push_to_talk_only:
+            opening = Opening.NONE
+        elif self._ringing or self._approval:
             opening = Opening.STOP_ONLY
         elif replying and (self.speaking or self._opening is not Opening.NONE):
             opening = Opening.REPLYING if conversing else Opening.STOP_ONLY
         elif self._opening is Opening.FOLLOW_UP:
             return
         elif self._opening is not Opening.NONE and reply and reply.heard_whole and not reply.cut:
-            opening = Opening.FOLLOW_UP if conversing or (self._by_voice and reply.asks) else Opening.NONE
+            opening = Opening.FOLLOW_UP if conversing or (answerable and reply.asks) else Opening.NONE
             self._by_voice = False
         else:
             opening = Opening.NONE

@@ -72,10 +72,27 @@ class SystemTheme:
 
 
 @dataclass(frozen=True)
+class WakeTried:
+    """While the wake word is being tried: the model fired, and Whisper did or didn't hear the name."""
+
+    woke: bool
+
+
+@dataclass(frozen=True)
 class ShowAsked:
     pass
 
 
 Event = (
-    SeatEvent | Level | Status | Resumed | SettingsApplied | Announced | Asked | Settled | SystemTheme | ShowAsked
+    SeatEvent
+    | Level
+    | Status
+    | Resumed
+    | SettingsApplied
+    | Announced
+    | Asked
+    | Settled
+    | SystemTheme
+    | WakeTried
+    | ShowAsked
 )

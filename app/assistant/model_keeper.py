@@ -17,6 +17,9 @@ _RETRY_AFTER = 4
 class ModelKeeper:
     def __init__(self, home: Home, core: Core, report: Callable[[str], None]) -> None:
         self.remote = False
+        self.thrifty = False
+        """On battery, a model is loaded only when a request is on its way."""
+        self._urgent = False
         self._home = home
         self._core = core
         self._report = report
@@ -24,6 +27,11 @@ class ModelKeeper:
         self._server: subprocess.Popen[bytes] | None = None
 
     def warm(self) -> None:
+        """A request is on its way."""
+        self._urgent = True
+        self._wanted.set()
+
+    def check(self) -> None:
         self._wanted.set()
 
     async def run(self) -> None:
@@ -47,11 +55,11 @@ class ModelKeeper:
             self._server = await asyncio.to_thread(ollama_server.start, self._core.model.choice.url, self._home)
 
     async def _try(self) -> str:
-        model = self._core.model
+        model, worth_it, self._urgent = self._core.model, self._urgent or not self.thrifty, False
         try:
             self.remote = (await model.profile(fresh=True)).remote
             # Nothing goes to another machine unless the user has asked something.
-            if not self._core.seat.busy and not self.remote and model.choice.keep_alive_minutes:
+            if worth_it and not self._core.seat.busy and not self.remote and model.choice.keep_alive_minutes:
                 await self._core.seat.loop.warm()
         except ModelError as error:
             return str(error) if model is self._core.model else ""

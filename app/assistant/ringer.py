@@ -1,20 +1,30 @@
-"""Rings for a timer: a notification, the words once, and a bell until someone stops it."""
+"""Announces what has fallen due: a notification, the words once, and a bell until someone stops it."""
 
 import asyncio
 from collections.abc import Callable
 
+from agents.schedule.deadlines import Due
 from app.assistant.notifications import Notifications
+from app.assistant.surroundings import Surroundings
 from voice import chimes
 from voice.mouth import Mouth
 
-RING_FOR = 30
 _PAUSE = 1.5
 
 
 class Ringer:
-    def __init__(self, mouth: Mouth, notifications: Notifications, changed: Callable[[bool], None]) -> None:
+    def __init__(
+        self,
+        mouth: Mouth,
+        notifications: Notifications,
+        around: Surroundings,
+        snooze: Callable[[], None],
+        changed: Callable[[bool], None],
+    ) -> None:
         self._mouth = mouth
         self._notifications = notifications
+        self._around = around
+        self._snooze = snooze
         self._changed = changed
         self._rings: set[asyncio.Task[None]] = set()
 
@@ -22,10 +32,8 @@ class Ringer:
     def ringing(self) -> bool:
         return bool(self._rings)
 
-    def ring(self, text: str) -> None:
-        self._mouth.say(chimes.ring())
-        self._mouth.say(text)
-        task = asyncio.create_task(self._keep_ringing(text))
+    def ring(self, due: Due) -> None:
+        task = asyncio.create_task(self._announce(due))
         self._rings.add(task)
         task.add_done_callback(self._ended)
         self._changed(True)
@@ -34,21 +42,36 @@ class Ringer:
         for task in self._rings:
             task.cancel()
 
-    async def _keep_ringing(self, text: str) -> None:
-        note = await self._notifications.show(text, {"Stop": self._dismiss}, urgent=True)
-        clock = asyncio.get_running_loop().time
-        until, quiet_since = clock() + RING_FOR, clock()
+    async def _announce(self, due: Due) -> None:
+        around = self._around
+        await around.look()
+        text = (around.locked and due.discreet) or due.text
+        # Do Not Disturb is what people switch on to sleep, so the bell of an alarm still sounds then.
+        bell = not around.in_call and (due.rings_for or not around.do_not_disturb)
+        if bell:
+            self._mouth.say(chimes.ring())
+        if not around.wants_quiet:
+            self._mouth.say(text)
+        actions = {"Stop": self._dismiss} if bell and due.rings_for else {"OK": self._dismiss}
+        note = await self._notifications.show(
+            text, actions | ({"Snooze": self._snooze} if due.snoozes else {}), urgent=True
+        )
         try:
-            while clock() < until:
-                await asyncio.sleep(0.1)
-                if self._mouth.busy:
-                    quiet_since = clock()
-                elif clock() - quiet_since > _PAUSE:
-                    self._mouth.say(chimes.ring())
+            await self._keep_ringing(due.rings_for if bell else 0)
         except asyncio.CancelledError:
             # A ring that nobody stopped leaves its notification behind.
             await self._notifications.withdraw(note)
             raise
+
+    async def _keep_ringing(self, seconds: float) -> None:
+        clock = asyncio.get_running_loop().time
+        until, quiet_since = clock() + seconds, clock()
+        while clock() < until or self._mouth.busy:
+            await asyncio.sleep(0.1)
+            if self._mouth.busy:
+                quiet_since = clock()
+            elif clock() - quiet_since > _PAUSE:
+                self._mouth.say(chimes.ring())
 
     def _dismiss(self) -> None:
         self.silence()

@@ -3,15 +3,17 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from app.errors import WardenError
 from app.hearing import Understand, hearing_for, transcriber_for
 from app.install.speech import SpeechModels
-from app.install.wake import wake_model
+from app.install.wake import phrase_of, trained_path, wake_model
+from app.paths import Home
 from app.settings import VoiceSettings
+from app.settings_file import stamp
 from voice.devices import Devices
+from voice.ducking import Ducker
 from voice.ears import Ears
 from voice.errors import VoiceError
 from voice.events import Trouble, VoiceEvent
@@ -25,13 +27,14 @@ T = TypeVar("T")
 
 
 class Speech:
-    def __init__(self, cache: Path, devices: Devices, emit: Callable[[VoiceEvent], None]) -> None:
+    def __init__(self, home: Home, devices: Devices, emit: Callable[[VoiceEvent], None]) -> None:
         """`emit` is called from several threads."""
         self.ears = Ears(emit)
         self.mouth = Mouth(Speaker(devices, self.ears.played), emit)
         self.microphone = Microphone(devices, self.ears.captured, emit)
         self.can_hear = False
-        self._cache = cache
+        self.ducker = Ducker(home.data / "ducked.json")
+        self._cache = home.cache
         self._emit = emit
         self._transcriber: Transcriber | None = None
         self._missing: set[str] = set()
@@ -51,6 +54,7 @@ class Speech:
         self.microphone.close()
         self.mouth.close()
         self.ears.close()
+        self.ducker.close()
 
     def _missing_now(self, voice: VoiceSettings) -> set[str]:
         models = SpeechModels(self._cache, voice)
@@ -69,7 +73,8 @@ class Speech:
 
     async def _load_hearing(self, voice: VoiceSettings, understand: Understand) -> None:
         whisper = (voice.whisper_model, voice.language, voice.gpu)
-        wanted = (whisper, voice.wake_word, voice.wake_threshold)
+        retrained = await asyncio.to_thread(stamp, trained_path(self._cache, phrase_of(voice.wake_word)))
+        wanted = (whisper, voice.wake_word, voice.wake_threshold, retrained)
         if self._loaded.get("hearing") == wanted:
             return
         if self._transcriber is None or self._loaded.get("whisper") != whisper:
@@ -77,13 +82,14 @@ class Speech:
             self._loaded["whisper"] = whisper
         hearing = None
         if transcriber := self._transcriber:
-            hearing = await self._made("hearing", lambda: hearing_for(self._cache, voice, transcriber, understand))
+            wake = partial(wake_model, self._cache, voice.wake_word)
+            hearing = await self._made("hearing", lambda: hearing_for(wake(), voice, transcriber, understand))
         self.ears.use(hearing)
         self.can_hear = hearing is not None
         self._loaded["hearing"] = hearing and wanted
 
     async def _load_voice(self, voice: VoiceSettings) -> None:
-        wanted = (voice.voice, voice.speed)
+        wanted = (SpeechModels(self._cache, voice).voice_name, voice.speed)
         if self._loaded.get("voice") == wanted:
             return
 

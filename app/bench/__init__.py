@@ -1,1 +1,4 @@
 """Benchmarks."""
+
+PARTS = ("latency", "interruption", "pauses", "requests", "words", "wake")
+"""Of the voice benchmark. The last three read the public sets."""

@@ -14,6 +14,17 @@ class Report:
             print(f"\n{title:58}{'Warden':>9}{'stock':>9}{'ratio':>7}  target", flush=True)
         self._title = title
 
+    def share(
+        self, measure: str, count: int, total: int, *, least: float | None = None, most: float | None = None
+    ) -> None:
+        percent = 100 * count / max(total, 1)
+        target, met = "", None
+        if least is not None:
+            target, met = f"at least {least:g}%", percent >= least
+        elif most is not None:
+            target, met = f"at most {most:g}%", percent <= most
+        self.row(f"{measure} ({count} of {total})", percent, "%", target=target, met=met)
+
     def row(
         self,
         measure: str,

@@ -182,10 +182,10 @@ class RunningApp:
 
     def __init__(self, room: Room, program: Sequence[str | Path] = (sys.executable, "-P", "-m", "app")) -> None:
         self._room = room
-        self._program = program
+        self.program = program
 
     def start(self, state: str = "idle") -> None:
-        self.process = self._room.spawn(self._program)
+        self.process = self._room.spawn(self.program)
         self.wait_until(state, 120)
 
     def quit(self) -> None:
@@ -194,7 +194,7 @@ class RunningApp:
 
     def command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            [*self._program, *arguments],
+            [*self.program, *arguments],
             env=self._room.env,
             cwd=self._room.folder,
             stdin=subprocess.DEVNULL,

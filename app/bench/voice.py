@@ -1,28 +1,35 @@
 """`warden bench voice`: the real app and the stock chain, one after the other, in the same room."""
 
 import argparse
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 from app import wiring
-from app.bench import latency, stock
+from app.bench import PARTS, hearing, interruption, latency, requests, stock
 from app.bench.latency import Speak, Stages
 from app.bench.report import Report
 from app.bench.room import Room, RunningApp
-from app.commands.terminal import settings_of, tell
-from app.errors import WardenError
+from app.commands.setup import progress_bars
+from app.commands.terminal import complain, settings_of, tell
+from app.errors import NotFoundError, UsageError, WardenError
+from app.hearing import hearing_for, transcriber_for
 from app.install.chat_model import Library
-from app.install.speech import SpeechModels
-from app.install.wake import phrase_of
+from app.install.speech import VOICES, SpeechModels
+from app.install.wake import WakeModel, phrase_of, wake_model
 from app.paths import Home
+from app.reflexes import reflexes_for
 from app.settings import Settings, VoiceSettings
 from app.settings_file import SettingsFile
+from voice.hearing import Hearing
 from voice.samples import RATE, Samples, silence
 from voice.synthesizer import Synthesizer
 
+_NEED_DATA = PARTS[-3:]
 _STAGE_NAMES = {
     "turn": "waiting for the turn to end",
     "transcription": "transcription",
@@ -32,21 +39,57 @@ _STAGE_NAMES = {
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
-    """Uses the default voice settings and the user's chat model, in a home that is thrown away."""
-    report, models = Report(args), SpeechModels(home.cache, VoiceSettings())
-    synthesizer = Synthesizer(models.voice())
+    """Uses the default English voice settings and the user's chat model, in a home that is thrown away."""
+    data = Path(args.data) if args.data else None
+    parts = args.only or (PARTS if data else PARTS[:1])
+    if data is None and (lacking := sorted(set(parts) & set(_NEED_DATA))):
+        raise UsageError(f"Measuring {' and '.join(lacking)} needs --data, the folder of the public sets.")
+    if data and not (data / "wake" / "index.tsv").is_file():
+        raise NotFoundError(f"{data} doesn't hold the public sets. docs/benchmarks.md lists its folders.")
+    voice = VoiceSettings(language="en")
+    report, models, name = Report(args), SpeechModels(home.cache, voice), phrase_of(voice.wake_word)
+    speak = _speaker(models.voice())
+    if "latency" in parts:
+        _latency(report, home, models, speak, args.runs)
+    if not set(parts) - {"latency"}:
+        return
+    with progress_bars() as bars:
+        other = _speaker(SpeechModels(home.cache, VoiceSettings(voice=VOICES[1])).fetch_voice(bars))
+    if "interruption" in parts:
+        with Room() as room:
+            interruption.measure(report, room, started_app(room, settings_of(home)), name, speak, other, args.runs)
+    reflexes, transcriber = reflexes_for("en", home, complain), transcriber_for(home.cache, voice)
+    reflexes.own = {}
+
+    def hearing_of(wake: WakeModel) -> Hearing:
+        return hearing_for(wake, voice, transcriber, lambda text: reflexes.match(text, requests.NOW))
+
+    if "pauses" in parts:
+        hearing.pauses(report, hearing_of(wake_model(home.cache, name)), [speak, other])
+    if data and "requests" in parts:
+        requests.measure(report, data, reflexes)
+    if data and "words" in parts:
+        hearing.transcription(report, data, transcriber, stock.StockWhisper(models.whisper()))
+    if data and "wake" in parts:
+        voices = itertools.cycle((speak, other))
+        hearing.waking(report, data, home.cache, hearing_of, lambda text: next(voices)(text))
+
+
+def _speaker(model: Path) -> Speak:
+    synthesizer = Synthesizer(model)
 
     def speak(text: str) -> Samples:
         clip = synthesizer(text)
         return clip.at(RATE) if clip else silence(0)
 
-    _latency(report, home, models, speak, args.runs)
+    return speak
 
 
 def started_app(room: Room, settings: Settings) -> RunningApp:
     file = SettingsFile(Home.from_environment(room.env))
     for key, value in (
         ("voice.chimes", False),
+        ("voice.language", "en"),
         ("models.seat", settings.models.seat),
         ("models.server", wiring.ollama_url(settings)),
     ):
@@ -65,7 +108,7 @@ def has_chat_model(home: Home, settings: Settings) -> bool:
 
 def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, runs: int) -> None:
     settings, name = settings_of(home), phrase_of(VoiceSettings().wake_word)
-    requests = latency.reflex_requests(runs)
+    asked = latency.reflex_requests(runs)
     questions = [latency.QUESTIONS[run % len(latency.QUESTIONS)] for run in range(max(1, runs // 2))]
     if not has_chat_model(home, settings):
         tell(f"The model path is left out, because Ollama doesn't have {settings.models.seat}.")
@@ -73,13 +116,14 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
     tell(f"Timing {runs} requests through PulseAudio. Leave the computer alone for a few minutes.")
     with Room() as room:
         app = started_app(room, settings)
-        reflex = _timed(requests, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
+        reflex = _timed(asked, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
         model = _timed(questions, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
-        replies = {text: app.command("ask", text).stdout.strip() for text in requests}
+        replies = {text: app.command("ask", text).stdout.strip() for text in asked}
         resting = latency.idle(room, app.process.pid)
         app.quit()
+        room.pactl("set-sink-volume", "speaker", "100%")
         chain = latency.Stock(room, models)
-        usual = _timed(requests, lambda text: chain.time(speak(f"{stock.PHRASE}, {text}"), replies[text]))
+        usual = _timed(asked, lambda text: chain.time(speak(f"{stock.PHRASE}, {text}"), replies[text]))
         chain.listen("")
         stock_resting = latency.idle(room, chain.process.pid)
         chain.close()
@@ -99,9 +143,9 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
     report.row("resident memory", size, "MB", stock=stock_resting.megabytes, target="900 MB", met=size <= 900)
 
 
-def _timed(requests: Sequence[str], time: Callable[[str], Stages | None]) -> list[Stages]:
-    heard = [stages for text in requests if (stages := time(text))]
-    if requests and not heard:
+def _timed(texts: Sequence[str], time: Callable[[str], Stages | None]) -> list[Stages]:
+    heard = [stages for text in texts if (stages := time(text))]
+    if texts and not heard:
         raise WardenError("No request was heard. Run `warden doctor`.")
     return heard
 

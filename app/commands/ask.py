@@ -7,9 +7,10 @@ from typing import Any
 
 from agents.events import Origin
 from app.commands.remote import writing
-from app.commands.terminal import approve, input_lines, put, settings_of, tell
+from app.commands.terminal import approve, complain, input_lines, put, settings_of, tell
 from app.errors import UsageError
 from app.paths import Home
+from app.reflexes import complete
 from app.wiring import opened_core
 
 Answer = dict[str, Any]
@@ -66,7 +67,11 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
             async def here(text: str) -> Answer:
                 return (await core.seat.submit(text, Origin.COMMAND).answer()).as_json()
 
-            before = await core.timers.all()
+            async def waiting() -> int:
+                return len(await core.timers.all()) + len(await core.entries.all())
+
+            complete(core.seat.reflexes, home, complain)
+            before = await waiting()
             yield here
-            if len(await core.timers.all()) > len(before):
-                tell("warden: Timers ring only while the app runs. Start it with `warden`.")
+            if await waiting() > before:
+                tell("warden: Timers, alarms and reminders ring only while the app runs. Start it with `warden`.")

@@ -10,7 +10,7 @@ from agents.bus import Bus, BusError
 from agents.errors import AgentError
 from agents.store import Store
 from app import wiring
-from app.assistant import notifications
+from app.assistant import notifications, shortcut
 from app.commands.terminal import put
 from app.errors import WardenError
 from app.hearing import transcriber_for
@@ -19,6 +19,7 @@ from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
 from app.install.wake import wake_model
 from app.paths import Home
+from app.reflexes import reflexes_for
 from app.settings_file import SettingsFile
 from voice.devices import Devices
 from voice.errors import VoiceError
@@ -38,6 +39,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
         ("whisper", checks.whisper, "fail"),
         ("gpu", checks.gpu, "warn"),
         ("voice", checks.voice, "fail"),
+        ("reflexes", checks.reflexes, "warn"),
         ("microphone", checks.microphone, "fail"),
         ("speaker", checks.speaker, "fail"),
         ("ollama", checks.ollama, "fail"),
@@ -46,6 +48,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
         ("session bus", checks.session_bus, "warn"),
         ("notifications", checks.notifications, "warn"),
         ("tray", checks.tray, "warn"),
+        ("talk shortcut", checks.shortcut, "warn"),
     )
     for name, check, severity in plan:
         try:
@@ -99,7 +102,20 @@ class _Checks:
 
     def voice(self) -> str:
         Synthesizer(self._models.voice())("Ready.")
-        return self._voice.voice
+        return self._models.voice_name
+
+    def reflexes(self) -> str:
+        problems: list[str] = []
+        reflexes = reflexes_for(self._voice.language, self._home, lambda _, problem: problems.append(problem))
+        if any(problems):
+            raise WardenError(" ".join(filter(None, problems)))
+        shipped = "On" if reflexes.understands else "Off, since they are English"
+        return f"{shipped}, with {len(reflexes.own)} of your own phrases."
+
+    def shortcut(self) -> str:
+        if not asyncio.run(shortcut.is_offered()):
+            raise WardenError(shortcut.MISSING)
+        return "The desktop offers global shortcuts."
 
     def microphone(self) -> str:
         return try_microphone(self._devices, self._voice.microphone, 0.2)[0]

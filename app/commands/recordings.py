@@ -8,10 +8,12 @@ from pathlib import Path
 
 from app import wiring
 from app.commands.ask import conversation
-from app.commands.terminal import put, settings_of, tell
+from app.commands.terminal import complain, put, settings_of, tell
 from app.errors import NotFoundError
 from app.hearing import hearing_for, transcriber_for
+from app.install.wake import wake_model
 from app.paths import Home
+from app.reflexes import reflexes_for
 from voice.errors import VoiceError
 from voice.samples import Samples, read_audio
 from voice.vad import speech_in
@@ -46,8 +48,10 @@ def transcribe(args: argparse.Namespace, home: Home) -> int:
 
 def listen(args: argparse.Namespace, home: Home) -> int:
     settings, recordings = settings_of(home), _Recordings(args.files)
-    reflexes, transcriber = wiring.reflexes_for(settings), transcriber_for(home.cache, settings.voice)
-    hearing = hearing_for(home.cache, settings.voice, transcriber, lambda text: reflexes.match(text, wiring.now()))
+    wake = wake_model(home.cache, settings.voice.wake_word)
+    reflexes = reflexes_for(settings.voice.language, home, complain)
+    transcriber = transcriber_for(home.cache, settings.voice)
+    hearing = hearing_for(wake, settings.voice, transcriber, lambda text: reflexes.match(text, wiring.now()))
     with ExitStack() as stack:
         ask = None if args.wake_only else stack.enter_context(conversation(home))
         for name, samples in recordings:

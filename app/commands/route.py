@@ -3,14 +3,15 @@ import json
 from datetime import datetime
 
 from app import wiring
-from app.commands.terminal import input_lines, put, settings_of
+from app.commands.terminal import complain, input_lines, put, settings_of
 from app.errors import UsageError
 from app.paths import Home
+from app.reflexes import reflexes_for
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
     now = _moment(args.now) if args.now else wiring.now()
-    reflexes = wiring.reflexes_for(settings_of(home))
+    reflexes = reflexes_for(settings_of(home).voice.language, home, complain)
     for line in input_lines():
         match = reflexes.match(line, now)
         if match is None:

@@ -24,10 +24,14 @@ def tell(message: str) -> None:
     print(visible(message), file=sys.stderr, flush=True)
 
 
+def complain(_part: str, problem: str) -> None:
+    if problem:
+        tell(f"warden: {problem}")
+
+
 def settings_of(home: Home) -> Settings:
     loaded = SettingsFile(home).load()
-    if loaded.problem:
-        tell(f"warden: {loaded.problem}")
+    complain("settings", loaded.problem)
     return loaded.settings
 
 

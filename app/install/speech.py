@@ -7,12 +7,22 @@ from pathlib import Path
 from app.errors import NotFoundError, WardenError
 from app.install import hub
 from app.install.download import Progress, Report, exclusively, fetch_all
+from app.install.understanding import Understanding
 from app.settings import VoiceSettings
 from voice.errors import VoiceError
+from voice.languages import LANGUAGES
 
 WHISPER_SIZES = ("tiny", "base", "small", "medium", "large-v3-turbo")
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 
+_USUAL_VOICES = """
+en_US-ljspeech-medium ar_JO-kareem-medium ca_ES-upc_ona-medium cs_CZ-jirka-medium da_DK-talesyntese-medium
+de_DE-thorsten-medium el_GR-rapunzelina-low es_ES-davefx-medium fa_IR-amir-medium fi_FI-harri-medium
+fr_FR-siwis-medium hu_HU-anna-medium is_IS-bui-medium it_IT-paola-medium nl_BE-nathalie-medium
+no_NO-talesyntese-medium pl_PL-darkman-medium pt_BR-faber-medium ro_RO-mihai-medium ru_RU-denis-medium
+sk_SK-lili-medium sl_SI-artur-medium sv_SE-nst-medium tr_TR-dfki-medium uk_UA-lada-x_low vi_VN-vais1000-medium
+zh_CN-huayan-medium
+"""
 _VOICE_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<name>\w+)-(?P<quality>\w+)")
 _CHECKPOINT = ("config.json", "generation_config.json", "preprocessor_config.json", "tokenizer.json")
 _READY_MADE = ("config.json", "preprocessor_config.json", "tokenizer.json", "vocabulary.json", "vocabulary.txt")
@@ -26,7 +36,9 @@ class SpeechModels:
     def __init__(self, cache: Path, settings: VoiceSettings) -> None:
         self._cache = cache
         self._whisper = settings.whisper_model
-        self._voice = settings.voice
+        self._language = settings.language
+        usual = (name for name in _USUAL_VOICES.split() if name.startswith(f"{settings.language}_"))
+        self.voice_name = settings.voice or next(usual, "")
 
     def whisper(self) -> Path:
         """The CTranslate2 model's folder. Raises NotFoundError until it is there."""
@@ -41,9 +53,9 @@ class SpeechModels:
         """The voice's ONNX file. Raises NotFoundError until it is there."""
         file = self._voice_file()
         if not file.is_file():
-            if _is_path(self._voice):
+            if _is_path(self.voice_name):
                 raise NotFoundError(f"There is no voice at {file}. Correct voice.voice.")
-            raise NotFoundError(f"The voice {self._voice} isn't downloaded yet. Run `warden setup`.")
+            raise NotFoundError(f"The voice {self.voice_name} isn't downloaded yet. Run `warden setup`.")
         return file
 
     def ready(self) -> bool:
@@ -52,16 +64,15 @@ class SpeechModels:
             self.voice()
         except WardenError:
             return False
-        return True
+        return Understanding(self._cache).ready()
 
     def fetch(self, report: Report) -> None:
         """Download whatever is missing."""
         if not _is_path(self._whisper):
             self._fetch_whisper(report)
-        if not _is_path(self._voice):
-            self._fetch_voice(report)
+        Understanding(self._cache).fetch(report)
+        self.fetch_voice(report)
         self.whisper()
-        self.voice()
 
     def _repository(self) -> str:
         name = self._whisper if "/" in self._whisper else f"openai/whisper-{self._whisper}"
@@ -75,11 +86,13 @@ class SpeechModels:
         return self._cache / "whisper" / self._repository().replace("/", "--")
 
     def _voice_file(self) -> Path:
-        if _is_path(self._voice):
-            return Path(self._voice).expanduser()
-        if not _VOICE_NAME.fullmatch(self._voice):
-            raise NotFoundError(f"{self._voice!r} isn't a Piper voice. Try {', '.join(VOICES)}.")
-        return self._cache / "voices" / self._voice / f"{self._voice}.onnx"
+        if not self.voice_name:
+            raise NotFoundError(f"Warden knows no voice for {LANGUAGES[self._language]}. Name one in voice.voice.")
+        if _is_path(self.voice_name):
+            return Path(self.voice_name).expanduser()
+        if not _VOICE_NAME.fullmatch(self.voice_name):
+            raise NotFoundError(f"{self.voice_name!r} isn't a Piper voice. Try {', '.join(VOICES)}.")
+        return self._cache / "voices" / self.voice_name / f"{self.voice_name}.onnx"
 
     def _fetch_whisper(self, report: Report) -> None:
         folder, label = self._whisper_folder(), f"Whisper {self._whisper}"
@@ -100,17 +113,22 @@ class SpeechModels:
             report(Progress(f"Preparing {label}"))
             _convert(source, folder)
 
+    def fetch_voice(self, report: Report) -> Path:
+        if not _is_path(self.voice_name):
+            self._fetch_voice(report)
+        return self.voice()
+
     def _fetch_voice(self, report: Report) -> None:
-        file, label = self._voice_file(), f"Voice {self._voice}"
+        file, label = self._voice_file(), f"Voice {self.voice_name}"
         with exclusively(file.parent, label, report):
             if file.is_file():
                 return
-            folder = _VOICE_NAME.sub(r"\g<language>/\g<locale>/\g<name>/\g<quality>", self._voice)
+            folder = _VOICE_NAME.sub(r"\g<language>/\g<locale>/\g<name>/\g<quality>", self.voice_name)
             try:
                 files = hub.list_files("rhasspy/piper-voices", folder)
                 wanted = [files[f"{file.name}.json"], files[file.name]]
             except (NotFoundError, KeyError):
-                raise NotFoundError(f"Piper has no voice {self._voice}. Try {', '.join(VOICES)}.") from None
+                raise NotFoundError(f"Piper has no voice {self.voice_name}. Try {', '.join(VOICES)}.") from None
             card = [files["MODEL_CARD"]] if "MODEL_CARD" in files else []
             fetch_all(card + wanted, file.parent, label, report)
 

@@ -1,9 +1,11 @@
 """Finds the model for the wake word that the settings name."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+import resources
 from app.errors import NotFoundError
 from voice.wake import pretrained
 
@@ -28,6 +30,19 @@ def wake_model(cache: Path, setting: str) -> WakeModel:
         if not path.is_file():
             raise NotFoundError(f"There is no wake model at {path}. Correct voice.wake_word.")
         return WakeModel(path, phrase, phrase_is_known=False)
-    if phrase not in pretrained():
-        raise NotFoundError(f"There is no model for the wake word “{phrase}”. Use {', '.join(pretrained())}.")
-    return WakeModel(pretrained()[phrase], phrase)
+    if phrase not in (known := known_words(cache)):
+        raise NotFoundError(
+            f"There is no model for the wake word “{phrase}” yet. Train it in Settings, or with "
+            f"`warden wake train {shlex.quote(phrase)}`."
+        )
+    return WakeModel(known[phrase], phrase)
+
+
+def trained_path(cache: Path, phrase: str) -> Path:
+    return cache / "wake" / f"{phrase.replace(' ', '_')}.onnx"
+
+
+def known_words(cache: Path) -> dict[str, Path]:
+    """Each phrase that has a model. One trained here comes before one that was shipped."""
+    files = (*(resources.ROOT / "wake").glob("*.onnx"), *sorted((cache / "wake").glob("*.onnx")))
+    return pretrained() | {file.stem.replace("_", " "): file for file in files}

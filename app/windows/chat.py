@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 from agents.events import CallEnded, CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
 from agents.seat import MAX_REQUEST
 from app.assistant.events import Announced, Event, Resumed, SettingsApplied, State, Status
-from app.install.wake import phrase_of
 from app.seat_thread import SeatThread
+from app.windows.header import how_to_ask
 from app.windows.parts import Centred, button, column, row
 from app.windows.theme import Theme
 from app.windows.transcript import Transcript
@@ -83,7 +83,7 @@ class ChatPage(QWidget):
             case Announced(text):
                 self.transcript.note(text, "bell", "accent")
             case SettingsApplied(settings):
-                self.transcript.set_wake_phrase(phrase_of(settings.voice.wake_word).title())
+                self.transcript.set_hint(how_to_ask(settings.voice))
             case Status(state):
                 self._stop.setVisible(state in (State.LISTENING, State.THINKING, State.SPEAKING))
                 self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)

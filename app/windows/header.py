@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 from app.assistant.events import Event, SettingsApplied, State, Status
 from app.install.wake import phrase_of
 from app.seat_thread import SeatThread
+from app.settings import VoiceSettings
 from app.windows.parts import announce, boxed, button, column, label, led_by, meter, picture
 from app.windows.theme import Theme, state_icon
 from voice.events import Level
 
-_MENDED_IN_SETUP = ("hearing", "voice", "model")
+_MENDED_IN_SETUP = ("hearing", "voice", "classifier", "model")
 
 
 def state_text(status: Status) -> str:
@@ -21,13 +22,17 @@ def state_text(status: Status) -> str:
     return "Ready" if status.state is State.IDLE else f"{status.state.title()}…"
 
 
+def how_to_ask(voice: VoiceSettings) -> str:
+    return "Press Talk to speak" if voice.push_to_talk_only else f"Say “{phrase_of(voice.wake_word).title()}”"
+
+
 class Header(QWidget):
     def __init__(self, theme: Theme, seat: SeatThread, open_setup: Callable[[], None]) -> None:
         super().__init__()
         self._theme = theme
         self._open_setup = open_setup
         self._status = Status()
-        self._phrase = ""
+        self._how = ""
         self._in_setup = False
         self._shown: dict[str, str] = {}
         self._icon, self._state, self._hint = QLabel(), label("", "heading"), label("", "dim")
@@ -54,7 +59,7 @@ class Header(QWidget):
             case Level(value):
                 self._level.setValue(round(value * 100))
             case SettingsApplied(settings):
-                self._phrase = phrase_of(settings.voice.wake_word).title()
+                self._how = how_to_ask(settings.voice)
                 self._draw()
             case Status():
                 self._status = event
@@ -64,7 +69,7 @@ class Header(QWidget):
         status = self._status
         hints = {
             State.STARTING: "Loading the speech models",
-            State.IDLE: f"Say “{self._phrase}”",
+            State.IDLE: self._how,
             State.LISTENING: "Go ahead",
             State.MUTED: "The microphone is closed. You can still type" if status.muted else "You can still type",
         }

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
 
-from app.assistant.events import Event, ShowAsked, State, Status
+from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.chat import ChatPage
@@ -26,7 +26,7 @@ class MainWindow(QWidget):
         self._seat = seat
         self._status = Status()
         self.chat = ChatPage(theme, seat)
-        self.settings = SettingsPage(seat, home, devices)
+        self.settings = SettingsPage(theme, seat, home, devices)
         self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat))
         self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
         self._pages = QStackedWidget()
@@ -117,6 +117,8 @@ class MainWindow(QWidget):
             self.present()
         elif isinstance(event, Status):
             self._status = event
+        elif isinstance(event, SettingsApplied):
+            self.setWindowTitle(event.settings.app.name)
         for part in (self._header, self.chat, self.settings, self.setup):
             part.on_event(event)
 

@@ -15,21 +15,25 @@ from app.assistant.events import Event, SettingsApplied
 from app.errors import WardenError
 from app.install.chat_model import Library
 from app.install.speech import VOICES, WHISPER_SIZES
+from app.install.wake import known_words
+from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings import Settings, Value, declared
 from app.windows.job import Job
 from app.windows.parts import Scrolling, announce, boxed, column, label, row
+from app.windows.phrases import PhrasesCard
+from app.windows.theme import Theme
+from app.windows.wake_word import WakeWordCard
 from voice.devices import Devices
 from voice.errors import VoiceError
 from voice.languages import LANGUAGES
-from voice.wake import pretrained
 
 _EDITOR_WIDTH = 230
 
 
 class SettingsPage(Scrolling):
-    def __init__(self, seat: SeatThread, home: Home, devices: Devices) -> None:
+    def __init__(self, theme: Theme, seat: SeatThread, home: Home, devices: Devices) -> None:
         page = column(label("Settings", "title"), spacing=10, margin=18)
         super().__init__(page)
         self._seat = seat
@@ -40,6 +44,7 @@ class SettingsPage(Scrolling):
         self.editors: dict[str, QWidget] = {}
         self._errors: dict[str, QLabel] = {}
         self._suggesters = self._make_suggesters()
+        self._wake_word = WakeWordCard(theme, seat)
         cards: dict[str, QVBoxLayout] = {}
         for key, field in declared().items():
             section = key.partition(".")[0]
@@ -48,6 +53,11 @@ class SettingsPage(Scrolling):
                 page.addSpacing(4)
                 page.addWidget(label(str(Settings.model_fields[section].title), "heading"))
                 page.addWidget(boxed(cards[section], "card"))
+                if section == "voice":
+                    page.addWidget(self._wake_word)
+                    page.addSpacing(4)
+                    page.addWidget(label("Your phrases", "heading"))
+                    page.addWidget(PhrasesCard(OwnPhrases(home)))
             self._add(cards[section], key, field)
         page.addWidget(label(f"These are kept in {home.settings}.", "dim", selectable=True))
         page.addStretch(1)
@@ -63,6 +73,7 @@ class SettingsPage(Scrolling):
         return False
 
     def on_event(self, event: Event) -> None:
+        self._wake_word.on_event(event)
         if isinstance(event, SettingsApplied):
             before, self._settings = self._settings, event.settings
             for key, editor in self.editors.items():
@@ -83,7 +94,7 @@ class SettingsPage(Scrolling):
         line.setStretch(0, 1)
         card.addLayout(line)
         error.hide()
-        _show(editor, field.default)
+        _show(editor, self._settings.get(key))
 
     def _editor(self, key: str, field: FieldInfo) -> QWidget:
         if field.annotation is bool:
@@ -98,7 +109,7 @@ class SettingsPage(Scrolling):
             spin.setMaximum(next(float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)))
             spin.valueChanged.connect(lambda value: self._change(key, round(value) if whole else round(value, 2)))
             return spin
-        line = QLineEdit(placeholderText="" if field.default else "Automatic")
+        line = QLineEdit(placeholderText="" if Settings().get(key) else "Automatic")
         line.editingFinished.connect(lambda: self._change(key, line.text()))
         choices = get_args(field.annotation)
         if not choices and key not in self._suggesters:
@@ -128,10 +139,10 @@ class SettingsPage(Scrolling):
 
     def _make_suggesters(self) -> dict[str, Callable[[], list[str]]]:
         return {
-            "voice.wake_word": lambda: list(pretrained()),
+            "voice.wake_word": lambda: sorted(known_words(self._home.cache)),
             "voice.language": lambda: sorted(LANGUAGES),
             "voice.whisper_model": lambda: list(WHISPER_SIZES),
-            "voice.voice": lambda: list(VOICES),
+            "voice.voice": lambda: ["", *VOICES],
             "voice.microphone": lambda: ["", *self._devices.labels("microphone")],
             "voice.speaker": lambda: ["", *self._devices.labels("speaker")],
             "models.seat": lambda: Library(wiring.ollama_url(self._settings), self._home.cache).names(),

@@ -69,7 +69,7 @@ class SetupPage(Scrolling):
     def on_event(self, event: Event) -> None:
         if isinstance(event, SettingsApplied):
             before, self._settings = self._settings, event.settings
-            if self._fetched_for != (event.settings.voice.whisper_model, event.settings.voice.voice):
+            if self._fetched_for != self._wanted(event.settings):
                 self._fetch_speech()
             if self.isVisible() and (before is None or before.models.server != event.settings.models.server):
                 self._find_ollama()
@@ -97,8 +97,10 @@ class SetupPage(Scrolling):
             if problem := problems.get("hearing") or problems.get("voice"):
                 self._speech.trouble(problem)
             else:
-                voice = self._settings.voice
-                self._speech.done(f"Whisper {voice.whisper_model} and the voice {voice.voice} are ready.")
+                self._speech.done("Whisper {} and the voice {} are ready.".format(*self._wanted(self._settings)))
+
+    def _wanted(self, settings: Settings) -> tuple[str, str]:
+        return settings.voice.whisper_model, SpeechModels(self._home.cache, settings.voice).voice_name
 
     def _test_speaker(self) -> None:
         self._seat.do(lambda assistant: assistant.test_speaker())
@@ -108,7 +110,7 @@ class SetupPage(Scrolling):
         if self._settings is None or self._speech.job.busy:
             return
         voice = self._settings.voice
-        self._fetched_for = voice.whisper_model, voice.voice
+        self._fetched_for = self._wanted(self._settings)
         self._retry.hide()
         self._speech.waiting("Checking…")
         self._speech.job.start(SpeechModels(self._home.cache, voice).fetch, self._speech_fetched)

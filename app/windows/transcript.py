@@ -105,9 +105,9 @@ class Transcript(Scrolling):
         bar.valueChanged.connect(lambda value: setattr(self, "_following", value >= bar.maximum() - 4))
         bar.rangeChanged.connect(lambda _, most: bar.setValue(most) if self._following else None)
 
-    def set_wake_phrase(self, phrase: str) -> None:
+    def set_hint(self, how: str) -> None:
         if self._welcome:
-            self._hint.setText(f"Say “{phrase}, set a timer for five minutes”, or type below.")
+            self._hint.setText(f"{how}, or type below. Try “set a timer for five minutes”.")
 
     def restore(self, messages: tuple[Message, ...]) -> None:
         for message in messages:

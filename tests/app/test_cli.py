@@ -1,3 +1,5 @@
+import re
+import shutil
 import subprocess
 import sys
 import wave
@@ -5,11 +7,13 @@ import wave
 import numpy as np
 import pytest
 
+from app.install.speech import SpeechModels
 from app.install.wake import phrase_of
 from app.settings import VoiceSettings
 from tests.support.fetch import TINY, TINY_SOURCE
 from tests.support.scripted import call
 from voice.samples import RATE, Clip, to_pcm
+from voice.wake import pretrained
 
 
 def save(path, samples, rate=RATE, channels=1):
@@ -80,3 +84,31 @@ def test_setup_and_doctor_with_real_parts(warden, room, ollama, models):
     room.unplug()
     failed = {line["check"] for line in warden("doctor", "--json", code=1).records if line["status"] == "fail"}
     assert failed == {"microphone", "ollama", "chat model"}
+
+
+def test_own_phrases_and_a_broken_file_of_them(warden, home, models):
+    home.create()
+    file = home.config / "phrases.toml"
+    file.write_bytes('"Tea time" = "set a timer for 4 minutes"\r\n'.encode("utf-16"))
+    assert warden("ask", "tea time, please").stdout == "Timer set for 4 minutes.\n"
+    file.write_text("tea time")
+    done = warden("ask", "what time is it")
+    assert ("It's" in done.stdout, "are off until you correct" in done.stderr) == (True, True)
+
+
+def test_the_language_follows_the_locale_into_the_voice_and_the_prompt(warden, home, model, monkeypatch):
+    monkeypatch.setenv("LANG", "de_AT.UTF-8")
+    warden("config", "set", "app.name", "Hilfe")
+    assert warden("config", "get", "voice.language").stdout == "de\n"
+    assert SpeechModels(home.cache, VoiceSettings()).voice_name == "de_DE-thorsten-medium"
+    assert warden("ask", "--json", "what time is it").records[0]["route"] == "model"
+    assert re.match(r"(?s)You are Hilfe,.*Answer in German", model.requests[0]["messages"][0]["content"])
+
+
+def test_a_wake_word_without_a_model_names_the_fix_and_a_users_own_file_works(warden, speak, tmp_path):
+    recording = save(tmp_path / "a.wav", speak("Hey Jarvis, what time is it?"))
+    assert "at least 4 letters" in warden("wake", "train", "a!", code=2).stderr
+    warden("config", "set", "voice.wake_word", "never trained")
+    assert "warden wake train 'never trained'" in warden("listen", recording, code=3).stderr
+    warden("config", "set", "voice.wake_word", shutil.copy(pretrained()["hey jarvis"], tmp_path / "mine.onnx"))
+    assert warden("listen", "--json", "--wake-only", recording).records[0]["woke"]

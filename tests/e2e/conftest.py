@@ -1,4 +1,7 @@
+import json
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -28,7 +31,20 @@ class Person:
         wait_for(lambda: speaker.first_sound(since), "an answer")
         wait_for(lambda: self._app.status()["state"] not in ("thinking", "speaking"), "the answer to end", 90)
         time.sleep(0.3)
-        return self._transcriber(speech_in(speaker.since(since)[0])).lower()
+        return self._words(since)
+
+    def waits_for_quiet(self, since, seconds=0.8):
+        speaker = self._room.speaker
+        wait_for(lambda: speaker.first_sound(since), "a sound")
+        wait_for(lambda: not len(speaker.sounds(time.monotonic() - seconds)), "quiet")
+
+    def hears_out(self, since):
+        """As `hears`, in a turn that goes on."""
+        self.waits_for_quiet(since)
+        return self._words(since)
+
+    def _words(self, since):
+        return self._transcriber(speech_in(self._room.speaker.since(since)[0])).lower()
 
     def asks(self, text):
         return self.hears(self.says(f"{self.name}, {text}"))
@@ -51,6 +67,16 @@ def app(room, models, settings):
     app = RunningApp(room)
     yield app
     assert "Traceback" not in (room.folder / "log").read_text(errors="replace")
+
+
+@pytest.fixture
+def history(room):
+    def history(role):
+        with closing(sqlite3.connect(Home.from_environment(room.env).database)) as db:
+            messages = [json.loads(row[0]) for row in db.execute("SELECT message FROM messages ORDER BY turn, id")]
+        return [message["text"] for message in messages if message["role"] == role]
+
+    return history
 
 
 @pytest.fixture

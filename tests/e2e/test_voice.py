@@ -63,7 +63,7 @@ def test_the_name_alone_and_talk_both_wait_for_the_request(room, app, person):
     assert re.search("(10|ten) minutes", person.hears(person.says("Ten minutes.")))
     app.command("stop")
     assert json.loads(app.command("talk", "--json").stdout)["state"] == "listening"
-    assert "cancel" in person.hears(person.says("Cancel the timer."))
+    assert "cancel" in person.hears(person.says("Delete the timer."))
 
 
 def test_a_timer_survives_a_restart_and_rings_until_stopped(screen, room, app, person):

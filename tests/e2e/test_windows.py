@@ -115,3 +115,20 @@ def test_the_first_start_shows_set_up_and_listens_all_the_same(screen, app, sett
     assert screen.find("It asks first before it runs a command")
     screen.click("Use this model")
     assert screen.find("gives its first word in")
+
+
+def test_the_wake_word_is_tried_and_a_phrase_is_added_in_settings(screen, app, person):
+    app.start()
+    screen.click("Settings")
+    screen.scroll_to("Try it")
+    screen.click("Try it")
+    screen.find("Until you finish")
+    person.says(f"{person.name}, set a timer for five minutes.")
+    assert screen.find(f"Heard “{person.name}”")
+    assert app.command("ask", "list my timers").stdout == "You have no timers.\n"
+
+    screen.scroll_to("New phrase")
+    screen.click("New phrase")
+    screen.xdo("type", "tea time\tset a timer for 4 minutes\n")
+    assert screen.find("Remove tea time")
+    wait_for(lambda: "4 minutes" in app.command("ask", "tea time").stdout, "the phrase to apply")

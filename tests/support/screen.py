@@ -88,6 +88,16 @@ class Screen:
         x, y, width, height = self.find(words, role).box
         self.xdo("mousemove", x + width // 2, y + height // 2, "click", 1)
 
+    def scroll_to(self, words):
+        def is_in_view():
+            x, y, width, height = self.find("Warden", "filler").box
+            if self.find(words).box[1] < y + height - 100:
+                return True
+            self.xdo("mousemove", x + width // 3, y + height // 2, "click", 5, "sleep", 0.1, "click", 5)
+            return False
+
+        wait_for(is_in_view, f"“{words}” to scroll into view")
+
     def type_request(self, text):
         self.click("Message")
         self.xdo("type", "--delay", 5, text)

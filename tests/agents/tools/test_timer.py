@@ -1,7 +1,5 @@
 async def test_several_named_timers(user, clock):
-    async def reply(text):
-        return (await user.ask(text)).reply
-
+    reply = user.reply
     assert await reply("set a pasta timer for 10 minutes") == "Pasta timer set for 10 minutes."
     await reply("set a timer for an hour")
     clock.advance(60)

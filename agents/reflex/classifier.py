@@ -1,0 +1,37 @@
+"""A linear classifier on sentence embeddings, for requests that fit no template."""
+
+import io
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+OTHER = "other"
+
+
+def fit(embed: Embed, examples: Sequence[tuple[str, str]]) -> bytes:
+    """The weights for sentences with their kinds."""
+    from sklearn.linear_model import LogisticRegression
+
+    sentences, kinds = zip(*examples, strict=True)
+    model = LogisticRegression(C=100, max_iter=2000).fit(embed(sentences), kinds)
+    words = sorted({word for sentence, kind in examples if kind != OTHER for word in sentence.split()})
+    np.savez(data := io.BytesIO(), kinds=model.classes_, weights=model.coef_, bias=model.intercept_, words=words)
+    return data.getvalue()
+
+
+class Classifier:
+    def __init__(self, embed: Embed, weights: Path) -> None:
+        self._embed = embed
+        with np.load(weights) as saved:
+            self._kinds, self._weights, self._bias = saved["kinds"].tolist(), saved["weights"], saved["bias"]
+            self.words = frozenset(saved["words"].tolist())
+            """Those that occur in the examples of requests."""
+        self.chances = lru_cache(64)(self._chances)
+
+    def _chances(self, sentence: str) -> dict[str, float]:
+        odds = np.exp(self._weights @ self._embed([sentence])[0] + self._bias)
+        return dict(zip(self._kinds, (odds / odds.sum()).tolist(), strict=True))

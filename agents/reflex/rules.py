@@ -1,0 +1,142 @@
+"""Turns a frame's values into the arguments of one call, or finds that they don't fit it."""
+
+import contextlib
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from agents.reflex.doubts import is_doubtful, is_doubtful_text
+from agents.reflex.frames import Frame
+from agents.reflex.match import Match
+from agents.reflex.times import length_in
+from agents.reflex.wording import as_written
+from agents.schedule.days import take_day
+from agents.schedule.moments import parse_day, parse_when
+from agents.schedule.repeats import take_repeat
+
+_ARGUMENTS = {"app": "name", "which": "at"}
+_APP_NOUN = re.compile(r" (?:app|application|program)$")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Its fields are explained where the rules are written."""
+
+    intent: str
+    cue: str
+    kind: str = ""
+    takes: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    allows: str = "^$"
+    asks: bool = False
+    templates: tuple[str, ...] = ()
+
+    def fits(self, frame: Frame) -> bool:
+        plain = re.sub(rf"\b(?:{self.allows})\b", "", frame.words)
+        return bool(re.search(rf"\b(?:{self.cue})", frame.words)) and not is_doubtful(plain, acts=not self.asks)
+
+
+@dataclass(frozen=True)
+class Filler:
+    questions: Mapping[str, str]
+    can_open: Callable[[str], bool]
+
+    def fill(self, rule: Rule, frame: Frame, text: str, now: datetime) -> Match | None:
+        """None if the request has a value that the call has no use for."""
+        tool, action = rule.intent.split(".")
+        match: Match | None = Match(tool, {"action": action})
+        for name, words in frame.values.items():
+            taken = (self.given(match, slot, words, text, now) for slot in _slots(name, rule) if match)
+            match = next(filter(None, taken), None)
+        if match and re.search(r"\bmic(?:rophone)?\b", frame.words) and tool == "volume":
+            match = replace(match, args={**match.args, "device": "microphone"})
+        return match and self.asking(match, rule.needs)
+
+    def asking(self, match: Match, needs: tuple[str, ...]) -> Match:
+        missing = tuple(slot for slot in needs if slot not in match.args)
+        if not missing:
+            return replace(match, missing=(), question="", day="")
+        key = "time" if missing[0] == "at" and (match.day or match.tool == "alarm") else missing[0]
+        return replace(match, missing=missing, question=self.questions[key])
+
+    def given(self, match: Match, slot: str, words: str, text: str, now: datetime) -> Match | None:
+        """`match` with `words` as the value of `slot`, if they are one."""
+        if slot == "at":
+            return _at(match, words, now)
+        value = self._value(slot, words, text, now)
+        if value is None:
+            return None
+        return replace(match, args={**match.args, _ARGUMENTS.get(slot, slot): value}) if value != "" else match
+
+    def _value(self, slot: str, words: str, text: str, now: datetime) -> Any:
+        match slot:
+            case "seconds":
+                return length_in(words)
+            case "percent":
+                number = re.fullmatch(r"(?:(?:to|by|at|on) )?(100|\d\d?)(?: percent)?", words)
+                return int(number[1]) if number else None
+            case "day":
+                day = parse_day(words, now.date())
+                return day and ("" if day == now.date() else day.isoformat())
+            case "today":
+                return "" if words.removeprefix("for ") == "today" else None
+            case "which":
+                return words if parse_when(words, now) else None
+            case "text" | "item":
+                return None if is_doubtful_text(words) else as_written(words, text)
+            case "app":
+                name = _APP_NOUN.sub("", words)
+                written = as_written(name, text)
+                return (
+                    written
+                    if not is_doubtful(name, acts=False) and (name != words or self.can_open(written))
+                    else None
+                )
+            case _:
+                return words
+
+
+def _slots(value: str, rule: Rule) -> list[str]:
+    kinds = ("seconds", "at", "percent", "day", "today", "which") if value == "time" else (value,)
+    return [slot for slot in rule.takes if slot in kinds]
+
+
+def _twice(match: Match, words: str, now: datetime) -> Match | None:
+    """Two alarms at once. A day, or a "pm", that is said once holds for both."""
+    repeat, rest = take_repeat(words)
+    pieces = rest.split(" and ")
+    if repeat or len(pieces) != 2:
+        return None
+    days, clocks = zip(*(take_day(piece, now.date()) for piece in pieces), strict=True)
+    half = re.search(r"(?<=[\d ])[ap]m\b", clocks[1])
+    clocks = (
+        f"{clocks[0].strip()} {half[0]}" if half and clocks[0].strip()[-1:].isdecimal() else clocks[0],
+        clocks[1],
+    )
+    first, second = (
+        parse_when(f"{day or other or ''} {clock}".strip(), now, waking=True)
+        for day, other, clock in zip(days, days[::-1], clocks, strict=True)
+    )
+    if not (first and first.at and second and second.at):
+        return None
+    return replace(match, args={**match.args, "at": first.at.isoformat(), "also": second.at.isoformat()})
+
+
+def _at(match: Match, words: str, now: datetime) -> Match | None:
+    if length_in(words) and not words.startswith(("in ", "after ")):
+        words = f"in {words.removeprefix('for ').removesuffix(' from now')}"
+    waking = match.tool == "alarm"
+    if waking and " and " in words and not parse_when(words, now):
+        with contextlib.suppress(ValueError, OverflowError):
+            return _twice(match, words, now)
+    when = parse_when(f"{match.day} {words}".strip(), now, waking=waking) or (
+        parse_when(words, now, waking=waking) if match.day and length_in(words) else None
+    )
+    if when is None:
+        return None
+    if when.at is None:
+        return replace(match, day=f"{match.day} {words}".strip())
+    repeat = {"repeat": when.repeat.rule} if when.repeat else {}
+    return replace(match, args={**match.args, "at": when.at.isoformat(), **repeat})

@@ -1,0 +1,64 @@
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Literal
+
+from pydantic import Field
+
+from agents.calls import Tier
+from agents.errors import ToolError
+from agents.schedule.entries import Entries, Entry
+from agents.schedule.moments import later
+from agents.schedule.wording import duration_text, listed, time_text
+from agents.tools.scheduled import Scheduled, ScheduledArguments
+from agents.tools.tool import Action, Tool
+
+SNOOZE_SECONDS = 600
+
+
+class AlarmArguments(ScheduledArguments):
+    action: Literal["set", "list", "cancel", "cancel_all", "snooze"]
+    also: str = Field(default="", max_length=200, description="the time of a second alarm to set")
+    name: str = Field(default="", max_length=80, description="the alarm's name, if it has one")
+    seconds: int = Field(default=SNOOZE_SECONDS, ge=1, le=86400, description="how long to snooze")
+
+
+class AlarmTool(Tool[AlarmArguments]):
+    name = "alarm"
+    description = "Alarms that ring at a time of day."
+    cues = r"alarm|wake|snooze"
+    arguments = AlarmArguments
+
+    def __init__(self, entries: Entries, is_silent: Callable[[], Awaitable[bool]]) -> None:
+        self._entries = entries
+        self._alarms = Scheduled(entries, "alarm")
+        self._is_silent = is_silent
+
+    async def plan(self, args: AlarmArguments) -> Action:
+        name = " ".join(args.name.split()).removesuffix("alarm").strip()
+        match args.action:
+            case "list":
+                return Action(Tier.READ, "Check the alarms", partial(self._alarms.tell, args, name))
+            case "set":
+                both = [args, args.model_copy(update={"at": args.also})] if args.also else [args]
+                alarms = [self._alarms.planned(each, name) for each in both]
+                when = listed([alarm.when_text(self._entries.now()) for alarm in alarms])
+                summary, run = f"Set an alarm for {when}", partial(self._set, alarms, when)
+            case "snooze":
+                summary, run = f"Snooze for {duration_text(args.seconds)}", partial(self._snooze, args.seconds)
+            case _:
+                every = args.action == "cancel_all"
+                summary = "Cancel alarms" if every else "Cancel an alarm"
+                run = partial(self._alarms.cancel, args, name, every=every)
+        return Action(Tier.REVERSIBLE, summary, run)
+
+    async def _set(self, alarms: list[Entry], when: str) -> str:
+        for alarm in alarms:
+            await self._entries.add("alarm", alarm.text, alarm.at, alarm.repeat)
+        muted = " The sound is muted, so you won't hear it." if await self._is_silent() else ""
+        return f"Alarm set for {when}.{muted} It can't ring while the computer is asleep."
+
+    async def _snooze(self, seconds: int) -> str:
+        if (rung := self._entries.take_rung()) is None:
+            raise ToolError("Nothing has just rung.")
+        again = await self._entries.add(rung.kind, rung.text, later(self._entries.now(), seconds))
+        return f"Snoozed until {time_text(again.at)}."

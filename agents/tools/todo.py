@@ -1,0 +1,144 @@
+import re
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from pydantic import Field
+
+from agents.calls import Tier
+from agents.errors import ToolError
+from agents.schedule.wording import counted, listed
+from agents.store import Store
+from agents.tools.naming import called
+from agents.tools.tool import Action, Arguments, Tool, needed
+
+MAX_ITEMS = 1000
+KEEP_REMOVED_DAYS = 30
+TO_DO, SHOPPING = "to-do", "shopping"
+_MOST_TOLD = 30
+_SAME = (
+    (TO_DO, r"(?:to[ -]?do'?s?|things to do|tasks?|chores?|errands?|)"),
+    (SHOPPING, r"(?:grocery shopping|shopping|grocery|groceries)"),
+)
+
+
+class TodoArguments(Arguments):
+    action: Literal["add", "list", "remove", "clear", "restore", "lists"]
+    list: str = Field(default="", max_length=80, description="the list's name, such as shopping")
+    item: str = Field(default="", max_length=1000, description="what to add, remove or look for")
+
+
+def list_name(words: str) -> str:
+    name = re.sub(r"^(?:my|the|our) |\s*\blist$", "", " ".join(words.casefold().split()))
+    return next((usual for usual, pattern in _SAME if re.fullmatch(pattern, name)), name)
+
+
+class TodoTool(Tool[TodoArguments]):
+    name = "todo"
+    description = "Named lists, such as to-do and shopping."
+    cues = r"list|to-? ?do|shopping|grocer|buy"
+    arguments = TodoArguments
+
+    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+        self._store = store
+        self._now = now
+
+    async def plan(self, args: TodoArguments) -> Action:
+        name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
+        match args.action:
+            case "lists":
+                return Action(Tier.READ, "Check the lists", self._lists)
+            case "list":
+                return Action(Tier.READ, f"Read the {name} list", partial(self._read, name, item))
+            case "clear":
+                return Action(Tier.REVERSIBLE, f"Clear the {name} list", partial(self._clear, name))
+            case "restore":
+                return Action(Tier.REVERSIBLE, "Put back what was last removed from a list", self._restore)
+        item = needed(item or None, "Give item: the words of the entry.")
+        if args.action == "add":
+            return Action(Tier.REVERSIBLE, f"Add to the {name} list", partial(self._add, name, item))
+        return Action(Tier.REVERSIBLE, f"Remove from the {name} list", partial(self._remove, name, item))
+
+    async def _meant(self, words: str) -> str:
+        """A list without a name is the one that was last added to."""
+        names = await self._names()
+        if not words.strip():
+            return names[0] if names else TO_DO
+        return list_name(words)
+
+    async def _names(self) -> list[str]:
+        sql = "SELECT list FROM todos WHERE removed_at IS NULL GROUP BY list ORDER BY max(id) DESC"
+        return [row["list"] for row in await self._store.rows(sql)]
+
+    async def _items(self, name: str) -> list[str]:
+        sql = "SELECT item FROM todos WHERE list = ? AND removed_at IS NULL ORDER BY id"
+        return [row["item"] for row in await self._store.rows(sql, (name,))]
+
+    async def _lists(self) -> str:
+        names = await self._names()
+        return (
+            f"You have {counted(len(names), 'list')}: {listed(names[:_MOST_TOLD])}."
+            if names
+            else "You have no lists."
+        )
+
+    async def _read(self, name: str, item: str) -> str:
+        items = await self._items(name)
+        if item and (found := called(item, items, str, alike=85)):
+            return f"Yes, your {name} list has {listed(found[:_MOST_TOLD])}."
+        if item or not items:
+            return f"I don't see {item} on your {name} list." if items else f"Your {name} list is empty."
+        more = [f"{len(items) - _MOST_TOLD} more"] if len(items) > _MOST_TOLD else []
+        return f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}."
+
+    async def _add(self, name: str, item: str) -> str:
+        there = {each.casefold() for each in await self._items(name)}
+        new = [each for each in _several(name, item) if each.casefold() not in there]
+        if len(there) + len(new) > MAX_ITEMS:
+            raise ToolError(f"A list holds {MAX_ITEMS} entries. Remove some first.")
+        if not new:
+            return f"Your {name} list already has {item}."
+        rows = [(name, each) for each in new]
+        await self._store.run(lambda db: db.executemany("INSERT INTO todos (list, item) VALUES (?, ?)", rows))
+        return f"Added {listed(new)} to your {name} list."
+
+    async def _remove(self, name: str, item: str) -> str:
+        items, gone = await self._items(name), []
+        for wanted in [item] if item in items else _several(name, item):
+            found = called(wanted, items, str, alike=85)
+            if not found:
+                raise ToolError(f"I don't see {wanted} on your {name} list, so I removed nothing.")
+            if len(found) > 1:
+                raise ToolError(f"Which one: {listed(found[:_MOST_TOLD], 'or')}?")
+            gone += found
+        await self._strike(name, gone)
+        return f"Removed {listed(gone)} from your {name} list."
+
+    async def _clear(self, name: str) -> str:
+        items = await self._items(name)
+        await self._strike(name, items)
+        return (
+            f"Cleared {counted(len(items), 'item')} from your {name} list."
+            if items
+            else f"Your {name} list is empty."
+        )
+
+    async def _restore(self) -> str:
+        last = "removed_at = (SELECT max(removed_at) FROM todos)"
+        rows = await self._store.rows(f"UPDATE todos SET removed_at = NULL WHERE {last} RETURNING list")
+        if not rows:
+            raise ToolError(f"Nothing was removed from a list in the last {KEEP_REMOVED_DAYS} days.")
+        return f"Put {counted(len(rows), 'item')} back on your {rows[0]['list']} list."
+
+    async def _strike(self, name: str, items: list[str]) -> None:
+        now = self._now().timestamp()
+        sql = "UPDATE todos SET removed_at = ? WHERE list = ? AND item = ? AND removed_at IS NULL"
+        await self._store.run(lambda db: db.executemany(sql, [(now, name, item) for item in items]))
+        await self._store.write("DELETE FROM todos WHERE removed_at < ?", (now - KEEP_REMOVED_DAYS * 86400,))
+
+
+def _several(name: str, item: str) -> list[str]:
+    """Things to buy are named several at a time. A thing to do may have an "and" of its own."""
+    parts = re.split(r"\s*,\s+(?:and )?|\s+and\s+", item) if name == SHOPPING else [item]
+    return list(dict.fromkeys(filter(None, parts)))

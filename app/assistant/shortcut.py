@@ -1,0 +1,87 @@
+"""Push to talk from any window, through the GlobalShortcuts portal."""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from dbus_next.message import Message
+from dbus_next.signature import Variant
+
+from agents.bus import DBUS, PROPERTIES, Bus, BusError
+from app.assistant.appearance import PORTAL, PORTAL_PATH
+from app.paths import APP_ID
+
+MISSING = "This desktop has no global shortcuts portal. In its keyboard settings, bind a key to `warden talk`."
+_REFUSED = "The desktop gave Warden no talk shortcut. In its keyboard settings, bind a key to `warden talk`."
+_SHORTCUTS = "org.freedesktop.portal.GlobalShortcuts"
+_TALK = {"description": Variant("s", "Talk to Warden"), "preferred_trigger": Variant("s", "CTRL+ALT+space")}
+
+
+async def is_offered() -> bool:
+    with contextlib.closing(Bus()) as bus, contextlib.suppress(BusError):
+        await bus.call(PORTAL, PORTAL_PATH, f"{PROPERTIES}.Get", "ss", _SHORTCUTS, "version", seconds=30)
+        return True
+    return False
+
+
+class Shortcut:
+    def __init__(self, pressed: Callable[[bool], None], report: Callable[[str], None]) -> None:
+        self._pressed = pressed
+        self._report = report
+        self._session = ""
+        self._responses: dict[str, asyncio.Future[list[Any]]] = {}
+
+    async def run(self) -> None:
+        """Holds the shortcut until cancelled, and binds it again whenever the portal comes back."""
+        # A connection of its own, since the portal takes an application's id only before any other call.
+        with contextlib.closing(Bus()) as bus:
+            restarted = asyncio.Event()
+            try:
+                await bus.subscribe("org.freedesktop.portal.Request.Response", self._responded)
+                await bus.subscribe(f"{_SHORTCUTS}.Activated", self._key)
+                await bus.subscribe(f"{_SHORTCUTS}.Deactivated", self._key)
+                await bus.subscribe(f"{DBUS}.NameOwnerChanged", lambda _: restarted.set(), PORTAL)
+            except BusError:
+                self._report(MISSING)
+                return
+            while True:
+                self._report(await self._bind(bus))
+                restarted.clear()
+                await restarted.wait()
+
+    async def _bind(self, bus: Bus) -> str:
+        with contextlib.suppress(BusError):  # Older portals, and Flatpak, need no such call.
+            await bus.call(
+                PORTAL, PORTAL_PATH, "org.freedesktop.host.portal.Registry.Register", "sa{sv}", APP_ID, {}
+            )
+        try:
+            created = await self._request(bus, "CreateSession", "")
+            self._session = created["session_handle"].value
+            await self._request(bus, "BindShortcuts", "oa(sa{sv})s", self._session, [["talk", _TALK]], "")
+        except BusError:
+            return MISSING
+        except (PermissionError, KeyError):
+            return _REFUSED
+        return ""
+
+    async def _request(self, bus: Bus, method: str, signature: str, *body: object) -> dict[str, Variant]:
+        token = f"warden_{secrets.token_hex(8)}"
+        response = self._responses[token] = asyncio.get_running_loop().create_future()
+        options = {"handle_token": Variant("s", token), "session_handle_token": Variant("s", token)}
+        await bus.call(
+            PORTAL, PORTAL_PATH, f"{_SHORTCUTS}.{method}", f"{signature}a{{sv}}", *body, options, seconds=30
+        )
+        code, results = await response
+        if code:
+            raise PermissionError(method)
+        return dict(results)
+
+    def _responded(self, message: Message) -> None:
+        if (response := self._responses.pop(message.path.rpartition("/")[2], None)) and not response.done():
+            response.set_result(message.body)
+
+    def _key(self, message: Message) -> None:
+        if message.body[:2] == [self._session, "talk"]:
+            self._pressed(message.member == "Activated")

@@ -1,0 +1,108 @@
+"""What is going on around Warden: a locked screen, a call, Do Not Disturb, a battery."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+from collections.abc import Callable
+from typing import Any
+
+from dbus_next.message import Message
+from dbus_next.signature import Variant
+
+from agents.bus import PROPERTIES, Bus, BusError
+from app.assistant import notifications
+from voice import streams
+
+_SAVERS = ("org.freedesktop", "org.gnome", "org.cinnamon", "org.mate", "org.xfce")
+_LOGIN = ("org.freedesktop.login1", "/org/freedesktop/login1/session/auto", "org.freedesktop.login1.Session")
+_POWER = ("org.freedesktop.UPower", "/org/freedesktop/UPower", "org.freedesktop.UPower")
+_GET = f"{PROPERTIES}.Get"
+_DO_NOT_DISTURB = (
+    (notifications.SERVICE, notifications.PATH, _GET, notifications.SERVICE, "Inhibited"),
+    (notifications.SERVICE, notifications.PATH, _GET, "org.dunstproject.cmd0", "paused"),
+    ("org.erikreider.swaync.cc", "/org/erikreider/swaync/cc", "org.erikreider.swaync.cc.GetDnd"),
+    ("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf.GetProperty", "xfce4-notifyd", "/do-not-disturb"),
+)
+_LOOK_EVERY = 30
+
+
+class Surroundings:
+    def __init__(self, session: Bus, changed: Callable[[], None]) -> None:
+        self.locked = self.on_battery = self.in_call = self.do_not_disturb = False
+        self._session = session
+        self._system = Bus(os.environ.get("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/run/dbus/system_bus_socket"))
+        self._changed = changed
+        self._stale = asyncio.Event()
+
+    @property
+    def wants_quiet(self) -> bool:
+        return self.in_call or self.do_not_disturb
+
+    async def run(self) -> None:
+        """Follows the lock and the battery by their signals."""
+        try:
+            with contextlib.suppress(BusError):
+                for saver in _SAVERS:
+                    await self._session.subscribe(f"{saver}.ScreenSaver.ActiveChanged", self._saver_changed)
+            with contextlib.suppress(BusError):
+                for _, _, interface in (_LOGIN, _POWER):
+                    await self._system.subscribe(
+                        f"{PROPERTIES}.PropertiesChanged", lambda _: self._stale.set(), interface
+                    )
+            while True:
+                self._stale.clear()
+                await self._read_lock_and_battery()
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._stale.wait(), _LOOK_EVERY)
+        finally:
+            self._system.close()
+
+    async def look(self) -> None:
+        """Calls and Do Not Disturb have no common signal, so they are looked up when they matter."""
+        asked = (_is_true(self._session, *question) for question in _DO_NOT_DISTURB)
+        self.in_call, *modes = await asyncio.gather(asyncio.to_thread(streams.in_call), _gnome_is_quiet(), *asked)
+        self.do_not_disturb = any(modes)
+        self._changed()
+
+    def _saver_changed(self, message: Message) -> None:
+        # A signal is believed at once when it locks. That it has unlocked is checked.
+        if message.body == [True]:
+            self.locked = True
+            self._changed()
+        self._stale.set()
+
+    async def _read_lock_and_battery(self) -> None:
+        savers = (f"{saver}.ScreenSaver" for saver in _SAVERS)
+        self.on_battery, *locks = await asyncio.gather(
+            _is_true(self._system, *_POWER[:2], _GET, _POWER[2], "OnBattery"),
+            _is_true(self._system, *_LOGIN[:2], _GET, _LOGIN[2], "LockedHint", silent=self.locked),
+            *(
+                _is_true(self._session, name, f"/{name.replace('.', '/')}", f"{name}.GetActive", silent=self.locked)
+                for name in savers
+            ),
+        )
+        self.locked = any(locks) or (self.locked and self._stale.is_set())
+        self._changed()
+
+
+async def _is_true(bus: Bus, name: str, path: str, method: str, *texts: str, silent: bool = False) -> bool:
+    """False without such a service, which isn't started for this. `silent` is for one that doesn't answer."""
+    try:
+        if not (await bus.daemon("NameHasOwner", "s", name))[0]:
+            return False
+        value: Any = (await bus.call(name, path, method, "s" * len(texts), *texts, seconds=1))[0]
+    except BusError as error:
+        return silent and isinstance(error.__cause__, TimeoutError)
+    return (value.value if isinstance(value, Variant) else value) is True
+
+
+async def _gnome_is_quiet() -> bool:
+    if "GNOME" not in os.environ.get("XDG_CURRENT_DESKTOP", "") or not shutil.which("gsettings"):
+        return False
+    process = await asyncio.create_subprocess_exec(
+        *("gsettings", "get", "org.gnome.desktop.notifications", "show-banners"),
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    return (await process.communicate())[0].strip() == b"false"

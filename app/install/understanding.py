@@ -1,0 +1,69 @@
+"""The sentence model, and the reflexes' classifier that is fitted on it once."""
+
+import hashlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from zipfile import BadZipFile
+
+import resources
+from agents.errors import ModelError
+from agents.files import write_atomically
+from agents.reflex.classifier import Classifier, fit
+from agents.reflex.reflexes import Reflexes
+from app.errors import NotFoundError, WardenError
+from app.install import hub
+from app.install.download import Report, exclusively, fetch_all
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_MODEL_FILE = "model_quantized.onnx"
+_LABEL = "Sentence model"
+
+
+def examples() -> Iterator[tuple[str, str]]:
+    """Each with its kind."""
+    kind = ""
+    for line in resources.text("phrases/examples.txt").splitlines():
+        if line.startswith("["):
+            kind = line.strip("[]")
+        elif line and not line.startswith("#"):
+            yield from ((text, kind) for text in line.split(" | "))
+
+
+class Understanding:
+    def __init__(self, cache: Path) -> None:
+        self._folder = cache / "embeddings" / REPOSITORY.replace("/", "--")
+        self.tokenizer = self._folder / "tokenizer.json"
+
+    def ready(self) -> bool:
+        return (self._folder / _MODEL_FILE).is_file()
+
+    def fetch(self, report: Report) -> None:
+        with exclusively(self._folder, _LABEL, report):
+            if not self.ready():
+                files = hub.list_files(REPOSITORY) | hub.list_files(REPOSITORY, "onnx")
+                if not {"tokenizer.json", _MODEL_FILE} <= files.keys():
+                    raise NotFoundError(f"{REPOSITORY} lacks {_MODEL_FILE}. Check HF_ENDPOINT.")
+                fetch_all([files["tokenizer.json"], files[_MODEL_FILE]], self._folder, _LABEL, report)
+
+    def classifier(self, reflexes: Reflexes) -> Classifier:
+        """Fitting takes a few seconds, the first time after the examples have changed."""
+        if not self.ready():
+            raise NotFoundError(
+                "The sentence model isn't downloaded yet, so few phrasings work. Run `warden setup`."
+            )
+        from agents.models.embedder import Embedder
+
+        sources = resources.text("phrases/examples.txt") + resources.text("phrases/en.yaml")
+        weights = self._folder / f"reflexes-{hashlib.sha256(sources.encode()).hexdigest()[:16]}.npz"
+        try:
+            embed = Embedder(self._folder / _MODEL_FILE)
+            try:
+                return Classifier(embed, weights)
+            except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+                now = datetime(2027, 1, 1, tzinfo=UTC)
+                framed = {(frame, kind) for text, kind in examples() for frame in reflexes.framed(text, kind, now)}
+                write_atomically(weights, fit(embed, sorted(framed)))
+                return Classifier(embed, weights)
+        except (ModelError, OSError) as error:
+            raise WardenError(f"The reflexes' classifier can't be prepared. {error}") from error

@@ -1,0 +1,57 @@
+"""Builds the reflexes from the shipped phrases, the classifier and the user's own phrases."""
+
+import os
+from collections.abc import Callable
+
+import yaml
+
+import resources
+from agents.applications import Applications, user_folder
+from agents.reflex.reflexes import Reflexes
+from agents.reflex.wording import bare
+from agents.schedule.zones import Zones
+from app.errors import WardenError
+from app.install.understanding import Understanding
+from app.own_phrases import OwnPhrases
+from app.paths import Home
+
+Complain = Callable[[str, str], None]
+"""Hears of a part, and what is wrong with it: nothing, if that is empty."""
+
+
+def zones() -> Zones:
+    return Zones(resources.text("places.toml"))
+
+
+def templates_for(language: str, home: Home) -> Reflexes:
+    places, applications = zones(), Applications()
+
+    def can_open(name: str) -> bool:
+        if name.casefold().removesuffix(" folder") == "workspace" or name.startswith(("/", "~/")):
+            return True
+        in_workspace = "." in name and os.path.exists(home.workspace / name)  # noqa: PTH110
+        return bool(in_workspace or user_folder(name) or applications.called(name))
+
+    phrases = yaml.load(resources.text("phrases/en.yaml"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return Reflexes(phrases, language, lambda place: bool(places.of(place)), can_open)
+
+
+def complete(reflexes: Reflexes, home: Home, complain: Complain) -> Reflexes:
+    """Add the parts that may be missing or broken, and are slow to load."""
+    try:
+        reflexes.own = {bare(phrase): request for phrase, request in OwnPhrases(home).load().items()}
+        complain("phrases", "")
+    except WardenError as error:
+        reflexes.own = {}
+        complain("phrases", str(error))
+    try:
+        if reflexes.understands and reflexes.classifier is None:
+            reflexes.classifier = Understanding(home.cache).classifier(reflexes)
+        complain("classifier", "")
+    except WardenError as error:
+        complain("classifier", str(error))
+    return reflexes
+
+
+def reflexes_for(language: str, home: Home, complain: Complain) -> Reflexes:
+    return complete(templates_for(language, home), home, complain)

@@ -1,0 +1,52 @@
+"""What other programs are playing and recording."""
+
+import os
+from typing import Any
+
+from voice.sound_server import NoServerError, connected
+
+_NO_CLIENT = 0xFFFFFFFF
+_NO_CALL = ("test", "music", "production", "abstract")
+
+
+def _is_anothers(stream: Any) -> bool:
+    """The server's own streams, such as a loopback, have no client."""
+    return bool(stream.client != _NO_CLIENT and stream.proplist.get("application.process.id") != str(os.getpid()))
+
+
+def playing(pulse: Any) -> list[Any]:
+    """Other programs' running streams that can be heard: on the default speaker, or on any that is hardware."""
+    default = pulse.server_info().default_sink_name
+    heard = {sink.index for sink in pulse.sink_list() if sink.name == default or "device.api" in sink.proplist}
+    return [
+        each for each in pulse.sink_input_list() if each.sink in heard and not each.corked and _is_anothers(each)
+    ]
+
+
+def _is_call(pulse: Any) -> bool:
+    microphones = {source.index for source in pulse.source_list() if not source.monitor_of_sink_name}
+    recording = (
+        each.source in microphones and not each.corked and _is_anothers(each)
+        for each in pulse.source_output_list()
+        # A mixer's level meter isn't a call.
+        if each.resample_method != "peaks" and each.proplist.get("media.role") not in _NO_CALL
+    )
+    return any(recording) or any(each.proplist.get("media.role") == "phone" for each in playing(pulse))
+
+
+def in_call() -> bool:
+    """Whether another program has a microphone open, or says that it plays a call."""
+    try:
+        with connected() as pulse:
+            return _is_call(pulse)
+    except NoServerError:
+        return False
+
+
+def is_quiet() -> bool:
+    """Whether it is known that no other program plays anything."""
+    try:
+        with connected() as pulse:
+            return not playing(pulse)
+    except NoServerError:
+        return False

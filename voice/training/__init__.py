@@ -1,0 +1,1 @@
+"""Makes a wake word from text."""
