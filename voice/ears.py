@@ -16,6 +16,7 @@ from voice.name import Expectation
 from voice.samples import Samples, loudness
 
 _LEVEL_EVERY = 2
+_LEVEL_STEP = 0.02
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ class Ears:
         self._echo = Echo()
         self._listener: Listener | None = None
         self._frames = 0
+        self._level = 0.0
         self._failed = False
         self._thread = threading.Thread(target=self._run, name="ears", daemon=True)
         self._thread.start()
@@ -83,9 +85,14 @@ class Ears:
         for frame in self._echo.cleaned(samples):
             self._frames += 1
             if self.metering and not self._frames % _LEVEL_EVERY:
-                self._emit(Level(loudness(frame)))
+                self._meter(loudness(frame))
             if self._listener:
                 self._listener.feed(frame)
+
+    def _meter(self, level: float) -> None:
+        if abs(level - self._level) > _LEVEL_STEP:
+            self._level = level
+            self._emit(Level(level))
 
     def _start_reading(self, hearing: Hearing, samples: Samples, expectation: Expectation) -> Future[Reading]:
         future = self._whisper.submit(self._read, hearing, samples, expectation)

@@ -50,10 +50,8 @@ class Echo:
         done = len(self._suppressed)
         self._heard = np.concatenate([self._heard, samples])
         size = (len(self._heard) - done) // _BLOCK * _BLOCK
-        played, self._played = (
-            np.pad(self._played[:size], (0, max(0, size - len(self._played)))),
-            self._played[size:],
-        )
+        played, ready = np.zeros(size, np.float32), self._played[:size]
+        played[: len(ready)], self._played = ready, self._played[size:]
         heard = self._heard[done : done + size]
         self._paired = np.concatenate([self._paired, played])
         if size and (self._ringing or self._paired.any()):

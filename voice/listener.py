@@ -56,6 +56,9 @@ class _Utterance:
     age: int = 0
     named: bool = False
     released: bool = False
+    name_ends: int = 0
+    """Where the first reading ended, if that was at a pause."""
+    name_dropped: bool = False
     reading: Future[Reading] | None = None
     """Of all that has been said so far."""
     first_reading: Future[Reading] | None = None
@@ -63,6 +66,8 @@ class _Utterance:
 
     @property
     def expectation(self) -> Expectation:
+        if self.name_dropped:
+            return Expectation.NONE
         return Expectation.CONFIRMED if self.named else Expectation.WOKEN if self.woken else Expectation.NONE
 
     @property
@@ -117,7 +122,8 @@ class Listener:
 
     def feed(self, frame: Samples) -> None:
         speech = self._is_speech(frame)
-        woke = self._is_wake_word(frame, speech)
+        # Once it has fired, the wake model may rest and leave the processor to Whisper.
+        woke = self._is_wake_word(frame, speech and not (self._utterance and self._utterance.woken))
         self._recent.append(frame)
         self._since_gap = 1 if speech and self._quiet >= _GAP else self._since_gap + 1
         self._quiet, self._spoken = (0, self._spoken + 1) if speech else (self._quiet + 1, 0)
@@ -143,6 +149,11 @@ class Listener:
         if first and first.done() and not utterance.named:
             utterance.named = first.result().named
             if utterance.named:
+                if utterance.name_ends and not first.result().request:  # Each word that Whisper writes costs time.
+                    utterance.frames, utterance.name_dropped = (
+                        utterance.frames[utterance.name_ends - _READ_AFTER :],
+                        True,
+                    )
                 self._emit(Addressed())
             elif utterance.needs_name:
                 self._finish(Unheard())
@@ -174,7 +185,8 @@ class Listener:
                 utterance.reading = None
         if not utterance.reading and (full or self._quiet >= _READ_AFTER):
             utterance.reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
-            utterance.first_reading = utterance.first_reading or utterance.reading
+            if not utterance.first_reading:
+                utterance.first_reading, utterance.name_ends = utterance.reading, len(utterance.frames)
         elif utterance.needs_name and not utterance.first_reading and utterance.age >= _CONFIRM_AFTER:
             utterance.first_reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
 

@@ -89,9 +89,9 @@ class Mouth:
             self._changed.notify()
 
     def rehearse(self, phrases: list[str]) -> None:
-        """Synthesize these while there is nothing else to do, so that they are at hand."""
+        """Synthesize these while there is nothing else to do, in place of any still waiting."""
         with self._changed:
-            self._rehearsals.extend(phrases)
+            self._rehearsals = deque(phrases)
             self._changed.notify()
 
     def hold(self, held: bool) -> None:

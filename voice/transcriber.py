@@ -1,7 +1,8 @@
 """Whisper on a short window.
 
 The encoder's cost follows the window, and Whisper's own is always 30 seconds. A shorter one is several
-times quicker but now and then repeats itself or guesses, so a doubtful result is done again in full.
+times quicker but now and then repeats itself or guesses, so an unsure result is decoded again with a beam,
+and one that is still doubtful is done again in full.
 """
 
 import logging
@@ -23,7 +24,7 @@ from voice.gpu import gpu_problem
 from voice.samples import RATE, Samples, silence
 
 SHORTEST_WINDOW, FULL_WINDOW, MARGIN = 10, 30, 3
-_DOUBTFUL, _HOPELESS = -1.0, -1.1
+_SURE, _DOUBTFUL, _HOPELESS = -0.25, -1.0, -1.1
 _NO_SPEECH = 0.6
 
 # What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
@@ -48,6 +49,10 @@ class _Attempt:
     no_speech: float
     ran_on: bool
 
+    @property
+    def broken(self) -> bool:
+        return self.ran_on or repeats(self.text)
+
 
 class Transcriber:
     def __init__(self, folder: Path, language: str, *, gpu: bool = False) -> None:
@@ -59,7 +64,7 @@ class Transcriber:
     def __call__(self, samples: Samples, hint: str = "", will_do: Callable[[str], bool] = lambda _: False) -> str:
         """The words in `samples`; empty if there are none.
 
-        `hint` shows Whisper how to spell a name. Words that `will_do` aren't checked on the full window.
+        `hint` shows Whisper how to spell a name. Words that `will_do` get no second look.
         """
         try:
             return self._transcribe(samples, hint, will_do)
@@ -72,7 +77,7 @@ class Transcriber:
             return self(samples, hint, will_do)
 
     def warm(self) -> None:
-        self._attempt(silence(1), SHORTEST_WINDOW)
+        self._attempt(self._encoded(silence(1), SHORTEST_WINDOW), 1, "", beams=1)
 
     def _load(self) -> None:
         if not (self._folder / "tokenizer.json").is_file():  # faster-whisper would fetch one unasked.
@@ -100,27 +105,29 @@ class Transcriber:
             return ""
         if seconds > FULL_WINDOW - MARGIN:
             return self._thoroughly(samples)
-        attempt = self._attempt(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN), hint)
-        if (
-            attempt.ran_on
-            or repeats(attempt.text)
-            or (attempt.confidence < _DOUBTFUL and not will_do(attempt.text))
-        ):
-            attempt = self._attempt(samples, FULL_WINDOW, hint)
-            if attempt.ran_on:
-                return self._thoroughly(samples)
+        window = self._encoded(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN))
+        attempt = self._attempt(window, seconds, hint, beams=1)
+        if attempt.broken or (attempt.confidence < _SURE and not will_do(attempt.text)):
+            attempt = self._attempt(window, seconds, hint, beams=2)
+            if attempt.broken or (attempt.confidence < _DOUBTFUL and not will_do(attempt.text)):
+                attempt = self._attempt(self._encoded(samples, FULL_WINDOW), seconds, hint, beams=2)
+                if attempt.ran_on:
+                    return self._thoroughly(samples)
         unlikely = attempt.no_speech > _NO_SPEECH and attempt.confidence < _HOPELESS
         return "" if unlikely or _PHANTOM.fullmatch(attempt.text) else attempt.text
 
-    def _attempt(self, samples: Samples, window: int, hint: str = "") -> _Attempt:
+    def _encoded(self, samples: Samples, window: int) -> ctranslate2.StorageView:
         features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)
+        return self._whisper.encode(np.ascontiguousarray(features, np.float32))
+
+    def _attempt(self, window: ctranslate2.StorageView, seconds: float, hint: str, *, beams: int) -> _Attempt:
         # Other languages take up to three times the tokens that English does.
-        most = min(224, round(14 + (7 if self._language == "en" else 16) * len(samples) / RATE))
+        most = min(224, round(14 + (7 if self._language == "en" else 16) * seconds))
         before = [self._tokenizer.sot_prev, *self._tokenizer.encode(f" {hint}")] if hint else []
         (result,) = self._whisper.model.generate(
-            ctranslate2.StorageView.from_array(np.ascontiguousarray(features[None], np.float32)),
+            window,
             [[*before, *self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]],
-            beam_size=2,
+            beam_size=beams,
             max_length=2 * max(most, len(before) + 4),  # CTranslate2 writes at most half of it.
             return_scores=True,
             return_no_speech_prob=True,

@@ -7,6 +7,8 @@ from voice.samples import FRAME, Samples, frames_in, frames_of
 
 _STARTS, _STOPS = 0.5, 0.35
 _CONTEXT = 64
+_STIRS, _FLOOR_RISES, _NOTHING = 2.5, 1.005, 1e-9
+_RESTS_AFTER = frames_in(0.5)
 LEAD_FRAMES = frames_in(0.4)
 """Sound kept from before speech is noticed, since a word begins sooner than the model is sure of it."""
 
@@ -17,8 +19,16 @@ class VoiceActivity:
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
         self._window = np.zeros((1, _CONTEXT + FRAME), np.float32)
         self._speaking = False
+        self._floor = 0.0
+        self._hushed = 0
 
     def __call__(self, frame: Samples) -> bool:
+        # The model rests while the room is no louder than it is at its quietest.
+        power = float(np.dot(frame, frame)) / FRAME
+        self._floor = min(power, max(self._floor, _NOTHING) * _FLOOR_RISES) if self._floor else power
+        self._hushed = self._hushed + 1 if power <= _STIRS * self._floor + _NOTHING and not self._speaking else 0
+        if self._hushed > _RESTS_AFTER:
+            return False
         self._window[0, :_CONTEXT] = self._window[0, -_CONTEXT:]
         self._window[0, _CONTEXT:] = frame
         score, self._h, self._c = self._session.run(None, {"input": self._window, "h": self._h, "c": self._c})

@@ -34,7 +34,8 @@ _WHOLE = re.compile(
     r"|\b(?:where|who|what) (?:my|your|the) \w+ (?:is|are)$|\b(?:or not|is next|an? (?:call|text|book|change))$"
 )
 _SHORT_AND_WHOLE = re.compile(
-    r"(?:yes|yeah|sure|no|nope|go ahead|do it|hello|hi|good \w+|(?:who|how) are you|why not|go on|continue)(?: please)?"
+    r"(?:yes|yeah|sure|no|nope|go ahead|do it|hello|hi|good \w+|(?:who|how) are you|why not|go on|continue)"
+    r"(?: please)?"
 )
 _LIKE_A_REFLEX = re.compile(
     r"(?:set|remind me|wake me|add|put|take|turn|what time|cancel)\b|.*\b(?:alarm|timer) for\b"

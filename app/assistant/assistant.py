@@ -44,10 +44,11 @@ from app.settings_file import SettingsFile, stamp
 from app.wiring import Core, opened_core
 from voice import chimes
 from voice.devices import Devices
-from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent
+from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent, Woke
 
 SHOWN_TURNS = 30
 _LOOK_EVERY = 1.0
+_TIDY_EVERY = 15
 _RANG_LATELY = 10
 
 log = logging.getLogger(__name__)
@@ -172,7 +173,6 @@ class Assistant:
             for part, problem in problems.items():
                 self._note(part, problem)
             await self.speech.load(loaded.settings.voice, self._core.seat.understand)
-            self._upkeep()
             self._refresh()
 
     def on_seat(self, event: SeatEvent) -> None:
@@ -201,6 +201,7 @@ class Assistant:
         self._started = True
         self._refresh()
         self._spawn(self._keeper.run())
+        self._spawn(self._tidy_when_idle())
         self._spawn(self._watch(self._core.timers))
         self._spawn(self._watch(self._core.entries))
         while True:
@@ -210,6 +211,12 @@ class Assistant:
             if saved != seen or await self.speech.can_load_more(self._settings.voice):
                 seen = saved
                 await self.reload()
+
+    async def _tidy_when_idle(self) -> None:
+        while True:
+            await asyncio.sleep(_TIDY_EVERY)
+            if self._status.state in (State.IDLE, State.MUTED):
+                await asyncio.to_thread(self.speech.release_memory)
 
     def _stamps(self) -> tuple[object, ...]:
         return stamp(self._file.path), stamp(OwnPhrases(self._home).path), Understanding(self._home.cache).ready()
@@ -238,6 +245,8 @@ class Assistant:
             self.speech.mouth.rehearse(rehearsal.of_the_moment(wiring.now()))
 
     def _upkeep(self) -> None:
+        """Between requests, so that the next one finds the prompt read and the usual answers at hand."""
+        self._keeper.check()
         if not self._around.on_battery and self._core.seat.reflexes.understands:
             self.speech.mouth.rehearse(rehearsal.everyday())
 
@@ -263,7 +272,6 @@ class Assistant:
         self._core.seat.set_locked(around.locked)
         if self._keeper.thrifty != around.on_battery:
             self._keeper.thrifty = around.on_battery
-            self._keeper.check()
             self._upkeep()
         self._refresh()
 
@@ -286,7 +294,7 @@ class Assistant:
             if isinstance(event, Addressed | Unheard):
                 self._emit(WakeTried(isinstance(event, Addressed)))
         else:
-            if isinstance(event, Addressed):
+            if isinstance(event, Woke):
                 self._get_ready()
             self._conversation.on_voice(event)
             self._refresh()
@@ -303,6 +311,8 @@ class Assistant:
     def _refresh(self) -> None:
         self._tend_devices()
         status = Status(self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote)
+        if status.state is State.IDLE and self._status.state is not State.IDLE:
+            self._upkeep()
         if status != self._status:
             self._status = status
             self._emit(status)

@@ -1,6 +1,7 @@
 """Owns the ears and the mouth, and loads their models again when the settings change."""
 
 import asyncio
+import ctypes
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -49,6 +50,11 @@ class Speech:
         self.mouth.use_device(voice.speaker)
         self._missing = await asyncio.to_thread(self._missing_now, voice)
         await asyncio.gather(self._load_hearing(voice, understand), self._load_voice(voice))
+
+    def release_memory(self) -> None:
+        """The models free their working memory, but the C library would keep a hundred megabytes of it."""
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
 
     def close(self) -> None:
         self.microphone.close()

@@ -1,5 +1,6 @@
 """From the end of speech at the microphone to the first sound at the speaker, and the cost of waiting."""
 
+import contextlib
 import json
 import os
 import select
@@ -67,21 +68,19 @@ def reflex_requests(count: int) -> list[str]:
 
 
 def time_warden(room: Room, app: RunningApp, utterance: Samples) -> Stages | None:
-    """None if it wasn't heard."""
+    """None if it got no answer."""
     began, ended = room.say(utterance)
-    try:
+    stages = None
+    with contextlib.suppress(WardenError):
         wait_for(lambda: room.speaker.first_sound(ended), "an answer", 10)
-    except WardenError:
-        return None
-    timing = wait_for(
-        lambda: (t := app.status()["timing"]).get("first_clause_at", 0) > began and t, "the model", 120
-    )
-    sounded = wait_for(lambda: room.speaker.first_sound(timing["first_clause_at"]), "an answer")
+        timing = wait_for(lambda: (t := app.status()["timing"]).get("first_clause_at", 0) > began and t, "words")
+        sounded = wait_for(lambda: room.speaker.first_sound(timing["first_clause_at"]), "an answer")
+        stages = Stages.of(ended, timing, sounded)
     time.sleep(0.5)
     app.command("stop")
     app.wait_until("idle")
-    time.sleep(0.5)
-    return Stages.of(ended, timing, sounded)
+    time.sleep(1)
+    return stages
 
 
 class Stock:

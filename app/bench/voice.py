@@ -128,10 +128,10 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
         stock_resting = latency.idle(room, chain.process.pid)
         chain.close()
 
-    report.heading(f"End of speech to first sound: reflex, {len(reflex)} of {runs} heard")
+    report.heading(f"End of speech to first sound: reflex, {len(reflex)} of {runs} answered")
     _stages(report, reflex, usual, 0.35)
     if model:
-        report.heading(f"The same, less the model's time: {len(model)} of {len(questions)} heard")
+        report.heading(f"The same, less the model's time: {len(model)} of {len(questions)} answered")
         _stages(report, [replace(each, seat=0) for each in model], usual, 0.45)
         report.row(
             f"left out: {settings.models.seat} to its first clause", median(each.seat for each in model), "s"

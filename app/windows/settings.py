@@ -8,7 +8,16 @@ from annotated_types import Ge, Le
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLabel,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app import wiring
 from app.assistant.events import Event, SettingsApplied
@@ -67,10 +76,10 @@ class SettingsPage(Scrolling):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Scrolling the page must not change whatever passes under the pointer."""
-        if event.type() is QEvent.Type.Wheel:
-            event.ignore()
+        if event.type() is QEvent.Type.Wheel and watched in self.editors.values():
+            QApplication.sendEvent(self.verticalScrollBar(), event)
             return True
-        return False
+        return super().eventFilter(watched, event)
 
     def on_event(self, event: Event) -> None:
         self._wake_word.on_event(event)

@@ -26,7 +26,7 @@ def test_on_open_speakers_it_is_interrupted_keeps_what_was_heard_and_never_answe
     since = person.says(f"{person.name}, tell me a story about a miller.")
     wait_for(lambda: room.speaker.first_sound(since), "the story")
     time.sleep(4)
-    person.waits_for_quiet(person.says("Never mind."))
+    person.says("Never mind.")
     app.wait_until("idle")
     story = history("assistant")[0]
     assert re.fullmatch(r"Long ago .*\[interrupted]", story)
