@@ -252,11 +252,9 @@ class Assistant:
 
     def _tend_devices(self) -> None:
         voice, talking = self._settings.voice, self._conversation.listening
-        wanted = (
-            self.speech.can_hear
-            and not self._muted
-            and (talking or self._trying_wake_word or not voice.push_to_talk_only)
-        )
+        # A microphone that is missing is watched for, so that the message goes when it is back.
+        needed = talking or self._trying_wake_word or "microphone" in self._problems
+        wanted = self.speech.can_hear and not self._muted and (needed or not voice.push_to_talk_only)
         if self._microphone_wanted and not wanted:
             self._conversation.stop_listening()
             self._problems.pop("microphone", None)

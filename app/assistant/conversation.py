@@ -221,7 +221,9 @@ class Conversation:
         if self._hearing or self._opening is Opening.ASKED:
             return
         reply = self._reply
-        replying = reply is not None and not reply.cut and not reply.heard_whole
+        replying = (
+            reply is not None and not reply.cut and not reply.heard_whole and (self.speaking or not reply.written)
+        )
         voice, answerable = self._settings(), self._by_voice and not self._around.wants_quiet
         conversing = answerable and voice.follow_ups and self._follow_ups < MAX_FOLLOW_UPS
         if voice.push_to_talk_only:

@@ -46,18 +46,17 @@ class Ringer:
         around = self._around
         await around.look()
         text = (around.locked and due.discreet) or due.text
-        # Do Not Disturb is what people switch on to sleep, so the bell of an alarm still sounds then.
-        bell = not around.in_call and (due.rings_for or not around.do_not_disturb)
-        if bell:
+        # People sleep under Do Not Disturb, and any recorder looks like a call, so an alarm's bell still sounds.
+        if due.rings_for or not around.wants_quiet:
             self._mouth.say(chimes.ring())
         if not around.wants_quiet:
             self._mouth.say(text)
-        actions = {"Stop": self._dismiss} if bell and due.rings_for else {"OK": self._dismiss}
+        actions = {"Stop" if due.rings_for else "OK": self._dismiss}
         note = await self._notifications.show(
             text, actions | ({"Snooze": self._snooze} if due.snoozes else {}), urgent=True
         )
         try:
-            await self._keep_ringing(due.rings_for if bell else 0)
+            await self._keep_ringing(due.rings_for)
         except asyncio.CancelledError:
             # A ring that nobody stopped leaves its notification behind.
             await self._notifications.withdraw(note)

@@ -9,13 +9,14 @@ from tqdm import tqdm
 import resources
 from app import wiring
 from app.commands import config
-from app.commands.terminal import agrees, is_interactive, settings_of, tell
+from app.commands.terminal import agrees, complain, is_interactive, settings_of, tell
 from app.errors import NotFoundError, UsageError, WardenError
 from app.install import chat_model, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
 from app.paths import Home
+from app.reflexes import reflexes_for
 from app.settings import Settings
 from app.settings_file import SettingsFile
 from voice import chimes
@@ -34,6 +35,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
     tell(f"What Warden can do on this computer:\n{resources.text('abilities.md')}")
     with progress_bars() as report:
         SpeechModels(home.cache, settings.voice).fetch(report)
+    reflexes_for(settings.voice.language, home, complain)  # Fits the classifier now, and not at the first start.
     tell("The speech models are ready.")
     if args.speech_only:
         return

@@ -320,7 +320,7 @@ rules:
     takes: [percent]
   volume.mute:
     kind: volume.mute
-    cue: 'mute\b|silence|(?:sound|audio|volume|speakers?) off|off (?:the |all )?(?:sound|audio|volume|speaker)'
+    cue: '^(?!.*\b(?:yourself|warden)\b).*\b(?:mute|silence)\b|(?:sound|audio|volume|speakers?) off|off (?:the |all )?(?:sound|audio|volume|speaker)'
   volume.unmute:
     kind: volume.mute
     cue: 'unmute|(?:sound|audio|volume|speakers?) (?:back )?on\b|on (?:the )?(?:sound|audio|volume|speaker)'

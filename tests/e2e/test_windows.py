@@ -129,6 +129,7 @@ def test_the_wake_word_is_tried_and_a_phrase_is_added_in_settings(screen, app, p
 
     screen.scroll_to("New phrase")
     screen.click("New phrase")
-    screen.xdo("type", "tea time\tset a timer for 4 minutes\n")
+    screen.xdo("type", "tea time\tset a timer for 4 minutes")
+    screen.xdo("key", "Return")
     assert screen.find("Remove tea time")
     wait_for(lambda: "4 minutes" in app.command("ask", "tea time").stdout, "the phrase to apply")

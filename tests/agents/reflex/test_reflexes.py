@@ -83,6 +83,7 @@ def test_requests_as_people_phrase_them(reflexes, text, call, args):
         "set an alarm for 25:00",
         "set the volume to 150",
         "mute the TV",
+        "mute yourself",
         "open a bank account",
         "what time is it in Paris, Texas",
         "what is the date 4/22",
