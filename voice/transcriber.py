@@ -24,7 +24,7 @@ from voice.gpu import gpu_problem
 from voice.samples import RATE, Samples, silence
 
 SHORTEST_WINDOW, FULL_WINDOW, MARGIN = 10, 30, 3
-_SURE, _DOUBTFUL, _HOPELESS = -0.25, -1.0, -1.1
+_SURE, _DOUBTFUL, _HOPELESS = -0.25, -1.3, -1.1
 _NO_SPEECH = 0.6
 
 # What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
@@ -35,11 +35,18 @@ _PHANTOM = re.compile(
 )
 _LOOP = re.compile(r"\b((?:\w+ ){3,}?)\1|\b((?:\w+ ){1,2}?)\2{3}|^((?:\w+ ){2})\3$")
 
+_STUCK = re.compile(r"\b([^\W\d]+(?:\W+\w+){1,7}?)(?:\W+\1\b){2,}", re.IGNORECASE)
+
 log = logging.getLogger(__name__)
 
 
 def repeats(text: str) -> bool:
     return _LOOP.search(" ".join(re.findall(r"\w+", text.lower())) + " ") is not None
+
+
+def without_loops(text: str) -> str:
+    """A run of words that comes three times or more in a row is Whisper stuck, even on the full window."""
+    return _STUCK.sub(r"\1", text) if repeats(text) else text
 
 
 @dataclass(frozen=True)
@@ -110,11 +117,11 @@ class Transcriber:
         if attempt.broken or (attempt.confidence < _SURE and not will_do(attempt.text)):
             attempt = self._attempt(window, seconds, hint, beams=2)
             if attempt.broken or (attempt.confidence < _DOUBTFUL and not will_do(attempt.text)):
-                attempt = self._attempt(self._encoded(samples, FULL_WINDOW), seconds, hint, beams=2)
+                attempt = self._attempt(self._encoded(samples, FULL_WINDOW), seconds, hint, beams=5)
                 if attempt.ran_on:
-                    return self._thoroughly(samples)
+                    return without_loops(self._thoroughly(samples))
         unlikely = attempt.no_speech > _NO_SPEECH and attempt.confidence < _HOPELESS
-        return "" if unlikely or _PHANTOM.fullmatch(attempt.text) else attempt.text
+        return "" if unlikely or _PHANTOM.fullmatch(attempt.text) else without_loops(attempt.text)
 
     def _encoded(self, samples: Samples, window: int) -> ctranslate2.StorageView:
         features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)

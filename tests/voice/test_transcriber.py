@@ -3,7 +3,7 @@ import pytest
 
 from voice import gpu
 from voice.samples import RATE, silence
-from voice.transcriber import Transcriber, repeats
+from voice.transcriber import Transcriber, repeats, without_loops
 
 
 @pytest.mark.parametrize("level", [0, 0.05])
@@ -20,6 +20,8 @@ def test_speech_longer_than_a_window_is_heard_to_its_end(transcriber, speak):
 def test_repetition_is_told_from_emphasis():
     assert repeats("Turn it off. Turn it off.")
     assert not repeats("No, no, that is very very good.")
+    assert without_loops("Go all the way, all the way, all the way.") == "Go all the way."
+    assert without_loops("Dial 5 5 5 5 5 5.") == "Dial 5 5 5 5 5 5."
 
 
 def test_a_gpu_that_fails_in_the_child_leaves_whisper_on_the_cpu(models, monkeypatch):
