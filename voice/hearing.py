@@ -39,7 +39,7 @@ class Hearing:
         rest = self.name.after(transcript, expectation)
         # Shown the name, Whisper is apt to hear it anywhere. So it is shown only to settle a near miss.
         doubtful = rest is None and hint and expectation is Expectation.WOKEN
-        if doubtful and self.name.after(transcript, Expectation.NEAR_MISS) is not None:
+        if doubtful and self.name.after(transcript, Expectation.CONFIRMED) is not None:
             transcript = self.transcribe(samples, hint, will_do)
             rest = self.name.after(transcript, expectation)
         request = transcript if rest is None else rest

@@ -31,7 +31,6 @@ class Expectation(Enum):
     NONE = 1.0
     WOKEN = 0.85
     CONFIRMED = 0.6
-    NEAR_MISS = 0.6
 
 
 class Name:

@@ -14,7 +14,7 @@ from app.errors import WardenError
 REPLIES = 50
 _GROCERIES = (
     "wholemeal bread, green apples, orange juice, cheddar cheese, brown rice, olive oil, black pepper, "
-    "tinned tomatoes, ground coffee, dark chocolate, paper towels and washing powder"
+    "tinned tomatoes, ground coffee, dark chocolate and washing powder"
 )
 _LONG = "what's on my shopping list?"
 _INTERRUPTIONS = ("Stop.", "Never mind.", "What time is it?", "That's enough.")
@@ -36,7 +36,8 @@ def measure(report: Report, room: Room, app: RunningApp, name: str, speak: Speak
         app.wait_until("idle")
 
     room.feed_back()
-    app.command("ask", f"add {_GROCERIES} to my shopping list")
+    if not app.command("ask", f"add {_GROCERIES} to my shopping list").stdout.startswith("Added"):
+        raise WardenError("The shopping list wasn't filled, so there is no long reply to interrupt.")
     app.command("ask", "set the volume to 100")
     report.heading("With the speaker fed back into the microphone")
     own = 0
