@@ -29,7 +29,7 @@ class Ending(Enum):
     """How finished the words so far are, and the seconds of silence that then end the request."""
 
     COMPLETE = 0.3
-    LIKELY = 0.45
+    LIKELY = 0.4
     UNJUDGED = 0.8
     UNSURE = 1.25
     UNFINISHED = 1.6

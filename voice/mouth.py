@@ -16,6 +16,7 @@ _AHEAD = 3
 _CLOSE_AFTER = 20.0
 _RETRY_AFTER = 3.0
 _TICK = 0.01
+_ECHO_LASTS = 0.3
 
 log = logging.getLogger(__name__)
 
@@ -63,10 +64,9 @@ class Mouth:
         with self._changed:
             return bool(self._lines or self._speaker.waiting)
 
-    @property
-    def sounded_at(self) -> float:
-        """When sound last went to the speaker, on the monotonic clock."""
-        return self._speaker.sounded_at
+    def echoes_at(self, moment: float) -> bool:
+        """Whether what was last played may still have been in the air then, on the monotonic clock."""
+        return moment < self._speaker.sounded_at + _ECHO_LASTS
 
     def use_device(self, name: str) -> None:
         self._device = name

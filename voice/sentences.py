@@ -8,7 +8,9 @@ _ABBREVIATION = re.compile(
 )
 _SENTENCE = re.compile(r"""[.!?…]+["”’')\]*_]*(?=\s+[^\sa-z]|\s*\n)|[。！？]|(?<=\S)(?=[ \t]*\n)""")
 _CLAUSE = re.compile(r"[,;:—](?=\s)")
-_JOINT = re.compile(r"(?<=\w)(?= (?:and|but|or|so|because|which|that|when|where|while|with|by|from|for|in|to) )")
+_JOINT = re.compile(
+    r"(?<=\w)(?= (?:and|but|or|so|because|which|that|when|where|while|with|by|from|for|in|to|is|are|was|were) )"
+)
 _BLOCK = re.compile(r"```|~~~")
 
 _FIRST_WORDS = 4

@@ -19,13 +19,13 @@ class VoiceActivity:
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
         self._window = np.zeros((1, _CONTEXT + FRAME), np.float32)
         self._speaking = False
-        self._floor = 0.0
+        self._floor = 1.0
         self._hushed = 0
 
     def __call__(self, frame: Samples) -> bool:
         # The model rests while the room is no louder than it is at its quietest.
         power = float(np.dot(frame, frame)) / FRAME
-        self._floor = min(power, max(self._floor, _NOTHING) * _FLOOR_RISES) if self._floor else power
+        self._floor = min(power, max(self._floor, _NOTHING) * _FLOOR_RISES)
         self._hushed = self._hushed + 1 if power <= _STIRS * self._floor + _NOTHING and not self._speaking else 0
         if self._hushed > _RESTS_AFTER:
             return False

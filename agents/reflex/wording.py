@@ -15,6 +15,8 @@ _ASIDES = re.compile(
     r"(?:(?:ok|okay|thanks|thank you|very much|great|good|cool|nice|perfect|all right|alright|right|yeah|yep|oh|so"
     r"|got it|i see|bye|m+|m*h+m+|u+h+|u+m+|huh|a+h+|ha|) )+"
 )
+# What Whisper writes for these words in noise. None of it is a word itself.
+_RESPELLED = ((re.compile(r"\bsn(?:ews|oos|ooz|uze|use|oose)\b"), "snooze"), (re.compile(r"\b[tk]iner\b"), "timer"))
 _CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|there)'?s\b")
 
 
@@ -31,6 +33,8 @@ def plain(text: str) -> str:
 def bare(text: str) -> str:
     """`plain`, and without courtesies and hesitations."""
     text = " ".join(_FILLERS.sub(" ", plain(text)).split())
+    for misheard, word in _RESPELLED:
+        text = misheard.sub(word, text)
     text = _CONTRACTIONS.sub(lambda match: match[0] if match[0] == "its" else f"{match[1]} is", text)
     return _CLOSERS.sub("", _OPENERS.sub("", text))
 

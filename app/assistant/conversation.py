@@ -122,8 +122,8 @@ class Conversation:
     def on_voice(self, event: VoiceEvent) -> None:
         match event:
             case Woke() | SpeechBegan():
-                self._hearing, self._addressed, self._over_own_voice = True, False, self.speaking
-                self._began_at = time.monotonic() - event.ago
+                self._hearing, self._addressed, self._began_at = True, False, time.monotonic() - event.ago
+                self._over_own_voice = self.speaking or self._mouth.echoes_at(self._began_at)
                 self._mouth.prepare()
                 # Falling silent is undone if it turns out to have been a noise.
                 self._mouth.hold(self._opening is Opening.REPLYING or (isinstance(event, Woke) and self.speaking))

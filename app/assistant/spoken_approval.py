@@ -11,7 +11,6 @@ from voice.mouth import Mouth
 
 _YES = re.compile(r"(?:(?:yes|yeah|yep|sure|go ahead|do it|allow it|approved?|i approve)(?: please)? )+")
 _NO = re.compile(r"(?:no|nope|don't|do not|deny)\b")
-_ECHO_LASTS = 0.3
 _LOOK_EVERY = 0.1
 _MOST_READ = 100
 
@@ -42,7 +41,7 @@ class SpokenApproval:
             self._mouth.say("Other sound is playing, so please answer on the screen.")
         elif not self._line.done or self._line.skipped:
             self._mouth.say("I hadn't finished asking, so please answer on the screen.")
-        elif began_at < self._mouth.sounded_at + _ECHO_LASTS:
+        elif self._mouth.echoes_at(began_at):
             self._mouth.say("Once more, please?")
         else:
             self._answer(self.question, Decision.ONCE)

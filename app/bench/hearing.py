@@ -119,8 +119,13 @@ def waking(report: Report, data: Path, cache: Path, hearing_of: HearingOf, speak
             report.share("false wakes in minutes of synthesized talk", wakes(model, talk), len(talk), most=0)
 
 
-def split_requests() -> list[list[str]]:
-    return [line.split(" | ") for line in resources.text("bench/pauses.txt").splitlines() if " | " in line]
+def openings() -> dict[str, list[str]]:
+    """The words before each pause."""
+    parts = resources.text("bench/pauses.txt").split("[unseen]")
+    return {
+        name: [line.partition(" | ")[0] for line in part.splitlines() if " | " in line]
+        for name, part in zip(("tuned on", "unseen"), parts, strict=True)
+    }
 
 
 def is_cut_off(hearing: Hearing, opening: Samples) -> bool:
@@ -136,9 +141,8 @@ def is_cut_off(hearing: Hearing, opening: Samples) -> bool:
 def pauses(report: Report, hearing: Hearing, speakers: list[Speak]) -> None:
     """The first half is synthesized on its own, so its tune doesn't give away that more is to come."""
     report.heading(f"Requests with a pause of {PAUSE_SECONDS:g} s in them")
-    cut = total = 0
-    for speak in speakers:
-        for first, _ in split_requests():
-            cut += is_cut_off(hearing, speak(first))
-            total += 1
-    report.row(f"cut off ({cut} of {total})", 100 * cut / total, "%", target="under 5%", met=cut < 0.05 * total)
+    for name, texts in openings().items():
+        cut = sum(is_cut_off(hearing, speak(text)) for speak in speakers for text in texts)
+        total = len(speakers) * len(texts)
+        measure = f"cut off, of those {name} ({cut} of {total})"
+        report.row(measure, 100 * cut / total, "%", target="under 5%", met=cut < 0.05 * total)

@@ -117,11 +117,6 @@ def test_an_alarm_is_snoozed_without_the_name(room, app, person, history):
     app.command("ask", "set an alarm in 2 seconds")
     app.wait_until("speaking")
     time.sleep(6)
-    # A word that falls on a stroke of the bell can be lost, and a person would say it again.
-    for _ in range(4):
-        person.says("Snooze for five minutes.")
-        time.sleep(2.3)
-        if snoozed := any(reply.startswith("Snoozed until") for reply in history("assistant")):
-            break
-    assert snoozed
+    person.says("Snooze for five minutes.")
+    wait_for(lambda: any(reply.startswith("Snoozed until") for reply in history("assistant")), "the snooze")
     app.wait_until("idle")

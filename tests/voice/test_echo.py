@@ -3,8 +3,8 @@ import pytest
 
 from voice import chimes
 from voice.echo import Echo
-from voice.samples import RATE, silence
-from voice.vad import speech_in
+from voice.samples import RATE, frames_of, silence
+from voice.vad import VoiceActivity, speech_in
 
 REPLY = "The day will be mostly sunny with a light breeze, and by evening there is a good chance of rain in places."
 
@@ -34,3 +34,10 @@ def test_its_own_voice_is_no_speech(speak):
 def test_the_user_is_understood_over_it(speak, transcriber, gain, sound):
     played = speak(REPLY) if sound == "speech" else np.tile(chimes.ring().at(RATE), 5)
     assert "stop" in transcriber(speech_in(cleaned(played, gain, speak("Please stop.")))).lower()
+
+
+def test_speech_is_noticed_at_once_after_digital_silence(speak):
+    is_speech, word = VoiceActivity(), speak("Stop.")
+    loudest = int(np.abs(word).argmax())
+    assert not any(map(is_speech, frames_of(silence(1))))
+    assert any(map(is_speech, frames_of(word[loudest - 800 :])))
