@@ -12,6 +12,14 @@ class Tier(StrEnum):
     SENSITIVE = "sensitive"
     NEVER_GRANTABLE = "never_grantable"
 
+    @property
+    def risk(self) -> int:
+        return list(Tier).index(self)
+
+    @property
+    def asks(self) -> bool:
+        return self in (Tier.SENSITIVE, Tier.NEVER_GRANTABLE)
+
 
 class Outcome(StrEnum):
     OK = "ok"
@@ -29,6 +37,9 @@ class Call:
     args: Mapping[str, Any]
     id: str = ""
 
+    def same_as(self, other: "Call") -> bool:
+        return (self.tool, dict(self.args)) == (other.tool, dict(other.args))
+
 
 @dataclass(frozen=True)
 class Receipt:
@@ -38,6 +49,13 @@ class Receipt:
     outcome: Outcome
     summary: str
     result: str
+    undo: int = 0
+    """Its number in the undo journal, if it has one."""
+    source: str = ""
+    """Where the result came from, if a stranger may have written it."""
+    file: str = ""
+    account: str = ""
+    last: bool = False
 
     def as_json(self) -> dict[str, Any]:
         return {"tool": self.call.tool, "args": dict(self.call.args), "tier": self.tier, "outcome": self.outcome}

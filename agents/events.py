@@ -53,9 +53,18 @@ class CallStarted:
 
 
 @dataclass(frozen=True)
+class CallOutput:
+    """The newest part of what the running command has printed."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class CallEnded:
     turn: int
     receipt: Receipt
+    announced: bool
+    """False for a call that was turned away before its CallStarted."""
 
 
 @dataclass(frozen=True)
@@ -69,4 +78,4 @@ class StopAsked:
     """The user said "stop": whatever sounds should fall silent."""
 
 
-SeatEvent = TurnStarted | ReplyText | CallStarted | CallEnded | TurnEnded | StopAsked
+SeatEvent = TurnStarted | ReplyText | CallStarted | CallOutput | CallEnded | TurnEnded | StopAsked

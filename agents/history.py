@@ -32,7 +32,8 @@ class History:
         )
         for row in rows:
             self._turns.setdefault(row["turn"], []).append(_CODEC.validate_json(row["message"]))
-        self._numbers = itertools.count(max(self._turns, default=0) + 1)
+        ((logged,),) = await self._store.rows("SELECT coalesce(max(turn), 0) FROM transcript")
+        self._numbers = itertools.count(max([logged, *self._turns]) + 1)
 
     def next_number(self) -> int:
         return next(self._numbers)

@@ -1,63 +1,121 @@
 """The tool loop: the model speaks or calls, the gate decides, and the result goes back."""
 
-import re
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
-from agents.calls import Call, Outcome, Receipt, Tier
+from agents.calls import Receipt
+from agents.context import Context, receipts_in
 from agents.errors import ContextFullError, ModelError
+from agents.gate.audit import Audit
 from agents.gate.gate import Gate
+from agents.guards import accounts
+from agents.guards.draft import Draft
+from agents.guards.honesty import Honesty
 from agents.history import History
-from agents.models import budget
-from agents.models.messages import Message, Model, Thought
+from agents.models.messages import Message, Model, ToolSpec
 from agents.turn import Turn
 
-MAX_STEPS = 10
+MAX_STEPS = 15
 MAX_CALLS_A_STEP = 10
-_ADMITS = re.compile(
-    r"n['’]t\b|\?|\b(not|no|nothing|cannot|unable|fail\w*|den(y|ied)|declined?|refused?|cancel\w*|error|sorry)\b",
-    re.IGNORECASE,
-)
+MAX_NUDGES = 2
+_ACT = "No tool call shows that. Make the call now, or say plainly that you haven't done it."
+_AGAIN = "Your reply was garbled. Answer again."
+_WRAP_UP = "Make no more calls. Answer from the results so far, and say what is still not done."
 
 
 class Loop:
-    def __init__(self, model: Model, gate: Gate, history: History, prompt: str) -> None:
+    def __init__(
+        self, model: Model, gate: Gate, history: History, context: Context, audit: Audit, prompt: str
+    ) -> None:
         self.model = model
         self.prompt = prompt
         self._gate = gate
         self._history = history
-        self._first_turn = 0
+        self._context = context
+        self._audit = audit
 
     async def converse(self, turn: Turn) -> None:
+        nudges = 0
         for _ in range(MAX_STEPS):
-            message = await self._step(turn)
-            if not message.calls:
+            draft = await self._step(turn)
+            calls = draft.calls[:MAX_CALLS_A_STEP]
+            if any(accounts.is_circling(call, turn.receipts) for call in calls):
+                break
+            undone = accounts.left_undone(turn.receipts)
+            if calls:
+                message = Message(
+                    "assistant", "" if undone else draft.text, thinking=draft.thinking, calls=(*calls,)
+                )
+                if (last := (await self.act(turn, message))[-1]).last:
+                    self._conclude(turn, "", last.account)
+                    return
+            elif nudges < MAX_NUDGES and (draft.garbled or draft.promised or (draft.false_claim and not undone)):
+                nudges += 1
+                self._remark(turn, "" if undone else draft.text, _AGAIN if draft.garbled else _ACT)
+            else:
+                self._answer(turn, draft)
                 return
-            await self.act(turn, message)
-        raise ModelError(f"I stopped after {MAX_STEPS} steps without finishing. Try a smaller part of it.")
+        self._remark(turn, "", _WRAP_UP)
+        self._answer(turn, await self._step(turn, with_tools=False))
 
     async def act(self, turn: Turn, message: Message) -> list[Receipt]:
         """Pass a message's calls through the gate. However that ends, history has each call with its result."""
         first = len(turn.receipts)
         try:
-            for index, call in enumerate(message.calls, first):
-                named = call if call.id else replace(call, id=f"call_{turn.number}_{index}")
-                await self._gate.run(named, turn)
+            for index, call in enumerate(message.calls):
+                if index and accounts.is_circling(call, turn.receipts):
+                    break
+                if (await self._gate.run(call, turn)).last:
+                    break
         finally:
-            receipts = turn.receipts[first:]
+            # A plan's steps have receipts of their own.
+            receipts = [
+                each if each.call.id else replace(each, call=replace(each.call, id=f"call_{turn.number}_{index}"))
+                for index, each in enumerate(turn.receipts[first:], first)
+            ]
             made = replace(message, calls=tuple(receipt.call for receipt in receipts))
-            self._history.add(turn.number, [made, *(Message("tool", _told(r), receipt=r) for r in receipts)])
+            self._history.add(
+                turn.number, [made, *(Message("tool", accounts.told(r), receipt=r) for r in receipts)]
+            )
         return receipts
 
     async def warm(self) -> None:
-        await self.model.warm(await self._prompt(None), self._gate.specs)
+        await self.model.warm(*self._context.prompt(self.prompt, await self.model.context_size(), None))
 
-    async def _step(self, turn: Turn) -> Message:
+    def _answer(self, turn: Turn, draft: Draft) -> None:
+        empty_words = draft.false_claim or draft.promised
+        if undone := accounts.left_undone(turn.receipts):
+            self._conclude(turn, "", accounts.admitting("" if empty_words else draft.text, undone))
+        elif empty_words:
+            self._conclude(turn, draft.text, accounts.what_was_done(turn.receipts))
+        elif draft.text.strip() and not draft.garbled:
+            self._conclude(turn, draft.text, "")
+        elif turn.receipts:
+            self._conclude(turn, draft.text, accounts.plain_account(turn.receipts[-1]))
+        else:
+            fault = "The model's reply was garbled." if draft.garbled else "The model gave an empty answer."
+            raise ModelError(f"{fault} Ask again, or choose another model.")
+
+    def _conclude(self, turn: Turn, said: str, more: str) -> None:
+        more = f" {more}" if more and said.strip() and not said[-1].isspace() else more
+        turn.say(more)
+        self._history.add(turn.number, [Message("assistant", said + more)])
+
+    def _remark(self, turn: Turn, said: str, note: str) -> None:
+        """A word to the model alone."""
+        turn.new_paragraph()
+        spoken = [Message("assistant", said)] if said.strip() else []
+        self._history.add(turn.number, [*spoken, Message("user", "", note=note)])
+
+    async def _step(self, turn: Turn, *, with_tools: bool = True) -> Draft:
         # The estimate of a prompt's size can be too low; the server then says so, before any output.
         for share in (1.0, 0.5, 0.25):
             try:
-                return await self._listen(turn, await self._prompt(turn.number, share))
+                prompt, tools = self._context.prompt(
+                    self.prompt, await self.model.context_size(), turn.number, share
+                )
+                return await self._listen(turn, prompt, tools if with_tools else ())
             except ContextFullError:
                 continue
         # Left in, a request that fits nowhere would push all earlier turns out of the next prompt.
@@ -65,71 +123,24 @@ class Loop:
             self._history.forget(turn.number)
         raise ContextFullError
 
-    async def _listen(self, turn: Turn, prompt: Sequence[Message]) -> Message:
-        text, thinking = "", ""
-        calls: list[Call] = []
+    async def _listen(self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec]) -> Draft:
+        turn.read = receipts_in(prompt)
         # After a call that came to nothing, the reply is read whole before any of it is given out.
-        undone = _left_undone(turn.receipts)
+        held = accounts.left_undone(turn.receipts) is not None
+        honesty = Honesty(turn.text, turn.receipts, turn.read)
+        draft = Draft(honesty, self._context.toolbox.names, (lambda _: None) if held else turn.say)
         try:
-            async with aclosing(self.model.chat(prompt, self._gate.specs)) as stream:
+            async with aclosing(self.model.chat(prompt, tools)) as stream:
                 async for piece in stream:
-                    if isinstance(piece, Call):
-                        calls.append(piece)
-                    elif isinstance(piece, Thought):
-                        thinking += piece.text
-                    else:
-                        text += piece
-                        if not undone:
-                            turn.say(piece)
+                    draft.add(piece)
+                    if draft.garbled:
+                        break
         except BaseException:
-            if text.strip() and not undone:
-                self._history.add(turn.number, [Message("assistant", text)])
+            if draft.text.strip() and not held:
+                self._history.add(turn.number, [Message("assistant", draft.text)])
             raise
-        if undone:
-            text = "" if calls else text if _ADMITS.search(text) else plain_account(undone)
-            turn.say(text)
-        elif not calls and not text.strip():
-            if not turn.receipts:
-                raise ModelError("The model gave an empty answer. Ask again, or choose another model.")
-            text = plain_account(turn.receipts[-1])
-            turn.say(text)
-        message = Message("assistant", text, thinking=thinking if calls else "", calls=(*calls[:MAX_CALLS_A_STEP],))
-        if not calls:
-            self._history.add(turn.number, [message])
-        return message
-
-    async def _prompt(self, number: int | None, share: float = 1.0) -> list[Message]:
-        system = Message("system", self.prompt)
-        room = int(share * budget.prompt_room(await self.model.context_size(), system, self._gate.specs))
-        turns = self._history.turns()
-        current = budget.shortened(turns.pop(number), room) if number else []
-        kept = [each for each in turns if each >= self._first_turn]
-        if dropped := budget.turns_to_drop([turns[each] for each in kept], current, room):
-            self._first_turn = kept[dropped - 1] + 1
-        return [system, *(message for each in kept[dropped:] for message in turns[each]), *current]
-
-
-def plain_account(receipt: Receipt) -> str:
-    """What happened, in words that no model wrote."""
-    if receipt.outcome is Outcome.DENIED:
-        return "I didn't do that, because it wasn't approved."
-    if receipt.outcome is Outcome.OK:
-        return receipt.result
-    return f"That didn't work. {receipt.result}"
-
-
-def _left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
-    """The last call that came to nothing and that the model hasn't since made good."""
-    undone = None
-    for receipt in receipts:
-        if receipt.outcome is not Outcome.OK:
-            undone = receipt
-        elif undone and (receipt.tier is not Tier.READ or undone.tier in (Tier.READ, None)):
-            undone = None
-    return undone
-
-
-def _told(receipt: Receipt) -> str:
-    if receipt.outcome is Outcome.DENIED:
-        return f"Denied: {receipt.result} It was not done. Don't try it another way; tell the user."
-    return receipt.result if receipt.outcome is Outcome.OK else f"Error: {receipt.result}"
+        finally:
+            if draft.raw.strip():
+                await self._audit.said(turn.number, "model", draft.raw)
+        draft.finish()
+        return draft

@@ -8,6 +8,7 @@ from datetime import datetime
 from agents.calls import Call
 from agents.errors import AgentError
 from agents.events import Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
 from agents.history import History
 from agents.loop import Loop
@@ -32,6 +33,7 @@ class Seat:
         gate: Gate,
         reflexes: Reflexes,
         history: History,
+        audit: Audit,
         now: Callable[[], datetime],
         emit: Callable[[SeatEvent], None],
     ) -> None:
@@ -41,11 +43,16 @@ class Seat:
         """The timestamp until which "stop the alarm" means the one that rings."""
         self._gate = gate
         self._history = history
+        self._audit = audit
         self._now = now
         self._emit = emit
         self._chair = asyncio.Lock()
         self._open: list[Turn] = []
         self._question: tuple[Match, datetime] | None = None
+
+    @property
+    def locked(self) -> bool:
+        return self._gate.locked
 
     @property
     def busy(self) -> bool:
@@ -66,13 +73,16 @@ class Seat:
         waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
         return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
 
-    def submit(self, text: str, origin: Origin) -> Turn:
-        """Queue a request. "Stop" doesn't wait its turn: it ends all those before it."""
+    def submit(self, text: str, origin: Origin, meaning: Match | None = None) -> Turn:
+        """Queue a request. "Stop" doesn't wait its turn: it ends all those before it.
+
+        `meaning` is for a button or a command, which says exactly what it wants.
+        """
         turn = Turn(self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, self._emit)
         if self.is_stop(turn.text):
             self.stop()
             self._emit(StopAsked())
-        turn.task = asyncio.create_task(self._take(turn, crowded=len(self._open) >= MAX_WAITING))
+        turn.task = asyncio.create_task(self._take(turn, meaning, crowded=len(self._open) >= MAX_WAITING))
         turn.task.add_done_callback(lambda _: self._end(turn))
         self._open.append(turn)
         return turn
@@ -87,7 +97,7 @@ class Seat:
         self.stop()
         await asyncio.gather(*(turn.answer() for turn in self._open))
 
-    async def _take(self, turn: Turn, *, crowded: bool) -> None:
+    async def _take(self, turn: Turn, meaning: Match | None, *, crowded: bool) -> None:
         if crowded:
             turn.error = f"{MAX_WAITING} requests are waiting already. Ask again when they are done."
         elif not turn.text or len(turn.text) > MAX_REQUEST:
@@ -95,7 +105,8 @@ class Seat:
         else:
             async with self._chair:
                 try:
-                    await self._answer(turn)
+                    await self._answer(turn, meaning)
+                    await self._audit.said(turn.number, "warden", turn.reply)
                     await self._history.saved()
                 except AgentError as error:
                     turn.error = str(error)
@@ -103,10 +114,11 @@ class Seat:
                     log.exception("A turn failed")
                     turn.error = "Something went wrong inside Warden. The log has the details."
 
-    async def _answer(self, turn: Turn) -> None:
+    async def _answer(self, turn: Turn, meaning: Match | None) -> None:
         self._emit(TurnStarted(turn.number, turn.text, turn.origin))
+        await self._audit.said(turn.number, "user", turn.text)
         now = self._now()
-        match, self._question = self.understand(turn.text), None
+        match, self._question = meaning or self.understand(turn.text), None
         note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
         if match is None and self._gate.locked:  # The model knows the conversation, which is private.
             turn.route = Route.REFLEX

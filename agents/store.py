@@ -35,6 +35,23 @@ MIGRATIONS = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, list TEXT NOT NULL, item TEXT NOT NULL, removed_at REAL
     );
     """,
+    """
+    ALTER TABLE audit ADD COLUMN turn INTEGER;
+    ALTER TABLE audit ADD COLUMN intent TEXT;
+    ALTER TABLE audit ADD COLUMN summary TEXT;
+    ALTER TABLE audit ADD COLUMN source TEXT;
+    ALTER TABLE audit ADD COLUMN undo INTEGER;
+    CREATE TRIGGER audit_is_final BEFORE UPDATE ON audit WHEN old.outcome IS NOT NULL
+        BEGIN SELECT raise(ABORT, 'a finished audit entry cannot change'); END;
+    CREATE TABLE transcript (
+        id INTEGER PRIMARY KEY, turn INTEGER NOT NULL, at TEXT NOT NULL, speaker TEXT NOT NULL, text TEXT NOT NULL
+    );
+    CREATE INDEX transcript_by_turn ON transcript (turn);
+    CREATE TABLE undo (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, tool TEXT NOT NULL, tier TEXT NOT NULL,
+        summary TEXT NOT NULL, data TEXT NOT NULL, spent INTEGER NOT NULL DEFAULT 0
+    );
+    """,
 )
 
 

@@ -17,12 +17,22 @@ class Turn:
         self.route = Route.MODEL
         self.reply = ""
         self.receipts: list[Receipt] = []
+        self.read: list[Receipt] = []
+        """The results that are in the model's prompt, earlier turns' too."""
         self.error = ""
         self.task: asyncio.Task[None] | None = None
         self._emit = emit
         self._stopped = False
         self._new_paragraph = False
         self._answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+
+    @property
+    def own_words(self) -> bool:
+        return self.route is Route.REFLEX
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.source for each in (*self.read, *self.receipts) if each.source))
 
     def cancel(self) -> None:
         if self.task and not self._stopped:
@@ -42,13 +52,16 @@ class Turn:
         self.reply += text
         self._emit(ReplyText(self.number, text))
 
+    def new_paragraph(self) -> None:
+        self._new_paragraph = True
+
     def calling(self, summary: str) -> None:
         self._emit(CallStarted(self.number, summary))
 
-    def called(self, receipt: Receipt) -> None:
+    def called(self, receipt: Receipt, *, announced: bool) -> None:
         self.receipts.append(receipt)
-        self._new_paragraph = True
-        self._emit(CallEnded(self.number, receipt))
+        self.new_paragraph()
+        self._emit(CallEnded(self.number, receipt, announced))
 
     def conclude(self) -> Answer:
         answer = Answer(self.reply.strip(), self.route, tuple(self.receipts), self.error, self._stopped)

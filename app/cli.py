@@ -70,12 +70,21 @@ def parser() -> argparse.ArgumentParser:
     train.add_argument("--progress", action="store_true", help=argparse.SUPPRESS)
     audit = add("audit", "audit:run", "list the latest tool calls")
     audit.add_argument("--limit", type=_count, default=50, metavar="N", help="how many (50)")
+    audit.add_argument("--messages", action="store_true", help="list requests, model messages and replies instead")
+    undo = add("undo", "undo:run", "reverse the last reversible action")
+    undo.add_argument("id", nargs="?", type=_count, metavar="ID", help="another one, by its number in `audit`")
+    grants = add("grants", "grants:run", "list or revoke what is allowed for this session")
+    grants.add_argument("action", nargs="?", choices=("list", "revoke"), default="list")
+    grants.add_argument("id", nargs="?", type=_count, metavar="ID", help="the one to revoke; without it, all")
+    add("tools", "tools:run", "list the tools")
 
     bench = add("bench", "bench", "measure Warden").add_subparsers(required=True, metavar="BENCHMARK")
     voice = add("voice", "app.bench.voice:run", "time the answer beside the stock chain", bench)
     voice.add_argument("--runs", type=_count, default=20, metavar="N", help="requests to time (20)")
     voice.add_argument("--data", metavar="FOLDER", help="the public sets; with them, every part is measured")
     voice.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
+    hands = add("hands", "app.bench.hands:run", "measure the gate, the sandbox and the prompt cache", bench)
+    hands.add_argument("--runs", type=_count, default=50, metavar="N", help="calls to time (50)")
     return top
 
 

@@ -46,4 +46,5 @@ def hearing_for(wake: WakeModel, voice: VoiceSettings, transcriber: Transcriber,
         Name(wake.phrase),
         lambda text: ending_of(text, understand(text), voice.language),
         wake.phrase_is_known,
+        lambda: transcriber.pace,
     )

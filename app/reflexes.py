@@ -23,9 +23,7 @@ def zones() -> Zones:
     return Zones(resources.text("places.toml"))
 
 
-def templates_for(language: str, home: Home) -> Reflexes:
-    places, applications = zones(), Applications()
-
+def templates_for(language: str, home: Home, places: Zones, applications: Applications) -> Reflexes:
     def can_open(name: str) -> bool:
         if name.casefold().removesuffix(" folder") == "workspace" or name.startswith(("/", "~/")):
             return True
@@ -54,4 +52,4 @@ def complete(reflexes: Reflexes, home: Home, complain: Complain) -> Reflexes:
 
 
 def reflexes_for(language: str, home: Home, complain: Complain) -> Reflexes:
-    return complete(templates_for(language, home), home, complain)
+    return complete(templates_for(language, home, zones(), Applications()), home, complain)

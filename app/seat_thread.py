@@ -9,6 +9,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QThread, Signal
 
 from agents.errors import AgentError
+from agents.events import Origin
 from app.assistant.assistant import Assistant, live
 from app.errors import WardenError
 from app.paths import Home
@@ -52,6 +53,9 @@ class SeatThread(QThread):
 
     def stop(self) -> None:
         self.do(Assistant.stop)
+
+    def undo(self, number: int) -> None:
+        self.do(lambda assistant: assistant.undo(number, Origin.CHAT))
 
     def leave(self) -> None:
         self.do(Assistant.quit)

@@ -107,6 +107,16 @@ class ModelSettings(_Section):
         title="Ollama server",
         description="An address such as 192.168.1.5:11434. Empty uses OLLAMA_HOST, or this computer.",
     )
+    vision: str = Field(
+        default="",
+        title="Vision model",
+        description="Reads screenshots, pictures and scans. Empty uses the chat model, if that can see.",
+    )
+    judge: str = Field(
+        default="",
+        title="Plan judge",
+        description="An Ollama model that checks each plan before you are asked. Empty leaves that to the rules.",
+    )
     context: int = Field(
         default=8192,
         ge=2048,
@@ -143,6 +153,13 @@ class AppSettings(_Section):
     )
     theme: Literal["system", "light", "dark"] = Field(
         default="system", title="Theme", description="system, light or dark."
+    )
+    keep_days: int = Field(
+        default=30,
+        ge=1,
+        le=3650,
+        title="Keep activity",
+        description="Days for which the audit trail, and what undo needs, are kept.",
     )
 
 

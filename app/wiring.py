@@ -1,41 +1,58 @@
 """The one place where the seat and all that it uses are put together."""
 
+import asyncio
 import os
 import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from dateutil import tz
 
 import resources
 from agents.applications import Applications
 from agents.bus import Bus
-from agents.events import SeatEvent
+from agents.context import Context
+from agents.desktop.session import Session
+from agents.disk.changes import Changes
+from agents.events import Answer, CallOutput, Origin, SeatEvent
 from agents.gate.approval import Approver
 from agents.gate.audit import Audit
+from agents.gate.consent import Consent
 from agents.gate.gate import Gate
+from agents.gate.journal import Journal
 from agents.gate.places import Places
+from agents.gate.spool import Spool
 from agents.history import History
 from agents.loop import Loop
 from agents.models.address import server_url
+from agents.models.advisers import Advisers
 from agents.models.ollama import ModelChoice, OllamaModel
+from agents.reflex.match import Match
+from agents.sandbox.runner import Runner
 from agents.schedule.entries import Entries
 from agents.schedule.timers import Timers
 from agents.seat import Seat
 from agents.store import Store
+from agents.toolbox import Toolbox
 from agents.tools.alarm import AlarmTool
 from agents.tools.app import AppTool
 from agents.tools.clock import ClockTool
+from agents.tools.desktop import DesktopTool
+from agents.tools.document import DocumentTool
 from agents.tools.file import FileTool
 from agents.tools.media import MediaTool
+from agents.tools.more import MoreTool
+from agents.tools.plan import PlanTool
 from agents.tools.shell import ShellTool
 from agents.tools.task import TaskTool
 from agents.tools.timer import TimerTool
 from agents.tools.todo import TodoTool
+from agents.tools.tool import Tool
+from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
 from app.errors import UsageError
 from app.paths import Home
@@ -70,25 +87,83 @@ def prompt_for(settings: Settings) -> str:
     return prompt.format(name=settings.app.name, language=LANGUAGES[settings.voice.language])
 
 
-@dataclass
+def places_for(home: Home) -> Places:
+    packages = (resources.ROOT.parent / name for name in ("app", "voice", "agents", "resources"))
+    environment = (Path(sys.prefix),) if sys.prefix != sys.base_prefix else ()
+    return Places(home.workspace, home.config, home.data, (*packages, *environment, home.cache, home.programs))
+
+
 class Core:
-    store: Store
-    bus: Bus
-    timers: Timers
-    entries: Entries
-    history: History
-    seat: Seat
-    model: OllamaModel
+    def __init__(
+        self, home: Home, settings: Settings, approver: Approver, emit: Callable[[SeatEvent], None], resident: bool
+    ) -> None:
+        store, places, spool = Store(home.database), places_for(home), Spool()
+        self.model = model_for(settings, resident=resident)
+        self.store, self.bus, self.toolbox = store, Bus(), Toolbox()
+        self.timers, self.entries, self.history = Timers(store, now), Entries(store, now), History(store)
+        self.audit, self.journal, self.changes = Audit(store, now), Journal(store, now), Changes(home.data / "undo")
+        self.consent = Consent(approver, self.audit)
+        self.desktop = Session(self.bus, self.consent.is_asking)
+        self.runner = Runner(places.secrets, lambda text: emit(CallOutput(text)))
+        self._advisers = Advisers(lambda: self.model, resources.text("prompts/judge.md"))
+        known_zones, applications = zones(), Applications()
+        doers: tuple[Tool[Any], ...] = (
+            ShellTool(places, self.runner, lambda: self.changes.revision),
+            FileTool(places, self.changes),
+            MoreTool(self.toolbox, spool),
+            ClockTool(now, known_zones),
+            TimerTool(self.timers),
+            AlarmTool(self.entries, is_silent),
+            TaskTool(self.entries),
+            TodoTool(store, now),
+            AppTool(applications, places),
+            VolumeTool(),
+            MediaTool(self.bus),
+            DocumentTool(places, self.changes, self._advisers),
+            DesktopTool(self.desktop, self._advisers, places, self.changes),
+            PlanTool(places, self._advisers.objection),
+        )
+        self.tools = (*doers, UndoTool(self.journal, doers))
+        self.toolbox.stock([tool.spec() for tool in self.tools])
+        self.gate = Gate(self.tools, self.consent, self.audit, self.journal, spool)
+        loop = Loop(self.model, self.gate, self.history, Context(self.history, self.toolbox), self.audit, "")
+        reflexes = templates_for(settings.voice.language, home, known_zones, applications)
+        self.seat = Seat(loop, self.gate, reflexes, self.history, self.audit, now, emit)
+        self._take_up(settings)
 
     async def apply(self, settings: Settings) -> None:
         """Take up changed settings. A turn under way on another model is stopped."""
-        self.seat.reflexes.use_language(settings.voice.language)
-        self.seat.loop.prompt = prompt_for(settings)
+        self._take_up(settings)
         model = model_for(settings, resident=True)
         if model.choice != self.model.choice:
             old, self.model, self.seat.loop.model = self.model, model, model
             await self.seat.close()
             await old.close()
+
+    async def undo(self, number: int | None, origin: Origin) -> Answer:
+        """For a button or a command. It passes the gate and lands in the conversation, as the words would."""
+        meaning = Match("undo", {"action": "last"} | ({"id": number} if number else {}))
+        return await self.seat.submit("Undo that", origin, meaning).answer()
+
+    async def expire(self) -> None:
+        await self.audit.expire(self._keep_days)
+        await self.journal.expire(self._keep_days)
+        # A day's grace, so that no entry outlives its copy. The copies' times come from the system's own clock.
+        await asyncio.to_thread(self.changes.expire, time.time() - (self._keep_days + 1) * 86400)
+
+    async def close(self) -> None:
+        await self.seat.close()
+        await self.model.close()
+        await asyncio.to_thread(self.runner.close)
+        self.desktop.accessibility.close()
+        self.bus.close()
+        self.store.close()
+
+    def _take_up(self, settings: Settings) -> None:
+        self.seat.reflexes.use_language(settings.voice.language)
+        self.seat.loop.prompt = prompt_for(settings)
+        self._advisers.vision, self._advisers.judge = settings.models.vision, settings.models.judge
+        self._keep_days = settings.app.keep_days
 
 
 @asynccontextmanager
@@ -97,33 +172,10 @@ async def opened_core(
 ) -> AsyncIterator[Core]:
     """The caller must hold the home's lock."""
     home.create()
-    model = model_for(settings, resident=resident)
-    store, bus = Store(home.database), Bus()
-    timers, entries, history = Timers(store, now), Entries(store, now), History(store)
-    packages = (resources.ROOT.parent / name for name in ("app", "voice", "agents", "resources"))
-    environment = (Path(sys.prefix),) if sys.prefix != sys.base_prefix else ()
-    places = Places(home.workspace, (home.config, home.data), (*packages, *environment, home.cache, home.programs))
-    tools = (
-        ClockTool(now, zones()),
-        TimerTool(timers),
-        AlarmTool(entries, is_silent),
-        TaskTool(entries),
-        TodoTool(store, now),
-        AppTool(Applications(), places),
-        VolumeTool(),
-        MediaTool(bus),
-        FileTool(places, home.data / "replaced"),
-        ShellTool(places),
-    )
-    gate = Gate(tools, Audit(store, now), approver)
-    loop = Loop(model, gate, history, prompt_for(settings))
-    seat = Seat(loop, gate, templates_for(settings.voice.language, home), history, now, emit)
-    core = Core(store, bus, timers, entries, history, seat, model)
+    core = Core(home, settings, approver, emit, resident)
     try:
-        await history.load()
+        await core.history.load()
+        await core.expire()
         yield core
     finally:
-        await core.seat.close()
-        await core.model.close()
-        bus.close()
-        store.close()
+        await core.close()

@@ -10,8 +10,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import settings
 
+from agents.calls import Call
 from agents.events import Origin
 from agents.gate.approval import Decision
+from agents.turn import Turn
 from app.bench.room import Room
 from app.paths import Home
 from app.settings import Settings
@@ -27,7 +29,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _apart_from_the_desktop(tmp_path, monkeypatch):
-    """No test reaches the user's own settings, bus, sound or Ollama."""
+    """No test reaches the user's own settings, trash, bus, sound or Ollama."""
     for name, value in {
         "WARDEN_HOME": tmp_path / "home",
         "OLLAMA_HOST": fetch.free_address(),
@@ -35,6 +37,7 @@ def _apart_from_the_desktop(tmp_path, monkeypatch):
         "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={tmp_path}/no-bus",
         "PULSE_SERVER": f"unix:{tmp_path}/no-sound",
         "LANG": "C.UTF-8",
+        "XDG_DATA_HOME": tmp_path / "share",
     }.items():
         monkeypatch.setenv(name, str(value))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "LC_ALL", "LC_MESSAGES", "LANGUAGE"):
@@ -134,13 +137,14 @@ class User:
         self.decision = Decision.NO
         self.questions = []
         self.events = []
+        self.settings = Settings()
 
     async def approve(self, question):
         self.questions.append(question)
         return await self.decision() if callable(self.decision) else self.decision
 
     def opened(self, home):
-        return opened_core(home, Settings(), self.approve, self.events.append)
+        return opened_core(home, self.settings, self.approve, self.events.append)
 
     async def ask(self, text):
         return await self.core.seat.submit(text, Origin.CHAT).answer()
@@ -150,8 +154,17 @@ class User:
 
     async def calls(self, tool, **arguments):
         """The receipt of a call that the model makes."""
+        self._model.replies.clear()
         self._model.will(call(tool, **arguments), "Sorry.")
-        return (await self.ask("Go on with it")).calls[0]
+        return (await self.ask("Go on with it")).calls[-1]
+
+    async def directly(self, tool, **arguments):
+        """As `calls`, without a model or a conversation."""
+        return await self.core.gate.run(Call(tool, arguments), Turn(0, "Go on", Origin.CHAT, self.events.append))
+
+    async def configure(self, key, value):
+        self.settings = self.settings.changed(key, value)
+        await self.core.apply(self.settings)
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ class Hearing:
     judge: Callable[[str], Ending]
     confirm: bool = True
     """False for a wake model whose phrase isn't known, so that Whisper can't vouch for it."""
+    pace: Callable[[], float] = lambda: 0.0
 
     def read(self, samples: Samples, expectation: Expectation) -> Reading:
         def will_do(transcript: str) -> bool:
@@ -48,7 +49,7 @@ class Hearing:
         return Reading(transcript, request, named, ending, time.monotonic() - started)
 
     def listener(self, read: Reader, emit: Callable[[ListenerEvent], None]) -> Listener:
-        return Listener(VoiceActivity(), self.is_wake_word, read, emit)
+        return Listener(VoiceActivity(), self.is_wake_word, read, emit, self.pace)
 
     def patient_listener(self, emit: Callable[[ListenerEvent], None]) -> Listener:
         """For recordings: time stands still while Whisper reads."""
@@ -58,7 +59,7 @@ class Hearing:
             future.set_result(self.read(samples, expectation))
             return future
 
-        return self.listener(read, emit)
+        return Listener(VoiceActivity(), self.is_wake_word, read, emit)
 
     def listen_to(self, recording: Samples) -> tuple[bool, list[Heard]]:
         """Whether a recording wakes Warden, and the requests in it."""

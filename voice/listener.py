@@ -22,7 +22,7 @@ _LEAD = frames_in(0.4)
 _GAP = frames_in(0.5)
 _ONSET = 3
 _READ_AFTER = frames_in(0.1)
-_CONFIRM_AFTER = frames_in(1.0)
+_AFTER_THE_NAME = frames_in(0.5)
 
 
 class Ending(Enum):
@@ -83,7 +83,10 @@ class Listener:
         is_wake_word: Callable[[Samples, bool], bool],
         read: Reader,
         emit: Callable[[ListenerEvent], None],
+        pace: Callable[[], float] = lambda: 0.0,
     ) -> None:
+        """`pace` is about how many seconds a reading takes."""
+        self._pace = pace
         self._is_speech = is_speech
         self._is_wake_word = is_wake_word
         self._read = read
@@ -183,11 +186,15 @@ class Listener:
                 if utterance.reading is not utterance.first_reading:
                     utterance.reading.cancel()
                 utterance.reading = None
-        if not utterance.reading and (full or self._quiet >= _READ_AFTER):
+        # A reading can't be stopped. On a slow computer, one of the name alone would hold up the one that counts.
+        pace = min(self._pace(), 1.0)
+        at_comma = utterance.woken and not utterance.first_reading and utterance.age - self._quiet < _AFTER_THE_NAME
+        pause = max(_READ_AFTER, frames_in(pace / 2) if at_comma else 0)
+        if not utterance.reading and (full or self._quiet >= pause):
             utterance.reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
             if not utterance.first_reading:
                 utterance.first_reading, utterance.name_ends = utterance.reading, len(utterance.frames)
-        elif utterance.needs_name and not utterance.first_reading and utterance.age >= _CONFIRM_AFTER:
+        elif utterance.needs_name and not utterance.first_reading and utterance.age >= frames_in(max(1, 4 * pace)):
             utterance.first_reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
 
     def _finish(self, event: Heard | NameAlone | Unheard) -> None:

@@ -9,6 +9,7 @@ import logging
 import math
 import os
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,6 +66,8 @@ class Transcriber:
     def __init__(self, folder: Path, language: str, *, gpu: bool = False) -> None:
         self._folder = folder
         self._language = language
+        self.pace = 0.0
+        """Seconds that the shortest window has lately taken to encode."""
         self.device = "cuda" if gpu and not gpu_problem(folder) else "cpu"
         self._load()
 
@@ -125,7 +128,12 @@ class Transcriber:
 
     def _encoded(self, samples: Samples, window: int) -> ctranslate2.StorageView:
         features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)
-        return self._whisper.encode(np.ascontiguousarray(features, np.float32))
+        started = time.monotonic()
+        encoded = self._whisper.encode(np.ascontiguousarray(features, np.float32))
+        if window == SHORTEST_WINDOW:
+            took = time.monotonic() - started
+            self.pace = min(took, 1.2 * self.pace) if self.pace else took
+        return encoded
 
     def _attempt(self, window: ctranslate2.StorageView, seconds: float, hint: str, *, beams: int) -> _Attempt:
         # Other languages take up to three times the tokens that English does.

@@ -28,6 +28,8 @@ class Question:
     scope: str = ""
     """What a yes for the session would cover. Empty when none can be given."""
     seconds: float = ANSWER_SECONDS
+    caution: str = ""
+    """Names the strangers' text that is in the conversation, if any is."""
 
 
 Approver = Callable[[Question], Awaitable[Decision]]

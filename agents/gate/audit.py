@@ -1,36 +1,88 @@
-"""The record of every call: written before it runs, completed after."""
+"""The record of every request, model message and call. A call is written before it runs, and completed after."""
 
 import json
+import sqlite3
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 from agents.calls import Call, Receipt, Tier
+from agents.gate.masking import MASK, Masker
 from agents.store import Store
+
+_MOST_KEPT = 20_000
+_CALLS = """
+    SELECT audit.id, audit.turn, audit.at, intent, audit.tool, args, audit.summary, audit.tier, decision, outcome,
+        result, source, undo.id AS undo
+    FROM audit LEFT JOIN undo ON undo.id = audit.undo AND NOT undo.spent ORDER BY audit.id DESC LIMIT ?
+"""
 
 
 class Audit:
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store = store
         self._now = now
+        self._masker = Masker()
 
-    async def begin(self, call: Call, tier: Tier | None) -> int:
-        at = self._now().isoformat(timespec="seconds")
+    async def said(self, turn: int, speaker: str, text: str) -> None:
+        """`speaker` is the user, the model as it wrote, or Warden as it answered."""
+        values = (turn, self._moment(), speaker, self._masked(text))
+        await self._store.write("INSERT INTO transcript (turn, at, speaker, text) VALUES (?, ?, ?, ?)", values)
+
+    async def begin(self, call: Call, tier: Tier | None, turn: int, intent: str, *, secret: bool = False) -> int:
+        args = {key: _shortened(value) for key, value in call.args.items()}
+        if secret:
+            args |= dict.fromkeys(args.keys() & {"content", "old", "new"}, MASK)
         return await self._store.write(
-            "INSERT INTO audit (at, tool, args, tier) VALUES (?, ?, ?, ?)",
-            (at, call.tool, json.dumps(dict(call.args)), tier),
+            "INSERT INTO audit (at, turn, intent, tool, args, tier) VALUES (?, ?, ?, ?, ?, ?)",
+            (self._moment(), turn, self._masked(intent), call.tool, json.dumps(self._masker.value(args)), tier),
         )
 
-    async def decided(self, entry: int, decision: str) -> None:
-        await self._store.write("UPDATE audit SET decision = ? WHERE id = ?", (decision, entry))
+    async def decided(self, entry: int, decision: str, tier: Tier) -> None:
+        await self._store.write("UPDATE audit SET decision = ?, tier = ? WHERE id = ?", (decision, tier, entry))
 
-    async def end(self, entry: int, receipt: Receipt) -> None:
+    async def end(self, entry: int, receipt: Receipt, *, secret: bool = False) -> None:
+        if secret:
+            self._masker.learn(receipt.result)
+        result = MASK if secret else self._masked(receipt.result)
         await self._store.write(
-            "UPDATE audit SET outcome = ?, result = ? WHERE id = ?", (receipt.outcome, receipt.result, entry)
+            "UPDATE audit SET summary = ?, outcome = ?, result = ?, source = ?, undo = ? WHERE id = ?",
+            (self._masked(receipt.summary), receipt.outcome, result, receipt.source, receipt.undo, entry),
         )
 
     async def latest(self, limit: int) -> list[dict[str, Any]]:
-        rows = await self._store.rows(
-            "SELECT at, tool, args, tier, decision, outcome, result FROM audit ORDER BY id DESC LIMIT ?", (limit,)
-        )
-        return [dict(row) | {"args": json.loads(row["args"])} for row in reversed(rows)]
+        """Calls, oldest first, each with what the model wrote in its turn."""
+
+        def read(db: sqlite3.Connection) -> list[dict[str, Any]]:
+            said = "SELECT text FROM transcript WHERE turn = ? AND speaker = 'model' ORDER BY id"
+            return [
+                dict(row)
+                | {
+                    "args": json.loads(row["args"]),
+                    "messages": [text for (text,) in db.execute(said, (row["turn"],))],
+                }
+                for row in reversed(db.execute(_CALLS, (limit,)).fetchall())
+            ]
+
+        return await self._store.run(read)
+
+    async def transcript(self, limit: int) -> list[dict[str, Any]]:
+        sql = "SELECT turn, at, speaker, text FROM transcript ORDER BY id DESC LIMIT ?"
+        return [dict(row) for row in reversed(await self._store.rows(sql, (limit,)))]
+
+    async def expire(self, days: int) -> None:
+        for table in ("audit", "transcript"):
+            sql = f"DELETE FROM {table} WHERE julianday(at) < julianday(?) - ?"
+            await self._store.write(sql, (self._moment(), days))
+
+    def _moment(self) -> str:
+        return self._now().isoformat(timespec="seconds")
+
+    def _masked(self, text: str) -> str:
+        return self._masker.text(_shortened(text).encode(errors="replace").decode())
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, str) and len(value) > _MOST_KEPT:
+        return f"{value[:_MOST_KEPT]}[and {len(value) - _MOST_KEPT:,} more characters]"
+    return value

@@ -9,9 +9,12 @@ from typing import Any, Protocol
 
 from agents.calls import Call, Outcome, Receipt, Tier
 from agents.errors import AgentError, RefusedError, StoreError
-from agents.gate.approval import ANSWER_SECONDS, Approver, Decision, Question, visible
+from agents.gate.approval import visible
 from agents.gate.audit import Audit
-from agents.tools.tool import Action, Tool
+from agents.gate.consent import Consent, DeniedError, with_provenance
+from agents.gate.journal import Journal
+from agents.gate.spool import Spool
+from agents.tools.tool import FOR_GOOD, Action, BlockedError, Result, Tool
 
 LOCKED = "Unlock the screen first."
 _WHILE_LOCKED = ("clock", "timer", "alarm", "volume", "media")
@@ -20,115 +23,161 @@ log = logging.getLogger(__name__)
 
 
 class Witness(Protocol):
+    """The turn that a call belongs to."""
+
+    number: int
+    text: str
+
+    @property
+    def own_words(self) -> bool: ...
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """Where the strangers' text that the caller has read came from."""
+
     def calling(self, summary: str) -> None: ...
 
-    def called(self, receipt: Receipt) -> None: ...
-
-
-class _DeniedError(Exception):
-    pass
+    def called(self, receipt: Receipt, *, announced: bool) -> None: ...
 
 
 @dataclass
 class _Passage:
-    """How far one call has come."""
+    """How far one call has come. It is also what a tool sees of the gate."""
 
+    gate: "Gate"
     call: Call
+    turn: Witness
+    sources: tuple[str, ...]
+    approved: Action | None = None
     action: Action | None = None
     entry: int | None = None
     running: bool = False
+    result: Result | None = None
+    undo: int = 0
+
+    @property
+    def request(self) -> str:
+        return self.turn.text
+
+    @property
+    def own_words(self) -> bool:
+        return self.turn.own_words
+
+    async def judge(self, call: Call) -> Action:
+        return await self.gate._judge(_Passage(self.gate, call, self.turn, self.sources))
+
+    async def run(self, call: Call, approved: Action) -> Receipt:
+        return await self.gate._conduct(_Passage(self.gate, call, self.turn, self.sources, approved))
 
 
 class Gate:
     def __init__(
-        self, tools: Sequence[Tool[Any]], audit: Audit, approver: Approver, patience: float = ANSWER_SECONDS
+        self, tools: Sequence[Tool[Any]], consent: Consent, audit: Audit, journal: Journal, spool: Spool
     ) -> None:
-        self.specs = tuple(tool.spec() for tool in tools)
-        self._tools = {tool.name: tool for tool in tools}
-        self._audit = audit
-        self._approver = approver
-        self._patience = patience
         self.locked = False
         """Whether the screen is locked, so that anyone in the room may be asking."""
-        self._grants: set[tuple[str, str]] = set()
+        self._tools = {tool.name: tool for tool in tools}
+        self._consent = consent
+        self._audit = audit
+        self._journal = journal
+        self._spool = spool
 
-    async def run(self, call: Call, witness: Witness) -> None:
-        """`witness` gets exactly one receipt, even if the turn is cancelled."""
-        passage = _Passage(_storable(call))
-        outcome, result = Outcome.FAILED, "Something went wrong inside Warden. The log has the details."
+    async def run(self, call: Call, witness: Witness) -> Receipt:
+        """`witness` gets the receipt even if the turn is cancelled."""
+        return await self._conduct(_Passage(self, _storable(call), witness, witness.sources))
+
+    async def _conduct(self, passage: _Passage) -> Receipt:
+        outcome, text = Outcome.FAILED, "Something went wrong inside Warden. The log has the details."
         try:
-            outcome, result = Outcome.OK, await self._pass(passage, witness)
-        except _DeniedError as denial:
-            outcome, result = Outcome.DENIED, str(denial)
+            await self._pass(passage)
+        except DeniedError as denial:
+            outcome, text = Outcome.DENIED, str(denial)
         except AgentError as error:
             refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not passage.running)
-            outcome, result = Outcome.REFUSED if refused else Outcome.FAILED, str(error)
+            outcome, text = Outcome.REFUSED if refused else Outcome.FAILED, str(error)
         except asyncio.CancelledError:
             outcome = Outcome.FAILED if passage.running else Outcome.DENIED
-            result = "It was stopped part of the way through." if passage.running else "The request was stopped."
+            text = "It was stopped part of the way through." if passage.running else "The request was stopped."
             raise
         except Exception:
-            log.exception("The tool %s failed", call.tool)
+            log.exception("The tool %s failed", passage.call.tool)
         finally:
-            action = passage.action
-            tier, summary = (action.tier, action.summary) if action else (None, f"Use {passage.call.tool}")
-            receipt = Receipt(passage.call, tier, outcome, visible(summary, ""), _clean(result))
-            witness.called(receipt)
+            if passage.result:
+                outcome = Outcome.FAILED if passage.result.failed else Outcome.OK
+            receipt = _receipt(passage, outcome, self._spool.capped(passage.result or Result(text)))
+            passage.turn.called(receipt, announced=passage.entry is not None)
             await self._close(passage, receipt)
+        return receipt
 
-    async def _pass(self, passage: _Passage, witness: Witness) -> str:
+    async def _judge(self, passage: _Passage) -> Action:
         call = passage.call
         tool = self._tools.get(call.tool)
         if tool is None:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
         if self.locked and tool.name not in _WHILE_LOCKED:
             raise RefusedError(LOCKED)
-        args = tool.parse(call.args)
-        action = passage.action = await tool.plan(args)
-        entry = passage.entry = await self._audit.begin(call, action.tier)
-        witness.calling(visible(action.summary, ""))
-        if action.tier in (Tier.SENSITIVE, Tier.NEVER_GRANTABLE):
-            await self._approve(tool.name, action, entry)
-            if await tool.plan(args) != action:
+        return with_provenance(await tool.plan(tool.parse(call.args), passage), call, passage.sources)
+
+    async def _pass(self, passage: _Passage) -> None:
+        planned = passage.action = await self._judge(passage)
+        entry = passage.entry = await self._begin(passage)
+        passage.turn.calling(visible(planned.summary, ""))
+        try:
+            await self._attempt(passage, planned, planned, entry)
+        except BlockedError as blocked:
+            passage.action, passage.running = blocked.action, False
+            await self._attempt(passage, blocked.action, planned, entry)
+
+    async def _attempt(self, passage: _Passage, action: Action, planned: Action, entry: int) -> None:
+        tool = self._tools[passage.call.tool]
+        if action.tier.asks:
+            await self._consent.obtain(tool.name, action, entry, passage.sources, passage.approved)
+            if await self._judge(passage) != planned:
                 raise RefusedError("What it would touch changed while the question was open, so it wasn't done.")
         passage.running = True
+        work = asyncio.create_task(self._perform(passage, tool, action))
+        try:
+            await asyncio.shield(work)
+        except asyncio.CancelledError:
+            if tool.interruptible or action.tier is Tier.READ:
+                work.cancel()
+            await asyncio.gather(work, return_exceptions=True)
+            raise
+
+    async def _perform(self, passage: _Passage, tool: Tool[Any], action: Action) -> None:
         try:
             async with asyncio.timeout(tool.time_limit):
-                return await action.run()
+                given = await action.run()
         except TimeoutError:
             raise AgentError(f"It took longer than {tool.time_limit:g} seconds and was stopped.") from None
+        result = passage.result = Result(given) if isinstance(given, str) else given
+        if result.undo is not None:
+            try:
+                number = await self._journal.record(tool.name, action.tier, _clean(action.summary), result.undo)
+                passage.undo = 0 if result.undo == FOR_GOOD else number
+            except StoreError as error:
+                passage.result = replace(result, text=f"{result.text} It can't be undone. {error}")
 
-    async def _approve(self, tool: str, action: Action, entry: int) -> None:
-        scope = action.scope if action.tier is Tier.SENSITIVE else ""
-        if (tool, scope) in self._grants:
-            await self._audit.decided(entry, "granted earlier")
-            return
-        question = Question(
-            action.tier,
-            visible(action.summary, ""),
-            action.reason,
-            visible(action.detail),
-            action.is_diff,
-            visible(scope, ""),
-            self._patience,
-        )
-        try:
-            async with asyncio.timeout(self._patience):
-                decision = await self._approver(question)
-        except TimeoutError:
-            await self._audit.decided(entry, "no answer")
-            raise _DeniedError("Nobody answered the request for approval.") from None
-        await self._audit.decided(entry, decision.name.lower())
-        if decision is Decision.NO:
-            raise _DeniedError("It wasn't approved.")
-        if decision is Decision.SESSION and scope:
-            self._grants.add((tool, scope))
+    async def _begin(self, passage: _Passage) -> int:
+        action, turn = passage.action, passage.turn
+        tier, secret = (action.tier, action.secret) if action else (None, False)
+        return await self._audit.begin(passage.call, tier, turn.number, turn.text, secret=secret)
 
     async def _close(self, passage: _Passage, receipt: Receipt) -> None:
+        secret = bool(passage.action and passage.action.secret and receipt.outcome is Outcome.OK)
         try:
-            await self._audit.end(passage.entry or await self._audit.begin(passage.call, receipt.tier), receipt)
+            await self._audit.end(passage.entry or await self._begin(passage), receipt, secret=secret)
         except StoreError as error:
             log.error("The end of a call wasn't logged: %s", error)
+
+
+def _receipt(passage: _Passage, outcome: Outcome, result: Result) -> Receipt:
+    action, call = passage.action, passage.call
+    tier, summary = (action.tier, action.summary) if action else (None, f"Use {call.tool}")
+    text, source, file, account = map(_clean, (result.text, result.source, result.file, result.account))
+    return Receipt(
+        call, tier, outcome, visible(summary, ""), text, passage.undo, source, file, account, result.last
+    )
 
 
 def _clean(text: str) -> str:

@@ -1,54 +1,85 @@
 """What a path is to Warden: its workspace, its own parts, a secret, or an ordinary file."""
 
 import os
+import re
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from pathlib import Path
 
+from agents.calls import Tier
 from agents.errors import RefusedError
+from agents.gate.secrets import Secrets, usual_vaults
 
-_SECRET_FOLDERS = {
-    ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store", ".pki", ".mozilla",
-    ".thunderbird", ".librewolf", "keyrings", "kwalletd", "google-chrome", "chromium", "BraveSoftware",
-    "microsoft-edge", "vivaldi", "gcloud", "rclone", "system-connections",
-}  # fmt: skip
-_SECRET_NAMES = (
-    ".env", ".env.*", "*.pem", "*.key", "*.p12", "*.pfx", "*.kdbx", "id_rsa*", "id_ecdsa*", "id_ed25519*",
-    "ssh_host_*_key", ".netrc", ".pgpass", ".npmrc", ".pypirc", ".git-credentials", "credentials",
-    "credentials.*", "secrets.*", "token", ".*_history", ".xauthority",
-)  # fmt: skip
-_SECRET_PATHS = ("/etc/*shadow*", "/proc/[0-9]*", "/run/secrets/*", "*/.config/gh/*", "*/.config/mozilla/*")
+RECORDS = "Warden's records can't be changed by a tool."
+_OF_A_PROCESS = re.compile(r"/proc/\d")
 
 
 @dataclass(frozen=True)
 class Places:
     workspace: Path
-    state: tuple[Path, ...]
-    """Warden's settings and data."""
+    settings: Path
+    records: Path
+    """The database and what undo keeps."""
     code: tuple[Path, ...]
     """Warden's program and models."""
 
-    def resolve(self, path: str) -> Path:
-        """Where `path` really leads, links followed. A relative path starts in the workspace."""
+    def resolve(self, path: str, *, follow: bool = True) -> Path:
+        """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
         try:
-            return Path(os.path.realpath(self.workspace / Path(path).expanduser()))
+            given = self.workspace / Path(path).expanduser()
+            if follow or given.name in ("", ".."):
+                return Path(os.path.realpath(given))
+            return Path(os.path.realpath(given.parent), given.name)
         except (RuntimeError, ValueError, OSError) as error:
             raise RefusedError(f"{path[:200]!r} isn't a usable path: {error}") from None
+
+    def shown(self, path: Path) -> str:
+        workspace = self.workspace.resolve()
+        if path == workspace:
+            return "the workspace"
+        return str(path.relative_to(workspace) if path.is_relative_to(workspace) else path)
 
     def in_workspace(self, path: Path) -> bool:
         return self._innermost(path) == self.workspace
 
     def is_own(self, path: Path) -> bool:
-        return self._innermost(path) in (*self.state, *self.code)
+        return self._innermost(path) in (self.settings, self.records, *self.code)
+
+    def is_record(self, path: Path) -> bool:
+        return self._innermost(path) == self.records
+
+    def secrets(self) -> Secrets:
+        state = (str(self.settings.resolve()), str(self.records.resolve()))
+        return Secrets([*state, *usual_vaults()], str(self.workspace.resolve()))
 
     def is_secret(self, path: Path) -> bool:
-        return (
-            self._innermost(path) in self.state
-            or not _SECRET_FOLDERS.isdisjoint(path.parts)
-            or any(fnmatch(path.name.lower(), pattern) for pattern in _SECRET_NAMES)
-            or any(fnmatch(str(path), pattern) for pattern in _SECRET_PATHS)
-        )
+        return self.secrets().cover(str(path)) or bool(_OF_A_PROCESS.match(str(path)))
+
+    def source(self, path: Path) -> str:
+        """What to call text from `path` if someone other than the user may have written it."""
+        return "" if self.in_workspace(path) else f"the file {path}"
+
+    def to_read(self, path: Path) -> tuple[Tier, str]:
+        """The tier, and why it asks."""
+        if self.is_secret(path):
+            return Tier.SENSITIVE, "It may hold passwords, keys or private data, and the model would see them."
+        return Tier.READ, ""
+
+    def to_change(self, path: Path) -> tuple[Tier, str]:
+        """The tier, and why it asks. Moving a folder changes all that it holds."""
+        if self.is_record(path) or self.records.resolve().is_relative_to(path):
+            raise RefusedError(RECORDS)
+        parts = (self.settings, self.workspace, *self.code)
+        if self.is_own(path) or any(part.resolve().is_relative_to(path) for part in parts):
+            return Tier.NEVER_GRANTABLE, "This changes Warden's own code or settings."
+        if not self.in_workspace(path):
+            return Tier.SENSITIVE, "This is outside Warden's workspace."
+        if self.is_secret(path):
+            return Tier.SENSITIVE, "This may hold passwords or keys."
+        if ".git" in path.relative_to(self.workspace.resolve()).parts:
+            return Tier.SENSITIVE, "Git runs what a repository's own files tell it to."
+        return Tier.REVERSIBLE, ""
 
     def _innermost(self, path: Path) -> Path | None:
-        around = [root for root in (*self.state, *self.code, self.workspace) if path.is_relative_to(root.resolve())]
-        return max(around, key=lambda root: len(root.resolve().parts), default=None)
+        roots = {root: root.resolve() for root in (self.settings, self.records, *self.code, self.workspace)}
+        around = [root for root, real in roots.items() if path.is_relative_to(real)]
+        return max(around, key=lambda root: len(roots[root].parts), default=None)

@@ -27,9 +27,12 @@ def answer_room(context: int) -> int:
     return min(context // 4, 4096)
 
 
+def schema_cost(tools: Sequence[ToolSpec]) -> int:
+    return sum(tokens(tool.description + json.dumps(dict(tool.schema), separators=(",", ":"))) for tool in tools)
+
+
 def prompt_room(context: int, system: Message, tools: Sequence[ToolSpec]) -> int:
-    schemas = sum(tokens(tool.description + json.dumps(dict(tool.schema))) for tool in tools)
-    return context - answer_room(context) - cost([system]) - schemas
+    return context - answer_room(context) - cost([system]) - schema_cost(tools)
 
 
 def turns_to_drop(earlier: Sequence[Sequence[Message]], current: Sequence[Message], room: int) -> int:

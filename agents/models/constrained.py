@@ -30,7 +30,7 @@ def schema(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> dict[str, 
 
 def _request(messages: Sequence[Message]) -> str:
     """The newest request, and the one before it where it answers a question or refers back."""
-    places = [index for index, message in enumerate(messages) if message.role == "user"][-2:]
+    places = [index for index, message in enumerate(messages) if message.role == "user" and message.text][-2:]
     if len(places) == 2:
         newest = messages[places[1]].text
         if not (messages[places[1] - 1].text.endswith("?") or _REFERS_BACK.search(newest)):

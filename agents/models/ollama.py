@@ -5,6 +5,7 @@ and `truncate`.
 """
 
 import asyncio
+import base64
 import contextlib
 import json
 from collections.abc import AsyncGenerator, Iterator, Sequence
@@ -38,6 +39,7 @@ class ModelChoice:
 class Profile:
     tools: bool
     thinking: bool
+    vision: bool
     context: int
     remote: bool
     """Whether what is sent to this model leaves the machine."""
@@ -49,6 +51,8 @@ class OllamaModel:
         self._http: httpx.AsyncClient | None = None
         self._profile: Profile | None = None
         self._used = False
+        self.read_seconds = 0.0
+        """How long the server took to read the last prompt."""
 
     async def profile(self, *, fresh: bool = False) -> Profile:
         if self._profile is None or fresh:
@@ -63,6 +67,7 @@ class OllamaModel:
                 self._profile = Profile(
                     tools="tools" in capabilities,
                     thinking="thinking" in capabilities,
+                    vision="vision" in capabilities,
                     context=min([self.choice.context, *trained]),
                     remote=bool(shown.get("remote_host"))
                     or self.choice.name.endswith((":cloud", "-cloud"))
@@ -90,6 +95,19 @@ class OllamaModel:
             yield piece
         if reader and (call := reader.call()):
             yield call
+
+    async def answer(self, question: str, *, image: bytes = b"", schema: object = None) -> str:
+        """One question, outside the conversation."""
+        body = await self._body([Message("user", question)], ())
+        if image:
+            body["messages"][0]["images"] = [base64.b64encode(image).decode()]
+        if schema:
+            body["format"] = schema
+        text = "".join([message.get("content") or "" async for message in self._stream(body)])
+        reasoning = ReasoningFilter()
+        return "".join(
+            each for each in (*reasoning.feed(text), *reasoning.finish()) if isinstance(each, str)
+        ).strip()
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
         body = await self._body([*messages, Message("user", ".")], tools)
@@ -157,6 +175,7 @@ class OllamaModel:
                         raise _failure(str(chunk["error"]))
                     yield chunk.get("message") or {}
                     if chunk.get("done"):
+                        self.read_seconds = chunk.get("prompt_eval_duration", 0) / 1e9
                         return
             raise httpx.ReadError("the stream ended early")
 

@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
+from agents.rows import Rows
 from agents.store import Store
 
 LATE_AFTER = 10
@@ -28,10 +29,13 @@ class Due:
 
 
 class Deadlines(ABC, Generic[T]):
+    table: ClassVar[str]
+
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self.now = now
         self._store = store
         self._changed = asyncio.Event()
+        self.rows = Rows(store, self.table, self._changed.set)
 
     async def watch(self, ring: Callable[[Due], None]) -> None:
         """Ring for each when it is due, for ever. Only the process that holds the home's lock may."""

@@ -50,6 +50,7 @@ class Entry:
 
 
 class Entries(Deadlines[Entry]):
+    table = "entries"
     _rung: tuple[Entry, float] | None = None
 
     async def all(self, kind: Kind | None = None) -> list[Entry]:

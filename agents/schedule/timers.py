@@ -32,6 +32,8 @@ class Timer:
 
 
 class Timers(Deadlines[Timer]):
+    table = "timers"
+
     async def all(self) -> list[Timer]:
         return [Timer(**row) for row in await self._store.rows("SELECT * FROM timers ORDER BY deadline")]
 

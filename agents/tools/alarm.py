@@ -1,6 +1,6 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from agents.schedule.entries import Entries, Entry
 from agents.schedule.moments import later
 from agents.schedule.wording import duration_text, listed, time_text
 from agents.tools.scheduled import Scheduled, ScheduledArguments
-from agents.tools.tool import Action, Tool
+from agents.tools.tool import Action, Caller, Tool
 
 SNOOZE_SECONDS = 600
 
@@ -33,7 +33,7 @@ class AlarmTool(Tool[AlarmArguments]):
         self._alarms = Scheduled(entries, "alarm")
         self._is_silent = is_silent
 
-    async def plan(self, args: AlarmArguments) -> Action:
+    async def plan(self, args: AlarmArguments, caller: Caller) -> Action:
         name = " ".join(args.name.split()).removesuffix("alarm").strip()
         match args.action:
             case "list":
@@ -49,7 +49,10 @@ class AlarmTool(Tool[AlarmArguments]):
                 every = args.action == "cancel_all"
                 summary = "Cancel alarms" if every else "Cancel an alarm"
                 run = partial(self._alarms.cancel, args, name, every=every)
-        return Action(Tier.REVERSIBLE, summary, run)
+        return Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self._entries.rows.restore(data)
 
     async def _set(self, alarms: list[Entry], when: str) -> str:
         for alarm in alarms:

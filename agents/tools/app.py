@@ -17,7 +17,7 @@ from agents.calls import Tier
 from agents.errors import ToolError
 from agents.gate.places import Places
 from agents.schedule.wording import listed
-from agents.tools.tool import Action, Arguments, Tool
+from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool
 
 _FAILS_WITHIN = 0.25
 # What a viewer only shows. A page, a drawing, a playlist or an office file can fetch or run things.
@@ -42,7 +42,7 @@ class AppTool(Tool[AppArguments]):
         self._applications = applications
         self._places = places
 
-    async def plan(self, args: AppArguments) -> Action:
+    async def plan(self, args: AppArguments, caller: Caller) -> Action:
         return await asyncio.to_thread(self._plan, args.name.strip())
 
     def _plan(self, name: str) -> Action:
@@ -71,9 +71,9 @@ class AppTool(Tool[AppArguments]):
             raise ToolError("Opening files needs xdg-open. Install xdg-utils.")
         run = partial(_start, ("xdg-open", str(path)), path.name or str(path))
         if path.is_dir() or (_is_inert(path) and not self._places.is_secret(path)):
-            return Action(Tier.REVERSIBLE, f"Open {path}", run)
+            return Action(Tier.REVERSIBLE, f"Open {path}", run, target=str(path))
         reason = "Opening this kind of file may run a program, reach the network or show a secret."
-        return Action(Tier.SENSITIVE, f"Open {path.name}", run, reason, f"xdg-open {path}")
+        return Action(Tier.SENSITIVE, f"Open {path.name}", run, reason, f"xdg-open {path}", target=str(path))
 
 
 def _is_inert(path: Path) -> bool:
@@ -91,7 +91,7 @@ def _is_inert(path: Path) -> bool:
     )
 
 
-async def _start(command: Sequence[str], name: str, folder: str = "") -> str:
+async def _start(command: Sequence[str], name: str, folder: str = "") -> Result:
     def start() -> int | None:
         process = subprocess.Popen(
             command,
@@ -112,4 +112,4 @@ async def _start(command: Sequence[str], name: str, folder: str = "") -> str:
         raise ToolError(f"{name} can't be started: {error.strerror}.") from error
     if status:
         raise ToolError(f"{name} didn't open: {Path(command[0]).name} ended with status {status}.")
-    return f"Opening {name}."
+    return Result(f"Opening {name}.", undo=FOR_GOOD)

@@ -10,7 +10,7 @@ from agents.reflex.wording import plain
 from agents.schedule.moments import parse_day
 from agents.schedule.wording import WEEKDAYS, date_text, time_text
 from agents.schedule.zones import Zones
-from agents.tools.tool import Action, Arguments, Tool
+from agents.tools.tool import Action, Arguments, Caller, Tool
 
 
 class ClockArguments(Arguments):
@@ -29,7 +29,7 @@ class ClockTool(Tool[ClockArguments]):
         self._now = now
         self._zones = zones
 
-    async def plan(self, args: ClockArguments) -> Action:
+    async def plan(self, args: ClockArguments, caller: Caller) -> Action:
         async def tell() -> str:
             here = self._now()
             there = self._in(args.place, here) if args.place else here

@@ -1,12 +1,12 @@
 import asyncio
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from agents.bus import PROPERTIES, Bus, BusError
 from agents.calls import Tier
 from agents.errors import ToolError
-from agents.tools.tool import Action, Arguments, Tool
+from agents.tools.tool import Action, Arguments, Caller, Result, Tool
 
 _PREFIX = "org.mpris.MediaPlayer2."
 _PATH = "/org/mpris/MediaPlayer2"
@@ -37,7 +37,7 @@ class MediaTool(Tool[MediaArguments]):
         self._bus = bus
         self._last = ""
 
-    async def plan(self, args: MediaArguments) -> Action:
+    async def plan(self, args: MediaArguments, caller: Caller) -> Action:
         match args.action:
             case "status":
                 return Action(Tier.READ, "Check what is playing", self._status)
@@ -48,31 +48,44 @@ class MediaTool(Tool[MediaArguments]):
             case _:
                 return Action(Tier.REVERSIBLE, f"Go to the {args.action} track", partial(self._skip, args.action))
 
+    async def undo(self, data: Any) -> None:
+        for name, method, track in data:
+            player = await self._look(name)
+            if player is None or player.track != track:
+                raise ToolError("The player has moved on since, so I left it as it is.")
+            already = method == {"Playing": "Play", "Paused": "Pause"}.get(player.status)
+            if not already and await self._command(player, method) == player:
+                raise ToolError("The player didn't go back.")
+
     async def _status(self) -> str:
         player = (await self._players())[0]
         if player.status == "Playing":
             return f"Playing {player.title or 'something without a title'}."
         return f"{player.title} is paused." if player.status == "Paused" and player.title else "Nothing is playing."
 
-    async def _pause(self) -> str:
+    async def _pause(self) -> Result:
         playing = [player for player in await self._players() if player.status == "Playing"]
         for player in reversed(playing):
             if (await self._command(player, "Pause")).status == "Playing":
                 raise ToolError("The player didn't pause.")
-        return "Paused." if playing else "Nothing is playing."
+        undo = [[player.name, "Play", player.track] for player in playing]
+        return Result("Paused." if playing else "Nothing is playing.", undo=undo or None)
 
-    async def _play(self) -> str:
+    async def _play(self) -> Result:
         player = (await self._players())[0]
         if player.status != "Playing" and (await self._command(player, "Play")).status != "Playing":
             raise ToolError("The player has nothing to play.")
-        return "Playing."
+        return Result(
+            "Playing.", undo=None if player.status == "Playing" else [[player.name, "Pause", player.track]]
+        )
 
-    async def _skip(self, direction: str) -> str:
+    async def _skip(self, direction: str) -> Result:
         before = (await self._players())[0]
         after = await self._command(before, direction.title())
         if after.track == before.track:
             raise ToolError("The player stayed on this track.")
-        return f"Now on {after.title}." if after.title else "Skipped."
+        back = [after.name, "Previous" if direction == "next" else "Next", after.track]
+        return Result(f"Now on {after.title}." if after.title else "Skipped.", undo=[back])
 
     async def _command(self, player: _Player, method: str) -> _Player:
         """Players answer before they act, so this waits to see the change."""

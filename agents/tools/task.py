@@ -1,12 +1,12 @@
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from agents.calls import Tier
 from agents.schedule.entries import Entries, Entry
 from agents.tools.scheduled import Scheduled, ScheduledArguments
-from agents.tools.tool import Action, Tool, needed
+from agents.tools.tool import Action, Caller, Tool, needed
 
 
 class TaskArguments(ScheduledArguments):
@@ -24,17 +24,22 @@ class TaskTool(Tool[TaskArguments]):
         self._entries = entries
         self._reminders = Scheduled(entries, "reminder")
 
-    async def plan(self, args: TaskArguments) -> Action:
+    async def plan(self, args: TaskArguments, caller: Caller) -> Action:
         text = " ".join(args.text.split()).rstrip(".")
         if args.action == "list":
             return Action(Tier.READ, "Check the reminders", partial(self._reminders.tell, args, text))
         if args.action == "create":
             reminder = self._reminders.planned(args, needed(text or None, "Give text: what to remind the user of."))
             summary = f"Set a reminder for {reminder.when_text(self._entries.now())}"
-            return Action(Tier.REVERSIBLE, summary, partial(self._create, reminder))
-        every = args.action == "cancel_all"
-        run = partial(self._reminders.cancel, args, text, every=every)
-        return Action(Tier.REVERSIBLE, "Cancel reminders" if every else "Cancel a reminder", run)
+            run = partial(self._create, reminder)
+        else:
+            every = args.action == "cancel_all"
+            summary = "Cancel reminders" if every else "Cancel a reminder"
+            run = partial(self._reminders.cancel, args, text, every=every)
+        return Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self._entries.rows.restore(data)
 
     async def _create(self, reminder: Entry) -> str:
         await self._entries.add("reminder", reminder.text, reminder.at, reminder.repeat)

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from agents.schedule.durations import parse_duration
 from agents.schedule.timers import Timer, Timers
 from agents.schedule.wording import counted, duration_text, listed, sentence
 from agents.tools.naming import called
-from agents.tools.tool import Action, Arguments, Tool, needed
+from agents.tools.tool import Action, Arguments, Caller, Tool, needed
 
 MAX_SECONDS = 30 * 86400
 MAX_TIMERS = 100
@@ -32,7 +32,7 @@ class TimerTool(Tool[TimerArguments]):
     def __init__(self, timers: Timers) -> None:
         self._timers = timers
 
-    async def plan(self, args: TimerArguments) -> Action:
+    async def plan(self, args: TimerArguments, caller: Caller) -> Action:
         name = " ".join(args.name.split()).removesuffix("timer").strip()
         match args.action:
             case "list":
@@ -50,7 +50,10 @@ class TimerTool(Tool[TimerArguments]):
                 seconds = _length(args)
                 summary = f"{args.action.title()} a timer by {duration_text(seconds)}"
                 run = partial(self._move, name, seconds if args.action == "extend" else -seconds)
-        return Action(Tier.REVERSIBLE, summary, run)
+        return Action(Tier.REVERSIBLE, summary, self._timers.rows.tracked(run), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self._timers.rows.restore(data)
 
     async def _start(self, name: str, seconds: int) -> str:
         if len(await self._timers.all()) >= MAX_TIMERS:

@@ -2,16 +2,17 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from agents.calls import Tier
 from agents.errors import ToolError
+from agents.rows import Rows
 from agents.schedule.wording import counted, listed
 from agents.store import Store
 from agents.tools.naming import called
-from agents.tools.tool import Action, Arguments, Tool, needed
+from agents.tools.tool import Action, Arguments, Caller, Tool, needed
 
 MAX_ITEMS = 1000
 KEEP_REMOVED_DAYS = 30
@@ -43,8 +44,9 @@ class TodoTool(Tool[TodoArguments]):
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store = store
         self._now = now
+        self._rows = Rows(store, "todos")
 
-    async def plan(self, args: TodoArguments) -> Action:
+    async def plan(self, args: TodoArguments, caller: Caller) -> Action:
         name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
         match args.action:
             case "lists":
@@ -52,13 +54,18 @@ class TodoTool(Tool[TodoArguments]):
             case "list":
                 return Action(Tier.READ, f"Read the {name} list", partial(self._read, name, item))
             case "clear":
-                return Action(Tier.REVERSIBLE, f"Clear the {name} list", partial(self._clear, name))
+                summary, run = f"Clear the {name} list", partial(self._clear, name)
             case "restore":
-                return Action(Tier.REVERSIBLE, "Put back what was last removed from a list", self._restore)
-        item = needed(item or None, "Give item: the words of the entry.")
-        if args.action == "add":
-            return Action(Tier.REVERSIBLE, f"Add to the {name} list", partial(self._add, name, item))
-        return Action(Tier.REVERSIBLE, f"Remove from the {name} list", partial(self._remove, name, item))
+                summary, run = "Put back what was last removed from a list", partial(self._restore)
+            case _:
+                item = needed(item or None, "Give item: the words of the entry.")
+                adds = args.action == "add"
+                summary = f"{'Add to' if adds else 'Remove from'} the {name} list"
+                run = partial(self._add if adds else self._remove, name, item)
+        return Action(Tier.REVERSIBLE, summary, self._rows.tracked(run), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self._rows.restore(data)
 
     async def _meant(self, words: str) -> str:
         """A list without a name is the one that was last added to."""

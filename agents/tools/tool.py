@@ -1,18 +1,25 @@
 """What every tool is: a noun, typed arguments, and a plan that the gate can judge before anything happens."""
 
+import asyncio
+import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from agents.calls import Tier
+from agents.calls import Call, Receipt, Tier
 from agents.errors import RefusedError
 from agents.models.messages import ToolSpec
 
 MAX_RESULT = 4000
-"""Characters of a file or of a command's output that go back to the model at once."""
+"""Characters that go back to the model at once: near 1,000 tokens."""
+PAGE = MAX_RESULT - 100
+"""For a tool that pages by itself, with room for its word on how to go on."""
+
+FOR_GOOD = "for good"
+"""As a result's `undo`: "undo that" must say that it can't, rather than reverse something earlier."""
 
 T = TypeVar("T")
 
@@ -25,18 +32,71 @@ A = TypeVar("A", bound=Arguments)
 
 
 @dataclass(frozen=True)
+class Result:
+    """For a tool that has more to give than its text."""
+
+    text: str
+    failed: bool = False
+    undo: Any = None
+    """JSON that the tool's `undo` can reverse the call from."""
+    source: str = ""
+    """Where the text came from, if a stranger may have written it."""
+    file: str = ""
+    """A file to hand to the user."""
+    account: str = ""
+    """What happened, for the user, where the text isn't fit to be said."""
+    last: bool = False
+    """The turn ends here, with the account."""
+
+
+@dataclass(frozen=True)
 class Action:
     """What a call would do. Two plans are equal when the user would be shown the same thing."""
 
     tier: Tier
     summary: str
-    run: Callable[[], Awaitable[str]] = field(compare=False)
+    run: Callable[[], Awaitable[str | Result]] = field(compare=False)
     reason: str = ""
     """Why this needs the user's yes."""
     detail: str = ""
     is_diff: bool = False
     scope: str = ""
     """What a yes for the session covers. Without one, the call asks every time."""
+    basis: int = field(default=0, compare=False)
+    """A grant lapses when this changes."""
+    target: str = ""
+    """What it acts on, resolved. A plan's approval holds only while this stays the same."""
+    reaches: bool = False
+    """Whether it sends data out, or acts after the turn. Such a call asks while a stranger's text is about."""
+    secret: bool = False
+    """Whether its result must stay out of the audit trail."""
+    beyond: "Action | None" = field(default=None, compare=False)
+    """The most that it may turn out to need."""
+
+
+class BlockedError(Exception):
+    """An attempt changed nothing, and found that the call needs `action`."""
+
+    def __init__(self, action: Action) -> None:
+        self.action = action
+
+
+class Caller(Protocol):
+    """The gate, as a tool sees it during one call."""
+
+    @property
+    def turn(self) -> object: ...
+
+    @property
+    def request(self) -> str: ...
+
+    @property
+    def own_words(self) -> bool:
+        """Whether the user gave the arguments, and no model."""
+
+    async def judge(self, call: Call) -> Action: ...
+
+    async def run(self, call: Call, approved: Action) -> Receipt: ...
 
 
 class Tool(ABC, Generic[A]):
@@ -44,11 +104,17 @@ class Tool(ABC, Generic[A]):
     description: ClassVar[str]
     cues: ClassVar[str]
     time_limit: float = 10
+    interruptible: ClassVar[bool] = False
+    """Otherwise a stop waits for the call, so that what it changed is known and can be undone."""
     arguments: type[A]
 
     @abstractmethod
-    async def plan(self, args: A) -> Action:
+    async def plan(self, args: A, caller: Caller) -> Action:
         """Work out what the call would do, changing nothing."""
+
+    async def undo(self, data: Any) -> None:
+        """Reverse a call from its result's `undo`. Raises ToolError rather than overwrite a later change."""
+        raise RefusedError("That can't be undone.")
 
     def parse(self, args: Mapping[str, Any]) -> A:
         try:
@@ -63,9 +129,17 @@ class Tool(ABC, Generic[A]):
 
     def spec(self) -> ToolSpec:
         full = self.arguments.model_json_schema()
-        properties = {name: _plain(entry) for name, entry in full["properties"].items()}
-        schema = {"type": "object", "properties": properties, "required": full.get("required", [])}
+        schema = _plain(full, full.get("$defs", {}))
+        schema.pop("description", None)
         return ToolSpec(self.name, self.description, schema, self.cues)
+
+
+async def finished(work: Awaitable[T]) -> T:
+    """For the last step of an interruptible call: once a change has begun, its result must reach the gate."""
+    task = asyncio.ensure_future(work)
+    with contextlib.suppress(asyncio.CancelledError):
+        return await asyncio.shield(task)
+    return await task
 
 
 def needed(value: T | None, message: str) -> T:
@@ -75,9 +149,16 @@ def needed(value: T | None, message: str) -> T:
     return value
 
 
-def _plain(entry: dict[str, Any]) -> dict[str, Any]:
-    """A property with only the keywords that Ollama passes on to the model."""
+def _plain(entry: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:
+    """A schema with only the keywords that Ollama passes on to the model."""
     entry = {**entry.get("anyOf", [{}])[0], **entry}
+    entry = {**named.get(entry.get("$ref", "").rpartition("/")[2], {}), **entry}
     if "const" in entry:
         entry["enum"] = [entry["const"]]
-    return {key: entry[key] for key in ("type", "enum", "description") if key in entry}
+    plain: dict[str, Any] = {key: entry[key] for key in ("type", "enum", "description") if key in entry}
+    if "items" in entry:
+        plain["items"] = _plain(entry["items"], named)
+    if "properties" in entry:
+        plain["properties"] = {name: _plain(each, named) for name, each in entry["properties"].items()}
+        plain["required"] = entry.get("required", [])
+    return plain

@@ -1,15 +1,16 @@
 import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from agents.calls import Tier
 from agents.errors import ToolError
-from agents.tools.tool import Action, Arguments, Tool, needed
+from agents.tools.tool import Action, Arguments, Caller, Result, Tool, needed
 
 STEP = 10
-_MUTED = "The {} is muted."
 
 
 class VolumeArguments(Arguments):
@@ -24,7 +25,7 @@ class VolumeTool(Tool[VolumeArguments]):
     cues = r"volume|loud|quiet|soft|mute|unmute|sound|mic\b|microphone|speaker|turn it"
     arguments = VolumeArguments
 
-    async def plan(self, args: VolumeArguments) -> Action:
+    async def plan(self, args: VolumeArguments, caller: Caller) -> Action:
         if args.action == "set":
             needed(args.percent, "Give percent, from 0 to 100.")
         summary = {
@@ -36,20 +37,26 @@ class VolumeTool(Tool[VolumeArguments]):
         tier = Tier.READ if args.action == "get" else Tier.REVERSIBLE
         return Action(tier, summary, partial(asyncio.to_thread, _apply, args))
 
+    async def undo(self, data: Any) -> None:
+        await asyncio.to_thread(_restore, *data)
+
 
 async def is_silent() -> bool:
     """Whether the speaker is known to be muted or at zero."""
+
+    def look() -> bool:
+        with _opened("speaker") as (_, find):
+            return bool(find().mute or not _percent(find()))
+
     try:
-        return await asyncio.to_thread(_apply, VolumeArguments(action="get")) in (
-            _MUTED.format("speaker"),
-            "Volume is 0%.",
-        )
+        return await asyncio.to_thread(look)
     except ToolError:
         return False
 
 
-def _apply(args: VolumeArguments) -> str:
-    """Works through PulseAudio's protocol, which PipeWire serves too. The answer is read back from the server."""
+@contextmanager
+def _opened(kind: str) -> Iterator[tuple[Any, Callable[[], Any]]]:
+    """The server, and a way to read the device. PipeWire serves PulseAudio's protocol too."""
     try:
         import pulsectl
     except OSError as error:
@@ -57,22 +64,44 @@ def _apply(args: VolumeArguments) -> str:
     try:
         with pulsectl.Pulse("Warden", connect=False) as pulse:
             pulse.connect(autospawn=False)
-            find = pulse.sink_default_get if args.device == "speaker" else pulse.source_default_get
-            device = find()
-            level, step = round(device.volume.value_flat * 100), args.percent or STEP
-            target = {"set": args.percent, "up": max(level, min(level + step, 100)), "down": max(level - step, 0)}
-            if (percent := target.get(args.action)) is not None:
-                pulse.volume_set_all_chans(device, percent / 100)
-            if args.action in ("mute", "unmute"):
-                pulse.mute(device, args.action == "mute")
-            elif percent and args.action != "down" and args.device == "speaker":
-                pulse.mute(device, False)
-            device = find()
+            yield pulse, pulse.sink_default_get if kind == "speaker" else pulse.source_default_get
     except pulsectl.PulseIndexError as error:
-        raise ToolError(f"There is no {args.device}. Is it plugged in?") from error
+        raise ToolError(f"There is no {kind}. Is it plugged in?") from error
     except (pulsectl.PulseError, pulsectl.PulseDisconnected) as error:
         raise ToolError("I can't reach the sound server. Is PulseAudio or PipeWire running?") from error
-    if device.mute:
-        return _MUTED.format(args.device)
+
+
+def _percent(device: Any) -> int:
+    return int(round(device.volume.value_flat * 100))  # noqa: RUF046
+
+
+def _state(device: Any) -> list[Any]:
+    return [device.name, bool(device.mute), [round(value, 3) for value in device.volume.values]]
+
+
+def _apply(args: VolumeArguments) -> Result:
+    """The answer is read back from the server."""
+    with _opened(args.device) as (pulse, find):
+        device = find()
+        before, level, step = _state(device), _percent(device), args.percent or STEP
+        target = {"set": args.percent, "up": max(level, min(level + step, 100)), "down": max(level - step, 0)}
+        if (percent := target.get(args.action)) is not None:
+            pulse.volume_set_all_chans(device, percent / 100)
+        if args.action in ("mute", "unmute"):
+            pulse.mute(device, args.action == "mute")
+        elif percent and args.action != "down" and args.device == "speaker":
+            pulse.mute(device, False)
+        device = find()
     subject = "Volume" if args.device == "speaker" else "Microphone volume"
-    return f"{subject} is {round(device.volume.value_flat * 100)}%."
+    text = f"The {args.device} is muted." if device.mute else f"{subject} is {_percent(device)}%."
+    return Result(text, undo=None if args.action == "get" else [args.device, before, _state(device)])
+
+
+def _restore(kind: str, before: list[Any], after: list[Any]) -> None:
+    with _opened(kind) as (pulse, find):
+        device = find()
+        if _state(device) != after:
+            raise ToolError("The volume has been changed since, so I left it as it is.")
+        _, muted, device.volume.values = before
+        pulse.volume_set(device, device.volume)
+        pulse.mute(device, muted)

@@ -8,10 +8,9 @@ from dbus_next.message import Message
 from dbus_next.signature import Variant
 
 from agents.bus import Bus, BusError
+from agents.portal import PORTAL, PORTAL_PATH
 from app.assistant.events import SystemTheme
 
-PORTAL = "org.freedesktop.portal.Desktop"
-PORTAL_PATH = "/org/freedesktop/portal/desktop"
 _SETTINGS = "org.freedesktop.portal.Settings"
 _KEY = ["org.freedesktop.appearance", "color-scheme"]
 

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import math
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from typing import Any
 
 from agents.bus import BusError
@@ -13,6 +13,7 @@ from agents.events import Answer, Origin, SeatEvent, TurnEnded
 from agents.schedule.deadlines import Deadlines, Due
 from app import wiring
 from app.assistant import rehearsal, service
+from app.assistant.activity import Activity
 from app.assistant.appearance import follow_theme
 from app.assistant.approvals import Approvals
 from app.assistant.conversation import Conversation
@@ -34,6 +35,7 @@ from app.assistant.ringer import Ringer
 from app.assistant.speech import Speech
 from app.assistant.surroundings import Surroundings
 from app.assistant.talk_key import TalkKey
+from app.assistant.tasks import Tasks
 from app.errors import WardenError
 from app.install.understanding import Understanding
 from app.own_phrases import OwnPhrases
@@ -66,9 +68,11 @@ class Assistant:
         self._settings = self._file.load().settings
         self._status = Status()
         self._problems: dict[str, str] = {}
-        self._muted = self._started = self._microphone_tried = self._microphone_wanted = self._locked = False
+        self._muted = self._started = self._microphone_tried = self._microphone_wanted = False
         self._trying_wake_word = False
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks(self._on_failure)
+        self._spawn = self._tasks.spawn
+        self.activity = Activity(core, emit)
         self._applying = asyncio.Lock()
         self._quitting = asyncio.Event()
         loop = asyncio.get_running_loop()
@@ -97,13 +101,12 @@ class Assistant:
                 self._note("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
             self._spawn(follow_theme(self._core.bus, self._emit))
             self._spawn(self._around.run())
+            self._spawn(self.activity.run())
             self._spawn(self._follow_settings())
             await self._quitting.wait()
         finally:
             self._conversation.stop()
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await self._tasks.close()
             await asyncio.gather(asyncio.to_thread(self.speech.close), asyncio.to_thread(self._keeper.close))
 
     def show(self) -> None:
@@ -130,8 +133,8 @@ class Assistant:
     def warm(self) -> None:
         self._keeper.warm()
 
-    def set_metering(self, wanted: bool) -> None:
-        self.speech.ears.metering = wanted
+    def set_window_shown(self, shown: bool) -> None:
+        self.speech.ears.metering = self._core.desktop.window_shown = shown
 
     def try_wake_word(self, trying: bool) -> None:
         self._trying_wake_word = trying
@@ -146,6 +149,9 @@ class Assistant:
 
     async def ask(self, text: str, origin: Origin) -> Answer:
         return await self._core.seat.submit(text, origin).answer()
+
+    async def undo(self, number: int | None, origin: Origin) -> Answer:
+        return await self._core.undo(number, origin)
 
     async def set_muted(self, muted: bool) -> None:
         self._muted, self._microphone_tried = muted, False
@@ -178,6 +184,8 @@ class Assistant:
     def on_seat(self, event: SeatEvent) -> None:
         self._conversation.on_seat(event)
         self._emit(event)
+        if isinstance(event, TurnEnded) and event.answer.calls:
+            self.activity.changed()
         if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
             self._keeper.check()
         self._refresh()
@@ -264,9 +272,8 @@ class Assistant:
 
     def _on_surroundings(self) -> None:
         around = self._around
-        if around.locked and not self._locked:
+        if around.locked and not self._core.seat.locked:
             self._conversation.stop()
-        self._locked = around.locked
         self._core.seat.set_locked(around.locked)
         if self._keeper.thrifty != around.on_battery:
             self._keeper.thrifty = around.on_battery
@@ -326,17 +333,8 @@ class Assistant:
             return State.STARTING
         return State.IDLE if self._can_hear else State.MUTED
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._reap)
-        return task
-
-    def _reap(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.error("A part of Warden stopped", exc_info=error)
-            self._note("internal", f"A part of Warden stopped ({error}). Restart it; {self._home.log} has more.")
+    def _on_failure(self, error: BaseException) -> None:
+        self._note("internal", f"A part of Warden stopped ({error}). Restart it; {self._home.log} has more.")
 
 
 async def live(

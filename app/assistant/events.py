@@ -1,11 +1,15 @@
 """What the assistant tells the windows. All of it is frozen, so it may cross threads."""
 
+import json
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from agents.calls import Outcome
 from agents.events import SeatEvent
 from agents.gate.approval import Question
+from agents.gate.grants import Grant
 from agents.models.messages import Message
 from app.settings import Settings
 from voice.events import Level
@@ -79,6 +83,46 @@ class WakeTried:
 
 
 @dataclass(frozen=True)
+class Deed:
+    """A call, as the audit trail has it."""
+
+    turn: int | None
+    at: datetime
+    intent: str
+    summary: str
+    outcome: Outcome | None
+    details: str
+    undo: int
+
+    @classmethod
+    def of(cls, entry: dict[str, Any]) -> "Deed":
+        facts = {
+            "Call": f"{entry['tool']} {json.dumps(entry['args'], ensure_ascii=False)[:1000]}",
+            "Tier": (entry["tier"] or "").replace("_", " "),
+            "Decision": entry["decision"],
+            "Text from": entry["source"],
+            "Result": entry["result"],
+            "Model": " ".join(entry["messages"])[:1000],
+        }
+        return cls(
+            entry["turn"],
+            datetime.fromisoformat(entry["at"]),
+            entry["intent"] or "",
+            entry["summary"] or f"Use {entry['tool']}",
+            entry["outcome"] and Outcome(entry["outcome"]),
+            "\n".join(f"{name}: {value}" for name, value in facts.items() if value),
+            entry["undo"] or 0,
+        )
+
+
+@dataclass(frozen=True)
+class ActivityChanged:
+    deeds: tuple[Deed, ...]
+    grants: tuple[Grant, ...]
+    undoable: frozenset[int]
+
+
+@dataclass(frozen=True)
 class ShowAsked:
     pass
 
@@ -94,5 +138,6 @@ Event = (
     | Settled
     | SystemTheme
     | WakeTried
+    | ActivityChanged
     | ShowAsked
 )

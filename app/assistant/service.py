@@ -5,6 +5,8 @@
 
 import asyncio
 import json
+import re
+from dataclasses import asdict
 from typing import Any, Protocol
 
 from dbus_next.constants import NameFlag, RequestNameReply
@@ -13,17 +15,21 @@ from dbus_next.service import ServiceInterface, method
 
 from agents.bus import Bus, BusError
 from agents.events import Answer, Origin
-from app.errors import WardenError
+from app.assistant.activity import Activity
+from app.errors import UsageError, WardenError
 from app.paths import APP_ID, BUS_PATH
 
 
 class Driven(Protocol):
+    activity: Activity
+
     def show(self) -> None: ...
     def talk(self) -> None: ...
     def stop(self) -> None: ...
     def quit(self) -> None: ...
     def report(self) -> dict[str, Any]: ...
     async def ask(self, text: str, origin: Origin) -> Answer: ...
+    async def undo(self, number: int | None, origin: Origin) -> Answer: ...
     async def configure(self, key: str, value: object) -> None: ...
 
 
@@ -60,11 +66,32 @@ class _Service(ServiceInterface):
         return json.dumps((await self._assistant.ask(text, Origin.COMMAND)).as_json())
 
     @method()
+    async def Undo(self, number: "s") -> "s":
+        return json.dumps((await self._assistant.undo(_number(number), Origin.COMMAND)).as_json())
+
+    @method()
+    def Grants(self) -> "s":
+        return json.dumps([asdict(grant) for grant in self._assistant.activity.grants()])
+
+    @method()
+    async def Revoke(self, number: "s") -> "s":
+        try:
+            return json.dumps([asdict(grant) for grant in self._assistant.activity.revoke(_number(number))])
+        except WardenError as error:
+            raise _refusal(error) from None
+
+    @method()
     async def Configure(self, key: "s", value: "s"):
         try:
             await self._assistant.configure(key, value)
         except WardenError as error:
             raise _refusal(error) from None
+
+
+def _number(text: str) -> int | None:
+    if text and not re.fullmatch("[1-9][0-9]{0,15}", text):
+        raise _refusal(UsageError("Give a whole number from 1, or an empty text."))
+    return int(text) if text else None
 
 
 def _refusal(error: WardenError) -> DBusError:

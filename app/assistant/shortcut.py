@@ -2,15 +2,13 @@
 
 import asyncio
 import contextlib
-import secrets
 from collections.abc import Callable
-from typing import Any
 
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
 from agents.bus import DBUS, PROPERTIES, Bus, BusError
-from app.assistant.appearance import PORTAL, PORTAL_PATH
+from agents.portal import PORTAL, PORTAL_PATH, Portal
 from app.paths import APP_ID
 
 MISSING = "This desktop has no global shortcuts portal. In its keyboard settings, bind a key to `warden talk`."
@@ -31,15 +29,13 @@ class Shortcut:
         self._pressed = pressed
         self._report = report
         self._session = ""
-        self._responses: dict[str, asyncio.Future[list[Any]]] = {}
 
     async def run(self) -> None:
         """Holds the shortcut until cancelled, and binds it again whenever the portal comes back."""
         # A connection of its own, since the portal takes an application's id only before any other call.
         with contextlib.closing(Bus()) as bus:
-            restarted = asyncio.Event()
+            portal, restarted = Portal(bus), asyncio.Event()
             try:
-                await bus.subscribe("org.freedesktop.portal.Request.Response", self._responded)
                 await bus.subscribe(f"{_SHORTCUTS}.Activated", self._key)
                 await bus.subscribe(f"{_SHORTCUTS}.Deactivated", self._key)
                 await bus.subscribe(f"{DBUS}.NameOwnerChanged", lambda _: restarted.set(), PORTAL)
@@ -47,40 +43,26 @@ class Shortcut:
                 self._report(MISSING)
                 return
             while True:
-                self._report(await self._bind(bus))
+                self._report(await self._bind(bus, portal))
                 restarted.clear()
                 await restarted.wait()
 
-    async def _bind(self, bus: Bus) -> str:
+    async def _bind(self, bus: Bus, portal: Portal) -> str:
         with contextlib.suppress(BusError):  # Older portals, and Flatpak, need no such call.
             await bus.call(
                 PORTAL, PORTAL_PATH, "org.freedesktop.host.portal.Registry.Register", "sa{sv}", APP_ID, {}
             )
         try:
-            created = await self._request(bus, "CreateSession", "")
-            self._session = created["session_handle"].value
-            await self._request(bus, "BindShortcuts", "oa(sa{sv})s", self._session, [["talk", _TALK]], "")
+            created = await portal.request("GlobalShortcuts.CreateSession", "")
+            self._session = created["session_handle"]
+            await portal.request(
+                "GlobalShortcuts.BindShortcuts", "oa(sa{sv})s", self._session, [["talk", _TALK]], ""
+            )
         except BusError:
             return MISSING
         except (PermissionError, KeyError):
             return _REFUSED
         return ""
-
-    async def _request(self, bus: Bus, method: str, signature: str, *body: object) -> dict[str, Variant]:
-        token = f"warden_{secrets.token_hex(8)}"
-        response = self._responses[token] = asyncio.get_running_loop().create_future()
-        options = {"handle_token": Variant("s", token), "session_handle_token": Variant("s", token)}
-        await bus.call(
-            PORTAL, PORTAL_PATH, f"{_SHORTCUTS}.{method}", f"{signature}a{{sv}}", *body, options, seconds=30
-        )
-        code, results = await response
-        if code:
-            raise PermissionError(method)
-        return dict(results)
-
-    def _responded(self, message: Message) -> None:
-        if (response := self._responses.pop(message.path.rpartition("/")[2], None)) and not response.done():
-            response.set_result(message.body)
 
     def _key(self, message: Message) -> None:
         if message.body[:2] == [self._session, "talk"]:

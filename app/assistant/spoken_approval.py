@@ -21,12 +21,13 @@ class SpokenApproval:
         self._mouth = mouth
         self._answer = answer
         self._watch = asyncio.create_task(self._until_other_sound())
-        detail = question.detail
+        detail = question.detail.removeprefix("# in the workspace\n")
         readable = not question.is_diff and len(detail) <= _MOST_READ and re.fullmatch(r"[\w .,/-]*", detail)
         said = (
             "" if detail in question.summary else f" {detail}." if readable else " The details are on the screen."
         )
-        self._line = mouth.say(f"I need your approval. {question.summary}.{said} Shall I?")
+        caution = " Something that I read may have prompted this." if question.caution else ""
+        self._line = mouth.say(f"I need your approval. {question.summary}.{said}{caution} Shall I?")
 
     def close(self) -> None:
         self._watch.cancel()

@@ -26,7 +26,7 @@ def measure(report: Report, room: Room, app: RunningApp, name: str, speak: Speak
         for _ in range(3):
             _, ended = room.say(speak(f"{name}, {request}"))
             try:
-                return wait_for(lambda: room.speaker.first_sound(ended), "an answer", 5)  # noqa: B023
+                return wait_for(lambda: room.speaker.first_sound(ended), "an answer", 15)  # noqa: B023
             except WardenError:
                 continue
         raise WardenError("No request was heard. Run `warden doctor`.")

@@ -6,12 +6,13 @@ from app.commands.terminal import put
 
 
 class Report:
-    def __init__(self, args: argparse.Namespace) -> None:
+    def __init__(self, args: argparse.Namespace, baseline: str = "stock") -> None:
+        self._baseline = baseline
         self._args = args
 
     def heading(self, title: str) -> None:
         if not self._args.json:
-            print(f"\n{title:58}{'Warden':>9}{'stock':>9}{'ratio':>7}  target", flush=True)
+            print(f"\n{title:58}{'Warden':>9}{self._baseline:>9}{'ratio':>7}  target", flush=True)
         self._title = title
 
     def share(
@@ -43,7 +44,7 @@ class Report:
             "target": target,
             "met": met,
         }
-        digits = {"s": 2, "%": 1}.get(unit, 0)
+        digits = {"s": 2, "%": 1, "ms": 1}.get(unit, 0)
         figures = "".join(f"{'' if each is None else f'{each:.{digits}f} {unit}':>9}" for each in (value, stock))
         verdict = f"  {target}: {'met' if met else 'MISSED'}" if target else ""
         put(self._args, record, f"  {measure:56}{figures}{f'{ratio:.2f}' if ratio else '':>7}{verdict}")

@@ -1,6 +1,7 @@
 import argparse
 import asyncio
 import json
+from typing import Any
 
 from agents.gate.audit import Audit
 from agents.store import Store
@@ -13,10 +14,18 @@ def run(args: argparse.Namespace, home: Home) -> None:
     if not home.database.exists():
         return
     store = Store(home.database)
+    audit = Audit(store, wiring.now)
     try:
-        entries = asyncio.run(Audit(store, wiring.now).latest(args.limit))
+        entries = asyncio.run((audit.transcript if args.messages else audit.latest)(args.limit))
     finally:
         store.close()
     for entry in entries:
-        arguments = json.dumps(entry["args"], ensure_ascii=False)[:200]
-        put(args, entry, f"{entry['at']}  {entry['outcome'] or 'unfinished':10}  {entry['tool']} {arguments}")
+        put(args, entry, f"{entry['at']}  {_line(entry)}")
+
+
+def _line(entry: dict[str, Any]) -> str:
+    if "speaker" in entry:
+        return f"{entry['speaker']:6}  {' '.join(entry['text'].split())}"
+    arguments = json.dumps(entry["args"], ensure_ascii=False)[:200]
+    undo = f"  (undo {entry['undo']})" if entry["undo"] else ""
+    return f"{entry['outcome'] or 'unfinished':10}  {entry['tool']} {arguments}{undo}"

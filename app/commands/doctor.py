@@ -2,12 +2,15 @@
 
 import argparse
 import asyncio
+import contextlib
 import ctypes.util
 import os
 from collections.abc import Callable
 
 from agents.bus import Bus, BusError
 from agents.errors import AgentError
+from agents.models.advisers import Advisers
+from agents.sandbox.runner import Runner
 from agents.store import Store
 from app import wiring
 from app.assistant import notifications, shortcut
@@ -44,6 +47,8 @@ def run(args: argparse.Namespace, home: Home) -> int:
         ("speaker", checks.speaker, "fail"),
         ("ollama", checks.ollama, "fail"),
         ("chat model", checks.chat_model, "fail"),
+        ("vision", checks.vision, "warn"),
+        ("sandbox", checks.sandbox, "warn"),
         ("display", checks.display, "warn"),
         ("session bus", checks.session_bus, "warn"),
         ("notifications", checks.notifications, "warn"),
@@ -142,6 +147,27 @@ class _Checks:
             return f"{model.choice.name}: {profile.context} tokens, {tools}{where}"
 
         return asyncio.run(describe())
+
+    def vision(self) -> str:
+        async def describe() -> str:
+            model = wiring.model_for(self._loaded.settings)
+            advisers = Advisers(lambda: model, "")
+            advisers.vision = self._loaded.settings.models.vision
+            try:
+                where = "; pictures leave this computer" if await advisers.sees_remotely() else ""
+            finally:
+                await model.close()
+            return f"{advisers.vision or model.choice.name}{where}"
+
+        return asyncio.run(describe())
+
+    def sandbox(self) -> str:
+        with contextlib.closing(Runner(wiring.places_for(self._home).secrets)) as runner:
+            if problem := asyncio.run(runner.problem()):
+                raise WardenError(
+                    f"Every command will ask. It needs Landlock (Linux 5.13) and libseccomp: {problem}."
+                )
+        return "Landlock and seccomp confine commands."
 
     def display(self) -> str:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")

@@ -60,9 +60,8 @@ async def approve(question: Question) -> Decision:
         tell(f"warden: Denied, because approval needs {where}: {question.summary}")
         return Decision.NO
     session = f", s for {question.scope} until this ends" if question.scope else ""
-    tell(
-        f"\n{question.summary}\n{question.reason}\n\n{question.detail}\n\nAllow it? y for once{session}, N for no:"
-    )
+    why = f"{question.reason} {question.caution}".strip()
+    tell(f"\n{question.summary}\n{why}\n\n{question.detail}\n\nAllow it? y for once{session}, N for no:")
     answer = (await _fresh_line()).strip().lower()
     if answer in ("y", "yes"):
         return Decision.ONCE

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
 from agents.calls import Tier
 from agents.gate.approval import Decision, Question
-from app.windows.parts import button, column, label, led_by, monospaced, picture, row
+from app.windows.parts import boxed, button, column, label, led_by, monospaced, picture, row
+from app.windows.receipt import breakable
 from app.windows.theme import Theme
 
 ARM_AFTER = 0.9
@@ -42,7 +43,9 @@ class ApprovalDialog(QDialog):
     def __init__(self, theme: Theme, question: Question, answer: Callable[[Decision], None]) -> None:
         super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle("Warden asks for approval")
-        self.setAccessibleDescription(f"{question.summary}. {question.reason} {question.detail[:500]}")
+        self.setAccessibleDescription(
+            f"{question.summary}. {question.reason} {question.caution} {question.detail[:500]}"
+        )
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._answer = answer
         self._deadline = time.monotonic() + question.seconds
@@ -51,13 +54,15 @@ class ApprovalDialog(QDialog):
         self.deny = button("Don't allow", self.reject, "primary")
         self.deny.setDefault(True)
         self.allow = [self._yes("Allow once", Decision.ONCE)]
-        notes = []
+        notes: list[QWidget] = []
+        if question.caution:
+            notes.append(boxed(column(label(breakable(question.caution)), margin=10), "banner"))
         if question.scope:
             self.allow.insert(0, self._yes("Allow for this session", Decision.SESSION))
-            notes.append(label(f"For this session means: {question.scope}, until Warden quits.", "dim"))
+            notes.append(label(breakable(f"For this session means: {question.scope}, until Warden quits."), "dim"))
         colour = "danger" if question.tier is Tier.NEVER_GRANTABLE else "warn"
         summary = question.summary if len(question.summary) < 120 else f"{question.summary[:117]}…"
-        words = column(label(f"{summary}?", "title"), label(question.reason), spacing=4)
+        words = column(label(breakable(f"{summary}?"), "title"), label(breakable(question.reason)), spacing=4)
         buttons = row(self._countdown, *self.allow, self.deny)
         buttons.setStretch(0, 1)
         heading = led_by(picture(theme, "warning", colour, 36), words, spacing=14)

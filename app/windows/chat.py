@@ -1,13 +1,14 @@
 """The chat page: the conversation, and the means to add to it."""
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
-from agents.events import CallEnded, CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
+from agents.events import CallEnded, CallOutput, CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
 from agents.seat import MAX_REQUEST
-from app.assistant.events import Announced, Event, Resumed, SettingsApplied, State, Status
+from app.assistant.events import ActivityChanged, Announced, Event, Resumed, SettingsApplied, State, Status
 from app.seat_thread import SeatThread
+from app.windows.attachments import Attachments
 from app.windows.header import how_to_ask
 from app.windows.parts import Centred, button, column, row
 from app.windows.theme import Theme
@@ -17,15 +18,20 @@ _HEIGHT = 38
 _MOST_LINES = 6
 
 
+def _files_in(data: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+
+
 class _Input(QPlainTextEdit):
     """Enter sends; Shift+Enter starts a new line."""
 
     entered = Signal()
+    given_files = Signal(list)
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Message")
-        self.setPlaceholderText("Type a request")
+        self.setPlaceholderText("Type a request, or drop a file here")
         self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -38,6 +44,12 @@ class _Input(QPlainTextEdit):
         else:
             super().keyPressEvent(event)
 
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if files := _files_in(source):
+            self.given_files.emit(files)
+        else:
+            super().insertFromMimeData(source)
+
     def _fit(self) -> None:
         lines = min(max(round(self.document().size().height()), 1), _MOST_LINES)
         self.setFixedHeight(max(_HEIGHT, lines * self.fontMetrics().lineSpacing() + 21))
@@ -48,23 +60,38 @@ class ChatPage(QWidget):
         super().__init__()
         self._theme = theme
         self._seat = seat
-        self.transcript = Transcript(theme)
+        self.transcript = Transcript(theme, seat.undo)
         self._input = _Input()
         self.setFocusProxy(self._input)
         self._talk = self._round(button("", seat.talk), "Talk", "Ctrl+T", "microphone", "text")
         self._stop = self._round(button("", seat.stop), "Stop", "Esc", "stop", "danger")
         self._send = self._round(button("", self._submit, "primary"), "Send", "Enter", "send", "on_accent")
         composer = row(self._input, self._stop, self._talk, self._send)
-        composer.setContentsMargins(18, 4, 18, 16)
+        self._attached = Attachments(theme)
+        below = column(self._attached, composer, spacing=6)
+        below.setContentsMargins(18, 4, 18, 16)
         for each in (self._stop, self._talk, self._send):
             composer.setAlignment(each, Qt.AlignmentFlag.AlignBottom)
-        page = column(self.transcript, Centred(composer), spacing=0)
+        page = column(self.transcript, Centred(below), spacing=0)
         page.setStretch(0, 1)
         self.setLayout(page)
         self._input.entered.connect(self._submit)
-        self._input.textChanged.connect(lambda: self._send.setEnabled(bool(self._input.toPlainText().strip())))
+        self._input.given_files.connect(self._attached.add)
+        for changed in (self._input.textChanged, self._attached.changed):
+            changed.connect(lambda: self._send.setEnabled(bool(self._request())))
+        self.setAcceptDrops(True)
         self._send.setEnabled(False)
         self._stop.hide()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files_in(event.mimeData()):
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._attached.add(_files_in(event.mimeData()))
+        self._input.setFocus()
 
     def on_event(self, event: Event) -> None:
         match event:
@@ -76,8 +103,12 @@ class ChatPage(QWidget):
                 self.transcript.reply(text)
             case CallStarted(_, summary):
                 self.transcript.call_started(summary)
-            case CallEnded(_, receipt):
-                self.transcript.call_ended(receipt)
+            case CallOutput(text):
+                self.transcript.call_output(text)
+            case CallEnded(_, receipt, announced):
+                self.transcript.call_ended(receipt, announced=announced)
+            case ActivityChanged():
+                self.transcript.set_undoable(event.undoable)
             case TurnEnded(_, answer):
                 self.transcript.ended(answer)
             case Announced(text):
@@ -97,10 +128,19 @@ class ChatPage(QWidget):
         self._theme.paint(made, lambda: made.setIcon(self._theme.icon(icon, colour)))
         return made
 
+    def _request(self) -> str:
+        text, files = self._input.toPlainText().strip(), self._attached.paths
+        return (
+            "\n".join([text or "What is in this?", *(f"Attached file: {path}" for path in files)])
+            if files
+            else text
+        )
+
     def _submit(self) -> None:
-        text = self._input.toPlainText().strip()
+        text = self._request()
         if len(text) > MAX_REQUEST:
             self.transcript.note(f"That is over {MAX_REQUEST:,} characters. Shorten it.", "warning", "danger")
         elif text:
             self._input.clear()
+            self._attached.clear()
             self._seat.do(lambda assistant: assistant.ask(text, Origin.CHAT))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QToo
 from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
+from app.windows.activity import ActivityPage
 from app.windows.chat import ChatPage
 from app.windows.header import Header
 from app.windows.parts import boxed, column, row
@@ -26,6 +27,7 @@ class MainWindow(QWidget):
         self._seat = seat
         self._status = Status()
         self.chat = ChatPage(theme, seat)
+        self.activity = ActivityPage(theme, seat)
         self.settings = SettingsPage(theme, seat, home, devices)
         self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat))
         self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
@@ -34,6 +36,7 @@ class MainWindow(QWidget):
         rail = boxed(
             column(
                 self._tab(self.chat, "Chat", "chat"),
+                self._tab(self.activity, "Activity", "activity"),
                 None,
                 self._tab(self.settings, "Settings", "settings"),
                 self._tab(self.setup, "Set-up", "setup"),
@@ -73,10 +76,10 @@ class MainWindow(QWidget):
         self.activateWindow()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._seat.do(lambda assistant: assistant.set_metering(True))
+        self._seat.do(lambda assistant: assistant.set_window_shown(True))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._seat.do(lambda assistant: assistant.set_metering(False))
+        self._seat.do(lambda assistant: assistant.set_window_shown(False))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if QSystemTrayIcon.isSystemTrayAvailable() or not self._seat.isRunning():
@@ -119,7 +122,7 @@ class MainWindow(QWidget):
             self._status = event
         elif isinstance(event, SettingsApplied):
             self.setWindowTitle(event.settings.app.name)
-        for part in (self._header, self.chat, self.settings, self.setup):
+        for part in (self._header, self.chat, self.activity, self.settings, self.setup):
             part.on_event(event)
 
     def _on_refusal(self, message: str) -> None:

@@ -29,6 +29,7 @@ class Markdown(QTextBrowser):
         self._theme = theme
         self._source = ""
         self.setOpenLinks(False)
+        self.setAcceptDrops(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(self.fontMetrics().lineSpacing())

@@ -39,6 +39,7 @@ from voice.errors import VoiceError
 from voice.languages import LANGUAGES
 
 _EDITOR_WIDTH = 230
+_WHEN_EMPTY = {"models.judge": "None"}
 
 
 class SettingsPage(Scrolling):
@@ -118,7 +119,7 @@ class SettingsPage(Scrolling):
             spin.setMaximum(next(float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)))
             spin.valueChanged.connect(lambda value: self._change(key, round(value) if whole else round(value, 2)))
             return spin
-        line = QLineEdit(placeholderText="" if Settings().get(key) else "Automatic")
+        line = QLineEdit(placeholderText="" if Settings().get(key) else _WHEN_EMPTY.get(key, "Automatic"))
         line.editingFinished.connect(lambda: self._change(key, line.text()))
         choices = get_args(field.annotation)
         if not choices and key not in self._suggesters:
@@ -147,6 +148,9 @@ class SettingsPage(Scrolling):
         announce(self, text)
 
     def _make_suggesters(self) -> dict[str, Callable[[], list[str]]]:
+        def models() -> list[str]:
+            return Library(wiring.ollama_url(self._settings), self._home.cache).names()
+
         return {
             "voice.wake_word": lambda: sorted(known_words(self._home.cache)),
             "voice.language": lambda: sorted(LANGUAGES),
@@ -154,7 +158,9 @@ class SettingsPage(Scrolling):
             "voice.voice": lambda: ["", *VOICES],
             "voice.microphone": lambda: ["", *self._devices.labels("microphone")],
             "voice.speaker": lambda: ["", *self._devices.labels("speaker")],
-            "models.seat": lambda: Library(wiring.ollama_url(self._settings), self._home.cache).names(),
+            "models.seat": models,
+            "models.vision": lambda: ["", *models()],
+            "models.judge": lambda: ["", *models()],
         }
 
     def _suggestions(self) -> dict[str, list[str]]:

@@ -1,43 +1,30 @@
 """The conversation as it is shown: requests, replies and the receipt of every tool call."""
 
 import json
-import re
+from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from agents.calls import Outcome, Receipt
+from agents.calls import Receipt
 from agents.events import Answer
-from agents.gate.approval import visible
 from agents.history import CUT
 from agents.models.messages import Message
 from app.windows.markdown import Markdown
-from app.windows.parts import Scrolling, announce, boxed, column, label, led_by, monospaced, picture, row
+from app.windows.parts import Scrolling, announce, boxed, column, label, led_by, picture, row
+from app.windows.receipt import MOST_SHOWN, CallLine, FileCard, breakable
 from app.windows.theme import Theme
 
 MAX_ENTRIES = 200
-_MOST_SHOWN = 4000
-_OUTCOMES = {
-    None: ("waiting", "dim", ""),
-    Outcome.OK: ("ok", "good", ""),
-    Outcome.FAILED: ("warning", "danger", " (failed)"),
-    Outcome.DENIED: ("no", "dim", " (not approved)"),
-    Outcome.REFUSED: ("no", "danger", " (refused)"),
-}
-
-
-def _breakable(text: str) -> str:
-    """A label wraps only at spaces, so one long word would widen the whole page."""
-    text = text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…"
-    return re.sub(r"\S{40}(?=\S)", "\\g<0>\u200b", text)
 
 
 class _Request(QWidget):
     def __init__(self, theme: Theme, text: str, spoken: bool) -> None:
         super().__init__()
-        self._bubble = label(_breakable(text), "bubble", selectable=True)
-        self._bubble.setAccessibleName(f"{'Heard' if spoken else 'You'}: {text[:_MOST_SHOWN]}")
+        self._bubble = label(breakable(text), "bubble", selectable=True)
+        self._bubble.setAccessibleName(f"{'Heard' if spoken else 'You'}: {text[:MOST_SHOWN]}")
         heard = [picture(theme, "microphone", "dim", 16)] if spoken else []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(row(None, *heard, self._bubble))
@@ -53,47 +40,15 @@ class _Request(QWidget):
         self.setFixedHeight(self._bubble.heightForWidth(width) + 12)
 
 
-class _Call(QWidget):
-    """One line, which opens to show the arguments and the result."""
-
-    def __init__(self, theme: Theme, summary: str) -> None:
-        super().__init__()
-        self._theme = theme
-        self._outcome: Outcome | None = None
-        self._head = QPushButton()
-        self._head.setProperty("role", "receipt")
-        self._head.setIconSize(QSize(16, 16))
-        self._head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._details = label("Waiting for it to finish.", "output", selectable=True)
-        self._details.setFont(monospaced())
-        self.setLayout(column(self._head, self._details, spacing=2))
-        self._details.hide()
-        self._head.clicked.connect(lambda: self._details.setVisible(self._details.isHidden()))
-        self._summary = summary
-        theme.paint(self, self._paint)
-
-    def end(self, receipt: Receipt) -> None:
-        self._outcome, self._summary = receipt.outcome, receipt.summary
-        arguments = json.dumps(dict(receipt.call.args), ensure_ascii=False)[:1000]
-        self._details.setText(_breakable(visible(f"{receipt.call.tool} {arguments}\n\n{receipt.result}")))
-        self._paint()
-
-    def _paint(self) -> None:
-        icon, colour, note = _OUTCOMES[self._outcome]
-        summary = self._summary if len(self._summary) <= 70 else f"{self._summary[:30]}…{self._summary[-38:]}"
-        self._head.setIcon(self._theme.icon(icon, colour))
-        self._head.setText(f" {summary}{note}".replace("&", "&&"))
-        self._head.setAccessibleName(f"{self._summary}{note}. Show details")
-
-
 class Transcript(Scrolling):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, undo: Callable[[int], None]) -> None:
         self._entries = column(None, spacing=4, margin=18)
         super().__init__(self._entries)
+        self._undo = undo
         self.setAccessibleName("Conversation")
         self._theme = theme
         self._reply: Markdown | None = None
-        self._call: _Call | None = None
+        self._open: list[CallLine] = []
         self._hint = label("", "dim")
         title = label("What can I do for you?", "title")
         for each in (title, self._hint):
@@ -111,10 +66,10 @@ class Transcript(Scrolling):
 
     def restore(self, messages: tuple[Message, ...]) -> None:
         for message in messages:
-            if message.role == "user":
+            if message.role == "user" and message.text:
                 self.request(message.text, spoken=False)
             elif message.receipt:
-                self.call_ended(message.receipt)
+                self.call_ended(message.receipt, announced=False)
             elif message.text:
                 self._reply = None
                 self.reply(message.text.replace(CUT, "…"))
@@ -131,14 +86,29 @@ class Transcript(Scrolling):
             self._reply = view
         self._reply.add(text)
 
-    def call_started(self, summary: str) -> _Call:
-        call = self._call = _Call(self._theme, summary)
+    def call_started(self, summary: str) -> None:
+        """A plan's steps begin and end while the plan's own line is still open."""
+        call = CallLine(self._theme, summary, self._undo)
+        call.setContentsMargins(22 * len(self._open), 0, 0, 0)
+        self._open.append(call)
         self._add(call)
-        return call
 
-    def call_ended(self, receipt: Receipt) -> None:
-        (self._call or self.call_started(receipt.summary)).end(receipt)
-        self._call = None
+    def call_output(self, text: str) -> None:
+        if self._open:
+            self._open[-1].show_output(text)
+
+    def call_ended(self, receipt: Receipt, *, announced: bool) -> None:
+        if not announced:
+            self.call_started(receipt.summary)
+        arguments = json.dumps(dict(receipt.call.args), ensure_ascii=False)[:1000]
+        details = f"{receipt.call.tool} {arguments}\n\n{receipt.result}"
+        self._open.pop().end(receipt.summary, receipt.outcome, details, receipt.undo)
+        if receipt.file:
+            self._add(FileCard(self._theme, Path(receipt.file)))
+
+    def set_undoable(self, numbers: frozenset[int]) -> None:
+        for call in self.findChildren(CallLine):
+            call.set_undoable(numbers)
 
     def ended(self, answer: Answer) -> None:
         if answer.error:
@@ -149,7 +119,7 @@ class Transcript(Scrolling):
             announce(self, answer.reply)
 
     def note(self, text: str, icon: str, colour: str) -> None:
-        words = label(_breakable(text), {"danger": "error", "dim": "dim"}.get(colour, ""), selectable=True)
+        words = label(breakable(text), {"danger": "error", "dim": "dim"}.get(colour, ""), selectable=True)
         self._add(boxed(led_by(picture(self._theme, icon, colour, 16), words, spacing=7, margin=5)))
         announce(self, text)
 

@@ -81,6 +81,13 @@ intents:
           - "[<tell> ]what (the|today's) date is[ today]"
           - "what is (today|the day[ today])"
 
+  undo.last:
+    data:
+      - sentences:
+          - "(undo|revert)[ (that|this|it|what you [just ]did)]"
+          - "(undo|revert|reverse) (the|your|that) last (action|change|thing[ you did]|step|1)"
+          - "take that back"
+
   timer.start:
     data:
       - sentences:

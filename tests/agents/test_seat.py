@@ -46,7 +46,7 @@ async def test_wrong_arguments_go_back_to_the_model_in_words(user, model):
     assert [timer.seconds for timer in await user.core.timers.all()] == [5400]
 
 
-@pytest.mark.parametrize("attempt", [call("shell", command="true"), call("email"), call("file", action="read")])
+@pytest.mark.parametrize("attempt", [call("shell", command="touch a"), call("email"), call("file", action="read")])
 async def test_a_claim_after_a_call_that_came_to_nothing_is_never_given_out(user, model, attempt):
     model.will(attempt, "All done, it worked!")
     answer = await user.ask("Do the thing")
@@ -94,8 +94,8 @@ async def test_a_broken_reply_is_an_error_and_the_next_turn_works(user, model, r
 
 
 async def test_a_model_that_never_stops_calling_is_stopped(user, model):
-    model.will(*[call("clock", action="time")] * 20)
-    assert f"{loop.MAX_STEPS} steps" in (await user.ask("Loop")).error
+    model.will(*(call("clock", action="date", day=f"in {days} days") for days in range(1, 30)))
+    assert len((await user.ask("Loop")).calls) == loop.MAX_STEPS
 
 
 async def test_old_turns_go_whole_and_an_overlong_request_harms_none(user, model):

@@ -112,3 +112,14 @@ def test_a_wake_word_without_a_model_names_the_fix_and_a_users_own_file_works(wa
     assert "warden wake train 'never trained'" in warden("listen", recording, code=3).stderr
     warden("config", "set", "voice.wake_word", shutil.copy(pretrained()["hey jarvis"], tmp_path / "mine.onnx"))
     assert warden("listen", "--json", "--wake-only", recording).records[0]["woke"]
+
+
+def test_undo_audit_grants_and_tools_work_without_the_app(warden):
+    assert "nothing to undo" in warden("undo", code=3).stderr
+    warden("ask", stdin="add milk to my shopping list\nadd eggs to my shopping list\n")
+    first, _ = warden("audit", "--json").records
+    assert first["intent"] == "add milk to my shopping list"
+    assert warden("undo", first["undo"]).stdout == "Undone: add to the shopping list.\n"
+    assert warden("ask", "what's on my shopping list").stdout == "Your shopping list has eggs.\n"
+    assert warden("grants", "--json").records == []
+    assert {"shell", "file"} <= {tool["name"] for tool in warden("tools", "--json").records if tool["core"]}

@@ -6,6 +6,7 @@ import threading
 from dbus_next.constants import MessageType
 from dbus_next.message import Message
 from dbus_next.signature import Variant
+from PIL import Image
 
 from agents.bus import Bus
 
@@ -65,10 +66,9 @@ class Power(Service):
         self.signal("PropertiesChanged", "sa{sv}as", [self.name, {}, []], "org.freedesktop.DBus.Properties")
 
 
-class Shortcuts(Service):
+class Portal(Service):
     name = "org.freedesktop.portal.Desktop"
     path = "/org/freedesktop/portal/desktop"
-    interface = "org.freedesktop.portal.GlobalShortcuts"
     session = f"{path}/session/1/warden"
 
     def Register(self, *_):
@@ -77,6 +77,15 @@ class Shortcuts(Service):
     def CreateSession(self, options):
         return self._respond(options, {"session_handle": Variant("s", self.session)})
 
+    def _respond(self, options, results):
+        request = f"{self.path}/request/1/{options['handle_token'].value}"
+        self.signal("Response", "ua{sv}", [0, results], "org.freedesktop.portal.Request", request)
+        return "o", [request]
+
+
+class Shortcuts(Portal):
+    interface = "org.freedesktop.portal.GlobalShortcuts"
+
     def BindShortcuts(self, _session, shortcuts, _window, options):
         self.shortcut = shortcuts[0][0]
         return self._respond(options, {})
@@ -84,7 +93,32 @@ class Shortcuts(Service):
     def key(self, down):
         self.signal("Activated" if down else "Deactivated", "osta{sv}", [self.session, self.shortcut, 0, {}])
 
-    def _respond(self, options, results):
-        request = f"{self.path}/request/1/{options['handle_token'].value}"
-        self.signal("Response", "ua{sv}", [0, results], "org.freedesktop.portal.Request", request)
-        return "o", [request]
+
+class RemoteDesktop(Portal):
+    def __init__(self, room):
+        self.input, self.tokens, self._picture = [], [], room.folder / "portal shot.png"
+        super().__init__(room)
+
+    def SelectDevices(self, _session, options):
+        self.tokens.append(options["restore_token"].value if "restore_token" in options else None)
+        return self._respond(options, {})
+
+    def SelectSources(self, _session, options):
+        return self._respond(options, {})
+
+    def Start(self, _session, _window, options):
+        results = {"streams": Variant("a(ua{sv})", [[7, {}]]), "restore_token": Variant("s", "again")}
+        return self._respond(options, results)
+
+    def Screenshot(self, _window, options):
+        Image.new("RGB", (40, 30)).save(self._picture)
+        return self._respond(options, {"uri": Variant("s", self._picture.as_uri())})
+
+    def NotifyKeyboardKeysym(self, _session, _options, *event):
+        self.input.append(event)
+        return "", []
+
+    NotifyPointerMotionAbsolute = NotifyPointerButton = NotifyKeyboardKeysym
+
+    def Close(self):
+        return "", []

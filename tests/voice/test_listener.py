@@ -11,9 +11,11 @@ from voice.samples import FRAME, frames_in
 class Scene:
     """A listener whose frames are plainly speech or not, and whose readings are given."""
 
-    def __init__(self, *readings):
+    def __init__(self, *readings, pace=0.0):
         self.events, self._readings, self._wakes = [], list(readings), False
-        self.listener = Listener(lambda frame: frame[0] > 0, self._woke, self._read, self.events.append)
+        self.listener = Listener(
+            lambda frame: frame[0] > 0, self._woke, self._read, self.events.append, lambda: pace
+        )
 
     def _woke(self, *_):
         woke, self._wakes = self._wakes, False
@@ -73,3 +75,11 @@ def test_a_held_key_decides_when_the_request_ends(ending):
     scene.passes(0.5, speech=True)
     scene.listener.release(ends=True)
     assert scene.passes(0.04) == ["words"]
+
+
+def test_a_slow_computer_does_not_stop_to_read_the_name_alone():
+    scene = Scene(("the whole request", Ending.COMPLETE), ("a second reading", Ending.COMPLETE), pace=1.0)
+    scene.passes(0.2, speech=True, wakes=True)
+    scene.passes(0.3)
+    scene.passes(1.5, speech=True)
+    assert scene.passes(0.35) == ["the whole request"]

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.applications import Applications
 from agents.reflex.classifier import OTHER
 from agents.reflex.unfinished import may_go_on, trails_off
 from app.bench import requests
 from app.install.understanding import examples
 from app.paths import Home
-from app.reflexes import reflexes_for, templates_for
+from app.reflexes import reflexes_for, templates_for, zones
 
 NOW = datetime(2027, 3, 10, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
 
@@ -117,7 +118,7 @@ def test_no_words_break_the_reflexes(reflexes, words):
 
 
 def test_in_another_language_only_stop_and_the_users_own_phrases_act(home):
-    reflexes = templates_for("de", home)
+    reflexes = templates_for("de", home, zones(), Applications())
     reflexes.own = {"teezeit": "set a timer for 4 minutes"}
     assert reflexes.match("set a timer for 5 minutes", NOW) is None
     assert reflexes.match("Stop!", NOW).tool == "stop"

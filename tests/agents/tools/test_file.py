@@ -3,7 +3,7 @@ import os
 import pytest
 
 from agents.calls import Outcome
-from agents.tools.tool import MAX_RESULT
+from agents.tools.tool import PAGE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
@@ -14,16 +14,54 @@ async def test_a_file_reads_the_same_however_it_was_saved(user, home, encoding, 
 
 
 async def test_a_long_file_is_read_in_parts(user, home):
-    (home.workspace / "long").write_text("a" * MAX_RESULT + "the end")
-    assert f"start={MAX_RESULT}" in (await user.calls("file", action="read", path="long")).result
-    assert (await user.calls("file", action="read", path="long", start=MAX_RESULT)).result == "the end"
+    (home.workspace / "long").write_text("a" * PAGE + "the end")
+    assert f"start={PAGE}" in (await user.calls("file", action="read", path="long")).result
+    assert (await user.calls("file", action="read", path="long", start=PAGE)).result == "the end"
 
 
-async def test_what_a_write_replaces_is_kept(user, home):
-    (home.workspace / "note").write_text("old")
-    await user.calls("file", action="write", path="note", content="new")
-    assert (home.workspace / "note").read_text() == "new"
-    assert [kept.read_text() for kept in (home.data / "replaced").iterdir()] == ["old"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+async def test_an_edit_and_a_write_keep_the_encoding_and_the_line_ends(user, home, encoding, line_end):
+    def saved(text):
+        return text.replace("\n", line_end).encode(encoding)
+
+    (path := home.workspace / "menu").write_bytes(saved("café\ntea\nmilk\n"))
+    await user.directly("file", action="edit", path="menu", old="café\ntea", new="thé\njuice")
+    assert path.read_bytes() == saved("thé\njuice\nmilk\n")
+    await user.directly("file", action="write", path="menu", content="crème\n")
+    assert path.read_bytes() == saved("crème\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"), [("coffee", "", "doesn't hold"), ("a", "", "more than once"), ("tea", "茶", "1252")]
+)
+async def test_an_edit_that_is_not_exact_changes_nothing(user, home, old, new, cause):
+    (path := home.workspace / "menu").write_bytes(before := b"caf\xe9\r\ntea\n\x81")
+    assert cause in (await user.directly("file", action="edit", path="menu", old=old, new=new)).result
+    assert path.read_bytes() == before
+
+
+async def test_files_are_found_by_name_and_by_content(user, home):
+    async def found(action, pattern):
+        return (await user.directly("file", action=action, pattern=pattern)).result
+
+    (home.workspace / "a/b").mkdir(parents=True)
+    (home.workspace / "a/b/Tax Report.TXT").write_text("first\ntotal (net): 5\n", "utf-16")
+    (home.workspace / "top.md").write_text("nothing")
+    for pattern in ("*.txt", "report", "a/**/*.txt", f"{home.workspace}/a/*/*.txt"):
+        assert await found("glob", pattern) == "a/b/Tax Report.TXT"
+    for pattern in ("total (net)", r"to\w+l", "(net"):
+        assert await found("grep", pattern) == "a/b/Tax Report.TXT:2: total (net): 5"
+    assert await found("grep", "Total") == "Nothing was found."
+
+
+async def test_a_deleted_file_is_in_the_desktops_trash_and_a_link_is_deleted_as_itself(user, home, tmp_path):
+    (tmp_path / "target").write_text("stays")
+    (home.workspace / "a link").symlink_to(tmp_path / "target")
+    assert (await user.directly("file", action="delete", path="a link")).outcome is Outcome.OK
+    assert (tmp_path / "share/Trash/files/a link").is_symlink()
+    assert f"Path={home.workspace}/a%20link\n" in (tmp_path / "share/Trash/info/a link.trashinfo").read_text()
+    assert (tmp_path / "target").read_text() == "stays"
 
 
 @pytest.mark.parametrize(("path", "cause"), [("absent", "no file"), ("pipe", "pipe"), ("photo", "isn't a text")])

@@ -1,0 +1,1 @@
+"""Other programs' windows and controls, the screen, the clipboard and the camera."""

@@ -1,0 +1,1 @@
+"""Reading, searching and changing the user's files."""

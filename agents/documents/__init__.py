@@ -1,0 +1,1 @@
+"""Reads documents into blocks, and writes blocks as documents. All of it runs in a child process."""

@@ -1,0 +1,54 @@
+"""What all the formats have in common."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    spans: Sequence[Span]
+    kind: Literal["paragraph", "heading", "bullet", "number", "code"] = "paragraph"
+    level: int = 0
+    """A heading's rank from 1, or how deep a list item is from 0."""
+    number: int = 1
+
+    @property
+    def plain(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Iterable[Sequence[str]]
+    """They may be read only once, since a sheet can be larger than the memory."""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A page that is only a picture."""
+
+    page: int
+
+
+Block = Text | Table | Scan
+
+
+def text(words: str, kind: Literal["paragraph", "heading", "code"] = "paragraph", level: int = 0) -> Text:
+    return Text([Span(words)], kind, level)
+
+
+def squared(table: Table) -> list[list[str]]:
+    rows = [list(row) for row in table.rows]
+    width = max(map(len, rows), default=0)
+    return [row + [""] * (width - len(row)) for row in rows]

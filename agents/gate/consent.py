@@ -1,0 +1,80 @@
+"""Whether the user agrees to a call: now, earlier in this session, or as a step of a plan."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agents.calls import Call, Tier
+from agents.gate.approval import ANSWER_SECONDS, Approver, Decision, Question, visible
+from agents.gate.audit import Audit
+from agents.gate.grants import Grants
+from agents.schedule.wording import listed
+from agents.tools.tool import Action
+
+_MOST_NAMED = 3
+
+
+class DeniedError(Exception):
+    pass
+
+
+def with_provenance(action: Action, call: Call, sources: Sequence[str]) -> Action:
+    """A stranger's text may be steering the model, so what would reach out or last needs a yes."""
+    if not (sources and action.reaches) or action.tier.asks:
+        return action
+    detail = action.detail or json.dumps(dict(call.args), ensure_ascii=False)
+    return replace(action, tier=Tier.SENSITIVE, reason="This reaches beyond the conversation.", detail=detail)
+
+
+class Consent:
+    def __init__(self, approver: Approver, audit: Audit, patience: float = ANSWER_SECONDS) -> None:
+        self.grants = Grants()
+        self.patience = patience
+        self._approver = approver
+        self._audit = audit
+        self._open = 0
+
+    def is_asking(self) -> bool:
+        return self._open > 0
+
+    async def obtain(
+        self, tool: str, action: Action, entry: int, sources: Sequence[str], approved: Action | None
+    ) -> None:
+        """Raises DeniedError unless there is a yes. `approved` is what a plan's dialog showed for this call."""
+        if approved and approved.target == action.target and action.tier.risk <= approved.tier.risk:
+            await self._audit.decided(entry, "in the plan", action.tier)
+            return
+        if not sources and self.grants.cover(tool, action):
+            await self._audit.decided(entry, "granted earlier", action.tier)
+            return
+        question = self._question(action, sources)
+        self._open += 1
+        try:
+            async with asyncio.timeout(self.patience):
+                decision = await self._approver(question)
+        except TimeoutError:
+            await self._audit.decided(entry, "no answer", action.tier)
+            raise DeniedError("Nobody answered the request for approval.") from None
+        finally:
+            self._open -= 1
+        await self._audit.decided(entry, decision.name.lower(), action.tier)
+        if decision is Decision.NO:
+            raise DeniedError("It wasn't approved.")
+        if decision is Decision.SESSION and question.scope:
+            self.grants.add(tool, action)
+
+    def _question(self, action: Action, sources: Sequence[str]) -> Question:
+        named = [source[-150:] for source in sources[-_MOST_NAMED:]] + ["others"] * (len(sources) > _MOST_NAMED)
+        return Question(
+            action.tier,
+            visible(action.summary, ""),
+            visible(action.reason, ""),
+            visible(action.detail),
+            action.is_diff,
+            visible(action.scope, "") if action.tier is Tier.SENSITIVE and not sources else "",
+            self.patience,
+            visible(f"Warden has read text from {listed(named)}, which may have prompted this.", "")
+            if named
+            else "",
+        )

@@ -1,0 +1,47 @@
+"""What can be undone, kept across restarts."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from agents.calls import Tier
+from agents.store import Store
+
+
+@dataclass(frozen=True)
+class Done:
+    id: int
+    tool: str
+    tier: Tier
+    summary: str
+    data: Any
+
+
+class Journal:
+    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+        self._store = store
+        self._now = now
+
+    async def record(self, tool: str, tier: Tier, summary: str, data: Any) -> int:
+        return await self._store.write(
+            "INSERT INTO undo (at, tool, tier, summary, data) VALUES (?, ?, ?, ?, ?)",
+            (self._now().timestamp(), tool, tier, summary, json.dumps(data)),
+        )
+
+    async def find(self, number: int | None) -> Done | None:
+        """That one, or the last, unless it has been undone."""
+        sql = "SELECT * FROM undo WHERE NOT spent AND id = coalesce(?, id) ORDER BY id DESC LIMIT 1"
+        for row in await self._store.rows(sql, (number,)):
+            return Done(row["id"], row["tool"], Tier(row["tier"]), row["summary"], json.loads(row["data"]))
+        return None
+
+    async def open(self) -> frozenset[int]:
+        return frozenset(row["id"] for row in await self._store.rows("SELECT id FROM undo WHERE NOT spent"))
+
+    async def spend(self, number: int) -> None:
+        await self._store.write("UPDATE undo SET spent = 1, data = 'null' WHERE id = ?", (number,))
+
+    async def expire(self, days: int) -> None:
+        await self._store.write("DELETE FROM undo WHERE at < ?", (self._now().timestamp() - days * 86400,))

@@ -1,0 +1,37 @@
+"""Cuts long results down to what a small model can take, and keeps the rest for it to ask for."""
+
+import itertools
+from dataclasses import replace
+
+from agents.errors import RefusedError
+from agents.tools.tool import MAX_RESULT, PAGE, Result
+
+KEPT_RESULTS = 10
+_END = 700
+
+
+class Spool:
+    def __init__(self) -> None:
+        self._kept: dict[int, Result] = {}
+        self._numbers = itertools.count(1)
+
+    def capped(self, result: Result) -> Result:
+        """The end stays too, since that is where a command says how it went."""
+        text = result.text
+        if len(text) <= MAX_RESULT:
+            return result
+        number, start = next(self._numbers), PAGE - _END - 50
+        self._kept = dict([*self._kept.items(), (number, result)][-KEPT_RESULTS:])
+        gap = f"[{len(text) - start - _END:,} characters left out. {_how(number, start)}]"
+        return replace(result, text=f"{text[:start]}\n{gap}\n{text[-_END:]}")
+
+    def page(self, number: int, start: int) -> Result:
+        if number not in self._kept:
+            raise RefusedError(f"Result {number} is no longer kept. Make the call again.")
+        whole = self._kept[number]
+        more = f"\n[{_how(number, start + PAGE)}]" if len(whole.text) > start + PAGE else ""
+        return Result(whole.text[start : start + PAGE] + more or "That is all of it.", source=whole.source)
+
+
+def _how(number: int, start: int) -> str:
+    return f'To read on, call more with action="result", id={number}, start={start}.'

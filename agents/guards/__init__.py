@@ -1,0 +1,1 @@
+"""Checks on what a model writes, made while it streams."""

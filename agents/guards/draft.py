@@ -1,0 +1,52 @@
+"""One message from the model, read through the guards as it streams."""
+
+from collections.abc import Callable, Sequence
+
+from agents.calls import Call
+from agents.guards.honesty import Honesty
+from agents.guards.stray import Stray
+from agents.models.messages import Piece, Thought
+
+
+class Draft:
+    def __init__(self, honesty: Honesty, tools: Sequence[str], say: Callable[[str], None]) -> None:
+        self.raw = self.text = self.thinking = ""
+        """All that it wrote, what of that passed, and its reasoning."""
+        self.calls: list[Call] = []
+        self._honesty = honesty
+        self._stray = Stray(tools)
+        self._say = say
+
+    @property
+    def garbled(self) -> bool:
+        return self._stray.garbled
+
+    @property
+    def false_claim(self) -> bool:
+        return self._honesty.false_claim
+
+    @property
+    def promised(self) -> bool:
+        return bool(self._honesty.promise)
+
+    def add(self, piece: Piece) -> None:
+        if isinstance(piece, Call):
+            self.calls.append(piece)
+        elif isinstance(piece, Thought):
+            self.thinking += piece.text
+        else:
+            self.raw += piece
+            self._give(self._honesty.feed(self._stray.feed(piece)))
+
+    def finish(self) -> None:
+        text, written = self._stray.finish()
+        self.calls = self.calls or written
+        self._give(self._honesty.feed(text))
+        self._give("" if self.garbled else self._honesty.finish())
+        if self.calls and not self.false_claim:
+            self._give(self._honesty.promise)
+
+    def _give(self, text: str) -> None:
+        if text:
+            self.text += text
+            self._say(text)

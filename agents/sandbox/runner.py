@@ -1,0 +1,135 @@
+"""Starts keepers and reads what they report."""
+
+import asyncio
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from agents.errors import ToolError
+from agents.gate.secrets import Secrets
+from agents.sandbox import syscalls
+from agents.sandbox.keeper import FOLDER_DESCRIPTOR
+from agents.sandbox.output import Output
+
+_START = "import sys; sys.path.append(sys.argv[1]); from agents.sandbox.keeper import main; main()"
+_PASSED_IN = ("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "LC_TIME", "LC_CTYPE", "TZ")
+_PLAIN = {"TERM": "dumb", "PAGER": "cat", "GIT_PAGER": "cat", "GIT_TERMINAL_PROMPT": "0"}
+_NO_TRACES = {"GIT_OPTIONAL_LOCKS": "0", "PYTHONDONTWRITEBYTECODE": "1"}
+_PROBE_AGAIN_AFTER = 60
+_PROBE = 'read -r _ </proc/version && : >"$TMPDIR/probe" && ! : >>"$PROBE"'
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int | None
+    """None if it was ended before it finished."""
+    output: str
+    folder: str = ""
+    wanted: tuple[tuple[str, str], ...] = ()
+    foreign: str = ""
+
+
+class Runner:
+    def __init__(self, secrets: Callable[[], Secrets], show: Callable[[str], None] = lambda _: None) -> None:
+        self._secrets = secrets
+        self._show = show
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._spare: subprocess.Popen[bytes] | None = None
+        self._problem: str | None = None
+        self._probed_at = 0.0
+
+    @property
+    def scratch(self) -> str:
+        if self._scratch is None or not Path(self._scratch.name).is_dir():
+            self._scratch = tempfile.TemporaryDirectory(prefix="warden-scratch-", ignore_cleanup_errors=True)
+        return os.path.realpath(self._scratch.name)
+
+    async def problem(self) -> str:
+        """Why no sandbox works here. Empty if one was seen to."""
+        if self._problem is None or (self._problem and time.monotonic() > self._probed_at + _PROBE_AGAIN_AFTER):
+            self._probed_at = time.monotonic()
+            try:
+                with tempfile.NamedTemporaryFile() as probe:
+                    run = await self.confined(f"PROBE={probe.name!r}; {_PROBE}", "/", 20)
+                self._problem = "" if run.status == 0 else f"a trial command failed: {run.output[:200]}"
+            except (OSError, ToolError) as error:
+                self._problem = str(error)
+        return self._problem
+
+    async def confined(self, command: str, folder: str, seconds: float) -> Run:
+        def box() -> dict[str, Any]:
+            secrets = self._secrets()
+            return syscalls.compiled() | vars(secrets) | {"scratch": self.scratch}
+
+        made = await asyncio.to_thread(box)
+        env = {name: os.environ[name] for name in _PASSED_IN if name in os.environ} | _NO_TRACES
+        env |= dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME"), made["scratch"])
+        return await self._run(command, seconds, {"folder": folder, "env": env, "box": made, "root": False})
+
+    async def free(self, command: str, folder: str, seconds: float, *, root: bool) -> Run:
+        """Unless `root` is allowed, nothing in the command can gain rights: sudo and pkexec fail."""
+        env = dict(os.environ)
+        return await self._run(command, seconds, {"folder": folder, "env": env, "box": None, "root": root})
+
+    def close(self) -> None:
+        if self._spare:
+            self._spare.communicate()
+        if self._scratch:
+            self._scratch.cleanup()
+        self._spare = self._scratch = None
+
+    async def _run(self, command: str, seconds: float, job: dict[str, Any]) -> Run:
+        script = f"trap 'pwd -P >&{FOLDER_DESCRIPTOR}' EXIT; {command}"
+        job |= {"argv": [shutil.which("bash") or "/bin/bash", "-c", script], "env": job["env"] | _PLAIN}
+        spare, self._spare = self._spare, None
+        keeper = spare if spare and spare.poll() is None else _start_keeper()
+        assert keeper.stdin and keeper.stdout and keeper.stderr  # noqa: PT018
+        loop, report = asyncio.get_running_loop(), Output(lambda _: None)
+        pipe, output = await loop.connect_read_pipe(lambda: Output(self._show), keeper.stdout)
+        try:
+            await loop.connect_read_pipe(lambda: report, keeper.stderr)
+            await asyncio.to_thread(_send, keeper.stdin, job)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(report.ended.wait(), seconds)
+        finally:
+            with contextlib.suppress(OSError):
+                keeper.stdin.close()
+            await asyncio.to_thread(keeper.wait)
+            with contextlib.suppress(TimeoutError):  # A program left in the background keeps the pipe open.
+                await asyncio.wait_for(output.ended.wait(), 0.2)
+            pipe.close()
+        # Python takes longer to start than most commands to run, so the next keeper waits ready.
+        self._spare = self._spare or _start_keeper()
+        return _run_of(report.text(), output.text())
+
+
+def _start_keeper() -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).parents[2])]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd="/", start_new_session=True)
+
+
+def _send(pipe: IO[bytes], job: dict[str, Any]) -> None:
+    with contextlib.suppress(BrokenPipeError):  # The report says why.
+        pipe.write(json.dumps(job).encode() + b"\n")
+        pipe.flush()
+
+
+def _run_of(report: str, output: str) -> Run:
+    try:
+        facts = json.loads(report or "{}")
+    except ValueError:
+        facts = {"problem": report.rpartition("\n")[2]}
+    if "problem" in facts:
+        raise ToolError(f"The command couldn't start: {facts['problem']}")
+    wanted = tuple((kind, thing) for kind, thing in facts.get("wanted", ()))
+    return Run(facts.get("status"), output, facts.get("folder", ""), wanted, facts.get("foreign", ""))

@@ -1,0 +1,44 @@
+"""What Warden has done and may still do unasked, for the windows and the command line."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from agents.errors import StoreError
+from agents.gate.grants import Grant
+from app.assistant.events import ActivityChanged, Deed, Event
+from app.errors import NotFoundError
+from app.wiring import Core
+
+SHOWN_CALLS = 100
+_EXPIRE_EVERY = 3600
+
+
+class Activity:
+    def __init__(self, core: Core, emit: Callable[[Event], None]) -> None:
+        self._core = core
+        self._emit = emit
+        self._stale = asyncio.Event()
+
+    def grants(self) -> tuple[Grant, ...]:
+        return self._core.consent.grants.all()
+
+    def revoke(self, number: int | None) -> tuple[Grant, ...]:
+        gone = self._core.consent.grants.revoke(number)
+        if number and not gone:
+            raise NotFoundError(f"There is no grant {number}. `warden grants` lists them.")
+        self.changed()
+        return gone
+
+    def changed(self) -> None:
+        self._stale.set()
+
+    async def run(self) -> None:
+        while True:
+            self._stale.clear()
+            with contextlib.suppress(StoreError):  # The next request says what is wrong with the database.
+                await self._core.expire()
+                deeds = tuple(map(Deed.of, await self._core.audit.latest(SHOWN_CALLS)))
+                self._emit(ActivityChanged(deeds, self.grants(), await self._core.journal.open()))
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._stale.wait(), _EXPIRE_EVERY)

@@ -1,0 +1,28 @@
+import argparse
+import asyncio
+import contextlib
+import json
+from typing import Any
+
+from app.commands.remote import App
+from app.commands.terminal import put, tell
+from app.errors import NotFoundError
+from app.paths import Home
+
+
+def run(args: argparse.Namespace, home: Home) -> None:
+    grants = asyncio.run(_ask(home, args))
+    for grant in grants:
+        put(args, grant, f"{'Revoked ' * (args.action == 'revoke')}{grant['id']}  {grant['scope']}")
+    if not grants:
+        tell("Nothing is allowed for this session.")
+
+
+async def _ask(home: Home, args: argparse.Namespace) -> list[dict[str, Any]]:
+    with contextlib.closing(App(home)) as app:
+        if await app.is_running():
+            call = ("Revoke", str(args.id or "")) if args.action == "revoke" else ("Grants",)
+            return list(json.loads((await app.call(*call))[0]))
+    if args.id:
+        raise NotFoundError("Warden isn't running, and its grants ended with it.")
+    return []
