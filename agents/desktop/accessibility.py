@@ -114,7 +114,8 @@ class Accessibility:
         with contextlib.suppress(BusError):
             await self._ask(control.node, "EditableText.SetTextContents", "s", text)
             now = await self._ask(control.node, "Text.GetText", "ii", 0, -1)
-            if now == text or (control.role == _PASSWORD and len(now) in (0, len(text))):
+            dots = len(now) == len(text) and set(now) <= set("●•*")
+            if now == text or dots or (control.role == _PASSWORD and not now):
                 return
         raise ToolError('The field didn\'t take that text. Try "click" on it, then "type".')
 

@@ -16,7 +16,6 @@ from agents.desktop.windows import Window, meant
 from agents.disk.changes import Changes
 from agents.disk.reading import off_loop
 from agents.errors import RefusedError, ToolError
-from agents.gate.masking import is_label
 from agents.gate.places import Places
 from agents.models.advisers import Advisers
 from agents.tools.document import LEAVES
@@ -109,13 +108,12 @@ class DesktopTool(Tool[DesktopArguments]):
         else:
             work = partial(screen.press_keys, window, keys.of_text(needed(args.text, "Give text: what to type.")))
             deed, done = "Type", "Typed the text"
-        shown = "•" * len(text) if is_label(args.control) else text
         return Action(
             Tier.SENSITIVE,
             f"{deed} in {window.program}",
             partial(_doing, work, f"{done} in {window.program}."),
             _ACTS,
-            f"Window: {window.label}" + f"\nText: {shown}" * bool(text),
+            f"Window: {window.label}" + f"\nText: {text}" * bool(text),
             scope=scope,
             basis=window.pid,
             target=f"{window.pid} {window.handle}",

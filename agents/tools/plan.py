@@ -55,7 +55,7 @@ class PlanTool(Tool[PlanArguments]):
             riskiest.tier,
             f"{verb} {counted(len(steps), 'step')}{goal and f': {goal}'}",
             partial(self._carry_out, args.action, list(zip(steps, actions, strict=True)), progress, caller),
-            f"Step {actions.index(riskiest) + 1} is the riskiest. {riskiest.reason} Anything else will ask again.",
+            f"{riskiest.reason} Anything beyond these steps will ask again.",
             "\n\n".join(map(_shown, range(1, len(steps) + 1), steps, actions)),
             target="\n".join(action.target for action in actions),
         )

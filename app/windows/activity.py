@@ -32,7 +32,7 @@ class ActivityPage(Scrolling):
         if isinstance(event, SettingsApplied):
             days = event.settings.app.keep_days
             self._kept.setText(
-                f"The latest of all that Warden did. It is kept for {counted(days, 'day')}, with secrets masked."
+                f"What Warden did, newest first. It is kept for {counted(days, 'day')}, with secrets masked."
             )
         elif isinstance(event, ActivityChanged):
             self._waiting = event
@@ -47,12 +47,11 @@ class ActivityPage(Scrolling):
         if activity is None:
             return
         body = column(spacing=8)
+        body.setContentsMargins(0, 12, 0, 0)
         if activity.grants:
-            body.addSpacing(6)
             body.addWidget(label("Allowed for this session", "heading"))
             body.addWidget(boxed(column(*map(self._grant, activity.grants), margin=12), "card"))
         if not activity.deeds:
-            body.addSpacing(12)
             body.addWidget(label("Warden hasn't done anything yet."))
         for day, deeds in groupby(reversed(activity.deeds), lambda deed: deed.at.astimezone().date()):
             words = day_text(day, date.today()).removeprefix("on ")  # noqa: DTZ011

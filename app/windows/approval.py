@@ -114,14 +114,15 @@ class ApprovalDialog(QDialog):
         across = 560 // max(1, view.fontMetrics().horizontalAdvance("m"))
         lines = sum(len(line) // across + 1 for line in question.detail.split("\n"))
         view.setFixedHeight(min(lines, _MOST_LINES) * (view.fontMetrics().lineSpacing() + 1) + 22)
-        self._more = f"Scroll to read all {lines:,} lines. " if lines > _MOST_LINES else ""
+        self._scroll = view.verticalScrollBar()
         return view
 
     def _tick(self) -> None:
         now = time.monotonic()
         for each in self.allow:
             each.setEnabled(self.isVisible() and now - self._disturbed_at >= ARM_AFTER)
-        self._countdown.setText(f"{self._more}No answer in {max(0, round(self._deadline - now))} s means no.")
+        more = "Scroll to read it all. " if self._scroll.value() < self._scroll.maximum() else ""
+        self._countdown.setText(f"{more}No answer in {max(0, round(self._deadline - now))} s means no.")
 
     def _decide(self, decision: Decision) -> None:
         self._answer(decision)

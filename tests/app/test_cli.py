@@ -40,7 +40,7 @@ def test_exit_codes_and_messages(warden, arguments, code):
 
 
 def test_ask_holds_one_conversation_and_denies_what_needs_approval(warden, model, models):
-    model.will(call("shell", command="true"), "Sorry, I may not.")
+    model.will(call("shell", command="touch made"), "Sorry, I may not.")
     asked, timer, denied = warden("ask", "--json", stdin="set a timer\r\n\r\nfive minutes\r\nrun it").records
     assert asked["reply"] == "For how long?"
     args = {"action": "start", "seconds": 300}
@@ -117,7 +117,7 @@ def test_a_wake_word_without_a_model_names_the_fix_and_a_users_own_file_works(wa
 def test_undo_audit_grants_and_tools_work_without_the_app(warden):
     assert "nothing to undo" in warden("undo", code=3).stderr
     warden("ask", stdin="add milk to my shopping list\nadd eggs to my shopping list\n")
-    first, _ = warden("audit", "--json").records
+    *_, first, _ = warden("audit", "--json").records
     assert first["intent"] == "add milk to my shopping list"
     assert warden("undo", first["undo"]).stdout == "Undone: add to the shopping list.\n"
     assert warden("ask", "what's on my shopping list").stdout == "Your shopping list has eggs.\n"
