@@ -40,73 +40,12 @@ _SHORT_AND_WHOLE = re.compile(
 _LIKE_A_REFLEX = re.compile(
     r"(?:set|remind me|wake me|add|put|take|turn|what time|cancel)\b|.*\b(?:alarm|timer) for\b"
 )
-# A whole request can end in these too, so they earn the shorter wait. Whisper turns a last "the" or "a" into several.
-_ENDS_OPENLY = frozenset(
-    [
-        "it",
-        "there",
-        "that",
-        "this",
-        "those",
-        "these",
-        "thee",
-        "us",
-        "up",
-        "on",
-        "off",
-        "out",
-        "over",
-        "under",
-        "through",
-        "around",
-        "near",
-        "down",
-        "them",
-        "him",
-        "her",
-        "me",
-        "you",
-        "too",
-        "two",
-        "2",
-        "4",
-        "bye",
-        "anything",
-        "something",
-        "everything",
-        "nothing",
-        "anyone",
-        "someone",
-        "everyone",
-        "more",
-        "less",
-        "much",
-        "many",
-        "all",
-        "both",
-        "what",
-        "who",
-        "how",
-        "when",
-        "where",
-        "why",
-        "while",
-        "since",
-        "keep",
-        "keeps",
-        "get",
-        "gets",
-        "got",
-        "go",
-        "going",
-        "been",
-        "being",
-        "mean",
-        "means",
-        "look",
-        "looks",
-    ]
-)
+# A whole request can end in these too, so they earn the shorter wait. Whisper makes some out of a last "the".
+_ENDS_OPENLY = """
+it there that this those these thee us up on off out over under through around near down them him her me you too
+two 2 4 bye anything something everything nothing anyone someone everyone more less much many all both what who how
+when where why while since keep keeps get gets got go going been being mean means look looks
+"""
 _FEW_WORDS = 3
 
 
@@ -124,6 +63,6 @@ def may_go_on(text: str) -> bool:
     if is_aside(text) or _SHORT_AND_WHOLE.fullmatch(plain(text)):
         return False
     request = bare(text)
-    if request.rpartition(" ")[2] in _ENDS_OPENLY:
+    if request.rpartition(" ")[2] in _ENDS_OPENLY.split():
         return True
     return len(request.split()) <= _FEW_WORDS or bool(_LIKE_A_REFLEX.match(request)) or text[-1] not in ".?!"
