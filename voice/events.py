@@ -24,6 +24,11 @@ class Addressed:
 
 
 @dataclass(frozen=True)
+class Stirred:
+    """A first frame of what may be speech that needs no name."""
+
+
+@dataclass(frozen=True)
 class SpeechBegan:
     """Someone began to speak while no name was needed."""
 
@@ -67,5 +72,5 @@ class Trouble:
     """Empty once the part works again."""
 
 
-ListenerEvent = Woke | Addressed | SpeechBegan | NameAlone | Heard | Unheard | InvitationLapsed
+ListenerEvent = Woke | Addressed | Stirred | SpeechBegan | NameAlone | Heard | Unheard | InvitationLapsed
 VoiceEvent = ListenerEvent | Level | Speaking | Trouble

@@ -12,7 +12,17 @@ from enum import Enum
 
 import numpy as np
 
-from voice.events import Addressed, Heard, InvitationLapsed, ListenerEvent, NameAlone, SpeechBegan, Unheard, Woke
+from voice.events import (
+    Addressed,
+    Heard,
+    InvitationLapsed,
+    ListenerEvent,
+    NameAlone,
+    SpeechBegan,
+    Stirred,
+    Unheard,
+    Woke,
+)
 from voice.name import Expectation
 from voice.samples import FRAME, RATE, Samples, frames_in
 
@@ -137,6 +147,8 @@ class Listener:
             self._begin(min(self._since_gap, self._spoken + _GAP), woke, SpeechBegan)
         elif woke:
             self._begin(self._since_gap, woke, Woke)
+        elif self._invited and self._spoken == 1:
+            self._emit(Stirred())
         elif self._invited and not self._pressed:
             self._invited -= 1
             if not self._invited:

@@ -17,6 +17,7 @@ _CLOSE_AFTER = 20.0
 _RETRY_AFTER = 3.0
 _TICK = 0.01
 _ECHO_LASTS = 0.3
+_HESITATES = 0.15
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +97,10 @@ class Mouth:
 
     def hold(self, held: bool) -> None:
         self._speaker.held = held
+
+    def hesitate(self) -> None:
+        """Fall silent for as long as it takes to tell whether the user has begun to speak."""
+        self._speaker.held_until = time.monotonic() + _HESITATES
 
     def hush(self) -> None:
         with self._changed:

@@ -36,11 +36,11 @@ def _in_blocks(samples: Samples, size: int, count: int) -> Samples:
 
 
 class Speaker:
-    """`held` and `clear` are for any thread; the rest belongs to the one that owns the speaker."""
+    """`held`, `held_until` and `clear` are for any thread; the rest belongs to the one that owns the speaker."""
 
     def __init__(self, devices: Devices, played: Callable[[Samples], None]) -> None:
         self.held = False
-        self.sounded_at = 0.0
+        self.held_until = self.sounded_at = 0.0
         self._devices = devices
         self._played = played
         self._tracks: deque[Track] = deque()
@@ -93,7 +93,7 @@ class Speaker:
     def _fill(self, block: Samples) -> None:
         self._last_block = time.monotonic()
         tracks = self._tracks
-        if self._lead_in or self.held or not tracks:
+        if self._lead_in or self.held or self._last_block < self.held_until or not tracks:
             self._lead_in = max(0, self._lead_in - 1)
             block.fill(0)
             self._played(_NOTHING)

@@ -164,7 +164,9 @@ class Gate:
         return await self._audit.begin(passage.call, tier, turn.number, turn.text, secret=secret)
 
     async def _close(self, passage: _Passage, receipt: Receipt) -> None:
-        secret = bool(passage.action and passage.action.secret and receipt.outcome is Outcome.OK)
+        secret = bool(
+            passage.action and passage.action.secret and receipt.outcome is Outcome.OK and not receipt.undo
+        )
         try:
             await self._audit.end(passage.entry or await self._begin(passage), receipt, secret=secret)
         except StoreError as error:

@@ -34,7 +34,8 @@ class Masker:
 
     def learn(self, secret: str) -> None:
         """The model has seen this, and may repeat parts of it."""
-        self._known += (word for word in _WORD.findall(secret) if word not in self._known)
+        words = (word for word in _WORD.findall(secret) if not (word.isalpha() and word.islower()))
+        self._known += (word for word in words if word not in self._known)
 
     def text(self, text: str) -> str:
         for pattern in _PATTERNS:

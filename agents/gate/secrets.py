@@ -11,9 +11,9 @@ _IN_HOME = (
 )  # fmt: skip
 _IN_CONFIG = (
     "google-chrome", "chromium", "BraveSoftware", "microsoft-edge", "vivaldi", "opera", "mozilla", "gcloud",
-    "rclone", "gh", "Signal", "Bitwarden", "1Password", "keepassxc", "sops", "pulse/cookie",
+    "rclone", "gh", "Signal", "Bitwarden", "1Password", "keepassxc", "sops", "pulse/cookie", "warden",
 )  # fmt: skip
-_IN_DATA = ("keyrings", "kwalletd", "epiphany", "qutebrowser", "Trash")
+_IN_DATA = ("keyrings", "kwalletd", "epiphany", "qutebrowser", "Trash", "warden/data")
 _IN_SYSTEM = (
     "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private", "/etc/wireguard",
     "/etc/NetworkManager/system-connections", "/run/secrets", "/run/credentials", "/run/user",
@@ -22,7 +22,7 @@ _IN_SYSTEM = (
 _NAMED = re.compile(
     r"/(?:\.(?:ssh|gnupg|aws|azure|kube|docker|password-store|pki|mozilla|thunderbird|librewolf)"
     r"|\.config/(?:google-chrome[^/]*|chromium|BraveSoftware|microsoft-edge[^/]*|vivaldi|gh|gcloud|rclone|mozilla)"
-    r"|keyrings|kwalletd|\.Trash[^/]*)(?:/|$)"
+    r"|\.?secrets|keyrings|kwalletd|\.Trash[^/]*)(?:/|$)"
     r"|/(?:\.env(?:\.(?!example$|sample$)[^/]*)?|[^/]*\.(?:pem|key|p12|pfx|kdbx|keyring|ovpn)"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|ssh_host_\w+_key|\.(?:netrc|pgpass|npmrc|pypirc|git-credentials)"
     r"|\.?(?:credentials|secrets)(?:\.(?:json|ya?ml|toml|env|txt|ini|csv))?|token|\.\w+_history|\.?xauth[^/.]*"

@@ -46,9 +46,7 @@ _THING = (
 )
 _OPENER = r"^\W*(?:(?:ok|okay|sure|alright|all right|yes|great|there|certainly|of course)\W+)*"
 
-_FIRST_PERSON = re.compile(
-    rf"\bi(?:'ve| have)? {_ADVERBS}(?P<verb>{_CHANGED}|{_LOOKED})\b(?! (?:sure|up|a mistake|out)\b)"
-)
+_FIRST_PERSON = re.compile(rf"\bi(?:'ve| have)? {_ADVERBS}(?P<verb>{_CHANGED}|{_LOOKED})\b")
 _PASSIVE = re.compile(
     rf"(?:{_OPENER}|\band )(?:{_THING})(?:(?: has| have|'s|'ve) {_ADVERBS}been| was| were|(?P<state> is| are|'s)) "
     rf"{_ADVERBS}(?P<verb>{_CHANGED})\b(?! (?:by|of|from|up of|in \d{{4}})\b)"
@@ -58,6 +56,7 @@ _BARE = re.compile(
     r"(?:[.!,:]|$| (?:it|that)\b| for \d)"
     rf"|(?P<past>{'|'.join(_ONLY_BY)}|created|saved|added|opened) (?:the|your|an?|\S+\.\w+)\b)"
 )
+_FURTHER = re.compile(rf"(?:,| and| then) {_ADVERBS}(?=(?:{_CHANGED}) (?:it|them|the|your|an?|up)\b)")
 _PROMISE = re.compile(
     rf"\b(?:i'll|i will|i'm going to|i am going to|let me|i shall) {_ADVERBS}(?:{_DO})\b"
     r"(?! (?:my best|sure|to (?:explain|help|keep)))"
@@ -65,6 +64,9 @@ _PROMISE = re.compile(
     rf"|{_OPENER}(?:on it|will do|one moment|working on it|right away)\b"
 )
 _HEDGED = re.compile(r"\b(?:if|once|unless|whether|would|could|when you|after you|make sure|ensure)\b|\?\W*$")
+_OF_WORDS = ("made", "written", "wrote", "put", "created", "added", "changed", "fixed", "converted", "checked")
+_POINTS_ON = re.compile(r"\b(?:below|following|here (?:is|are))\b|\bhere's|:$")
+_DELIVERS = re.compile(r"let me know|\b(?:list|check|look|try|write|put|make|do|start)\b[^:]*:")
 _QUOTED = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)')
 _ASKS_FOR_WORK = re.compile(
     rf"(?:^|[.!,] )\W*(?:(?:please|now|then|and|ok|okay|can you|could you|would you|i (?:want|need) you to)\W+)*"
@@ -87,7 +89,7 @@ TRIGGER = re.compile(r"\b(?:i|let)\b", re.IGNORECASE)
 @dataclass(frozen=True)
 class Claim:
     verb: str
-    sentence: str
+    clause: str
     is_state: bool
     """As in "your alarm is set", which a look can show."""
 
@@ -99,7 +101,7 @@ class Claim:
 
     def _is_shown_by(self, receipt: Receipt) -> bool:
         tool, action = receipt.call.tool, str(receipt.call.args.get("action", "last"))
-        named = [tools for nouns, tools in _TOOLS_FOR.items() if re.search(rf"\b(?:{nouns})", self.sentence)]
+        named = [tools for nouns, tools in _TOOLS_FOR.items() if re.search(rf"\b(?:{nouns})", self.clause)]
         fits = not named or tool in (*_ANYWHERE, "undo") or any(tool in tools for tools in named)
         if receipt.tier is Tier.READ or action in ("read", "list", "glob", "grep", "read_clipboard"):
             # A result that itself says so may be passed on, and work that only looks can be "done".
@@ -128,19 +130,27 @@ def claims_in(sentence: str, *, passive: bool) -> list[Claim]:
     for match in found:
         clause = re.split(r"[,;:] | but ", words[: match.end()])[-1]
         asks = words.endswith("?") and not re.search(r"[,;—]", words[match.end() :]) and match.re is not _BARE
-        if not asks and not _HEDGED.search(clause):
+        if not asks and not _HEDGED.search(clause) and not _is_other_sense(match):
             groups = match.groupdict()
-            claims.append(Claim(groups["verb"] or groups["past"], words, bool(groups.get("state"))))
-            more = re.findall(
-                rf"(?:,| and| then) {_ADVERBS}({_CHANGED}) (?:it|them|the|your|an?)\b", words[match.end() :]
-            )
-            claims += (Claim(verb, words, False) for verb in more)
+            own, *further = _FURTHER.split(words[match.start() :])
+            claims.append(Claim(groups["verb"] or groups["past"], own, bool(groups.get("state"))))
+            claims += (Claim(each.split()[0], each, False) for each in further)
     return claims
+
+
+def _is_other_sense(match: re.Match[str]) -> bool:
+    """ "I set timers" says what Warden can do, and "I've made a list:" is about the reply itself."""
+    verb, rest = match["verb"], match.string[match.end("verb") :]
+    if re.match(r"made (?:sure|up|a mistake)|(?:ran|run) (?:out|into)", f"{verb}{rest}"):
+        return True
+    if match[0] in ("i set", "i put", "i run"):
+        return verb == "run" or not re.match(r" (?:an?|the|your|it|that|them|up)\b", rest)
+    return verb in _OF_WORDS and bool(_POINTS_ON.search(match.string))
 
 
 def is_promise(sentence: str) -> bool:
     words = _plain(sentence)
-    return bool(_PROMISE.search(words)) and not _HEDGED.search(words) and "let me know" not in words
+    return bool(_PROMISE.search(words)) and not _HEDGED.search(words) and not _DELIVERS.search(words)
 
 
 def asks_for_words(request: str) -> bool:

@@ -9,6 +9,7 @@ from agents.guards import claims
 _SENTENCE_END = re.compile(r"[.!?]+[\"”’)*]*(?=\s)|\n")
 _FENCE = "```"
 _WORDS_TO_TELL = 7
+_LONGEST_PROMISE = 300
 _OPEN_WORD = re.compile(r"\b(?:l|le)$", re.IGNORECASE)
 _MAY_OPEN_A_CLAIM = re.compile(r"\W*(?:done|your|all|ok|okay|sure)\b", re.IGNORECASE)
 
@@ -22,6 +23,7 @@ class Honesty:
         """From a promise on, the text is kept here: it is good only if a call follows."""
         self._fiction = claims.asks_for_words(request) and not receipts
         work, recalls = claims.asks_for_work(request), claims.asks_what_was_done(request)
+        self._work = work
         self._careful = work or recalls or bool(receipts)
         # What was done in an earlier turn doesn't show that this request was carried out.
         self._receipts = [*receipts, *(earlier if recalls or not work else ())]
@@ -51,9 +53,10 @@ class Honesty:
         if self.false_claim:
             return ""
         if self.promise or (not self._in_code and claims.is_promise(sentence)):
+            # "Let me check" is kept by the answer that follows it, unless work was asked for.
+            delivers = self.promise and not self._work and rest.strip() and not claims.is_promise(sentence)
             self.promise += rest
-            # Only a reply that ends soon after it leaves a promise hanging. A long one goes on to deliver.
-            if len(self.promise) < 300:
+            if not delivers and len(self.promise) < _LONGEST_PROMISE:
                 return ""
             rest, self.promise = self.promise, ""
         return rest

@@ -77,7 +77,8 @@ class Runner:
 
     async def free(self, command: str, folder: str, seconds: float, *, root: bool) -> Run:
         """Unless `root` is allowed, nothing in the command can gain rights: sudo and pkexec fail."""
-        env = dict(os.environ)
+        # Only on request, since a program that stays open would lose that folder when Warden quits.
+        env = dict(os.environ) | ({"TMPDIR": self.scratch} if "TMPDIR" in command else {})
         return await self._run(command, seconds, {"folder": folder, "env": env, "box": None, "root": root})
 
     def close(self) -> None:

@@ -89,6 +89,7 @@ class PlanTool(Tool[PlanArguments]):
 
 
 def _shown(number: int, step: Step, action: Action) -> str:
-    detail = action.detail if action.tier.asks else ""
+    # A harmless step is shown in full too, since a later one may run what it writes.
+    detail = action.detail if action.tier.asks else json.dumps(step.args, ensure_ascii=False)
     body = "\n".join(filter(None, (detail, f"Done when {' '.join(step.criterion.split())}.")))
     return f"{number}. {' '.join(action.summary.split())}\n{textwrap.indent(body, '   ', lambda _: True)}"

@@ -79,6 +79,8 @@ class ShellTool(Tool[ShellArguments]):
         elif commands.mentions_warden(command) or any(map(places.is_own, paths)):
             tier, reason = Tier.NEVER_GRANTABLE, _OWN
         brief, simple, where = " ".join(command.split()), commands.simple(command), places.shown(paths[0])
+        if any(path.is_relative_to(self._runner.scratch) for path in paths):  # The model writes there unasked.
+            simple = ""
         return folder, Action(
             tier,
             f"Run “{brief if len(brief) <= 48 else f'{brief[:47]}…'}”",

@@ -23,6 +23,7 @@ from voice.events import (
     NameAlone,
     Speaking,
     SpeechBegan,
+    Stirred,
     Unheard,
     VoiceEvent,
     Woke,
@@ -121,6 +122,8 @@ class Conversation:
 
     def on_voice(self, event: VoiceEvent) -> None:
         match event:
+            case Stirred() if self._opening is Opening.REPLYING:
+                self._mouth.hesitate()
             case Woke() | SpeechBegan():
                 self._hearing, self._addressed, self._began_at = True, False, time.monotonic() - event.ago
                 self._over_own_voice = self.speaking or self._mouth.echoes_at(self._began_at)

@@ -19,6 +19,7 @@ def test_a_spoken_timer_is_set_and_answered_aloud(screen, app, settings, person)
 def test_real_ollama_answers_aloud_and_survives_being_killed(screen, room, app, settings, person, ollama):
     settings.set("models.seat", TINY)
     settings.set("models.server", ollama.url)
+    settings.set("models.context", 2560)
     app.start()
     assert "paris" in person.asks("what is the capital of France?")
 

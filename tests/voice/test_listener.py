@@ -3,7 +3,7 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from voice.events import Heard, InvitationLapsed, Unheard
+from voice.events import Heard, InvitationLapsed, Stirred, Unheard
 from voice.listener import MAX_SECONDS, Ending, Listener, Reading
 from voice.samples import FRAME, frames_in
 
@@ -83,3 +83,10 @@ def test_a_slow_computer_does_not_stop_to_read_the_name_alone():
     scene.passes(0.3)
     scene.passes(1.5, speech=True)
     assert scene.passes(0.35) == ["the whole request"]
+
+
+def test_one_frame_of_speech_is_told_at_once_but_begins_no_request():
+    scene = Scene(("noise", Ending.COMPLETE))
+    scene.listener.invite(9)
+    scene.passes(0.03, speech=True)
+    assert (scene.passes(2), scene.events) == ([], [Stirred()])

@@ -51,6 +51,8 @@ async def test_a_grant_covers_one_parsed_command_until_it_is_revoked_or_a_file_c
     assert await asks("touch b")
     for compound in ("touch a; touch c", "touch $(echo a)", "touch *"):
         assert [await asks(compound), await asks(compound)] == [True, True]
+    scripted = f"touch a {user.core.runner.scratch}/b"
+    assert [await asks(scripted), await asks(scripted)] == [True, True]
     first, second = user.core.consent.grants.all()
     assert first.scope == "running “touch a” in the workspace"
     user.core.consent.grants.revoke(second.id)

@@ -28,6 +28,7 @@ def drafted(request, reply, size):
     [
         ("Email Ada the report", "I've sent the report to Ada.", "sent"),
         ("Delete the old logs", "Sure! The old log files have been deleted.", "deleted"),
+        ("Time my tea", "I've set up a timer.", "set"),
         ("Make a note of that", "Done.", "Done"),
         ("Could you wake me early", "Okay, your alarm is set for 6.", "set"),
         ("The kitchen is dark", "No problem, I just turned the lights on for you and all is well.", "turned"),
@@ -55,6 +56,10 @@ def test_a_claim_with_no_result_is_never_given_out(request_, reply, verb, size):
         ("Make a table", "| a | b |\n|----------|----------|\n| 1 | 2 |\nLet me know if you want more."),
         ("Send a mail to Ada", "I can't send mail. I haven't sent anything. Once it is sent, she will see it."),
         ("How do I delete a file?", "Use rm. If I deleted it for you, it would go to the trash, ha ha ha."),
+        ("What can you do?", "I run on your computer. I set timers, and I put things on lists."),
+        ("What is 17 times 12?", "Let me check. It is 204."),
+        ("List the planets", "I'll list them: Mercury, Venus and six more."),
+        ("Any ideas for dinner?", "I've put together a few:\n- soup"),
         ("Is a < b?", "Yes: a < b, as in [1, 2] and `file(x)`."),
     ],
 )
@@ -125,6 +130,8 @@ async def test_one_real_action_does_not_cover_a_claim_of_another(user, model):
         call("file", action="write", path="a.txt", content="x"), *["I saved the file and sent it to Ada."] * 3
     )
     assert await user.reply("Save and send my note") == "All that I did is this: Create a.txt."
+    model.will(call("file", action="write", path="a.txt", content="y"), *["I saved the file and set a timer."] * 3)
+    assert (await user.reply("Save it and time my tea")).startswith("All that I did")
     model.will("Yes, I saved the file.")
     assert await user.reply("Did you save it?") == "Yes, I saved the file."
     model.will(*["I saved the file."] * 3)

@@ -88,3 +88,10 @@ os.system("cd {tmp_path}; cat vault/a plain/a; rm */a")
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "plain"
     assert sorted(path.parent.name for path in tmp_path.glob("*/a")) == ["plain", "vault"]
+
+
+async def test_what_was_made_in_the_scratch_folder_can_be_copied_out_after_a_yes(user, home):
+    user.decision = Decision.ONCE
+    await user.calls("shell", command="echo made > $TMPDIR/a")
+    await user.calls("shell", command="cp $TMPDIR/a .")
+    assert ((home.workspace / "a").read_text(), len(user.questions)) == ("made\n", 1)
