@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import secrets
 import stat
 from pathlib import Path
@@ -14,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
 def encoding_of(data: bytes) -> str | None:
@@ -21,7 +23,8 @@ def encoding_of(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data:
+    # An export can have a stray NUL in a field. A binary file has other control bytes too.
+    if b"\0" in data and (data.count(0) > 1 + len(data) // 100 or len(data) < 16 or _CONTROL.search(data)):
         return _unmarked_utf16(data)
     try:
         codecs.getincrementaldecoder("utf-8")().decode(data)

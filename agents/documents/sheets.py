@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d., ]*$)")
 
 def _tidy(rows: Iterable[Sequence[str]]) -> Iterator[list[str]]:
     for row in rows:
-        cells = [cell.strip() for cell in row]
+        cells = [cell.replace("\0", "").strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:

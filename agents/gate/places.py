@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agents.calls import Tier
 from agents.errors import RefusedError
-from agents.gate.secrets import Secrets, usual_vaults
+from agents.gate.secrets import Secrets, usual_vaults, within
 
 RECORDS = "Warden's records can't be changed by a tool."
 _OF_A_PROCESS = re.compile(r"/proc/\d")
@@ -80,6 +80,6 @@ class Places:
         return Tier.REVERSIBLE, ""
 
     def _innermost(self, path: Path) -> Path | None:
-        roots = {root: root.resolve() for root in (self.settings, self.records, *self.code, self.workspace)}
-        around = [root for root, real in roots.items() if path.is_relative_to(real)]
-        return max(around, key=lambda root: len(roots[root].parts), default=None)
+        roots = {root: os.path.realpath(root) for root in (self.settings, self.records, *self.code, self.workspace)}
+        around = [root for root, real in roots.items() if within(str(path), real)]
+        return max(around, key=lambda root: len(roots[root]), default=None)

@@ -25,7 +25,7 @@ def schema(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> dict[str, 
         for tool in tools
         if not tool.cues or re.search(rf"\b(?:{tool.cues})", asked, re.IGNORECASE)
     ]
-    return {"anyOf": [_object({"say": {"type": "string"}}), *calls]}
+    return {"anyOf": [_object({"say": {"type": "string", "minLength": 2}}), *calls]}
 
 
 def _request(messages: Sequence[Message]) -> str:

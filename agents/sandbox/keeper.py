@@ -14,7 +14,6 @@ import select
 import signal
 import socket
 import struct
-import sys
 import time
 from typing import Any, NoReturn
 
@@ -32,9 +31,33 @@ _FILTER, _WITH_LISTENER, _SET_FLAGS = 1, 8, 0x40082104
 
 
 def main() -> None:
-    if line := sys.stdin.buffer.readline():
-        os.write(2, json.dumps(_keep(json.loads(line))).encode())
-    os._exit(0)
+    """Forks a keeper for each three pipes that arrive, since Python takes longer to start than a command to run."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    line = socket.socket(fileno=os.dup(0))
+    while pipes := socket.recv_fds(line, 1, 3)[1]:
+        if not os.fork():
+            line.close()
+            _serve(pipes)
+        for pipe in pipes:
+            os.close(pipe)
+
+
+def _serve(pipes: list[int]) -> NoReturn:
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        for number, pipe in enumerate(pipes):
+            os.dup2(pipe, number)
+            os.close(pipe)
+        with open(0, "rb", closefd=False) as lifeline:
+            job = json.loads(lifeline.readline())
+        try:
+            report = _keep(job)
+        except Exception as error:
+            tree.end_all()
+            report = {"problem": repr(error)}
+        os.write(2, json.dumps(report).encode())
+    finally:
+        os._exit(0)
 
 
 def _keep(job: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ _PASSED_IN = ("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "
 _PLAIN = {"TERM": "dumb", "PAGER": "cat", "GIT_PAGER": "cat", "GIT_TERMINAL_PROMPT": "0"}
 _NO_TRACES = {"GIT_OPTIONAL_LOCKS": "0", "PYTHONDONTWRITEBYTECODE": "1"}
 _PROBE_AGAIN_AFTER = 60
+_ENDS_WITHIN = 5
 _PROBE = 'read -r _ </proc/version && : >"$TMPDIR/probe" && ! : >>"$PROBE"'
 
 
@@ -43,7 +45,7 @@ class Runner:
         self._secrets = secrets
         self._show = show
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._spare: subprocess.Popen[bytes] | None = None
+        self._forker: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._problem: str | None = None
         self._probed_at = 0.0
 
@@ -82,54 +84,68 @@ class Runner:
         return await self._run(command, seconds, {"folder": folder, "env": env, "box": None, "root": root})
 
     def close(self) -> None:
-        if self._spare:
-            self._spare.communicate()
+        self._end_forker()
         if self._scratch:
             self._scratch.cleanup()
-        self._spare = self._scratch = None
+            self._scratch = None
 
     async def _run(self, command: str, seconds: float, job: dict[str, Any]) -> Run:
         script = f"trap 'pwd -P >&{FOLDER_DESCRIPTOR}' EXIT; {command}"
         job |= {"argv": [shutil.which("bash") or "/bin/bash", "-c", script], "env": job["env"] | _PLAIN}
-        spare, self._spare = self._spare, None
-        keeper = spare if spare and spare.poll() is None else _start_keeper()
-        assert keeper.stdin and keeper.stdout and keeper.stderr  # noqa: PT018
+        lifeline, printed, reported = self._new_keeper()
         loop, report = asyncio.get_running_loop(), Output(lambda _: None)
-        pipe, output = await loop.connect_read_pipe(lambda: Output(self._show), keeper.stdout)
-        try:
-            await loop.connect_read_pipe(lambda: report, keeper.stderr)
-            await asyncio.to_thread(_send, keeper.stdin, job)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(report.ended.wait(), seconds)
-        finally:
-            with contextlib.suppress(OSError):
-                keeper.stdin.close()
-            await asyncio.to_thread(keeper.wait)
-            with contextlib.suppress(TimeoutError):  # A program left in the background keeps the pipe open.
-                await asyncio.wait_for(output.ended.wait(), 0.2)
-            pipe.close()
-        # Python takes longer to start than most commands to run, so the next keeper waits ready.
-        self._spare = self._spare or _start_keeper()
-        return _run_of(report.text(), output.text())
+        with lifeline:
+            pipe, output = await loop.connect_read_pipe(lambda: Output(self._show), printed)
+            await loop.connect_read_pipe(lambda: report, reported)
+            try:
+                await asyncio.to_thread(_send, lifeline, job)
+                await _within(seconds, report.ended)
+            finally:
+                lifeline.close()
+                await _within(_ENDS_WITHIN, report.ended)
+                await _within(0.2, output.ended)  # A program left in the background keeps the pipe open.
+                pipe.close()
+        if not report.text():
+            raise ToolError("The process that runs commands ended unexpectedly. Try again.")
+        return _run_of(json.loads(report.text()), output.text())
+
+    def _new_keeper(self) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
+        """Its standard input, output and error."""
+        if self._forker is None or self._forker[0].poll() is not None:
+            self._end_forker()
+            ours, theirs = socket.socketpair()
+            command = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).parents[2])]
+            with theirs:
+                process = subprocess.Popen(
+                    command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, cwd="/", start_new_session=True
+                )
+            self._forker = process, ours
+        (stdin, lifeline), (printed, stdout), (reported, stderr) = os.pipe(), os.pipe(), os.pipe()
+        with contextlib.suppress(OSError):  # The missing report says so.
+            socket.send_fds(self._forker[1], [b"."], [stdin, stdout, stderr])
+        for descriptor in (stdin, stdout, stderr):
+            os.close(descriptor)
+        return os.fdopen(lifeline, "wb", 0), os.fdopen(printed, "rb", 0), os.fdopen(reported, "rb", 0)
+
+    def _end_forker(self) -> None:
+        if self._forker:
+            self._forker[1].close()
+            self._forker[0].wait()
+            self._forker = None
 
 
-def _start_keeper() -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).parents[2])]
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd="/", start_new_session=True)
+async def _within(seconds: float, event: asyncio.Event) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
 
 
 def _send(pipe: IO[bytes], job: dict[str, Any]) -> None:
-    with contextlib.suppress(BrokenPipeError):  # The report says why.
+    with contextlib.suppress(BrokenPipeError):
         pipe.write(json.dumps(job).encode() + b"\n")
-        pipe.flush()
 
 
-def _run_of(report: str, output: str) -> Run:
-    try:
-        facts = json.loads(report or "{}")
-    except ValueError:
-        facts = {"problem": report.rpartition("\n")[2]}
+def _run_of(facts: dict[str, Any], output: str) -> Run:
     if "problem" in facts:
         raise ToolError(f"The command couldn't start: {facts['problem']}")
     wanted = tuple((kind, thing) for kind, thing in facts.get("wanted", ()))

@@ -56,10 +56,9 @@ async def _call(core: Core, tool: str, outcome: Outcome = Outcome.OK, **args: ob
         raise WardenError(f"The benchmark's call didn't run: {receipt.result[:200]} Run `warden doctor`.")
 
 
-async def _milliseconds(work: Callable[[], Awaitable[object]], runs: int, pause: float) -> float:
+async def _milliseconds(work: Callable[[], Awaitable[object]], runs: int) -> float:
     times = []
     for _ in range(runs):
-        await asyncio.sleep(pause)
         started = time.perf_counter()
         await work()
         times.append(1000 * (time.perf_counter() - started))
@@ -69,25 +68,15 @@ async def _milliseconds(work: Callable[[], Awaitable[object]], runs: int, pause:
 async def _overhead(report: Report, core: Core, workspace: Path, runs: int) -> None:
     (note := workspace / "note.txt").write_text("A line.\n" * 100)
     bash = partial(subprocess.run, ["bash", "-c", "ls -l"], cwd=workspace, capture_output=True)
-    shell = partial(_call, core, "shell", command="ls -l")
     report.heading(f"One call, median of {runs}")
-    for name, ours, bare, pause in (
-        (
-            "a file read",
-            partial(_call, core, "file", action="read", path=note.name),
-            partial(page, note, 0, PAGE),
-            0,
-        ),
-        ("a sandboxed command, 0.3 s after the last", shell, bash, 0.3),
-        ("a sandboxed command, straight after the last", shell, bash, 0),
+    for name, ours, bare in (
+        ("a file read", partial(_call, core, "file", action="read", path=note.name), partial(page, note, 0, PAGE)),
+        ("a sandboxed command", partial(_call, core, "shell", command="ls -l"), bash),
     ):
         await ours()
-        whole = await _milliseconds(ours, runs, pause)
-        alone = await _milliseconds(partial(asyncio.to_thread, bare), runs, 0)
+        whole, alone = await _milliseconds(ours, runs), await _milliseconds(partial(asyncio.to_thread, bare), runs)
         report.row(name, whole, "ms", stock=alone)
-        report.row(
-            "  added by the gate and the sandbox", whole - alone, "ms", target="under 50 ms", met=whole - alone < 50
-        )
+        report.row("  of which Warden's", whole - alone, "ms", target="under 50 ms", met=whole - alone < 50)
 
 
 async def _memory(report: Report, core: Core, workspace: Path) -> None:
@@ -108,7 +97,7 @@ async def _memory(report: Report, core: Core, workspace: Path) -> None:
     await _call(core, "shell", Outcome.FAILED, command="yes", seconds=5)
     report.heading("Reading and searching a 1 GB file, and endless output")
     report.row("growth of Warden's peak memory", peak(resource.RUSAGE_SELF) - before, "MB", stock=before)
-    report.row("peak memory of the largest child process", peak(resource.RUSAGE_CHILDREN), "MB")
+    report.row("no child process was larger than", peak(resource.RUSAGE_CHILDREN), "MB")
 
 
 async def _cache(report: Report, core: Core) -> None:
@@ -119,6 +108,6 @@ async def _cache(report: Report, core: Core) -> None:
         if error := (await core.seat.submit(question, Origin.COMMAND).answer()).error:
             raise WardenError(error)
         seconds.append(core.model.read_seconds)
-    report.heading(f"{core.model.choice.name} reading the prompt; beside it, the first turn")
+    report.heading("The model reading its prompt; bare is the first turn")
     for name, value in (("second turn", seconds[1]), ("slowest later turn", max(seconds[1:]))):
         report.row(name, value, "s", stock=seconds[0], target="at most 0.2", met=value <= 0.2 * seconds[0])

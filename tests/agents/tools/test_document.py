@@ -49,6 +49,7 @@ def test_a_cells_text_never_becomes_a_formula(tmp_path):
     [
         'Name,Cost\n"Zoë, jr",5\n'.encode(),
         "sep=;\r\nName;Cost;;\r\n;;;\r\nZoë, jr;5;;\r\n".encode("cp1252"),
+        'Name,Cost\n"Zoë,\0 jr",5\n'.encode(),
         "Name\tCost\nZoë, jr\t5".encode("utf-16"),
     ],
 )
