@@ -15,7 +15,7 @@ from voice.sound_server import Device, Kind, NoServerError
 BLOCKS_A_SECOND = 50
 _SERVER_RATES: dict[Kind, int] = {"microphone": RATE, "speaker": 44100}
 _VARIABLES: dict[Kind, str] = {"microphone": "PULSE_SOURCE", "speaker": "PULSE_SINK"}
-_LATENCY: dict[Kind, float] = {"microphone": 0.08, "speaker": 0.06}
+_LATENCY: dict[Kind, float] = {"microphone": 0.1, "speaker": 0.06}
 
 
 @dataclass(frozen=True)

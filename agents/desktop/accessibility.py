@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dbus_next.signature import Variant
@@ -21,7 +21,7 @@ SILENT = (
 _ATSPI = "org.a11y.atspi"
 _ROOT = (f"{_ATSPI}.Registry", "/org/a11y/atspi/accessible/root")
 _ACTIVE, _CHECKED, _EDITABLE, _ENABLED, _SHOWING = (1 << bit for bit in (1, 4, 7, 8, 25))
-_LABELLED_BY = 2
+_LABELLED_BY, _IN_WINDOW = 2, 1
 _PASSWORD = "password text"
 _PRESSES = ("press", "click", "toggle", "activate", "jump", "check", "uncheck", "select", "showmenu", "open")
 
@@ -63,6 +63,16 @@ def named(name: str, controls: Sequence[Control]) -> Control:
     return found[0]
 
 
+def _gap(label: Sequence[int], field: Sequence[int]) -> float | None:
+    """How far a label is from a field that it could belong to. One on the same line always comes first."""
+    (left, top, width, height), (x, y, field_width, field_height) = label, field
+    if y <= top + height / 2 <= y + field_height and left + width <= x + 4:
+        return (x - left - width) / 10_000
+    if 0 <= y - top - height < field_height and left < x + field_width and x < left + width:
+        return 1 + y - top - height
+    return None
+
+
 class Accessibility:
     def __init__(self, session: Bus) -> None:
         self._session = session
@@ -98,7 +108,7 @@ class Accessibility:
                     )
             return []
 
-        return await visit(root, 0)
+        return await self._labelled(await visit(root, 0))
 
     async def press(self, control: Control) -> None:
         names: list[str] = []
@@ -130,6 +140,23 @@ class Accessibility:
 
     def close(self) -> None:
         self._bus.close()
+
+    async def _labelled(self, controls: list[Control]) -> list[Control]:
+        """Many programs don't say which label is a field's. A person takes the one beside or just above it."""
+        nameless = [each for each in controls if each.is_field and not each.name]
+        labels = [each for each in controls if each.role == "label"] if nameless else []
+        try:
+            boxes = {
+                each: await self._ask(each.node, "Component.GetExtents", "u", _IN_WINDOW)
+                for each in nameless + labels
+            }
+        except BusError:
+            return controls
+        names = {}
+        for field in nameless:
+            near = [(gap, label.name) for label in labels if (gap := _gap(boxes[label], boxes[field])) is not None]
+            names[field] = min(near, default=(0, ""))[1]
+        return [replace(each, name=names.get(each, each.name)) for each in controls]
 
     async def _node_of(self, window: Window) -> Node:
         if isinstance(window.handle, tuple):

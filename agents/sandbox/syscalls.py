@@ -22,7 +22,7 @@ rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimed
 pause alarm getitimer setitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
 nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
 fork vfork execve execveat exit exit_group wait4 waitid pidfd_open setsid setpgid getpgid getpgrp getsid
-getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid capget
+getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid capget capset
 setuid setgid setreuid setregid setresuid setresgid getrlimit setrlimit getrusage getpriority getcpu
 sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max
 futex set_tid_address set_robust_list rseq arch_prctl prctl getrandom uname sysinfo

@@ -239,7 +239,7 @@ class Assistant:
                 self._note("timers", "")
 
     def _announce(self, due: Due) -> None:
-        self._emit(Announced(due.text))
+        self._emit(Announced(due.text, private=self._around.locked))
         self._ringer.ring(due)
 
     def _snooze(self) -> None:

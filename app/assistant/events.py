@@ -55,6 +55,8 @@ class Announced:
     """Something that Warden says unasked, such as a timer's end."""
 
     text: str
+    private: bool = False
+    """The screen is locked, so a screen reader mustn't read it out."""
 
 
 @dataclass(frozen=True)

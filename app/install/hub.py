@@ -7,6 +7,7 @@ from urllib.parse import quote
 from app.errors import NotFoundError, WardenError
 from app.install.download import Remote, get
 
+SENTENCE_MODEL, SENTENCE_MODEL_FILE = "Xenova/all-MiniLM-L6-v2", "model_quantized.onnx"
 _NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 # Publishers retrain models under unchanged names, so these are taken from the commits that were tested.
@@ -14,14 +15,12 @@ _COMMITS = {
     "openai/whisper-tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",
-    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    SENTENCE_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
     "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
 }
 # The default weights must be these bytes, whichever mirror or branch serves them.
 _DIGESTS = {
-    ("Xenova/all-MiniLM-L6-v2", "model_quantized.onnx"): (
-        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
-    ),
+    (SENTENCE_MODEL, SENTENCE_MODEL_FILE): ("afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
     ("openai/whisper-base", "model.safetensors"): (
         "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"
     ),

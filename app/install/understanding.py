@@ -15,8 +15,7 @@ from app.errors import NotFoundError, WardenError
 from app.install import hub
 from app.install.download import Report, exclusively, fetch_all
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_MODEL_FILE = "model_quantized.onnx"
+REPOSITORY, _MODEL_FILE = hub.SENTENCE_MODEL, hub.SENTENCE_MODEL_FILE
 _LABEL = "Sentence model"
 
 

@@ -111,8 +111,8 @@ class ChatPage(QWidget):
                 self.transcript.set_undoable(event.undoable)
             case TurnEnded(_, answer):
                 self.transcript.ended(answer)
-            case Announced(text):
-                self.transcript.note(text, "bell", "accent")
+            case Announced(text, private):
+                self.transcript.note(text, "bell", "accent", aloud=not private)
             case SettingsApplied(settings):
                 self.transcript.set_hint(how_to_ask(settings.voice))
             case Status(state):

@@ -101,7 +101,9 @@ class FileCard(QFrame):
         opener.setAccessibleName(f"Open {name}")
         folder = button("Show folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent)))
         words = column(
-            label(breakable(name), "heading"), label(breakable(visible(str(path.parent))), "dim"), spacing=0
+            label(breakable(name), "heading"),
+            label(breakable(visible(f"In {path.parent.name or path.parent}", "")), "dim"),
+            spacing=0,
         )
         self.setLayout(led_by(picture(theme, "file", "accent", 28), words, opener, folder, margin=10))
 

@@ -118,10 +118,11 @@ class Transcript(Scrolling):
         elif answer.reply:
             announce(self, answer.reply)
 
-    def note(self, text: str, icon: str, colour: str) -> None:
+    def note(self, text: str, icon: str, colour: str, *, aloud: bool = True) -> None:
         words = label(breakable(text), {"danger": "error", "dim": "dim"}.get(colour, ""), selectable=True)
         self._add(boxed(led_by(picture(self._theme, icon, colour, 16), words, spacing=7, margin=5)))
-        announce(self, text)
+        if aloud:
+            announce(self, text)
 
     def _add(self, entry: QWidget) -> None:
         self._reply = None

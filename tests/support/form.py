@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 if __name__ == "__main__":
     app = QApplication(["booking"])
@@ -12,7 +12,8 @@ if __name__ == "__main__":
     window, name, password = QWidget(windowTitle="Book a table"), QLineEdit(), QLineEdit()
     password.setEchoMode(QLineEdit.EchoMode.Password)
     outside, submit, form = QCheckBox("Sit outside"), QPushButton("Submit"), QFormLayout(window)
-    for row in (("&Name:", name), ("Password:", password), (outside,), (submit,)):
+    # Nothing but its place says whose this label is.
+    for row in (("&Name:", name), (QLabel("Password:"), password), (outside,), (submit,)):
         form.addRow(*row)
     for signal in (submit.clicked, name.returnPressed):
         signal.connect(

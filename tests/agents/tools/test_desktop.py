@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from PIL import Image
+from Xlib import display
 
 from agents.calls import Outcome, Tier
 from agents.desktop import camera
@@ -54,6 +55,18 @@ async def test_keys_clicks_the_clipboard_and_screenshots_on_x11(screen, room, us
     await does("screenshot", path="shot.png")
     assert Image.open(home.workspace / "shot.png").size == (1280, 900)
     assert "No fitting control" in (await does("press", control="Sub")).result
+
+
+async def test_a_click_never_lands_on_a_window_of_wardens_that_covers_the_named_one(screen, room, user):
+    server = display.Display(screen.display)
+    cover = server.screen().root.create_window(*screen.button, 0, 24, override_redirect=True)
+    cover.set_wm_class("warden", "Warden")
+    cover.map()
+    server.sync()
+    user.decision = Decision.ONCE
+    x, y = screen.button[0] + 9, screen.button[1] + 9
+    assert "its own windows" in (await user.directly("desktop", action="click", window="booking", x=x, y=y)).result
+    server.close()
 
 
 async def test_no_input_goes_out_while_another_question_is_open(screen, room, user):
