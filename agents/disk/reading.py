@@ -35,13 +35,13 @@ def require_file(path: Path) -> None:
         raise RefusedError(f"{path} is a device or a pipe, not a file.")
 
 
-def open_text(path: Path, newline: str | None = None) -> TextIO:
+def open_text(path: Path) -> TextIO:
     require_file(path)
     with path.open("rb") as raw:
         encoding = encoding_of(raw.read(_SAMPLE))
     if encoding is None:
         raise ToolError(f"{path} isn't a text file. The document tool reads PDF, DOCX, XLSX and pictures.")
-    return path.open(encoding=encoding, errors="replace", newline=newline)
+    return path.open(encoding=encoding, errors="replace")
 
 
 def page(path: Path, start: int, size: int) -> str:

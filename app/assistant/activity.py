@@ -37,8 +37,13 @@ class Activity:
         while True:
             self._stale.clear()
             with contextlib.suppress(StoreError):  # The next request says what is wrong with the database.
-                await self._core.expire()
                 deeds = tuple(map(Deed.of, await self._core.audit.latest(SHOWN_CALLS)))
                 self._emit(ActivityChanged(deeds, self.grants(), await self._core.journal.open()))
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._stale.wait(), _EXPIRE_EVERY)
+            await self._stale.wait()
+
+    async def keep_expiring(self) -> None:
+        while True:
+            await asyncio.sleep(_EXPIRE_EVERY)
+            with contextlib.suppress(StoreError):
+                await self._core.expire()
+            self.changed()

@@ -102,6 +102,7 @@ class Assistant:
             self._spawn(follow_theme(self._core.bus, self._emit))
             self._spawn(self._around.run())
             self._spawn(self.activity.run())
+            self._spawn(self.activity.keep_expiring())
             self._spawn(self._follow_settings())
             await self._quitting.wait()
         finally:
