@@ -62,7 +62,7 @@ class DocumentTool(Tool[DocumentArguments]):
         if args.action == "create":
             content = needed(args.content, "Give content: the document's text, as Markdown.")
             made = self._making(self._places.resolve(args.to or args.path), "create", content)
-            return replace(made, detail=editing.diff("", content, made.detail, path), is_diff=True)
+            return replace(made, detail=editing.diff("", content, made.detail, Path(made.target)), is_diff=True)
         to = needed(args.to or None, "Give to: the new file's name, such as report.pdf.")
         if (ending := f".{to.lower().lstrip('.')}") in ENDINGS:
             to = path.with_suffix(ending).name

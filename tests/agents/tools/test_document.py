@@ -131,3 +131,8 @@ async def test_a_picture_leaves_the_computer_only_after_a_yes(user, model, home)
     await user.configure("models.vision", "eyes:cloud")
     assert (await user.calls("document", action="read", path="a.png")).outcome is Outcome.DENIED
     assert "images" not in str(model.requests)
+
+
+async def test_the_question_names_only_the_file_that_would_be_made(user, home):
+    await user.calls("document", action="create", path="unused.md", to="../made.md", content="x")
+    assert f"+++ {home.workspace.parent}/made.md" in user.questions[0].detail
