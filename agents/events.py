@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from agents.calls import Receipt
+from agents.models.messages import Message
 
 
 class Origin(StrEnum):
@@ -78,4 +79,28 @@ class StopAsked:
     """The user said "stop": whatever sounds should fall silent."""
 
 
-SeatEvent = TurnStarted | ReplyText | CallStarted | CallOutput | CallEnded | TurnEnded | StopAsked
+@dataclass(frozen=True)
+class Recalled:
+    memories: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class HistoryChanged:
+    """The conversation was begun afresh, or something was erased from it."""
+
+    messages: tuple[Message, ...] | None
+    """All that is left of it; None where what is on the screen may stay."""
+    note: str = ""
+
+
+SeatEvent = (
+    TurnStarted
+    | ReplyText
+    | CallStarted
+    | CallOutput
+    | CallEnded
+    | TurnEnded
+    | StopAsked
+    | Recalled
+    | HistoryChanged
+)

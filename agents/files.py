@@ -48,8 +48,8 @@ def decode(data: bytes) -> str | None:
     return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file that `path` leads to, keeping its permissions."""
+def write_atomically(path: Path, data: bytes, *, expected: bytes | None = None) -> bool:
+    """Replace the file that `path` leads to, keeping its permissions. False if it no longer holds `expected`."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".warden-{secrets.token_hex(6)}.tmp")
@@ -60,6 +60,15 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if expected is not None and expected != (path.read_bytes() if path.exists() else b""):
+            return False
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+    return True
+
+
+def remove_scratch(folder: Path) -> None:
+    """What `write_atomically` left in `folder` when its process was killed."""
+    for path in folder.glob(f".warden-{'[0-9a-f]' * 12}.tmp"):
+        path.unlink(missing_ok=True)

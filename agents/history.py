@@ -1,7 +1,6 @@
 """The one conversation, kept in memory and written through to the database."""
 
 import asyncio
-import itertools
 import re
 import sqlite3
 from collections.abc import Sequence
@@ -10,33 +9,56 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from agents.models.messages import Message
-from agents.store import Store
+from agents.store import Store, number
 
 LOADED_TURNS = 200
 CUT = "[interrupted]"
+START = "history.start"
+"""The first turn of the current thought."""
 _CODEC = TypeAdapter(Message)
 
 
+def stored_turns(db: sqlite3.Connection, after: int, upto: int) -> dict[int, list[Message]]:
+    turns: dict[int, list[Message]] = {}
+    sql = "SELECT turn, message FROM messages WHERE turn > ? AND turn <= ? ORDER BY turn, id"
+    for turn, message in db.execute(sql, (after, upto)):
+        turns.setdefault(turn, []).append(_CODEC.validate_json(message))
+    return turns
+
+
 class History:
+    """Holds the current thought. Earlier ones are in the database alone."""
+
     def __init__(self, store: Store) -> None:
+        self.start = 0
         self._store = store
         self._turns: dict[int, list[Message]] = {}
-        self._numbers = itertools.count(1)
+        self._next = 1
         self._writes: list[asyncio.Future[None]] = []
 
     async def load(self) -> None:
-        rows = await self._store.rows(
-            "SELECT turn, message FROM messages WHERE turn > (SELECT max(turn) FROM messages) - ?"
-            " ORDER BY turn, id",
-            (LOADED_TURNS,),
-        )
-        for row in rows:
-            self._turns.setdefault(row["turn"], []).append(_CODEC.validate_json(row["message"]))
-        ((logged,),) = await self._store.rows("SELECT coalesce(max(turn), 0) FROM transcript")
-        self._numbers = itertools.count(max([logged, *self._turns]) + 1)
+        def read(db: sqlite3.Connection) -> tuple[int, int, dict[int, list[Message]]]:
+            last, logged = (
+                db.execute(f"SELECT coalesce(max(turn), 0) FROM {table}").fetchone()[0]
+                for table in ("messages", "transcript")
+            )
+            start = number(db, START)
+            return start, max(last, logged, start), stored_turns(db, max(start - 1, last - LOADED_TURNS), last)
+
+        self.start, used, self._turns = await self._store.run(read)
+        self._next = max(self._next, used + 1)
+
+    async def begin_at(self, turn: int) -> None:
+        await self._store.remember(START, str(turn))
+        await self.load()
+
+    @property
+    def upcoming(self) -> int:
+        return self._next
 
     def next_number(self) -> int:
-        return next(self._numbers)
+        self._next += 1
+        return self._next - 1
 
     def turns(self) -> dict[int, tuple[Message, ...]]:
         return {number: tuple(messages) for number, messages in self._turns.items()}
@@ -67,7 +89,8 @@ class History:
         self._write(turn, [], replacing=True)
 
     def _write(self, turn: int, messages: Sequence[Message], *, replacing: bool = False) -> None:
-        rows = [(turn, _CODEC.dump_json(message, exclude_defaults=True).decode()) for message in messages]
+        stored = (_CODEC.dump_json(each, exclude_defaults=True, exclude={"background"}) for each in messages)
+        rows = [(turn, each.decode()) for each in stored]
 
         def write(db: sqlite3.Connection) -> None:
             if replacing:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import replace
+from typing import Any
 
 from agents.calls import Receipt
-from agents.context import Context, receipts_in
+from agents.context import Context
 from agents.errors import ContextFullError, ModelError
 from agents.gate.audit import Audit
 from agents.gate.gate import Gate
@@ -34,6 +35,11 @@ class Loop:
         self._history = history
         self._context = context
         self._audit = audit
+
+    @property
+    def first_shown(self) -> int:
+        """The oldest turn that the prompt still has."""
+        return self._context.first_turn
 
     async def converse(self, turn: Turn) -> None:
         nudges = 0
@@ -81,7 +87,15 @@ class Loop:
         return receipts
 
     async def warm(self) -> None:
-        await self.model.warm(*self._context.prompt(self.prompt, await self.model.context_size(), None))
+        await self.model.warm(*await self._between_turns())
+
+    async def aside(self, question: str, schema: dict[str, Any]) -> str:
+        """One question outside the conversation. It opens as a turn's prompt does, so that much stays cached."""
+        (head, *_), tools = await self._between_turns()
+        return await self.model.answer(question, schema=schema, head=head, tools=tools)
+
+    async def _between_turns(self) -> tuple[list[Message], Sequence[ToolSpec]]:
+        return self._context.prompt(self.prompt, await self.model.context_size(), None)
 
     def _answer(self, turn: Turn, draft: Draft) -> None:
         empty_words = draft.false_claim or draft.promised
@@ -100,7 +114,7 @@ class Loop:
     def _conclude(self, turn: Turn, said: str, more: str) -> None:
         more = f" {more}" if more and said.strip() and not said[-1].isspace() else more
         turn.say(more)
-        self._history.add(turn.number, [Message("assistant", said + more)])
+        self._history.add(turn.number, [Message("assistant", said + more, source="".join(turn.sources[-1:]))])
 
     def _remark(self, turn: Turn, said: str, note: str) -> None:
         """A word to the model alone."""
@@ -124,7 +138,7 @@ class Loop:
         raise ContextFullError
 
     async def _listen(self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec]) -> Draft:
-        turn.read = receipts_in(prompt)
+        turn.read = self._context.receipts
         # After a call that came to nothing, the reply is read whole before any of it is given out.
         held = accounts.left_undone(turn.receipts) is not None
         honesty = Honesty(turn.text, turn.receipts, turn.read)
@@ -137,7 +151,9 @@ class Loop:
                         break
         except BaseException:
             if draft.text.strip() and not held:
-                self._history.add(turn.number, [Message("assistant", draft.text)])
+                self._history.add(
+                    turn.number, [Message("assistant", draft.text, source="".join(turn.sources[-1:]))]
+                )
             raise
         finally:
             if draft.raw.strip():

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 
 from agents.calls import Call
@@ -10,12 +11,13 @@ from agents.errors import AgentError
 from agents.events import Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
 from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
-from agents.history import History
 from agents.loop import Loop
+from agents.memory.memory import Memory
 from agents.models.messages import Message
 from agents.reflex.match import STOP, Match
 from agents.reflex.reflexes import Reflexes
 from agents.schedule.wording import WEEKDAYS
+from agents.tools.tool import finished
 from agents.turn import Turn
 
 MAX_REQUEST = 100_000
@@ -32,7 +34,7 @@ class Seat:
         loop: Loop,
         gate: Gate,
         reflexes: Reflexes,
-        history: History,
+        memory: Memory,
         audit: Audit,
         now: Callable[[], datetime],
         emit: Callable[[SeatEvent], None],
@@ -42,7 +44,8 @@ class Seat:
         self.rings_until = 0.0
         """The timestamp until which "stop the alarm" means the one that rings."""
         self._gate = gate
-        self._history = history
+        self._memory = memory
+        self._history = memory.history
         self._audit = audit
         self._now = now
         self._emit = emit
@@ -105,9 +108,13 @@ class Seat:
         else:
             async with self._chair:
                 try:
-                    await self._answer(turn, meaning)
-                    await self._audit.said(turn.number, "warden", turn.reply)
-                    await self._history.saved()
+                    await self._memory.clear_if_idle()
+                    try:
+                        await self._answer(turn, meaning)
+                        await self._audit.said(turn.number, "warden", turn.reply)
+                        await self._history.saved()
+                    finally:
+                        await finished(self._memory.turn_ended(turn.number))
                 except AgentError as error:
                     turn.error = str(error)
                 except Exception:
@@ -124,10 +131,13 @@ class Seat:
             turn.route = Route.REFLEX
             turn.say(LOCKED)
             return
-        self._history.add(turn.number, [Message("user", self.reflexes.meaning(turn.text), note=note)])
+        request = Message("user", self.reflexes.meaning(turn.text), note=note, by_reflex=match is not None)
         if match is None:
+            background = await self._memory.recall(request.text, self.loop.first_shown)
+            self._history.add(turn.number, [replace(request, background=background)])
             await self.loop.converse(turn)
             return
+        self._history.add(turn.number, [request])
         turn.route = Route.REFLEX
         if match.tool == STOP:
             reply = "Stopped."

@@ -52,7 +52,67 @@ MIGRATIONS = (
         summary TEXT NOT NULL, data TEXT NOT NULL, spent INTEGER NOT NULL DEFAULT 0
     );
     """,
+    """
+    CREATE TABLE memories (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, at TEXT NOT NULL, source TEXT NOT NULL,
+        standing TEXT NOT NULL, turn INTEGER, stranger TEXT NOT NULL, used TEXT,
+        charted INTEGER NOT NULL DEFAULT 0, text TEXT NOT NULL, relations TEXT, vector BLOB
+    );
+    CREATE INDEX memories_by_kind ON memories (kind, standing, turn);
+    CREATE INDEX memories_to_embed ON memories (id) WHERE vector IS NULL;
+    CREATE INDEX memories_to_chart ON memories (id) WHERE NOT charted;
+    CREATE VIRTUAL TABLE memory_words USING fts5 (
+        text, content = memories, content_rowid = id, tokenize = 'porter unicode61 remove_diacritics 2'
+    );
+    CREATE TABLE concepts (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
+        x REAL, y REAL, z REAL, cluster INTEGER, weight REAL
+    );
+    CREATE TABLE mentions (concept INTEGER, memory INTEGER, PRIMARY KEY (concept, memory)) WITHOUT ROWID;
+    CREATE INDEX mentions_by_memory ON mentions (memory);
+    CREATE TABLE relations (
+        memory INTEGER, subject INTEGER, predicate TEXT, object INTEGER,
+        PRIMARY KEY (memory, subject, predicate, object)
+    ) WITHOUT ROWID;
+    CREATE TABLE links (a INTEGER, b INTEGER, PRIMARY KEY (a, b)) WITHOUT ROWID;
+    CREATE TRIGGER memory_added AFTER INSERT ON memories BEGIN
+        INSERT INTO memory_words (rowid, text) VALUES (new.id, new.text);
+    END;
+    CREATE TRIGGER memory_deleted AFTER DELETE ON memories BEGIN
+        INSERT INTO memory_words (memory_words, rowid, text) VALUES ('delete', old.id, old.text);
+        DELETE FROM mentions WHERE memory = old.id;
+        DELETE FROM relations WHERE memory = old.id;
+    END;
+    DROP TRIGGER audit_is_final;
+    CREATE TRIGGER audit_is_final BEFORE UPDATE ON audit WHEN old.outcome IS NOT NULL AND (
+        (new.id, new.at, new.turn, new.tool, new.tier, new.decision, new.outcome)
+            IS NOT (old.id, old.at, old.turn, old.tool, old.tier, old.decision, old.outcome)
+        OR (new.args, new.intent, new.summary, new.result) IS NOT ('{}', '[erased]', '[erased]', '[erased]')
+    ) BEGIN SELECT raise(ABORT, 'a finished audit entry cannot change'); END;
+    """,
 )
+
+
+def state(db: sqlite3.Connection, key: str) -> str:
+    row = db.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def number(db: sqlite3.Connection, key: str) -> int:
+    return int(state(db, key) or 0)
+
+
+def set_state(db: sqlite3.Connection, key: str, value: str | int) -> None:
+    db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (key, str(value)))
+
+
+def purge(db: sqlite3.Connection) -> None:
+    """Deleted rows linger in the word index, in free pages and in the log until these are rewritten."""
+    db.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
+    db.commit()
+    db.execute("VACUUM")
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise StoreError("Another program is reading Warden's database, so its log still holds what was erased.")
 
 
 class Store:
@@ -73,11 +133,10 @@ class Store:
         return await self.run(lambda db: db.execute(sql, values).lastrowid or 0)
 
     async def recall(self, key: str) -> str:
-        rows = await self.rows("SELECT value FROM state WHERE key = ?", (key,))
-        return str(rows[0]["value"]) if rows else ""
+        return await self.run(lambda db: state(db, key))
 
     async def remember(self, key: str, value: str) -> None:
-        await self.write("INSERT OR REPLACE INTO state VALUES (?, ?)", (key, value))
+        await self.run(lambda db: set_state(db, key, value))
 
     def close(self) -> None:
         self._thread.submit(lambda: self._connection.close() if self._connection else None)
@@ -102,8 +161,8 @@ class Store:
                 raise StoreError(f"{self._path} was written by a newer Warden. Update Warden to open it.")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = NORMAL")
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
-                db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {number}; COMMIT;")
+            for reached, script in enumerate(MIGRATIONS[version:], version + 1):
+                db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {reached}; COMMIT;")
         except BaseException:
             db.close()
             raise

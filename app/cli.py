@@ -8,7 +8,7 @@ import sys
 from importlib.metadata import version
 
 from agents.errors import AgentError
-from app.bench import PARTS
+from app.bench import MEMORY_PARTS, PARTS
 from app.errors import WardenError
 from app.paths import Home
 from voice.errors import VoiceError
@@ -47,6 +47,7 @@ def parser() -> argparse.ArgumentParser:
 
     for name, text in (
         ("show", "open the window"),
+        ("galaxy", "open the memory galaxy"),
         ("talk", "listen now, without the wake word"),
         ("stop", "stop speaking and working"),
         ("quit", "end the app"),
@@ -77,6 +78,14 @@ def parser() -> argparse.ArgumentParser:
     grants.add_argument("action", nargs="?", choices=("list", "revoke"), default="list")
     grants.add_argument("id", nargs="?", type=_count, metavar="ID", help="the one to revoke; without it, all")
     add("tools", "tools:run", "list the tools")
+    memory = add("memory", "memory", "add to, search, export or import memory")
+    actions = memory.add_subparsers(required=True, metavar="ACTION")
+    add("add", "memory:add", "store each line of standard input as it is", actions)
+    search = add("search", "memory:search", "find the best memories for each line of standard input", actions)
+    search.add_argument("text", nargs="*", metavar="TEXT", help="one query, in place of standard input")
+    search.add_argument("--limit", type=_count, default=5, metavar="N", help="how many (5)")
+    add("export", "memory:export", "write all of memory to a file", actions).add_argument("file", metavar="FILE")
+    add("import", "memory:import_", "add what an export holds", actions).add_argument("file", metavar="FILE")
 
     bench = add("bench", "bench", "measure Warden").add_subparsers(required=True, metavar="BENCHMARK")
     voice = add("voice", "app.bench.voice:run", "time the answer beside the stock chain", bench)
@@ -85,6 +94,9 @@ def parser() -> argparse.ArgumentParser:
     voice.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
     hands = add("hands", "app.bench.hands:run", "measure the gate, the sandbox and the prompt cache", bench)
     hands.add_argument("--runs", type=_count, default=50, metavar="N", help="calls to time (50)")
+    recall = add("memory", "app.bench.memory:run", "measure recall, the galaxy, and safety from crashes", bench)
+    recall.add_argument("--data", metavar="FOLDER", help="the public sets, for the quality of recall")
+    recall.add_argument("--only", action="append", choices=MEMORY_PARTS, help="measure this part; may be repeated")
     return top
 
 

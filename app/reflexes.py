@@ -34,7 +34,7 @@ def templates_for(language: str, home: Home, places: Zones, applications: Applic
     return Reflexes(phrases, language, lambda place: bool(places.of(place)), can_open)
 
 
-def complete(reflexes: Reflexes, home: Home, complain: Complain) -> Reflexes:
+def complete(reflexes: Reflexes, home: Home, understanding: Understanding, complain: Complain) -> Reflexes:
     """Add the parts that may be missing or broken, and are slow to load."""
     try:
         reflexes.own = {bare(phrase): request for phrase, request in OwnPhrases(home).load().items()}
@@ -44,7 +44,7 @@ def complete(reflexes: Reflexes, home: Home, complain: Complain) -> Reflexes:
         complain("phrases", str(error))
     try:
         if reflexes.understands and reflexes.classifier is None:
-            reflexes.classifier = Understanding(home.cache).classifier(reflexes)
+            reflexes.classifier = understanding.classifier(reflexes)
         complain("classifier", "")
     except WardenError as error:
         complain("classifier", str(error))
@@ -52,4 +52,6 @@ def complete(reflexes: Reflexes, home: Home, complain: Complain) -> Reflexes:
 
 
 def reflexes_for(language: str, home: Home, complain: Complain) -> Reflexes:
-    return complete(templates_for(language, home, zones(), Applications()), home, complain)
+    return complete(
+        templates_for(language, home, zones(), Applications()), home, Understanding(home.cache), complain
+    )

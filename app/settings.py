@@ -163,9 +163,25 @@ class AppSettings(_Section):
     )
 
 
+class MemorySettings(_Section):
+    idle_minutes: int = Field(
+        default=30,
+        ge=0,
+        le=10080,
+        title="New thought when idle",
+        description="Minutes of quiet after which the next request starts afresh. Nothing is deleted. 0 is never.",
+    )
+    learn: bool = Field(
+        default=True,
+        title="Learn from conversations",
+        description="Let the model pick lasting facts out of what you say. Off, only “remember that” makes one.",
+    )
+
+
 class Settings(_Section):
     voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Voice")
     models: ModelSettings = Field(default_factory=ModelSettings, title="Model")
+    memory: MemorySettings = Field(default_factory=MemorySettings, title="Memory")
     app: AppSettings = Field(default_factory=AppSettings, title="Assistant")
 
     def get(self, key: str) -> Value:

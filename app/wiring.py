@@ -28,6 +28,10 @@ from agents.gate.places import Places
 from agents.gate.spool import Spool
 from agents.history import History
 from agents.loop import Loop
+from agents.memory.asking import Prompts
+from agents.memory.facts import FACTS, JOURNAL, SUMMARIES
+from agents.memory.memory import Memory
+from agents.memory.search import Search
 from agents.models.address import server_url
 from agents.models.advisers import Advisers
 from agents.models.ollama import ModelChoice, OllamaModel
@@ -45,6 +49,7 @@ from agents.tools.desktop import DesktopTool
 from agents.tools.document import DocumentTool
 from agents.tools.file import FileTool
 from agents.tools.media import MediaTool
+from agents.tools.memory import MemoryTool
 from agents.tools.more import MoreTool
 from agents.tools.plan import PlanTool
 from agents.tools.shell import ShellTool
@@ -55,6 +60,7 @@ from agents.tools.tool import Tool
 from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
 from app.errors import UsageError
+from app.install.understanding import Understanding
 from app.paths import Home
 from app.reflexes import templates_for, zones
 from app.settings import Settings
@@ -90,7 +96,8 @@ def prompt_for(settings: Settings) -> str:
 def places_for(home: Home) -> Places:
     packages = (resources.ROOT.parent / name for name in ("app", "voice", "agents", "resources"))
     environment = (Path(sys.prefix),) if sys.prefix != sys.base_prefix else ()
-    return Places(home.workspace, home.config, home.data, (*packages, *environment, home.cache, home.programs))
+    code = (*packages, *environment, home.cache, home.programs)
+    return Places(home.workspace, home.config, home.data, code, (FACTS, JOURNAL, SUMMARIES))
 
 
 class Core:
@@ -106,6 +113,10 @@ class Core:
         self.desktop = Session(self.bus, self.consent.is_asking)
         self.runner = Runner(places.secrets, lambda text: emit(CallOutput(text)))
         self._advisers = Advisers(lambda: self.model, resources.text("prompts/judge.md"))
+        self.understanding = Understanding(home.cache)
+        prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
+        search = Search(store, self.understanding.embedder)
+        self.memory = Memory(store, self.history, search, home.workspace, prompts, now, self.audit.masked, emit)
         known_zones, applications = zones(), Applications()
         doers: tuple[Tool[Any], ...] = (
             ShellTool(places, self.runner, lambda: self.changes.revision),
@@ -115,7 +126,8 @@ class Core:
             TimerTool(self.timers),
             AlarmTool(self.entries, is_silent),
             TaskTool(self.entries),
-            TodoTool(store, now),
+            TodoTool(store, now, home.workspace),
+            MemoryTool(self.memory),
             AppTool(applications, places),
             VolumeTool(),
             MediaTool(self.bus),
@@ -126,9 +138,10 @@ class Core:
         self.tools = (*doers, UndoTool(self.journal, doers))
         self.toolbox.stock([tool.spec() for tool in self.tools])
         self.gate = Gate(self.tools, self.consent, self.audit, self.journal, spool)
-        loop = Loop(self.model, self.gate, self.history, Context(self.history, self.toolbox), self.audit, "")
+        context = Context(self.history, self.toolbox, self.memory.briefing)
+        loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
         reflexes = templates_for(settings.voice.language, home, known_zones, applications)
-        self.seat = Seat(loop, self.gate, reflexes, self.history, self.audit, now, emit)
+        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, now, emit)
         self._take_up(settings)
 
     async def apply(self, settings: Settings) -> None:
@@ -164,6 +177,8 @@ class Core:
         self.seat.loop.prompt = prompt_for(settings)
         self._advisers.vision, self._advisers.judge = settings.models.vision, settings.models.judge
         self._keep_days = settings.app.keep_days
+        self.memory.idle_minutes = settings.memory.idle_minutes
+        self.memory.fit(settings.models.context)
 
 
 @asynccontextmanager
@@ -174,7 +189,7 @@ async def opened_core(
     home.create()
     core = Core(home, settings, approver, emit, resident)
     try:
-        await core.history.load()
+        await core.memory.load()
         await core.expire()
         yield core
     finally:

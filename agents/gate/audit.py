@@ -10,6 +10,7 @@ from agents.calls import Call, Receipt, Tier
 from agents.gate.masking import MASK, Masker
 from agents.store import Store
 
+ERASED = "[erased]"
 _MOST_KEPT = 20_000
 _CALLS = """
     SELECT audit.id, audit.turn, audit.at, intent, audit.tool, args, audit.summary, audit.tier, decision, outcome,
@@ -26,7 +27,7 @@ class Audit:
 
     async def said(self, turn: int, speaker: str, text: str) -> None:
         """`speaker` is the user, the model as it wrote, or Warden as it answered."""
-        values = (turn, self._moment(), speaker, self._masked(text))
+        values = (turn, self._moment(), speaker, self.masked(text))
         await self._store.write("INSERT INTO transcript (turn, at, speaker, text) VALUES (?, ?, ?, ?)", values)
 
     async def begin(self, call: Call, tier: Tier | None, turn: int, intent: str, *, secret: bool = False) -> int:
@@ -35,7 +36,7 @@ class Audit:
             args |= dict.fromkeys(args.keys() & {"content", "old", "new"}, MASK)
         return await self._store.write(
             "INSERT INTO audit (at, turn, intent, tool, args, tier) VALUES (?, ?, ?, ?, ?, ?)",
-            (self._moment(), turn, self._masked(intent), call.tool, json.dumps(self._masker.value(args)), tier),
+            (self._moment(), turn, self.masked(intent), call.tool, json.dumps(self._masker.value(args)), tier),
         )
 
     async def decided(self, entry: int, decision: str, tier: Tier) -> None:
@@ -44,10 +45,10 @@ class Audit:
     async def end(self, entry: int, receipt: Receipt, *, secret: bool = False) -> None:
         if secret:
             self._masker.learn(receipt.result)
-        result = MASK if secret else self._masked(receipt.result)
+        result = MASK if secret else self.masked(receipt.result)
         await self._store.write(
             "UPDATE audit SET summary = ?, outcome = ?, result = ?, source = ?, undo = ? WHERE id = ?",
-            (self._masked(receipt.summary), receipt.outcome, result, receipt.source, receipt.undo, entry),
+            (self.masked(receipt.summary), receipt.outcome, result, receipt.source, receipt.undo, entry),
         )
 
     async def latest(self, limit: int) -> list[dict[str, Any]]:
@@ -75,11 +76,36 @@ class Audit:
             sql = f"DELETE FROM {table} WHERE julianday(at) < julianday(?) - ?"
             await self._store.write(sql, (self._moment(), days))
 
+    def masked(self, text: str) -> str:
+        return self._masker.text(_shortened(text).encode(errors="replace").decode())
+
     def _moment(self) -> str:
         return self._now().isoformat(timespec="seconds")
 
-    def _masked(self, text: str) -> str:
-        return self._masker.text(_shortened(text).encode(errors="replace").decode())
+
+def erase(db: sqlite3.Connection, turns: frozenset[int], touches: Callable[[str], bool] | None) -> list[int]:
+    """Takes the text out of `turns`, and of all that it `touches`. When a tool ran and how that ended stays.
+
+    Returns the erased calls' numbers in the undo journal.
+    """
+    calls, said = set(), set()
+    for entry, turn, args, *texts in db.execute(
+        "SELECT id, turn, args, intent, summary, result, source FROM audit"
+    ):
+        if turn in turns or (touches and any(map(touches, filter(None, [_flat(json.loads(args)), *texts])))):
+            calls.add((entry,))
+    for entry, turn, text in db.execute("SELECT id, turn, text FROM transcript"):
+        if turn in turns or (touches and touches(text)):
+            said.add((entry,))
+    db.executemany(f"UPDATE transcript SET text = '{ERASED}' WHERE id = ?", said)
+    blanks = ", ".join(f"{column} = '{ERASED}'" for column in ("intent", "summary", "result"))
+    db.executemany(f"UPDATE audit SET args = '{{}}', source = '', {blanks} WHERE id = ?", calls)
+    return [undo for (undo,) in db.execute(f"SELECT undo FROM audit WHERE summary = '{ERASED}' AND undo")]
+
+
+def _flat(value: Any) -> str:
+    parts = value.values() if isinstance(value, dict) else value
+    return "\n".join(map(_flat, parts)) if isinstance(value, dict | list) else str(value)
 
 
 def _shortened(value: Any) -> Any:

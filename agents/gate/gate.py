@@ -56,6 +56,10 @@ class _Passage:
     undo: int = 0
 
     @property
+    def number(self) -> int:
+        return self.turn.number
+
+    @property
     def request(self) -> str:
         return self.turn.text
 

@@ -1,7 +1,8 @@
 """What can be undone, kept across restarts."""
 
 import json
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -17,6 +18,11 @@ class Done:
     tier: Tier
     summary: str
     data: Any
+
+
+def blank(db: sqlite3.Connection, numbers: Sequence[int]) -> None:
+    """For calls that were erased from the audit trail. They can still be undone."""
+    db.executemany("UPDATE undo SET summary = 'An erased action' WHERE id = ?", [(each,) for each in numbers])
 
 
 class Journal:

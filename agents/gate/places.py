@@ -21,6 +21,8 @@ class Places:
     """The database and what undo keeps."""
     code: tuple[Path, ...]
     """Warden's program and models."""
+    memory: tuple[str, ...] = ()
+    """The names of the files in the workspace that only the memory tool may change."""
 
     def resolve(self, path: str, *, follow: bool = True) -> Path:
         """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
@@ -68,6 +70,8 @@ class Places:
         """The tier, and why it asks. Moving a folder changes all that it holds."""
         if self.is_record(path) or self.records.resolve().is_relative_to(path):
             raise RefusedError(RECORDS)
+        if path in [(self.workspace / name).resolve() for name in self.memory]:
+            raise RefusedError(f"{path.name} is Warden's memory. Use the memory tool, or let the user edit it.")
         parts = (self.settings, self.workspace, *self.code)
         if self.is_own(path) or any(part.resolve().is_relative_to(path) for part in parts):
             return Tier.NEVER_GRANTABLE, "This changes Warden's own code or settings."

@@ -16,6 +16,7 @@ _TOOLS_FOR = {
     r"music|song|track|playback": ("media", "app"),
     r"list\b|item": ("todo", "file", "document"),
     r"file|folder|director|document|note\b|pdf|report|sheet": ("file", "document", "app", "todo"),
+    r"memory": ("memory",),
     r"e-?mail|mail|message|invit": (),
     r"meeting|event|appointment|calendar": ("task",),
     r"command|script|package|update|program|app\b|application|window|form\b|button|screenshot|clipboard": ("app",),
@@ -23,9 +24,11 @@ _TOOLS_FOR = {
 _ONLY_BY = {
     r"sent|e-?mailed|texted|messaged|forwarded|replied|posted|published|ordered|booked|bought|paid|submitted"
     r"|(?:un)?installed|downloaded|uploaded|restarted|killed|clicked|pressed|typed|filled": r"$^",
-    r"deleted|removed|erased|trashed|cleared|cancell?ed": r"delete|remove|clear|cancel|edit|write|last",
+    r"deleted|removed|erased|trashed|cleared|cancell?ed": r"delete|remove|clear|cancel|edit|write|last|forget",
     r"moved|renamed": r"move|extend|shorten|set|create|last",
     r"undone|undid|reverted|restored": r"last|restore",
+    r"remembered|memori[sz]ed": r"remember",
+    r"forgotten": r"forget",
 }
 _CHANGED = (
     "|".join(_ONLY_BY) + r"|set|created|made|saved|added|written|wrote|updated|edited|changed|replaced|copied"
@@ -55,6 +58,10 @@ _BARE = re.compile(
     rf"{_OPENER}(?:(?:(?:{_NOUNS})s? )?{_ADVERBS}(?P<verb>{_CHANGED})(?: successfully)?"
     r"(?:[.!,:]|$| (?:it|that)\b| for \d)"
     rf"|(?P<past>{'|'.join(_ONLY_BY)}|created|saved|added|opened) (?:the|your|an?|\S+\.\w+)\b)"
+)
+_WILL_KNOW = re.compile(
+    rf"\bi(?:'ll| will) {_ADVERBS}(?:(?P<forget>forget)|(?:be sure to |make sure to )?remember|make a note)\b"
+    r"|\bi(?:'ve| have) (?:noted|made a note)\b"
 )
 _FURTHER = re.compile(rf"(?:,| and| then) {_ADVERBS}(?=(?:{_CHANGED}) (?:it|them|the|your|an?|up)\b)")
 _PROMISE = re.compile(
@@ -101,6 +108,8 @@ class Claim:
 
     def _is_shown_by(self, receipt: Receipt) -> bool:
         tool, action = receipt.call.tool, str(receipt.call.args.get("action", "last"))
+        if tool == "memory" and self.verb in ("remembered", "forgotten", "saved"):
+            return action == ("forget" if self.verb == "forgotten" else "remember")
         named = [tools for nouns, tools in _TOOLS_FOR.items() if re.search(rf"\b(?:{nouns})", self.clause)]
         fits = not named or tool in (*_ANYWHERE, "undo") or any(tool in tools for tools in named)
         if receipt.tier is Tier.READ or action in ("read", "list", "glob", "grep", "read_clipboard"):
@@ -135,6 +144,8 @@ def claims_in(sentence: str, *, passive: bool) -> list[Claim]:
             own, *further = _FURTHER.split(words[match.start() :])
             claims.append(Claim(groups["verb"] or groups["past"], own, bool(groups.get("state"))))
             claims += (Claim(each.split()[0], each, False) for each in further)
+    if (knows := _WILL_KNOW.search(words)) and not _HEDGED.search(words):
+        claims.append(Claim("forgotten" if knows["forget"] else "remembered", "memory", False))
     return claims
 
 

@@ -36,14 +36,12 @@ def prompt_room(context: int, system: Message, tools: Sequence[ToolSpec]) -> int
 
 
 def turns_to_drop(earlier: Sequence[Sequence[Message]], current: Sequence[Message], room: int) -> int:
-    """How many of the oldest turns must go.
+    """How many of the oldest turns must go from a prompt that has outgrown its room.
 
     Any cut costs the server its cached prefix, so one cut frees half the room and the next is far off.
     """
     costs = [cost(turn) for turn in earlier]
     total = sum(costs) + cost(current)
-    if total <= room:
-        return 0
     dropped = 0
     while dropped < len(costs) and total > room // 2:
         total -= costs[dropped]

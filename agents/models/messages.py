@@ -16,10 +16,16 @@ class Message:
     thinking: str = ""
     calls: tuple[Call, ...] = ()
     receipt: Receipt | None = None
+    background: str = ""
+    """What memory has to say about a request. It is never stored."""
+    by_reflex: bool = False
+    """For a request: no model took part in answering it."""
+    source: str = ""
+    """For a reply: where a stranger's text came from that the model had read."""
 
     @property
     def content(self) -> str:
-        return f"[{self.note}]\n{self.text}" if self.note else self.text
+        return "".join(f"[{each}]\n" for each in (self.note, self.background) if each) + self.text
 
 
 @dataclass(frozen=True)
@@ -47,3 +53,8 @@ class Model(Protocol):
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
         """Load the model and have it read `messages`, so that a prompt that starts with them is quick."""
+
+    async def answer(
+        self, question: str, *, schema: object = None, head: Message | None = None, tools: Sequence[ToolSpec] = ()
+    ) -> str:
+        """One question, outside the conversation."""

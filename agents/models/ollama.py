@@ -96,13 +96,21 @@ class OllamaModel:
         if reader and (call := reader.call()):
             yield call
 
-    async def answer(self, question: str, *, image: bytes = b"", schema: object = None) -> str:
-        """One question, outside the conversation."""
-        body = await self._body([Message("user", question)], ())
+    async def answer(
+        self,
+        question: str,
+        *,
+        image: bytes = b"",
+        schema: object = None,
+        head: Message | None = None,
+        tools: Sequence[ToolSpec] = (),
+    ) -> str:
+        body = await self._body([*filter(None, [head]), Message("user", question)], tools)
         if image:
-            body["messages"][0]["images"] = [base64.b64encode(image).decode()]
+            body["messages"][-1]["images"] = [base64.b64encode(image).decode()]
         if schema:
             body["format"] = schema
+            body["options"]["temperature"] = 0
         text = "".join([message.get("content") or "" async for message in self._stream(body)])
         reasoning = ReasoningFilter()
         return "".join(

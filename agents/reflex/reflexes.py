@@ -10,12 +10,14 @@ from hassil import Intents, recognize_all
 from agents.reflex.classifier import OTHER, Classifier
 from agents.reflex.frames import Frame, Framer, split_reminder
 from agents.reflex.match import STOP, Match
+from agents.reflex.remembering import about_memory, to_remember
 from agents.reflex.rules import Filler, Rule
 from agents.reflex.templates import recognized
 from agents.reflex.times import is_timely
 from agents.reflex.wording import bare, is_aside
 
 MAX_LENGTH = 200
+_LONGEST_FACT = 1000
 _SURE_TO_ACT, _SURE_TO_TELL = 0.7, 0.6
 _BEFORE_A_THING = (
     "the",
@@ -80,14 +82,18 @@ class Reflexes:
         if self.is_stop(text):
             return Match(STOP)
         request = self.meaning(text)
-        if (request == text and not self.understands) or len(request) > MAX_LENGTH or not (words := bare(request)):
+        if (request == text and not self.understands) or len(request) > _LONGEST_FACT:
             return None
+        if found := to_remember(request):
+            return found
+        if len(request) > MAX_LENGTH or not (words := bare(request)):
+            return about_memory(request)
         if found := recognized(words, self._intents):
             return self._filler.asking(found, found.missing)
         found = next(
             (match for rule, frame, match in self._readings(request, now) if self._agrees(rule, frame)), None
         )
-        return found or (waiting and self._completed(waiting, request, now))
+        return found or about_memory(request) or (waiting and self._completed(waiting, request, now))
 
     def framed(self, text: str, kind: str, now: datetime) -> list[str]:
         """The frames that an example of `kind` teaches."""

@@ -1,7 +1,9 @@
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
@@ -12,7 +14,8 @@ from agents.rows import Rows
 from agents.schedule.wording import counted, listed
 from agents.store import Store
 from agents.tools.naming import called
-from agents.tools.tool import Action, Arguments, Caller, Tool, needed
+from agents.tools.todo_file import TodoFile
+from agents.tools.tool import Action, Arguments, Caller, Result, Tool, needed
 
 MAX_ITEMS = 1000
 KEEP_REMOVED_DAYS = 30
@@ -41,12 +44,14 @@ class TodoTool(Tool[TodoArguments]):
     cues = r"list|to-? ?do|shopping|grocer|buy"
     arguments = TodoArguments
 
-    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+    def __init__(self, store: Store, now: Callable[[], datetime], workspace: Path) -> None:
+        self._file = TodoFile(workspace, list_name)
         self._store = store
         self._now = now
         self._rows = Rows(store, "todos")
 
     async def plan(self, args: TodoArguments, caller: Caller) -> Action:
+        await self._sync()
         name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
         match args.action:
             case "lists":
@@ -62,10 +67,25 @@ class TodoTool(Tool[TodoArguments]):
                 adds = args.action == "add"
                 summary = f"{'Add to' if adds else 'Remove from'} the {name} list"
                 run = partial(self._add if adds else self._remove, name, item)
-        return Action(Tier.REVERSIBLE, summary, self._rows.tracked(run), reaches=True)
+        return Action(Tier.REVERSIBLE, summary, partial(self._change, self._rows.tracked(run)), reaches=True)
 
     async def undo(self, data: Any) -> None:
+        await self._sync()
         await self._rows.restore(data)
+        await self._sync()
+
+    async def _change(self, run: Callable[[], Awaitable[Result]]) -> Result:
+        result = await run()
+        problem = await self._sync()
+        return replace(result, text=f"{result.text} {problem}") if problem else result
+
+    async def _sync(self) -> str:
+        """The lists work without their file, which catches up later. Returns what is wrong with it."""
+        try:
+            await self._store.run(lambda db: self._file.sync(db, self._now().timestamp()))
+        except ToolError as error:
+            return str(error)
+        return ""
 
     async def _meant(self, words: str) -> str:
         """A list without a name is the one that was last added to."""

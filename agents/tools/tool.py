@@ -88,6 +88,10 @@ class Caller(Protocol):
     def turn(self) -> object: ...
 
     @property
+    def number(self) -> int:
+        """The turn's."""
+
+    @property
     def request(self) -> str: ...
 
     @property

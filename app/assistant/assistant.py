@@ -9,7 +9,8 @@ from typing import Any
 
 from agents.bus import BusError
 from agents.errors import StoreError
-from agents.events import Answer, Origin, SeatEvent, TurnEnded
+from agents.events import Answer, HistoryChanged, Origin, Recalled, SeatEvent, TurnEnded
+from agents.reflex.match import Match
 from agents.schedule.deadlines import Deadlines, Due
 from app import wiring
 from app.assistant import rehearsal, service
@@ -31,13 +32,15 @@ from app.assistant.events import (
 )
 from app.assistant.model_keeper import ModelKeeper
 from app.assistant.notifications import Notifications
+from app.assistant.observatory import Observatory
 from app.assistant.ringer import Ringer
 from app.assistant.speech import Speech
 from app.assistant.surroundings import Surroundings
 from app.assistant.talk_key import TalkKey
 from app.assistant.tasks import Tasks
+from app.assistant.upkeep import Upkeep
 from app.errors import WardenError
-from app.install.understanding import Understanding
+from app.memories import Memories
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.reflexes import complete
@@ -83,6 +86,11 @@ class Assistant:
         self.speech = Speech(home, devices, from_any_thread)
         ears, mouth = self.speech.ears, self.speech.mouth
         self._keeper = ModelKeeper(home, core, lambda problem: self._note("model", problem))
+        self.observatory = Observatory(core, emit)
+        self._chores = Upkeep(
+            core, self.observatory, lambda problem: self._note("memory", problem), self._keeper.check
+        )
+        self.memories = Memories(core.memory, self._chores.soon)
         self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
         self._around = Surroundings(core.bus, self._on_surroundings)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
@@ -110,8 +118,8 @@ class Assistant:
             await self._tasks.close()
             await asyncio.gather(asyncio.to_thread(self.speech.close), asyncio.to_thread(self._keeper.close))
 
-    def show(self) -> None:
-        self._emit(ShowAsked())
+    def show(self, *, galaxy: bool = False) -> None:
+        self._emit(ShowAsked(galaxy))
 
     def talk(self) -> None:
         if not self._can_hear:
@@ -148,8 +156,8 @@ class Assistant:
     def report(self) -> dict[str, Any]:
         return self._status.as_json() | {"timing": self._conversation.timing}
 
-    async def ask(self, text: str, origin: Origin) -> Answer:
-        return await self._core.seat.submit(text, origin).answer()
+    async def ask(self, text: str, origin: Origin, meaning: Match | None = None) -> Answer:
+        return await self._core.seat.submit(text, origin, meaning).answer()
 
     async def undo(self, number: int | None, origin: Origin) -> Answer:
         return await self._core.undo(number, origin)
@@ -175,8 +183,10 @@ class Assistant:
             if loaded.settings != before or "model" in self._problems:
                 self._keeper.check()
             self._key.apply(loaded.settings.voice)
+            self._chores.learns = loaded.settings.memory.learn
             problems: dict[str, str] = {}
-            await asyncio.to_thread(complete, self._core.seat.reflexes, self._home, problems.__setitem__)
+            reflexes, understanding = self._core.seat.reflexes, self._core.understanding
+            await asyncio.to_thread(complete, reflexes, self._home, understanding, problems.__setitem__)
             for part, problem in problems.items():
                 self._note(part, problem)
             await self.speech.load(loaded.settings.voice, self._core.seat.understand)
@@ -187,6 +197,10 @@ class Assistant:
         self._emit(event)
         if isinstance(event, TurnEnded) and event.answer.calls:
             self.activity.changed()
+        elif isinstance(event, Recalled):
+            self._spawn(self.observatory.light(event.memories))
+        elif isinstance(event, HistoryChanged):
+            self._spawn(self.observatory.publish())
         if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
             self._keeper.check()
         self._refresh()
@@ -210,6 +224,7 @@ class Assistant:
         self._started = True
         self._refresh()
         self._spawn(self._keeper.run())
+        self._spawn(self._chores.run())
         self._spawn(self._tidy_when_idle())
         self._spawn(self._watch(self._core.timers))
         self._spawn(self._watch(self._core.entries))
@@ -228,7 +243,7 @@ class Assistant:
                 await asyncio.to_thread(self.speech.release_memory)
 
     def _stamps(self) -> tuple[object, ...]:
-        return stamp(self._file.path), stamp(OwnPhrases(self._home).path), Understanding(self._home.cache).ready()
+        return stamp(self._file.path), stamp(OwnPhrases(self._home).path), self._core.understanding.ready()
 
     async def _watch(self, deadlines: Deadlines[Any]) -> None:
         while True:
@@ -317,6 +332,7 @@ class Assistant:
     def _refresh(self) -> None:
         self._tend_devices()
         status = Status(self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote)
+        self._chores.set_quiet(status.state in (State.IDLE, State.MUTED))
         if status.state is State.IDLE and self._status.state is not State.IDLE:
             self._upkeep()
         if status != self._status:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from agents.calls import Tier
-from agents.events import CallOutput, CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.events import CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
 from agents.gate.approval import Decision, Question
 from agents.history import History
 from agents.reflex.wording import is_aside
@@ -156,7 +156,9 @@ class Conversation:
             self._interrupt()
         elif isinstance(event, TurnStarted):
             self._begin_reply(event)
-        elif reply is None or isinstance(event, CallOutput) or event.turn != reply.turn:
+        elif (
+            reply is None or not isinstance(event, ReplyText | CallStarted | TurnEnded) or event.turn != reply.turn
+        ):
             return
         elif isinstance(event, ReplyText):
             reply.add(event.text)

@@ -10,6 +10,8 @@ from agents.calls import Outcome
 from agents.events import SeatEvent
 from agents.gate.approval import Question
 from agents.gate.grants import Grant
+from agents.memory.galaxy import Galaxy
+from agents.memory.graph import Concept
 from agents.models.messages import Message
 from app.settings import Settings
 from voice.events import Level
@@ -126,7 +128,32 @@ class ActivityChanged:
 
 @dataclass(frozen=True)
 class ShowAsked:
-    pass
+    galaxy: bool = False
+
+
+@dataclass(frozen=True)
+class GalaxyChanged:
+    galaxy: Galaxy
+
+
+@dataclass(frozen=True)
+class StarsLit:
+    """A turn recalled memories of these."""
+
+    stars: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class StarsFound:
+    query: str
+    stars: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class StarRead:
+    star: int
+    concept: Concept | None
+    """None if it is gone."""
 
 
 Event = (
@@ -142,4 +169,8 @@ Event = (
     | WakeTried
     | ActivityChanged
     | ShowAsked
+    | GalaxyChanged
+    | StarsLit
+    | StarsFound
+    | StarRead
 )

@@ -6,7 +6,9 @@
 import asyncio
 import json
 import re
+from collections.abc import Awaitable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, Protocol
 
 from dbus_next.constants import NameFlag, RequestNameReply
@@ -14,16 +16,19 @@ from dbus_next.errors import DBusError
 from dbus_next.service import ServiceInterface, method
 
 from agents.bus import Bus, BusError
+from agents.errors import AgentError
 from agents.events import Answer, Origin
 from app.assistant.activity import Activity
 from app.errors import UsageError, WardenError
+from app.memories import Memories
 from app.paths import APP_ID, BUS_PATH
 
 
 class Driven(Protocol):
     activity: Activity
+    memories: Memories
 
-    def show(self) -> None: ...
+    def show(self, *, galaxy: bool = False) -> None: ...
     def talk(self) -> None: ...
     def stop(self) -> None: ...
     def quit(self) -> None: ...
@@ -41,6 +46,10 @@ class _Service(ServiceInterface):
     @method()
     def Show(self):
         self._assistant.show()
+
+    @method()
+    def Galaxy(self):
+        self._assistant.show(galaxy=True)
 
     @method()
     async def Talk(self):
@@ -86,6 +95,31 @@ class _Service(ServiceInterface):
             await self._assistant.configure(key, value)
         except WardenError as error:
             raise _refusal(error) from None
+
+    @method()
+    async def MemoryAdd(self, lines: "s") -> "s":
+        return await _as_json(self._assistant.memories.add(lines.split("\n")))
+
+    @method()
+    async def MemorySearch(self, text: "s", limit: "s") -> "s":
+        return await _as_json(self._assistant.memories.search(text, _number(limit) or 5))
+
+    @method()
+    async def MemoryExport(self, path: "s") -> "s":
+        return await _as_json(self._assistant.memories.export(Path(path)))
+
+    @method()
+    async def MemoryImport(self, path: "s") -> "s":
+        return await _as_json(self._assistant.memories.import_from(Path(path)))
+
+
+async def _as_json(work: Awaitable[object]) -> str:
+    try:
+        return json.dumps(await work)
+    except WardenError as error:
+        raise _refusal(error) from None
+    except AgentError as error:
+        raise _refusal(WardenError(str(error))) from None
 
 
 def _number(text: str) -> int | None:

@@ -70,8 +70,10 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
             async def waiting() -> int:
                 return len(await core.timers.all()) + len(await core.entries.all())
 
-            complete(core.seat.reflexes, home, complain)
+            complete(core.seat.reflexes, home, core.understanding, complain)
+            complain("memory", core.memory.problem)
             before = await waiting()
             yield here
+            await core.memory.search.embed_newest()
             if await waiting() > before:
                 tell("warden: Timers, alarms and reminders ring only while the app runs. Start it with `warden`.")

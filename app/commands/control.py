@@ -1,4 +1,4 @@
-"""show, talk, stop, quit and status."""
+"""show, galaxy, talk, stop, quit and status."""
 
 import argparse
 import asyncio
@@ -19,7 +19,7 @@ async def _drive(args: argparse.Namespace, home: Home) -> None:
     app = App(home)
     if not await app.is_running():
         raise NotFoundError("Warden isn't running. Start it with `warden`.")
-    if args.command in ("show", "talk", "stop"):
+    if args.command in ("show", "galaxy", "talk", "stop"):
         await app.call(args.command.title())
     status = json.loads((await app.call("Status"))[0])
     if args.command == "quit":

@@ -35,12 +35,13 @@ def settings_of(home: Home) -> Settings:
     return loaded.settings
 
 
-def input_lines() -> Iterator[str]:
+def input_lines(*, verbatim: bool = False) -> Iterator[str]:
     """Standard input, a line as soon as it comes, in whatever encoding it was saved."""
     assert isinstance(sys.stdin.buffer, io.BufferedReader)
     encoding = encoding_of(sys.stdin.buffer.peek(4096)) or "utf-8"
     for line in io.TextIOWrapper(sys.stdin.buffer, encoding, errors="replace"):
-        yield line.replace("\0", "").strip()
+        text = line.replace("\0", "")
+        yield text.removesuffix("\n") if verbatim else text.strip()
 
 
 def is_interactive() -> bool:

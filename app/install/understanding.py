@@ -1,6 +1,7 @@
 """The sentence model, and the reflexes' classifier that is fitted on it once."""
 
 import hashlib
+import threading
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from zipfile import BadZipFile
 import resources
 from agents.errors import ModelError
 from agents.files import write_atomically
+from agents.memory.search import Embed
 from agents.reflex.classifier import Classifier, fit
 from agents.reflex.reflexes import Reflexes
 from app.errors import NotFoundError, WardenError
@@ -33,6 +35,8 @@ class Understanding:
     def __init__(self, cache: Path) -> None:
         self._folder = cache / "embeddings" / REPOSITORY.replace("/", "--")
         self.tokenizer = self._folder / "tokenizer.json"
+        self._loading = threading.Lock()
+        self._embedder: Embed | None = None
 
     def ready(self) -> bool:
         return (self._folder / _MODEL_FILE).is_file()
@@ -45,18 +49,23 @@ class Understanding:
                     raise NotFoundError(f"{REPOSITORY} lacks {_MODEL_FILE}. Check HF_ENDPOINT.")
                 fetch_all([files["tokenizer.json"], files[_MODEL_FILE]], self._folder, _LABEL, report)
 
+    def embedder(self) -> Embed | None:
+        """None while the model is missing or damaged, which `classifier` explains."""
+        try:
+            return self._loaded() if self.ready() else None
+        except ModelError:
+            return None
+
     def classifier(self, reflexes: Reflexes) -> Classifier:
         """Fitting takes a few seconds, the first time after the examples have changed."""
         if not self.ready():
             raise NotFoundError(
                 "The sentence model isn't downloaded yet, so few phrasings work. Run `warden setup`."
             )
-        from agents.models.embedder import Embedder
-
         sources = resources.text("phrases/examples.txt") + resources.text("phrases/en.yaml")
         weights = self._folder / f"reflexes-{hashlib.sha256(sources.encode()).hexdigest()[:16]}.npz"
         try:
-            embed = Embedder(self._folder / _MODEL_FILE)
+            embed = self._loaded()
             try:
                 return Classifier(embed, weights)
             except (OSError, ValueError, KeyError, EOFError, BadZipFile):
@@ -66,3 +75,10 @@ class Understanding:
                 return Classifier(embed, weights)
         except (ModelError, OSError) as error:
             raise WardenError(f"The reflexes' classifier can't be prepared. {error}") from error
+
+    def _loaded(self) -> Embed:
+        from agents.models.embedder import Embedder
+
+        with self._loading:
+            self._embedder = self._embedder or Embedder(self._folder / _MODEL_FILE)
+            return self._embedder

@@ -4,7 +4,17 @@ from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
-from agents.events import CallEnded, CallOutput, CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
+from agents.events import (
+    CallEnded,
+    CallOutput,
+    CallStarted,
+    HistoryChanged,
+    Origin,
+    ReplyText,
+    TurnEnded,
+    TurnStarted,
+)
+from agents.reflex.match import Match
 from agents.seat import MAX_REQUEST
 from app.assistant.events import ActivityChanged, Announced, Event, Resumed, SettingsApplied, State, Status
 from app.seat_thread import SeatThread
@@ -68,8 +78,14 @@ class ChatPage(QWidget):
         self._send = self._round(button("", self._submit, "primary"), "Send", "Enter", "send", "on_accent")
         composer = row(self._input, self._stop, self._talk, self._send)
         self._attached = Attachments(theme)
-        below = column(self._attached, composer, spacing=6)
-        below.setContentsMargins(18, 4, 18, 16)
+        fresh = button("New thought", self.new_thought, "quiet")
+        fresh.setToolTip("Start afresh. What was said can still be recalled (Ctrl+N)")
+        clear = button(
+            "Clear conversation", lambda: self._order("Clear the conversation", "clear_conversation"), "quiet"
+        )
+        clear.setToolTip("Delete every conversation for good")
+        below = column(self._attached, composer, row(fresh, clear, None, spacing=2), spacing=6)
+        below.setContentsMargins(18, 4, 18, 8)
         for each in (self._stop, self._talk, self._send):
             composer.setAlignment(each, Qt.AlignmentFlag.AlignBottom)
         page = column(self.transcript, Centred(below), spacing=0)
@@ -82,6 +98,9 @@ class ChatPage(QWidget):
         self.setAcceptDrops(True)
         self._send.setEnabled(False)
         self._stop.hide()
+
+    def new_thought(self) -> None:
+        self._order("New thought", "new_thought")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_in(event.mimeData()):
@@ -97,6 +116,11 @@ class ChatPage(QWidget):
         match event:
             case Resumed(messages):
                 self.transcript.restore(messages)
+            case HistoryChanged(messages, note):
+                if messages is not None:
+                    self.transcript.restore(messages)
+                if note:
+                    self.transcript.note(note, "ok", "dim", aloud=False)
             case TurnStarted(_, text, origin):
                 self.transcript.request(text, spoken=origin is Origin.VOICE)
             case ReplyText(_, text):
@@ -118,6 +142,10 @@ class ChatPage(QWidget):
             case Status(state):
                 self._stop.setVisible(state in (State.LISTENING, State.THINKING, State.SPEAKING))
                 self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)
+
+    def _order(self, request: str, action: str) -> None:
+        self._input.setFocus()
+        self._seat.do(lambda assistant: assistant.ask(request, Origin.CHAT, Match("memory", {"action": action})))
 
     def _round(self, made: QPushButton, name: str, keys: str, icon: str, colour: str) -> QPushButton:
         made.setAccessibleName(name)

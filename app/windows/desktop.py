@@ -8,13 +8,14 @@ from PySide6.QtCore import QObject, QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
 from agents.gate.approval import Decision, Question
-from app.assistant.events import Asked, Event, SettingsApplied, Settled, State, SystemTheme
+from app.assistant.events import Asked, Event, SettingsApplied, Settled, ShowAsked, State, SystemTheme
 from app.errors import WardenError
 from app.install.speech import SpeechModels
 from app.paths import APP_ID, Home
 from app.seat_thread import SeatThread
 from app.settings_file import SettingsFile
 from app.windows.approval import ApprovalDialog
+from app.windows.galaxy.window import GalaxyWindow
 from app.windows.main import MainWindow
 from app.windows.theme import Theme, state_icon
 from app.windows.tray import Tray
@@ -29,8 +30,10 @@ class Desktop(QObject):
         self._theme = Theme(app)
         self._theme.choose(settings.app.theme)
         self.seat = SeatThread(home, settings, devices)
-        self.window = MainWindow(self._theme, self.seat, home, devices)
-        self._tray = Tray(self.seat, lambda: self.window.present(self.window.chat))
+        self.window = MainWindow(self._theme, self.seat, home, devices, self.open_galaxy)
+        self.galaxy: GalaxyWindow | None = None
+        self._home = home
+        self._tray = Tray(self.seat, lambda: self.window.present(self.window.chat), self.open_galaxy)
         self.dialogs: dict[Question, ApprovalDialog] = {}
         self.seat.happened.connect(self._on_event)
 
@@ -41,6 +44,10 @@ class Desktop(QObject):
             self.window.present(self.window.setup if self._first_start else None)
         self.seat.start()
 
+    def open_galaxy(self) -> None:
+        self.galaxy = self.galaxy or GalaxyWindow(self.seat, self._home)
+        self.galaxy.present()
+
     def end(self) -> None:
         self._tray.hide()
         QApplication.exit(0)
@@ -49,6 +56,8 @@ class Desktop(QObject):
         match event:
             case SettingsApplied(settings):
                 self._theme.choose(settings.app.theme)
+            case ShowAsked(galaxy=True):
+                self.open_galaxy()
             case SystemTheme(dark):
                 self._theme.follow(dark)
             case Asked(question):

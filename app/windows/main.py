@@ -1,5 +1,7 @@
 """The main window: a rail of pages, under one header."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
@@ -18,7 +20,9 @@ from voice.devices import Devices
 
 
 class MainWindow(QWidget):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home, devices: Devices) -> None:
+    def __init__(
+        self, theme: Theme, seat: SeatThread, home: Home, devices: Devices, open_galaxy: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.setWindowTitle("Warden")
         self.resize(860, 740)
@@ -37,6 +41,7 @@ class MainWindow(QWidget):
             column(
                 self._tab(self.chat, "Chat", "chat"),
                 self._tab(self.activity, "Activity", "activity"),
+                self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy),
                 None,
                 self._tab(self.settings, "Settings", "settings"),
                 self._tab(self.setup, "Set-up", "setup"),
@@ -51,6 +56,7 @@ class MainWindow(QWidget):
         for keys, action in (
             ("Esc", seat.stop),
             ("Ctrl+T", seat.talk),
+            ("Ctrl+N", self.chat.new_thought),
             ("Ctrl+M", self._header.mute.click),
             ("Ctrl+W", self.close),
             ("Ctrl+Q", seat.leave),
@@ -102,21 +108,26 @@ class MainWindow(QWidget):
 
     def _tab(self, page: QWidget, name: str, icon: str) -> QToolButton:
         self._pages.addWidget(page)
-        tab = self._tabs[page] = QToolButton()
-        tab.setText(name)
+        keys = f"Ctrl+{len(self._tabs) + 1}"
+        tab = self._tabs[page] = self._rail_button(name, icon, keys, lambda: self.turn_to(page))
         tab.setCheckable(True)
+        return tab
+
+    def _rail_button(self, name: str, icon: str, keys: str, action: Callable[[], None]) -> QToolButton:
+        tab = QToolButton()
+        tab.setText(name)
         tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tab.setShortcut(QKeySequence(f"Ctrl+{len(self._tabs)}"))
-        tab.setToolTip(f"{name} (Ctrl+{len(self._tabs)})")
+        tab.setShortcut(QKeySequence(keys))
+        tab.setToolTip(f"{name} ({keys})")
         tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         tab.setIconSize(QSize(22, 22))
         tab.setMinimumWidth(72)
-        tab.clicked.connect(lambda: self.turn_to(page))
+        tab.clicked.connect(lambda: action())
         self._theme.paint(tab, lambda: tab.setIcon(self._theme.icon(icon)))
         return tab
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, ShowAsked):
+        if isinstance(event, ShowAsked) and not event.galaxy:
             self.present()
         elif isinstance(event, Status):
             self._status = event

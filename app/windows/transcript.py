@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from agents.calls import Receipt
 from agents.events import Answer
@@ -53,7 +53,7 @@ class Transcript(Scrolling):
         title = label("What can I do for you?", "title")
         for each in (title, self._hint):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._welcome: QFrame | None = boxed(column(None, title, self._hint, None))
+        self._welcome = boxed(column(None, title, self._hint, None))
         self._entries.insertWidget(0, self._welcome, 1000)
         self._following = True
         bar = self.verticalScrollBar()
@@ -61,11 +61,15 @@ class Transcript(Scrolling):
         bar.rangeChanged.connect(lambda _, most: bar.setValue(most) if self._following else None)
 
     def set_hint(self, how: str) -> None:
-        if self._welcome:
-            self._hint.setText(f"{how}, or type below. Try “set a timer for five minutes”.")
+        self._hint.setText(f"{how}, or type below. Try “set a timer for five minutes”.")
 
     def restore(self, messages: tuple[Message, ...]) -> None:
-        for message in messages:
+        """In place of all that is shown."""
+        while self._entries.count() > 2:
+            self._drop_oldest()
+        self._open.clear()
+        self._welcome.show()
+        for message in messages[-MAX_ENTRIES:]:
             if message.role == "user" and message.text:
                 self.request(message.text, spoken=False)
             elif message.receipt:
@@ -126,15 +130,13 @@ class Transcript(Scrolling):
 
     def _add(self, entry: QWidget) -> None:
         self._reply = None
-        if self._welcome:
-            self._drop(self._welcome)
-            self._welcome = None
+        self._welcome.hide()
         self._entries.insertWidget(self._entries.count() - 1, entry)
-        oldest = self._entries.itemAt(0)
-        if self._entries.count() > MAX_ENTRIES and oldest and (widget := oldest.widget()):
-            self._drop(widget)
+        if self._entries.count() > MAX_ENTRIES + 1:
+            self._drop_oldest()
 
-    def _drop(self, widget: QWidget) -> None:
-        self._entries.removeWidget(widget)
-        widget.hide()
-        widget.deleteLater()
+    def _drop_oldest(self) -> None:
+        """The welcome comes first, and stays."""
+        if (item := self._entries.takeAt(1)) and (widget := item.widget()):
+            widget.hide()
+            widget.deleteLater()

@@ -11,7 +11,7 @@ from app.windows.theme import state_icon
 
 
 class Tray(QSystemTrayIcon):
-    def __init__(self, seat: SeatThread, open_chat: Callable[[], None]) -> None:
+    def __init__(self, seat: SeatThread, open_chat: Callable[[], None], open_galaxy: Callable[[], None]) -> None:
         super().__init__()
         self._icons = {state: state_icon(state) for state in State}
         self._menu = QMenu()
@@ -23,6 +23,7 @@ class Tray(QSystemTrayIcon):
         self._mute = self._menu.addAction("Mute")
         self._mute.setCheckable(True)
         self._mute.triggered.connect(lambda: seat.set_muted(self._mute.isChecked()))
+        self._menu.addAction("Memory galaxy").triggered.connect(lambda: open_galaxy())
         self._menu.addSeparator()
         self._menu.addAction("Quit").triggered.connect(seat.leave)
         self.setContextMenu(self._menu)

@@ -26,13 +26,13 @@ async def test_a_reflex_needs_no_model_and_lands_in_the_same_history(user, model
 async def test_the_reply_streams_and_the_prompt_keeps_its_prefix(user, model, clock):
     model.will(["One", " two."], "Three.")
     await user.ask("Count")
-    clock.advance(3600)
+    clock.advance(600)
     await user.ask("Go on")
     assert [event.text for event in user.events if isinstance(event, ReplyText)] == ["One", " two.", "Three."]
     first, second = model.requests
     assert second["messages"][:2] == first["messages"]
     assert (second["tools"], second["options"]) == (first["tools"], first["options"])
-    assert "10:30" in second["messages"][-1]["content"]
+    assert "09:40" in second["messages"][-1]["content"]
     assert (first["truncate"], first["think"]) == (False, False)
 
 

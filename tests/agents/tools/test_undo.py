@@ -60,7 +60,8 @@ async def test_undo_that_works_after_a_restart_and_goes_back_step_by_step(home, 
         assert await new_user.reply("take that back") == NOTHING
         assert await new_user.core.timers.all() == await new_user.core.entries.all() == []
         assert "empty" in await new_user.reply("what's on my shopping list")
-    assert not snapshot(home.workspace)
+    assert [path.name for path in home.workspace.iterdir()] == ["TODO.md"]
+    assert "milk" not in (home.workspace / "TODO.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""What Warden knows: facts, recall, the rolling summary and the concept graph."""

@@ -1,0 +1,42 @@
+"""A question to the chat model that must be answered with a list, under a schema."""
+
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+Ask = Callable[[str, dict[str, Any]], Awaitable[str]]
+"""Takes the question and the schema. Raises ModelError."""
+TEXT = {"type": "string"}
+
+
+@dataclass(frozen=True)
+class Prompts:
+    distil: str
+    relate: str
+    summarise: str
+
+
+def record(**fields: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+async def ask_for(ask: Ask, question: str, name: str, item: dict[str, Any], most: int) -> list[Any]:
+    """The items that have the right shape. Not every server enforces the schema."""
+    answer = await ask(question, record(**{name: {"type": "array", "items": item, "maxItems": most}}))
+    try:
+        items = json.loads(re.sub(r"^[^{]*|[^}]*$", "", answer))[name]
+        json.dumps(items, ensure_ascii=False).encode()
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return []
+    return [each for each in items if _fits(each, item)][:most] if isinstance(items, list) else []
+
+
+def _fits(value: Any, schema: dict[str, Any]) -> bool:
+    if schema["type"] == "object":
+        fields = schema["properties"].items()
+        return isinstance(value, dict) and all(_fits(value.get(name), each) for name, each in fields)
+    if schema["type"] == "array":
+        return isinstance(value, list) and all(_fits(each, schema["items"]) for each in value)
+    return type(value) is {"string": str, "integer": int}[schema["type"]]

@@ -1,0 +1,92 @@
+"""One thing that is remembered, as a row of the database."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+Database = sqlite3.Connection
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    NOTE = "note"
+    """A line from `warden memory add`."""
+    TURN = "turn"
+    SUMMARY = "summary"
+
+
+class Standing(StrEnum):
+    LISTED = "listed"
+    """In MEMORY.md."""
+    FILED = "filed"
+    SUPERSEDED = "superseded"
+
+
+class Source(StrEnum):
+    TOLD = "you told me"
+    DISTILLED = "from our conversation"
+    WRITTEN = "you wrote it in MEMORY.md"
+    ADDED = "added from the command line"
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: Kind
+    text: str
+    at: str
+    """ISO 8601: a moment, or a day."""
+    source: str
+    standing: Standing = Standing.FILED
+    turn: int | None = None
+    """The turn that it came from; for a summary, the last one."""
+    stranger: str = ""
+    """Where text came from that the model had read, and may have repeated in this turn's reply."""
+    id: int = 0
+
+    @property
+    def day(self) -> str:
+        return self.at[:10]
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """A turn is two lines: the request, then the reply."""
+        request, _, reply = self.text.partition("\n")
+        return request.removeprefix("User: "), reply.removeprefix("Warden: ")
+
+    @property
+    def trusted_text(self) -> str:
+        return self.text.partition("\n")[0] if self.stranger else self.text
+
+
+def insert(db: Database, entry: Entry) -> int:
+    values = (entry.kind, entry.text, entry.at, entry.source, entry.standing, entry.turn, entry.stranger)
+    sql = "INSERT INTO memories (kind, text, at, source, standing, turn, stranger) VALUES (?, ?, ?, ?, ?, ?, ?)"
+    return db.execute(sql, values).lastrowid or 0
+
+
+def select(db: Database, where: str, values: Sequence[object] = ()) -> list[Entry]:
+    sql = f"SELECT kind, text, at, source, standing, turn, stranger, id FROM memories WHERE {where}"
+    return [
+        Entry(Kind(kind), text, at, source, Standing(standing), turn, stranger, number)
+        for kind, text, at, source, standing, turn, stranger, number in db.execute(sql, values)
+    ]
+
+
+def numbered(db: Database, ids: Iterable[int]) -> list[Entry]:
+    """Those that are still there, in the order given."""
+    return [entry for each in ids for entry in select(db, "id = ?", (each,))]
+
+
+def delete(db: Database, gone: Iterable[Entry]) -> None:
+    db.executemany("DELETE FROM memories WHERE id = ?", [(entry.id,) for entry in gone])
+
+
+def set_standing(db: Database, ids: Iterable[int], standing: Standing) -> None:
+    sql = "UPDATE memories SET standing = ?, charted = 0 WHERE id = ?"
+    db.executemany(sql, [(standing, each) for each in ids])
+
+
+def quoted(word: str) -> str:
+    """`word` as text in a full-text query, whatever it holds."""
+    return '"' + word.replace('"', '""') + '"'

@@ -1,0 +1,72 @@
+"""Finished turns, as memory sees them: what was asked and what was answered."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from agents.history import stored_turns
+from agents.memory import entries, words
+from agents.memory.entries import Database, Entry, Kind, Source
+from agents.models.messages import Message
+from agents.store import number, set_state
+
+FILED = "memory.filed"
+"""The last turn that has been filed for recall."""
+_MOST_KEPT = 2000
+_LONGEST_OWN = 1000
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d")
+_QUOTED = re.compile(r'"[^"]{40,}"|“[^”]{40,}”|`[^`]*`|https?://\S+')
+_PASTED = re.compile(
+    r"\b(?:this|these|following|below|says?|said|wrote|reads|translate|summari[sz]e|proofread|rewrite)\b[^:.]*: .*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    turn: int
+    at: str
+    request: str
+    reply: str
+    stranger: str
+    by_reflex: bool
+    about_memory: bool
+
+    @property
+    def own_words(self) -> str:
+        """The request, less what looks pasted or quoted, which a stranger may have written."""
+        first = self.request.partition("\n")[0]
+        return "" if len(first) > _LONGEST_OWN else words.one_line(_PASTED.sub("", _QUOTED.sub("", first)))
+
+
+def exchanges(db: Database, after: int, upto: int, now: datetime) -> list[Exchange]:
+    return [_exchange(turn, messages, now) for turn, messages in stored_turns(db, after, upto).items()]
+
+
+def _exchange(turn: int, messages: list[Message], now: datetime) -> Exchange:
+    receipts = [message.receipt for message in messages if message.receipt]
+    noted = _MOMENT.search(messages[0].note)
+    at = datetime.fromisoformat(noted[0]).replace(tzinfo=now.tzinfo) if noted else now
+    sources = [*filter(None, [each.source for each in messages] + [each.source for each in receipts])]
+    return Exchange(
+        turn,
+        at.isoformat(timespec="seconds"),
+        messages[0].text,
+        " ".join(message.text for message in messages if message.role == "assistant"),
+        sources[-1] if sources else "",
+        messages[0].by_reflex,
+        any(each.call.tool == "memory" for each in receipts),
+    )
+
+
+def file_turns(db: Database, upto: int, now: datetime, masked: Callable[[str], str]) -> None:
+    """Everyday commands aren't worth recalling, and a turn about memory would outlive the fact that it names."""
+    for each in exchanges(db, number(db, FILED), upto, now):
+        if not (each.by_reflex or each.about_memory):
+            request, reply = (words.one_line(masked(text[:_MOST_KEPT])) for text in (each.request, each.reply))
+            text = f"User: {request}" + f"\nWarden: {reply}" * bool(reply)
+            entries.insert(
+                db, Entry(Kind.TURN, text, each.at, Source.DISTILLED, turn=each.turn, stranger=each.stranger)
+            )
+        set_state(db, FILED, each.turn)

@@ -1,0 +1,218 @@
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.calls import Tier
+from agents.errors import RefusedError, ToolError
+from agents.events import HistoryChanged
+from agents.memory import entries, words
+from agents.memory.briefing import dated
+from agents.memory.entries import Database, Entry, Kind, Source, Standing
+from agents.memory.facts import MOST_LENGTH, Learned, fact_in, journal_lines
+from agents.memory.forgetting import Target, live
+from agents.memory.index import Query
+from agents.memory.memory import Memory
+from agents.memory.voicing import as_fact, counted_memories, to_the_user
+from agents.models.messages import Message
+from agents.schedule.wording import counted, listed
+from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool, needed
+
+EVERYTHING, LAST_SAID = "everything", "that"
+_MOST_FOUND, _MOST_TOLD, _MOST_LISTED = 8, 5, 30
+_FEW_MEMORIES, _FEW_TURNS = 3, 10
+_CLOSE = 0.45
+_CANT_BE_UNDONE = "This can't be undone."
+
+
+class MemoryArguments(Arguments):
+    action: Literal["remember", "search", "forget", "new_thought", "clear_conversation"]
+    text: str = Field(
+        default="", max_length=MOST_LENGTH, description="the fact in the user's words, or what to find"
+    )
+    id: int | None = Field(default=None, ge=1, lt=1 << 62, description="leave out")
+
+
+class MemoryTool(Tool[MemoryArguments]):
+    name = "memory"
+    description = "Long-term memory of the user and past conversations."
+    cues = r"remember|forget|recall|last (?:week|month|time)|did (?:i|we) (?:say|tell|talk|discuss)|told you"
+    time_limit = 120
+    arguments = MemoryArguments
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._store = memory.store
+
+    async def plan(self, args: MemoryArguments, caller: Caller) -> Action:
+        text = words.one_line(args.text)
+        match args.action:
+            case "search":
+                return Action(Tier.READ, "Search memory", partial(self._search, text, caller))
+            case "remember":
+                return self._plan_to_remember(as_fact(text), args.id, caller)
+            case "forget" if text.casefold() == EVERYTHING and not args.id:
+                detail = "Every fact, note and summary, the journal, and all conversations."
+                run = partial(self._wipe, caller.number, everything=True)
+                return Action(Tier.SENSITIVE, "Forget everything", run, _CANT_BE_UNDONE, detail)
+            case "forget":
+                return await self._plan_to_forget(text, args.id, caller)
+            case "new_thought":
+                return Action(Tier.REVERSIBLE, "Start a new thought", self._new_thought)
+        detail = "Every conversation and summary is deleted, and its text is erased from Activity. Facts stay."
+        run = partial(self._wipe, caller.number, everything=False)
+        return Action(Tier.SENSITIVE, "Clear the conversation", run, _CANT_BE_UNDONE, detail)
+
+    async def undo(self, data: Any) -> None:
+        if "start" in data:
+            await self._memory.begin_thought(data["start"])
+            self._memory.when_turn_ends(HistoryChanged(()))
+            return
+
+        def take_back(db: Database) -> None:
+            self._memory.facts.listed(db)
+            if len(new := live(entries.numbered(db, data["new"]))) < len(data["new"]):
+                raise ToolError("It has been changed or forgotten since, so I left it as it is.")
+            self._memory.facts.unlearn(db, data["new"], {each: Standing(was) for each, was in data["replaced"]})
+            self._memory.facts.record(f"Taken back: {each.text}" for each in new)
+
+        await self._store.run(take_back)
+
+    def _plan_to_remember(self, text: str, replacing: int | None, caller: Caller) -> Action:
+        if (fact_in(f"- {text} ({Source.TOLD}, 2000-01-01)") or ("",))[0] != text or not words.words(text):
+            raise RefusedError("Give text: the fact, as one sentence.")
+        action = Action(
+            Tier.REVERSIBLE,
+            f"Remember: {text}",
+            partial(self._remember, text, replacing, caller.number),
+            reaches=True,
+        )
+        said = " ".join(messages[0].text for messages in list(self._memory.history.turns().values())[-3:])
+        if caller.own_words or (not replacing and words.is_grounded(text, f"{said} {caller.request}", 0.5)):
+            return action
+        return replace(action, tier=Tier.SENSITIVE, reason="You didn't say this yourself.", detail=text)
+
+    async def _remember(self, text: str, replacing: int | None, turn: int) -> Result:
+        facts, at = self._memory.facts, self._memory.now().isoformat(timespec="seconds")
+
+        def learn(db: Database) -> Learned:
+            if replacing and not entries.numbered(db, [replacing]):
+                raise ToolError("That memory is gone, so I changed nothing.")
+            fact = Entry(Kind.FACT, text, at, Source.TOLD, Standing.LISTED, turn)
+            return facts.learn(db, fact, [replacing] if replacing else [])
+
+        learned = await self._store.run(learn)
+        reply = ("I'll remember" if learned.is_new else "I already know") + f" that {to_the_user(text)}."
+        if learned.replaced:
+            reply += f" Before, I had that {listed([to_the_user(each.text[:200]) for each in learned.replaced])}."
+        try:
+            await self._store.run(lambda _: facts.record(journal_lines(learned)))
+        except ToolError as error:
+            reply += f" The journal wasn't written: {error}"
+        undo = {
+            "new": [learned.fact.id] * learned.is_new,
+            "replaced": [[e.id, e.standing] for e in learned.replaced],
+        }
+        return Result(reply, undo=undo if any(undo.values()) else None)
+
+    async def _search(self, text: str, caller: Caller) -> Result:
+        await self._memory.refresh()
+        if not words.keywords(text):
+            newest = "kind IN ('fact', 'note') AND standing != 'superseded' ORDER BY id DESC LIMIT ?"
+            found = await self._store.run(lambda db: entries.select(db, newest, (_MOST_FOUND,)))
+        else:
+            await self._memory.search.embed_newest()
+            query = Query(text, _MOST_FOUND, only_relevant=caller.own_words, with_superseded=not caller.own_words)
+            found = [hit.entry for hit in await self._memory.search.find(query)]
+            if caller.own_words:
+                named = await self._store.run(lambda db: self._memory.forgetting.named(db, text))
+                found = list(dict.fromkeys([*live(named), *found]))
+        if not found:
+            return Result(f"I don't remember anything{f' about {to_the_user(text)}' * bool(text)}.")
+        if caller.own_words:
+            told = ([each for each in found if each.kind in (Kind.FACT, Kind.NOTE)] or found[:2])[:_MOST_TOLD]
+            await self._memory.used(told)
+            return Result(" ".join(_aloud(each, text) for each in told))
+        await self._memory.used(found[:3])
+        lines = "\n".join(dated(each, words.excerpt(each.text, text, 400)) for each in found)
+        source = next((each.stranger for each in found if each.stranger), "")
+        return Result(f"The closest memories, which may not answer it:\n{lines}", source=source)
+
+    async def _plan_to_forget(self, text: str, number: int | None, caller: Caller) -> Action:
+        forgetting, turn = self._memory.forgetting, caller.number
+
+        def find(db: Database) -> Target:
+            if number:
+                return forgetting.target(db, "", entries.numbered(db, [number]), turn)
+            if text.casefold() == LAST_SAID:
+                return forgetting.last_said(db, turn)
+            needed(words.keywords(text) or None, "Say what to forget, in a few words.")
+            return forgetting.target(db, text, forgetting.named(db, text), turn)
+
+        target, reason = await self._store.run(find), _CANT_BE_UNDONE
+        if guess := None if target.memories or number else await self._closest(text):
+            target = await self._store.run(lambda db: forgetting.target(db, text, [guess], turn))
+            reason = f"No memory has those words, and this one is the closest. {reason}"
+        if target.is_empty:
+            raise ToolError("I don't remember anything like that.")
+        few = (
+            len(live(target.memories)) <= _FEW_MEMORIES and max(target.turn_count, len(target.lines)) <= _FEW_TURNS
+        )
+        shown = [f"• {each.text[:200]}" for each in target.memories[:_MOST_LISTED]]
+        return Action(
+            Tier.REVERSIBLE if caller.own_words and few and not guess else Tier.SENSITIVE,
+            f"Forget {_extent(target)}",
+            partial(self._forget, target, turn),
+            reason,
+            "\n".join(shown or [f"All that mentions “{text}”"]),
+        )
+
+    async def _closest(self, text: str) -> Entry | None:
+        await self._memory.search.embed_newest()
+        hits = await self._memory.search.find(Query(text, _MOST_FOUND)) if words.keywords(text) else []
+        close = (hit.entry for hit in hits if hit.closeness >= _CLOSE)
+        return next((each for each in close if each.kind in (Kind.FACT, Kind.NOTE)), None)
+
+    async def _forget(self, target: Target, turn: int) -> Result:
+        def erase(db: Database) -> None:
+            self._memory.erase_when_ended(db, turn)
+            self._memory.forgetting.erase(db, target)
+
+        self._memory.when_turn_ends(HistoryChanged(()))
+        await self._store.run(erase)
+        reply = f"Forgotten. I erased {_extent(target)}."
+        tombstone = (Message("user", "Forget that.", by_reflex=True), Message("assistant", reply))
+        self._memory.when_turn_ends(HistoryChanged(tombstone))
+        return Result(reply, undo=FOR_GOOD)
+
+    async def _wipe(self, turn: int, *, everything: bool) -> Result:
+        def erase(db: Database) -> None:
+            self._memory.erase_when_ended(db, turn)
+            forgetting = self._memory.forgetting
+            (forgetting.erase_everything if everything else forgetting.clear_conversation)(db)
+
+        self._memory.when_turn_ends(HistoryChanged(None))
+        await self._store.run(erase)
+        reply = "I've forgotten everything." if everything else "The conversation is deleted."
+        self._memory.when_turn_ends(HistoryChanged(None, reply))
+        return Result(reply, undo=FOR_GOOD, account=reply, last=True)
+
+    async def _new_thought(self) -> Result:
+        self._memory.when_turn_ends(HistoryChanged(None))
+        reply = "Okay, a new thought."
+        return Result(reply, undo={"start": self._memory.history.start}, account=reply, last=True)
+
+
+def _extent(target: Target) -> str:
+    parts = [counted_memories(len(target.memories))] * bool(target.memories)
+    parts += [f"{counted(target.turn_count, 'turn')} of conversation"] * bool(target.turn_count)
+    return listed(parts or [counted(len(target.lines), "line")])
+
+
+def _aloud(entry: Entry, query: str) -> str:
+    if entry.kind is Kind.FACT:
+        told = to_the_user(entry.text[:300])
+        return f"{told[:1].upper()}{told[1:]}."
+    text = words.excerpt(entry.sides[0] if entry.kind is Kind.TURN else entry.text, query, 300)
+    return f"On {entry.day}, {'you said' if entry.kind is Kind.TURN else 'I noted'}: “{text}”"

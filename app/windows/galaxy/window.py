@@ -1,0 +1,219 @@
+"""The galaxy's window: search, the sky, and the chosen star."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QStringListModel, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QCompleter, QFileDialog, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
+
+from agents.memory.facts import FACTS, JOURNAL
+from agents.memory.galaxy import Galaxy
+from agents.memory.voicing import counted_memories
+from app.assistant.assistant import Assistant
+from app.assistant.events import Event, GalaxyChanged, StarRead, StarsFound, StarsLit
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.windows.galaxy import labels
+from app.windows.galaxy.demo import demo
+from app.windows.galaxy.panel import StarPanel
+from app.windows.galaxy.sky import Sky
+from app.windows.galaxy.viewport import Viewport
+from app.windows.parts import announce, boxed, button, column, label, row
+
+_EMPTY = (
+    "Each star will be a person, place or thing that Warden knows of. Say “remember that my bike lock is in the"
+    " shed”, and the first ones appear."
+)
+_UNPLACED = "Warden has memories, but no stars for them yet. They appear as it finds names and subjects in them."
+_EXPORTS = "Warden’s memory (*.json)"
+
+
+class GalaxyWindow(QWidget):
+    _done = Signal(str)
+
+    def __init__(self, seat: SeatThread, home: Home) -> None:
+        super().__init__()
+        self.setWindowTitle("Memory galaxy")
+        self.resize(1100, 760)
+        self.setMinimumSize(680, 440)
+        self._seat = seat
+        self._home = home
+        self._real: Galaxy | None = None
+        self._rearranging = False
+        self.sky = Sky(Galaxy.empty())
+        self.viewport = Viewport(self.sky)
+        self._panel = StarPanel(seat, lambda star: self.sky.select(star, fly=True))
+        self._names = QStringListModel(self)
+        self._search = self._search_field()
+        self._status = label("", "dim")
+        self._explanation = label("", "on_night")
+        self._demo = boxed(
+            column(label("Demo: these aren’t your memories", "night_title"), self._explanation), "night"
+        )
+        self._demo.setFixedWidth(440)
+        self._demo.setContentsMargins(16, 12, 16, 14)
+        self._hint = label("", "night_hint")
+        self._hint.setWordWrap(False)
+        self._hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        stage = QGridLayout()
+        stage.addWidget(self.viewport, 0, 0)
+        stage.addWidget(self._hint, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
+        stage.addLayout(column(row(self._demo, None), None, margin=18), 0, 0)
+        bar = row(
+            self._search, self._status, button("Overview", self._overview), self._more(), spacing=10, margin=10
+        )
+        bar.setStretch(1, 1)
+        body = row(stage, self._panel, spacing=0)
+        body.setStretch(0, 1)
+        page = column(bar, body, spacing=0)
+        page.setStretch(1, 1)
+        self.setLayout(page)
+        for hidden in (self._panel, self._demo):
+            hidden.hide()
+        for keys, action in (("Ctrl+F", self._search.setFocus), ("Ctrl+W", self.close), ("Esc", self._overview)):
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
+        self.sky.chosen.connect(self._on_chosen)
+        self.viewport.flattened.connect(self._explain_controls)
+        self._done.connect(self._say)
+        seat.happened.connect(self._on_event)
+        self._explain_controls()
+
+    def present(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._seat.do(lambda assistant: assistant.observatory.watch(True), self._say)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._seat.do(lambda assistant: assistant.observatory.watch(False))
+        if not event.spontaneous():  # What is forgotten meanwhile mustn't show when it opens again.
+            self._real = None
+            self.sky.show(Galaxy.empty(), arriving=False)
+            self._panel.show_concept(None)
+
+    def _search_field(self) -> QLineEdit:
+        field = QLineEdit(placeholderText="Search your memory", clearButtonEnabled=True)
+        field.setAccessibleName("Search your memory")
+        field.setFixedWidth(280)
+        completer = QCompleter(self._names, field)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        completer.activated.connect(self._find)
+        field.setCompleter(completer)
+        field.returnPressed.connect(lambda: self._find(field.text()))
+        return field
+
+    def _more(self) -> QPushButton:
+        more = QPushButton("More")
+        more.setProperty("role", "menu")
+        menu = QMenu(more)
+        for name in (FACTS, JOURNAL):
+            menu.addAction(f"Open {name}").triggered.connect(lambda _=False, name=name: self._open(name))
+        menu.addSeparator()
+        menu.addAction("Export…").triggered.connect(self._export)
+        menu.addAction("Import…").triggered.connect(self._import)
+        menu.addSeparator()
+        menu.addAction("Rearrange the stars").triggered.connect(self._rearrange)
+        more.setMenu(menu)
+        return more
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case GalaxyChanged(galaxy) if self.isVisible():
+                self._show(galaxy)
+            case StarsLit(stars):
+                self.sky.light(stars)
+            case StarRead(star, concept) if (
+                self.sky.selected >= 0 and star == self.sky.galaxy.ids[self.sky.selected]
+            ):
+                self._panel.show_concept(concept)
+            case StarsFound(query, stars):
+                shown = [each for each in stars if each in self.sky.galaxy.ids]
+                self.sky.light(shown)
+                self.sky.select(shown[0] if shown else 0, fly=True)
+                self._say("" if shown else f"Nothing in memory is about “{query[:60]}”.")
+
+    def _show(self, galaxy: Galaxy) -> None:
+        before, self._real = self._real, galaxy
+        if before is None or before.ids or galaxy.ids:
+            labels.forget_names()
+            self.sky.show(galaxy if galaxy.ids else demo(), arriving=before is not None)
+        grown = before is None or not before.ids or len(galaxy.ids) > 1.5 * len(before.ids) or self._rearranging
+        if grown or not galaxy.ids:
+            self.sky.overview(self.viewport.width() / self.viewport.height(), at_once=before is None)
+        self._rearranging = False
+        self._names.setStringList(list(galaxy.names))
+        self._explanation.setText(_UNPLACED if galaxy.memories else _EMPTY)
+        self._demo.setVisible(not galaxy.ids)
+        self._say("")
+        self._on_chosen(self.sky.galaxy.ids[self.sky.selected] if self.sky.selected >= 0 else 0)
+
+    def _on_chosen(self, star: int) -> None:
+        if star > 0:
+            self._seat.do(lambda assistant: assistant.observatory.read(star), self._say)
+        else:
+            self._panel.show_concept(None)
+
+    def _find(self, text: str) -> None:
+        """A star by its name, or else the stars of the memories that mean it."""
+        wanted, galaxy = text.strip().casefold(), self._real or Galaxy.empty()
+        named = [at for at, name in enumerate(galaxy.names) if wanted in name.casefold()]
+        if wanted and named:
+            self.sky.select(galaxy.ids[min(named, key=lambda at: galaxy.names[at].casefold() != wanted)], fly=True)
+            self._say("")
+        elif wanted:
+            self._seat.do(lambda assistant: assistant.observatory.find(text), self._say)
+
+    def _overview(self) -> None:
+        self.sky.select(0)
+        self.sky.overview(self.width() / self.viewport.height())
+
+    def _rearrange(self) -> None:
+        self._rearranging = True
+        self._say("Rearranging…")
+        self._seat.do(lambda assistant: assistant.observatory.catch_up(afresh=True), self._say)
+
+    def _open(self, name: str) -> None:
+        if not (path := self._home.workspace / name).exists():
+            self._say(f"{name} appears with the first thing that Warden remembers.")
+        elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            self._say(f"No program here opens {path}.")
+
+    def _export(self) -> None:
+        async def export(assistant: Assistant) -> None:
+            self._done.emit(f"Exported {counted_memories(await assistant.memories.export(Path(name)))}.")
+
+        name, _ = QFileDialog.getSaveFileName(
+            self, "Export memory", str(Path.home() / "warden-memory.json"), _EXPORTS
+        )
+        if name:
+            self._seat.do(export, self._say)
+
+    def _import(self) -> None:
+        async def take_in(assistant: Assistant) -> None:
+            self._done.emit(f"Imported {counted_memories(await assistant.memories.import_from(Path(name)))}.")
+
+        name, _ = QFileDialog.getOpenFileName(self, "Import memory", str(Path.home()), _EXPORTS)
+        if name:
+            self._seat.do(take_in, self._say)
+
+    def _say(self, message: str) -> None:
+        """Without a message, the count."""
+        galaxy = self._real
+        count = (
+            f"{len(galaxy.ids):,} star{'s' * (len(galaxy.ids) > 1)} from {counted_memories(galaxy.memories)}"
+            if galaxy and galaxy.ids
+            else ""
+        )
+        self._status.setText(message or count)
+        if message:
+            announce(self, message)
+
+    def _explain_controls(self) -> None:
+        moving = (
+            "Flat view, as OpenGL isn’t available  ·  Drag to move" if self.sky.camera.flat else "Drag to orbit"
+        )
+        self._hint.setText(f"{moving}  ·  Scroll to zoom  ·  Click a star")
