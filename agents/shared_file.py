@@ -9,14 +9,14 @@ from pathlib import Path
 from agents.errors import ToolError
 from agents.files import encoding_of, write_atomically
 
-MOST_BYTES = 20_000_000
 _TRIES = 20
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class SharedFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, megabytes: int = 1) -> None:
         self.path = path
+        self._megabytes = megabytes
 
     def lines(self) -> list[str] | None:
         """None if there is no such file."""
@@ -50,8 +50,10 @@ class SharedFile:
     def _read(self) -> bytes:
         if not self.path.exists():
             return b""
-        if not self.path.is_file() or self.path.stat().st_size > MOST_BYTES:
-            raise ToolError(f"{self.path} must be a text file of at most 20 MB. Shorten it, or move it away.")
+        if not self.path.is_file() or self.path.stat().st_size > self._megabytes * 1_000_000:
+            raise ToolError(
+                f"{self.path} must be a text file of at most {self._megabytes} MB. Shorten it, or move it away."
+            )
         return self.path.read_bytes()
 
     def _decoded(self, data: bytes) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
@@ -25,10 +26,14 @@ def _moment(text: str) -> str:
     return text
 
 
+def _line(text: str) -> str:
+    return re.sub(r"[\0\r\n]", " ", text)
+
+
 class _Memory(BaseModel):
     kind: Kind
     text: str = Field(min_length=1)
-    at: Annotated[str, AfterValidator(_moment)]
+    at: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d"), AfterValidator(_moment)]
     source: str
     standing: Standing
     stranger: str = ""
@@ -48,7 +53,7 @@ class _Star(BaseModel):
 class Archive(BaseModel):
     warden_memory: Literal[1]
     """The version of the format."""
-    files: dict[str, list[str]]
+    files: dict[str, list[Annotated[str, AfterValidator(_line)]]]
     memories: list[_Memory]
     stars: list[_Star]
 
@@ -87,7 +92,7 @@ def read(path: Path) -> Archive:
         raise ToolError(f"{path} can't be read: {error.strerror}.") from error
     except ValidationError as error:
         fault = error.errors()[0]
-        if fault["loc"] == ("warden_memory",) and fault["type"] == "literal_error":
+        if fault["loc"] == ("warden_memory",) and isinstance(fault["input"], int):
             raise ToolError(f"{path} was written by a newer Warden. Update Warden to import it.") from None
         cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".lstrip(": ")[:200]
         raise ToolError(f"{path} isn't a whole export of memory ({cause}). Export it again.") from None

@@ -75,21 +75,24 @@ class Distiller:
         if asked:
             await self._stamp()
 
+    async def skip(self) -> None:
+        """What has been said so far is never distilled."""
+        await self._store.run(_pass_over)
+
     async def _stamp(self) -> None:
         await self._store.remember(_LAST_RUN, str(int(self._now().timestamp())))
 
     def _unread(self, db: Database) -> list[Exchange]:
         """The next turns in which the user said something of themselves."""
         batch: list[Exchange] = []
-        last = number(db, FILED)
-        for each in exchanges(db, number(db, DISTILLED), last, self._now()):
+        for each in exchanges(db, number(db, DISTILLED), number(db, FILED), self._now()):
             if len(batch) == _TURNS_AT_ONCE or sum(len(one.own_words) for one in batch) > _MOST_TEXT:
                 break
             said = [one for one in words.sentences(each.own_words) if not _NO_STATEMENT.search(one)]
             if (each.about_memory or not each.by_reflex) and _PERSONAL.search(" ".join(said)):
                 batch.append(each)
-        if not batch and last != number(db, DISTILLED):
-            set_state(db, DISTILLED, last)
+        if not batch:
+            _pass_over(db)
         return batch
 
     async def _distil(self, ask: Ask, batch: Sequence[Exchange]) -> None:
@@ -130,6 +133,11 @@ class Distiller:
         triples = [[words.one_line(each[part]) for part in ("subject", "predicate", "object")] for each in found]
         sql = "UPDATE memories SET relations = ?, charted = 0 WHERE id = ?"
         await self._store.write(sql, (json.dumps(triples, ensure_ascii=False), fact.id))
+
+
+def _pass_over(db: Database) -> None:
+    if number(db, DISTILLED) != number(db, FILED):
+        set_state(db, DISTILLED, number(db, FILED))
 
 
 def _says_as_much(known: str, new: str) -> bool:

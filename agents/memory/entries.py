@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 Database = sqlite3.Connection
@@ -43,6 +43,8 @@ class Entry:
     stranger: str = ""
     """Where text came from that the model had read, and may have repeated in this turn's reply."""
     id: int = 0
+    topic: str = field(default="", compare=False)
+    """The heading that the user put it under in MEMORY.md. It isn't stored."""
 
     @property
     def day(self) -> str:

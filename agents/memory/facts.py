@@ -6,7 +6,7 @@ writes only brings it back.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -45,26 +45,39 @@ def _line(fact: Entry) -> str:
     return f"- {fact.text}" if fact.source == Source.WRITTEN else f"- {fact.text} ({fact.source}, {fact.day})"
 
 
+def _is_later(one: Entry, other: Entry) -> bool:
+    return one.turn > other.turn if one.turn and other.turn else one.at > other.at
+
+
 class Facts:
     def __init__(self, workspace: Path, now: Callable[[], datetime]) -> None:
         self.room = LEAST_ROOM
         """Characters of facts, beyond which the file is compacted."""
-        self.file, self.journal = SharedFile(workspace / FACTS), SharedFile(workspace / JOURNAL)
+        self.file, self.journal = SharedFile(workspace / FACTS), SharedFile(workspace / JOURNAL, 50)
+        self._last: tuple[object, list[Entry]] = (None, [])
         self._now = now
 
     def listed(self, db: Database) -> list[Entry]:
         """The facts in the file's order, with the user's edits taken in. A lost file is written again."""
-        stored = entries.select(db, "kind = 'fact' AND standing = 'listed' ORDER BY id")
-        if (lines := self.file.lines()) is None:
-            self._rewrite([], stored)
-            return stored
-        known = {fact.text: fact for fact in stored}
-        listed = {
-            text: known.pop(text) if text in known else self._take_in(db, text, source, day)
-            for text, (source, day) in {each[0]: each[1:] for each in map(fact_in, lines) if each}.items()
+        lines = self.file.lines()
+        if self._last[0] == (lines, db.total_changes):
+            return self._last[1]
+        known = {
+            each.text: each for each in entries.select(db, "kind = 'fact' AND standing = 'listed' ORDER BY id")
         }
+        if lines is None:
+            self._rewrite([], list(known.values()))
+            return list(known.values())
+        listed: dict[str, Entry] = {}
+        topic, before = "", db.total_changes
+        for line in lines:
+            topic = line.strip("# \t")[:60] if line.startswith("##") else topic
+            if (found := fact_in(line)) and (text := found[0]) not in listed:
+                fact = known.pop(text) if text in known else self._take_in(db, *found)
+                listed[text] = replace(fact, topic=topic) if fact.source == Source.WRITTEN else fact
         entries.delete(db, known.values())
-        return list(listed.values())
+        self._last = ((lines, before), list(listed.values()))  # Any change just made may yet be rolled back.
+        return self._last[1]
 
     def current(self, db: Database) -> list[Entry]:
         """Those that compaction took out of the file too."""
@@ -79,7 +92,7 @@ class Facts:
         implied = [each for each in current if each not in named and supersedes(fact.text, each.text)]
         if fact.source == Source.DISTILLED:
             # What the user said or wrote after this conversation, or by hand, isn't a model's to overrule.
-            if any(each.at > fact.at for each in (*named, *implied)):
+            if any(_is_later(each, fact) for each in (*named, *implied)):
                 return Learned(fact, False, ())
             named, implied = (
                 [each for each in found if each.source != Source.WRITTEN] for found in (named, implied)
@@ -155,7 +168,7 @@ class Facts:
 
 def stated(fact: Entry) -> str:
     """As the model reads it."""
-    return f"- {fact.text} ({fact.day})\n"
+    return f"- {fact.topic and f'{fact.topic}: '}{fact.text} ({fact.day})\n"
 
 
 def journal_lines(learned: Learned) -> list[str]:

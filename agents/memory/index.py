@@ -18,19 +18,21 @@ DIMENSIONS = 384
 _SCALE = 400
 """Stretches a unit vector over the range of a byte."""
 _MOST_KEYWORDS = 24
-_MEANING, _LENGTH, _FULL_LENGTH = 15, 1.5, 200
+_MEANING = 15
 _LENT, _FADING, _REACH, _SAME_SITTING = 0.7, 0.85, 8, 3600
 _MOST_LENDERS = 2000
 _RELEVANT, _KEYWORD_BONUS, _RELEVANT_BY_WORDS = 0.42, 0.1, 0.6
 _CHUNK = 1024
 _KINDS = {kind.value: code for code, kind in enumerate(Kind, 1)}
-_ROW = np.dtype([("kind", "i1"), ("live", "?"), ("embedded", "?"), ("turn", "i8"), ("time", "f8"), ("prior", "f4")])
-_COLUMNS = "id, kind, standing, coalesce(turn, -1), coalesce(strftime('%s', at), 0), length(text), vector"
+_ROW = np.dtype([("kind", "i1"), ("live", "?"), ("embedded", "?"), ("turn", "i8"), ("time", "f8")])
+_COLUMNS = "id, kind, standing, coalesce(turn, -1), coalesce(strftime('%s', at), 0), vector"
 _WATCH = """
-    CREATE TEMP TABLE changed (id INTEGER PRIMARY KEY);
-    CREATE TEMP TRIGGER on_insert AFTER INSERT ON memories BEGIN INSERT OR IGNORE INTO changed VALUES (new.id); END;
-    CREATE TEMP TRIGGER on_delete AFTER DELETE ON memories BEGIN INSERT OR IGNORE INTO changed VALUES (old.id); END;
-    CREATE TEMP TRIGGER on_update AFTER UPDATE OF standing, vector ON memories
+    CREATE TEMP TABLE IF NOT EXISTS changed (id INTEGER PRIMARY KEY);
+    CREATE TEMP TRIGGER IF NOT EXISTS on_insert AFTER INSERT ON memories
+        BEGIN INSERT OR IGNORE INTO changed VALUES (new.id); END;
+    CREATE TEMP TRIGGER IF NOT EXISTS on_delete AFTER DELETE ON memories
+        BEGIN INSERT OR IGNORE INTO changed VALUES (old.id); END;
+    CREATE TEMP TRIGGER IF NOT EXISTS on_update AFTER UPDATE OF standing, vector ON memories
         BEGIN INSERT OR IGNORE INTO changed VALUES (old.id); END;
 """
 
@@ -75,12 +77,8 @@ class Index:
         self._rows["kind"][
             [each for (each,) in db.execute("SELECT id FROM changed WHERE id < ?", (len(self._rows),))]
         ] = 0
-        for at, kind, standing, turn, time, length, vector in db.execute(
-            f"SELECT {_COLUMNS} FROM memories {which}"
-        ):
-            # A few words of a conversation seldom answer anything. A fact is short by design.
-            prior = 0 if kind == Kind.FACT else _LENGTH * math.log(min(length + 1, _FULL_LENGTH) / _FULL_LENGTH)
-            self._rows[at] = (_KINDS[kind], standing != Standing.SUPERSEDED, bool(vector), turn, int(time), prior)
+        for at, kind, standing, turn, time, vector in db.execute(f"SELECT {_COLUMNS} FROM memories {which}"):
+            self._rows[at] = (_KINDS[kind], standing != Standing.SUPERSEDED, bool(vector), turn, int(time))
             self._vectors[at] = np.frombuffer(vector, np.int8) if vector else 0
         db.execute("DELETE FROM changed")
         self._loaded = True
@@ -97,7 +95,7 @@ class Index:
             by_words = (coverage >= _RELEVANT_BY_WORDS) & (~rows["embedded"] | (vector is None))
             wanted &= by_words | (closeness + _KEYWORD_BONUS * coverage >= _RELEVANT)
         ids = np.flatnonzero(wanted)
-        scores = (keyword + _MEANING * closeness + rows["prior"])[ids]
+        scores = (keyword + _MEANING * closeness)[ids]
         best = np.argpartition(-scores, query.limit)[: query.limit] if len(ids) > query.limit else range(len(ids))
         ranked = {int(ids[at]): float(scores[at]) for at in sorted(best, key=lambda at: (-scores[at], -ids[at]))}
         return [Hit(each, ranked[each.id], float(closeness[each.id])) for each in entries.numbered(db, ranked)]

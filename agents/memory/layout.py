@@ -13,6 +13,8 @@ Places = NDArray[np.float64]
 Numbers = NDArray[np.int64]
 _ALIKE, _MOST_ALIKE, _LIKENESS = 0.38, 4, 0.5
 _FEW = 30
+_YOUNG = 150
+"""A smaller galaxy winds its arms as if it had this many stars, to leave room for them."""
 _ARMS, _WINDING, _FLATNESS = 3, 3.4, 0.45
 _SPACING = 1.3
 
@@ -96,7 +98,7 @@ def _found_clusters(
         (*places[clusters == each].mean(0), _radius(int((clusters == each).sum())))
         for each in np.unique(clusters[clusters >= 0])
     ]
-    size = 2 * _radius(len(clusters))
+    size = 2 * _radius(max(len(clusters), _YOUNG))
     spots = _arms(max(size, np.linalg.norm(places, axis=1).max()), size)
     room = np.full(len(spots), np.inf)
     for *centre, radius in taken:
@@ -133,7 +135,8 @@ def _shape(affinity: Any, random: np.random.Generator) -> Places:
     for _ in range(6):
         cloud = 0.3 * start + 0.7 * (affinity @ cloud) / pull
     cloud = cloud - cloud.mean(0)
-    return np.asarray(0.58 * cloud / (cloud.std(0) + 1e-9) * (1, 1, _FLATNESS))
+    spread = min(0.58, 0.2 + 0.04 * len(cloud))
+    return np.asarray(spread * cloud / (cloud.std(0) + 1e-9) * (1, 1, _FLATNESS))
 
 
 def _swirled(places: Places, centre: Places, size: float) -> Places:
@@ -146,8 +149,9 @@ def _swirled(places: Places, centre: Places, size: float) -> Places:
 def _spread(places: Places, movable: NDArray[np.bool_], random: np.random.Generator) -> None:
     places[movable] += random.normal(0, 0.01, (movable.sum(), 3))
     for _ in range(20):
-        a, b = cKDTree(places).query_pairs(_SPACING, output_type="ndarray").T
-        apart = places[a] - places[b]
+        seen = places * (1, 1, len(places) > _YOUNG)  # While there is room, no star hides another from above.
+        a, b = cKDTree(seen).query_pairs(_SPACING, output_type="ndarray").T
+        apart = seen[a] - seen[b]
         distance = np.linalg.norm(apart, axis=1, keepdims=True) + 1e-9
         push = np.zeros_like(places)
         np.add.at(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from agents.errors import AgentError, ToolError
+from agents.errors import AgentError, StoreError, ToolError
 from agents.events import HistoryChanged, Recalled, SeatEvent
 from agents.files import remove_scratch
 from agents.history import History
@@ -67,7 +67,10 @@ class Memory:
     async def load(self) -> None:
         """Finishes what a crash cut short."""
         await asyncio.to_thread(remove_scratch, self._workspace)
-        await self.store.run(self._finish_erasing)
+        try:
+            await self.store.run(self._finish_erasing)
+        except StoreError as error:
+            log.warning("Erasing is left for the next start: %s", error)
         await self.history.load()
         await self.store.run(lambda db: file_turns(db, self.history.upcoming, self.now(), self._masked))
         await self.refresh()

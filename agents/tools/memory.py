@@ -3,6 +3,7 @@ from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.calls import Tier
 from agents.errors import RefusedError, ToolError
@@ -31,7 +32,8 @@ class MemoryArguments(Arguments):
     text: str = Field(
         default="", max_length=MOST_LENGTH, description="the fact in the user's words, or what to find"
     )
-    id: int | None = Field(default=None, ge=1, lt=1 << 62, description="leave out")
+    id: SkipJsonSchema[int | None] = Field(default=None, ge=0, lt=1 << 62)
+    """The memory to correct or forget. Only the galaxy knows these, so a model's is ignored."""
 
 
 class MemoryTool(Tool[MemoryArguments]):
@@ -46,23 +48,23 @@ class MemoryTool(Tool[MemoryArguments]):
         self._store = memory.store
 
     async def plan(self, args: MemoryArguments, caller: Caller) -> Action:
-        text = words.one_line(args.text)
+        text, number = words.one_line(args.text), args.id if caller.own_words else None
         match args.action:
             case "search":
                 return Action(Tier.READ, "Search memory", partial(self._search, text, caller))
             case "remember":
-                return self._plan_to_remember(as_fact(text), args.id, caller)
-            case "forget" if text.casefold() == EVERYTHING and not args.id:
-                detail = "Every fact, note and summary, the journal, and all conversations."
+                return self._plan_to_remember(as_fact(text), number, caller)
+            case "forget" if text.casefold() == EVERYTHING and not number:
+                reason = f"Every fact, note and summary, the journal and all conversations go. {_CANT_BE_UNDONE}"
                 run = partial(self._wipe, caller.number, everything=True)
-                return Action(Tier.SENSITIVE, "Forget everything", run, _CANT_BE_UNDONE, detail)
+                return Action(Tier.SENSITIVE, "Forget everything", run, reason)
             case "forget":
-                return await self._plan_to_forget(text, args.id, caller)
+                return await self._plan_to_forget(text, number, caller)
             case "new_thought":
                 return Action(Tier.REVERSIBLE, "Start a new thought", self._new_thought)
-        detail = "Every conversation and summary is deleted, and its text is erased from Activity. Facts stay."
+        reason = "Every conversation and summary is deleted, and its text is erased from Activity. Facts stay."
         run = partial(self._wipe, caller.number, everything=False)
-        return Action(Tier.SENSITIVE, "Clear the conversation", run, _CANT_BE_UNDONE, detail)
+        return Action(Tier.SENSITIVE, "Clear the conversation", run, f"{reason} {_CANT_BE_UNDONE}")
 
     async def undo(self, data: Any) -> None:
         if "start" in data:
@@ -89,7 +91,7 @@ class MemoryTool(Tool[MemoryArguments]):
             reaches=True,
         )
         said = " ".join(messages[0].text for messages in list(self._memory.history.turns().values())[-3:])
-        if caller.own_words or (not replacing and words.is_grounded(text, f"{said} {caller.request}", 0.5)):
+        if caller.own_words or words.is_grounded(text, said, 0.5):
             return action
         return replace(action, tier=Tier.SENSITIVE, reason="You didn't say this yourself.", detail=text)
 

@@ -292,7 +292,7 @@ class Assistant:
             self._conversation.stop()
         self._core.seat.set_locked(around.locked)
         if self._keeper.thrifty != around.on_battery:
-            self._keeper.thrifty = around.on_battery
+            self._keeper.thrifty = self._chores.thrifty = around.on_battery
             self._upkeep()
         self._refresh()
 

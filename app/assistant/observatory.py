@@ -55,7 +55,8 @@ class Observatory:
 
     async def find(self, text: str) -> None:
         hits = await self._core.memory.search.find(Query(text, _MOST_FOUND, only_relevant=True, before_turn=0))
-        memories = tuple(hit.entry.id for hit in hits)
+        worded = await self._store.run(lambda db: self._core.memory.forgetting.named(db, text))
+        memories = tuple(each.id for each in (*(hit.entry for hit in hits), *worded[-_MOST_FOUND:]))
         self._emit(StarsFound(text, await self._store.run(lambda db: graph.concepts_of(db, memories))))
 
     async def correct(self, memory: int, text: str) -> None:

@@ -25,6 +25,8 @@ class Upkeep:
         self, core: Core, observatory: Observatory, report: Callable[[str], None], rewarm: Callable[[], None]
     ) -> None:
         self.learns = True
+        self.thrifty = False
+        """On battery, no model is loaded for a chore."""
         self._core = core
         self._observatory = observatory
         self._report = report
@@ -71,8 +73,10 @@ class Upkeep:
         await memory.clear_if_idle()
         await memory.search.prepare()
         if quiet_for >= _BETWEEN_TURNS and await memory.store.run(memory.mercury.waiting) >= mercury.EVERY:
-            await memory.mercury.fold(ask)
-        if quiet_for >= AFTER_CONVERSATION and self.learns:
+            await memory.mercury.fold(None if self.thrifty else ask)
+        if not self.learns:
+            await memory.distiller.skip()
+        elif quiet_for >= AFTER_CONVERSATION and not self.thrifty:
             try:
                 await memory.distiller.run(ask)
             except ModelError as error:  # The header says so already, and the turns wait for the next run.

@@ -66,7 +66,7 @@ def _requests(names: Iterator[str], chance: random.Random) -> Iterator[tuple[str
                 yield "keep", name, f"add {name} to my shopping list"
             case _:
                 yield "keep", name, f"remember that I once saw a {name}"
-                if chance.random() < 0.1:
+                if chance.random() < 0.2:
                     yield "forget", name, f"forget {name}"
 
 

@@ -20,7 +20,6 @@ from app.bench.scratch import Scratch, fill, scratch, word
 
 CONVERSATIONS = "memory_locomo/conversations.json"
 _TOP, _FUSED, _UNANSWERABLE = 5, 60, 5
-_TUNED_ON = 2
 _QUERIES = 200
 
 
@@ -50,19 +49,17 @@ def _read(sample: dict[str, Any]) -> tuple[list[str], list[tuple[str, set[int]]]
 def quality(report: Report, data: Path) -> None:
     samples = json.loads((data / CONVERSATIONS).read_text(encoding="utf-8"))
     unrelated = [row["text"] for row in rows(data / "intents_clinc150/val.jsonl")]
-    counts: list[Counter[str]] = []
+    total: Counter[str] = Counter()
     for index, (turns, questions) in enumerate(map(_read, samples)):
         with scratch() as own:
             ids = [line["id"] for line in own.command("memory", "add", lines=turns)]
             found = own.command("memory", "search", "--limit", str(_TOP), lines=[text for text, _ in questions])
             asked = [(text, {ids[at] for at in evidence}) for text, evidence in questions]
-            counts.append(asyncio.run(_beside(own, asked, unrelated[index :: len(samples)])))
+            total += asyncio.run(_beside(own, asked, unrelated[index :: len(samples)]))
             for line, (_, evidence) in zip(found, asked, strict=True):
-                counts[-1]["ours"] += any(hit["id"] in evidence for hit in line["hits"])
-    total, unseen = sum(counts, Counter[str]()), sum(counts[_TUNED_ON:], Counter[str]())
+                total["ours"] += any(hit["id"] in evidence for hit in line["hits"])
     report.heading("LoCoMo: an evidence turn is in the top five")
     report.share("Warden", total["ours"], total["asked"], least=70)
-    report.share("  where its weights weren't fitted", unseen["ours"], unseen["asked"])
     report.share("BM25", total["bm25"], total["asked"])
     report.share("BM25 and meaning, fused by rank", total["fused"], total["asked"])
     report.heading("A turn is given memories")

@@ -50,8 +50,9 @@ def scratch() -> Iterator[Scratch]:
 
 
 def word(number: int) -> str:
+    """A different one for each number below nine million."""
     count = len(_SYLLABLES)
-    return "".join(_SYLLABLES[number // count**place % count] for place in range(3)) + "k"
+    return "".join(_SYLLABLES[number // count**place % count] for place in range(3 + (number >= count**3))) + "k"
 
 
 async def fill(core: Core, texts: Sequence[str]) -> None:

@@ -66,7 +66,8 @@ class ApprovalDialog(QDialog):
         buttons = row(self._countdown, *self.allow, self.deny)
         buttons.setStretch(0, 1)
         heading = led_by(picture(theme, "warning", colour, 36), words, spacing=14)
-        self.setLayout(column(heading, self._detail(theme, question), *notes, buttons, spacing=14, margin=20))
+        detail = [self._detail(theme, question)] if question.detail else []
+        self.setLayout(column(heading, *detail, *notes, buttons, spacing=14, margin=20))
         self.setFixedWidth(640)
         for widget in (self, *self.findChildren(QWidget)):
             widget.installEventFilter(self)

@@ -16,6 +16,8 @@ class Camera:
     def __init__(self) -> None:
         self.flat = False
         """From straight above, with no perspective."""
+        self.takes_in_all = True
+        """Until the user goes somewhere, the view widens as the galaxy grows."""
         self.centre = np.zeros(3)
         self.distance, self.azimuth, self.elevation = 60.0, -90.0, 48.0
         self.farthest = 200.0
@@ -40,7 +42,7 @@ class Camera:
         return np.stack([width / 2 + seen[:, 0] * scale, height / 2 - seen[:, 1] * scale], 1), depth
 
     def drag(self, across: float, down: float, width: int, *, pans: bool) -> None:
-        self._flight = None
+        self._flight, self.takes_in_all = None, False
         if pans or self.flat:
             right, up, _ = self.axes()
             self.centre = self.centre + (up * down - right * across) * self.distance / _focal_length(width)
@@ -49,12 +51,13 @@ class Camera:
             self.elevation = min(max(self.elevation + 0.3 * down, -85), 85)
 
     def zoom(self, steps: float) -> None:
-        self._flight = None
+        self._flight, self.takes_in_all = None, False
         self.distance = min(max(self.distance * 0.85**steps, _NEAREST), self.farthest)
 
     def fly(self, centre: Floats, distance: float, *, at_once: bool = False) -> None:
         start, end = np.array([*self.centre, math.log(self.distance)]), np.array([*centre, math.log(distance)])
         self._flight = (time.monotonic() - _FLIGHT_SECONDS * at_once, start, end)
+        self.takes_in_all = False
         self.advance()
 
     def advance(self) -> None:

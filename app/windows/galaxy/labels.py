@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from agents.gate.approval import visible
 from app.windows.galaxy.sky import NIGHT, Frame, Sky
 
-_MOST, _MOST_TRIED = 42, 160
+_MOST, _MOST_STRONG, _MOST_TRIED = 42, 9, 160
 _GAP = 5
 _LONGEST = 190
 
@@ -47,6 +47,8 @@ def placed(sky: Sky, frame: Frame, view: QRectF, ratio: float) -> list[tuple[int
     merit[[each for each in (sky.hovered, sky.selected) if each >= 0]] += 1000
     order = np.flatnonzero(frame.visible)
     order = order[np.argsort(-merit[order], kind="stable")[:_MOST_TRIED]]
+    weights = sky.galaxy.weights
+    eminent = max(weights[:_MOST_STRONG].min(initial=np.inf), 3)
     labels: list[tuple[int, QRectF, QImage]] = []
     taken: list[tuple[float, float, float, float]] = []
     for star, (x, y), size in zip(
@@ -56,22 +58,25 @@ def placed(sky: Sky, frame: Frame, view: QRectF, ratio: float) -> list[tuple[int
             left < x < right and top < y < bottom for left, top, right, bottom in taken
         ):
             continue
-        strong = star == sky.selected or star < min(8, len(frame.sizes) // 8) or bool(frame.glow[star] > 0)
+        strong = bool(star == sky.selected or frame.glow[star] > 0 or weights[star] >= eminent)
         tint = 1 - (1 - sky.colours[star]) * (0.15 if strong else 0.5)
         image = _written(sky.galaxy.names[star], strong, QColor.fromRgbF(*tint.tolist()).rgb(), ratio)
         width, height, apart = (
             image.width() / ratio,
             image.height() / ratio,
-            3 + size / 6 + 7 * (star == sky.selected),
+            3 + size / 6 + 7 * bool(star == sky.selected or frame.glow[star]),
         )
-        for start in (x + apart, x - apart - width):
-            area = (start - _GAP, y - height / 2 - _GAP, start + width + _GAP, y + height / 2 + _GAP)
-            box = QRectF(round(start), round(y - height / 2), width, height)
+        beside = [(x + apart, y - height / 2), (x - apart - width, y - height / 2)]
+        for start, head in (*beside, (x - width / 2, y + apart), (x - width / 2, y - apart - height)):
+            area = (start - _GAP, head - _GAP, start + width + _GAP, head + height + _GAP)
+            box = QRectF(round(start), round(head), width, height)
             if view.contains(box) and not any(
                 area[0] < right and left < area[2] and area[1] < bottom and top < area[3]
                 for left, top, right, bottom in taken
             ):
-                taken.append((min(box.left(), x - 6), box.top(), max(box.right(), x + 6), box.bottom()))
+                taken.append(
+                    (min(start, x - 6), min(head, y - 6), max(start + width, x + 6), max(head + height, y + 6))
+                )
                 labels.append((star, box, image))
                 break
         if len(labels) == _MOST:

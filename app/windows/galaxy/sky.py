@@ -66,17 +66,18 @@ class Sky(QObject):
         if fly and self.selected >= 0:
             place = self.galaxy.places[self.selected]
             reach = np.median(np.linalg.norm(self.galaxy.places[self.near] - place, axis=1))
-            self.camera.fly(place, float(np.clip(5 * reach, 26, 60)))
+            self.camera.fly(place, min(float(np.clip(5 * reach, 22, 60)), self.camera.distance))
         self.changed.emit()
         self.chosen.emit(star if self.selected >= 0 else 0)
 
     def overview(self, aspect: float, *, at_once: bool = False) -> None:
         """`aspect` is the view's width over its height."""
-        distance = self.radius * max(2.0, (1.85 if self.camera.flat else 1.62) * aspect)
+        distance = self.radius * max(2.0, (1.85 if self.camera.flat else 1.45) * aspect)
         self.camera.farthest = 3 * distance
         # What is near looks larger, so the picture's middle lies towards the viewer.
         nearer = 0 if self.camera.flat else 0.22 * self.radius * self.camera.axes()[2] * (1, 1, 0)
         self.camera.fly(self.middle + nearer, distance, at_once=at_once)
+        self.camera.takes_in_all = True
         self.changed.emit()
 
     def star_at(self, frame: Frame, x: float, y: float) -> int:
@@ -111,7 +112,8 @@ class Sky(QObject):
         self._at = {each: at for at, each in enumerate(galaxy.ids)}
         self.colours: Floats = PALETTE[galaxy.clusters % len(PALETTE)]
         weight = np.log(np.maximum(galaxy.weights, 1))
-        self._sizes = 15 + 50 * (weight / max(weight.max(initial=0), 3)) ** 1.7
+        least = 15 + 14 / (1 + len(weight) / 60)
+        self._sizes = least + 50 * (weight / max(weight.max(initial=0), 3)) ** 1.7
         places = galaxy.places if galaxy.ids else np.zeros((1, 3), np.float32)
         self.middle = (places.min(0) + places.max(0)) / 2
         self.radius = max(float(np.percentile(np.linalg.norm(places - self.middle, axis=1), 99)), 8)
@@ -148,5 +150,6 @@ class Sky(QObject):
         edge = np.clip(5 * (1 - np.hypot(*np.meshgrid(*[np.linspace(-1, 1, HAZE_PIXELS)] * 2))), 0, 1)[..., None]
         across, along = np.linspace(-1, 1, HAZE_PIXELS) + self.middle[:2, None] / self.haze_reach
         core = np.exp(-7 * np.hypot(across[:, None], along))[..., None] * (1.5, 1.15, 0.85) * light.any()
-        light = (1 - np.exp(-1.7 * light / max(light.max(), 1e-9) - core)) * edge
+        density = min(0.25 + len(cells) / 400, 1)
+        light = (1 - np.exp(-1.7 * light / max(light.max(), 1e-9) - density * core)) * edge * density**0.6
         return np.dstack([np.rint(100 * light), np.full(light.shape[:2], 255)]).astype(np.uint8)

@@ -31,7 +31,7 @@ _FRAGMENT = """
         vec2 from_centre = 2.0 * gl_PointCoord - 1.0;
         float square = dot(from_centre, from_centre);
         float core = 1.0 - smoothstep(0.005, 0.06, square);
-        float halo = 0.6 * max(1.0 - square, 0.0) / (1.0 + 22.0 * square);
+        float halo = 0.8 * max(1.0 - square, 0.0) / (1.0 + 14.0 * square);
         gl_FragColor = vec4(min(tint.rgb * (halo + 0.7 * core) + 0.3 * core * core, 1.0) * tint.a, 1.0);
     }
 """

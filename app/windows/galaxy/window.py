@@ -39,7 +39,6 @@ class GalaxyWindow(QWidget):
         self._seat = seat
         self._home = home
         self._real: Galaxy | None = None
-        self._rearranging = False
         self.sky = Sky(Galaxy.empty())
         self.viewport = Viewport(self.sky)
         self._panel = StarPanel(seat, lambda star: self.sky.select(star, fly=True))
@@ -134,17 +133,15 @@ class GalaxyWindow(QWidget):
                 shown = [each for each in stars if each in self.sky.galaxy.ids]
                 self.sky.light(shown)
                 self.sky.select(shown[0] if shown else 0, fly=True)
-                self._say("" if shown else f"Nothing in memory is about “{query[:60]}”.")
+                self._say("" if shown else f"No star matches “{query[:60]}”.")
 
     def _show(self, galaxy: Galaxy) -> None:
         before, self._real = self._real, galaxy
         if before is None or before.ids or galaxy.ids:
             labels.forget_names()
             self.sky.show(galaxy if galaxy.ids else demo(), arriving=before is not None)
-        grown = before is None or not before.ids or len(galaxy.ids) > 1.5 * len(before.ids) or self._rearranging
-        if grown or not galaxy.ids:
+        if before is None or not (before.ids and galaxy.ids) or self.sky.camera.takes_in_all:
             self.sky.overview(self.viewport.width() / self.viewport.height(), at_once=before is None)
-        self._rearranging = False
         self._names.setStringList(list(galaxy.names))
         self._explanation.setText(_UNPLACED if galaxy.memories else _EMPTY)
         self._demo.setVisible(not galaxy.ids)
@@ -172,7 +169,7 @@ class GalaxyWindow(QWidget):
         self.sky.overview(self.width() / self.viewport.height())
 
     def _rearrange(self) -> None:
-        self._rearranging = True
+        self._overview()
         self._say("Rearranging…")
         self._seat.do(lambda assistant: assistant.observatory.catch_up(afresh=True), self._say)
 

@@ -74,9 +74,9 @@ async def test_the_users_edits_count_and_stay_as_they_were_saved(user, workspace
     file = workspace / "MEMORY.md"
     await user.ask("remember that my cat is called Miso")
     await prompt("Hello")
-    file.write_bytes(saved := "# Mine\r\n\r\n* I take my café black\r\nNo bullet here".encode(encoding))
+    file.write_bytes(saved := "# Mine\r\n\r\n* I take my café black\r\n## Ana\r\nNo bullet here".encode(encoding))
     head = (await prompt("Hello"))[0]
-    assert ("I take my café black" in head, "No bullet here" in head, "Miso" in head) == (True, True, False)
+    assert ("I take my café black" in head, "Ana: No bullet here" in head, "Miso" in head) == (True, True, False)
     await user.ask("remember that my dog is called Rex")
     assert file.read_bytes().startswith(saved)
     assert file.read_bytes().decode(encoding).endswith("\r\n- My dog is called Rex. (you told me, 2027-03-10)\r\n")

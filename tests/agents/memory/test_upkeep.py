@@ -184,3 +184,10 @@ async def test_the_real_model_is_asked_under_the_schemas(home, ollama, new_user,
         await core.memory.distiller.run(ask)
     assert [list(each) for each in answers] == [["facts"], ["relations"]]
     assert (home.workspace / "MEMORY.md").read_text().count("\n- ") == 1
+
+
+async def test_what_was_said_while_learning_was_off_is_never_distilled(user, prompt, distil, facts):
+    await prompt("I keep bees")
+    await user.core.memory.distiller.skip()
+    await distil("I keep bees")
+    assert facts() == []
