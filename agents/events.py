@@ -12,6 +12,7 @@ class Origin(StrEnum):
     VOICE = "voice"
     CHAT = "chat"
     COMMAND = "command"
+    SCHEDULER = "scheduler"
 
 
 class Route(StrEnum):

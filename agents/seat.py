@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
-from agents.calls import Call
+from agents.calls import Call, Outcome
 from agents.errors import AgentError
-from agents.events import Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
 from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
+from agents.guards.accounts import plain_account
 from agents.loop import Loop
 from agents.memory.memory import Memory
 from agents.models.messages import Message
@@ -18,7 +19,7 @@ from agents.reflex.match import STOP, Match
 from agents.reflex.reflexes import Reflexes
 from agents.schedule.wording import WEEKDAYS
 from agents.tools.tool import finished
-from agents.turn import Turn
+from agents.turn import Errand, Turn
 
 MAX_REQUEST = 100_000
 MAX_WAITING = 50
@@ -64,7 +65,10 @@ class Seat:
     def set_locked(self, locked: bool) -> None:
         """Locking the screen ends what is under way, an open approval included."""
         if locked and not self._gate.locked:
-            self.stop()
+            self._question = None
+            for turn in self._open:
+                if not turn.unattended:
+                    turn.cancel()
         self._gate.locked = locked
 
     def is_stop(self, text: str) -> bool:
@@ -76,24 +80,32 @@ class Seat:
         waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
         return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
 
-    def submit(self, text: str, origin: Origin, meaning: Match | None = None) -> Turn:
+    def submit(
+        self, text: str, origin: Origin, meaning: Match | None = None, *, errand: Errand | None = None
+    ) -> Turn:
         """Queue a request. "Stop" doesn't wait its turn: it ends all those before it.
 
         `meaning` is for a button or a command, which says exactly what it wants.
         """
-        turn = Turn(self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, self._emit)
-        if self.is_stop(turn.text):
+        held: list[SeatEvent] = []
+        emit = held.append if errand and errand.is_silent else self._emit
+        turn = Turn(
+            self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, emit, errand
+        )
+        if self.is_stop(turn.text) and not errand:
             self.stop()
             self._emit(StopAsked())
         turn.task = asyncio.create_task(self._take(turn, meaning, crowded=len(self._open) >= MAX_WAITING))
-        turn.task.add_done_callback(lambda _: self._end(turn))
+        turn.task.add_done_callback(lambda _: self._end(turn, held))
         self._open.append(turn)
         return turn
 
     def stop(self, *, keep_question: bool = False) -> None:
+        """`keep_question` is for a stop that only makes way for the next request."""
         if not keep_question:
             self._question = None
         for turn in self._open:
+            turn.gave_way = turn.gave_way or keep_question
             turn.cancel()
 
     async def close(self) -> None:
@@ -114,6 +126,8 @@ class Seat:
                         await self._audit.said(turn.number, "warden", turn.reply)
                         await self._history.saved()
                     finally:
+                        if self._is_silent(turn):
+                            self._history.forget(turn.number)
                         await finished(self._memory.turn_ended(turn.number))
                 except AgentError as error:
                     turn.error = str(error)
@@ -122,16 +136,29 @@ class Seat:
                     turn.error = "Something went wrong inside Warden. The log has the details."
 
     async def _answer(self, turn: Turn, meaning: Match | None) -> None:
-        self._emit(TurnStarted(turn.number, turn.text, turn.origin))
-        await self._audit.said(turn.number, "user", turn.text)
+        turn.emit(TurnStarted(turn.number, turn.text, turn.origin))
+        await self._audit.said(turn.number, "scheduler" if turn.errand else "user", turn.text)
         now = self._now()
-        match, self._question = meaning or self.understand(turn.text), None
         note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
-        if match is None and self._gate.locked:  # The model knows the conversation, which is private.
+        if errand := turn.errand:
+            note = f"{note}. {errand.note}. {errand.remark}".rstrip()
+            match = None if errand.is_silent or errand.resumes else self.reflexes.match(turn.text, now)
+            match = None if match and match.missing else match
+            turn.say(errand.remark)
+            turn.new_paragraph()
+        else:
+            match, self._question = meaning or self.understand(turn.text), None
+        # The model knows the conversation, which is private.
+        if match is None and self._gate.locked and not turn.unattended:
             turn.route = Route.REFLEX
             turn.say(LOCKED)
             return
-        request = Message("user", self.reflexes.meaning(turn.text), note=note, by_reflex=match is not None)
+        text = self.reflexes.meaning(turn.text)
+        request = Message("user", text, note=note, by_reflex=match is not None, scheduled=errand is not None)
+        if errand and errand.resumes:
+            self._history.add(turn.number, [request])
+            await self._resume(turn, errand.resumes, errand.after)
+            return
         if match is None:
             background = await self._memory.recall(request.text, self.loop.first_shown)
             self._history.add(turn.number, [replace(request, background=background)])
@@ -149,6 +176,28 @@ class Seat:
         turn.say(reply)
         self._history.add(turn.number, [Message("assistant", reply)])
 
-    def _end(self, turn: Turn) -> None:
+    async def _resume(self, turn: Turn, call: Call, after: int) -> None:
+        """The model goes on only if it still sees its earlier steps, or it would take them again."""
+        earlier = self._history.turns().get(after)
+        receipt = (await self.loop.act(turn, Message("assistant", "", calls=(call,))))[-1]
+        if (
+            earlier
+            and not earlier[0].by_reflex
+            and after >= self.loop.first_shown
+            and receipt.outcome is Outcome.OK
+        ):
+            await self.loop.converse(turn)
+        else:
+            turn.say(plain_account(receipt))
+            self._history.add(turn.number, [Message("assistant", turn.reply)])
+
+    def _is_silent(self, turn: Turn) -> bool:
+        so_far = Answer(turn.reply.strip(), turn.route, tuple(turn.receipts))
+        return bool(turn.errand and turn.errand.is_silent and turn.errand.is_silent(so_far))
+
+    def _end(self, turn: Turn, held: list[SeatEvent]) -> None:
         self._open.remove(turn)
-        self._emit(TurnEnded(turn.number, turn.conclude()))
+        answer = turn.conclude()
+        if not self._is_silent(turn):
+            for event in (*held, TurnEnded(turn.number, answer)):
+                self._emit(event)

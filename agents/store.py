@@ -90,6 +90,14 @@ MIGRATIONS = (
         OR (new.args, new.intent, new.summary, new.result) IS NOT ('{}', '[erased]', '[erased]', '[erased]')
     ) BEGIN SELECT raise(ABORT, 'a finished audit entry cannot change'); END;
     """,
+    """
+    ALTER TABLE entries ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entries ADD COLUMN fired_at REAL;
+    CREATE TABLE firings (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, entry INTEGER, kind TEXT NOT NULL, text TEXT NOT NULL,
+        due REAL NOT NULL, at REAL NOT NULL, status TEXT NOT NULL, turn INTEGER, waiting TEXT
+    );
+    """,
 )
 
 

@@ -2,15 +2,40 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from agents.calls import Receipt
+from agents.calls import Call, Receipt
 from agents.events import Answer, CallEnded, CallStarted, Origin, ReplyText, Route, SeatEvent
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What goes with a request that the user isn't making just now."""
+
+    note: str
+    """For the model."""
+    remark: str = ""
+    """Opens the reply."""
+    is_silent: Callable[[Answer], bool] | None = None
+    """With this, the turn is shown only once it has ended, and not at all if this holds."""
+    resumes: Call | None = None
+    """A call that waited for the user, who is here now."""
+    sources: tuple[str, ...] = ()
+    after: int = 0
+    """The turn that made that call."""
 
 
 class Turn:
     """A handle: wait for its answer, or cancel it, which stops the model, the tool and any open approval."""
 
-    def __init__(self, number: int, text: str, origin: Origin, emit: Callable[[SeatEvent], None]) -> None:
+    def __init__(
+        self,
+        number: int,
+        text: str,
+        origin: Origin,
+        emit: Callable[[SeatEvent], None],
+        errand: Errand | None = None,
+    ) -> None:
         self.number = number
         self.text = text
         self.origin = origin
@@ -20,19 +45,27 @@ class Turn:
         self.read: list[Receipt] = []
         """The results that are in the model's prompt, earlier turns' too."""
         self.error = ""
+        self.errand = errand
+        self.gave_way = False
+        """It was stopped for a newer request, and not for its own sake."""
         self.task: asyncio.Task[None] | None = None
-        self._emit = emit
+        self.emit = emit
         self._stopped = False
         self._new_paragraph = False
         self._answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
 
     @property
     def own_words(self) -> bool:
-        return self.route is Route.REFLEX
+        return self.route is Route.REFLEX and self.errand is None
+
+    @property
+    def unattended(self) -> bool:
+        return self.errand is not None and self.errand.resumes is None
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(each.source for each in (*self.read, *self.receipts) if each.source))
+        read = (each.source for each in (*self.read, *self.receipts) if each.source)
+        return tuple(dict.fromkeys([*(self.errand.sources if self.errand else ()), *read]))
 
     def cancel(self) -> None:
         if self.task and not self._stopped:
@@ -50,18 +83,18 @@ class Turn:
             text = f"\n\n{text}"
         self._new_paragraph = False
         self.reply += text
-        self._emit(ReplyText(self.number, text))
+        self.emit(ReplyText(self.number, text))
 
     def new_paragraph(self) -> None:
         self._new_paragraph = True
 
     def calling(self, summary: str) -> None:
-        self._emit(CallStarted(self.number, summary))
+        self.emit(CallStarted(self.number, summary))
 
     def called(self, receipt: Receipt, *, announced: bool) -> None:
         self.receipts.append(receipt)
         self.new_paragraph()
-        self._emit(CallEnded(self.number, receipt, announced))
+        self.emit(CallEnded(self.number, receipt, announced))
 
     def conclude(self) -> Answer:
         answer = Answer(self.reply.strip(), self.route, tuple(self.receipts), self.error, self._stopped)

@@ -48,6 +48,10 @@ class SeatThread(QThread):
         except RuntimeError:
             log.debug("An order came after the loop had closed")
 
+    def on_screen(self, work: Callable[[], None]) -> None:
+        """From the seat's side: run `work` on the GUI thread."""
+        self._refusal.emit(lambda _: work(), "")
+
     def talk(self) -> None:
         self.do(Assistant.talk)
 

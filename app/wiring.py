@@ -15,6 +15,7 @@ from dateutil import tz
 import resources
 from agents.applications import Applications
 from agents.bus import Bus
+from agents.calls import Outcome
 from agents.context import Context
 from agents.desktop.session import Session
 from agents.disk.changes import Changes
@@ -38,6 +39,9 @@ from agents.models.ollama import ModelChoice, OllamaModel
 from agents.reflex.match import Match
 from agents.sandbox.runner import Runner
 from agents.schedule.entries import Entries
+from agents.schedule.firings import Firings
+from agents.schedule.heartbeat import HEARTBEAT, Heartbeat
+from agents.schedule.runs import Runs
 from agents.schedule.timers import Timers
 from agents.seat import Seat
 from agents.store import Store
@@ -59,7 +63,7 @@ from agents.tools.todo import TodoTool
 from agents.tools.tool import Tool
 from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
-from app.errors import UsageError
+from app.errors import UsageError, WardenError
 from app.install.understanding import Understanding
 from app.paths import Home
 from app.reflexes import templates_for, zones
@@ -97,7 +101,7 @@ def places_for(home: Home) -> Places:
     packages = (resources.ROOT.parent / name for name in ("app", "voice", "agents", "resources"))
     environment = (Path(sys.prefix),) if sys.prefix != sys.base_prefix else ()
     code = (*packages, *environment, home.cache, home.programs)
-    return Places(home.workspace, home.config, home.data, code, (FACTS, JOURNAL, SUMMARIES))
+    return Places(home.workspace, home.config, home.data, code, (FACTS, JOURNAL, SUMMARIES), (HEARTBEAT,))
 
 
 class Core:
@@ -117,6 +121,7 @@ class Core:
         prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
         search = Search(store, self.understanding.embedder)
         self.memory = Memory(store, self.history, search, home.workspace, prompts, now, self.audit.masked, emit)
+        heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
         known_zones, applications = zones(), Applications()
         doers: tuple[Tool[Any], ...] = (
             ShellTool(places, self.runner, lambda: self.changes.revision),
@@ -125,7 +130,7 @@ class Core:
             ClockTool(now, known_zones),
             TimerTool(self.timers),
             AlarmTool(self.entries, is_silent),
-            TaskTool(self.entries),
+            TaskTool(self.entries, heartbeat),
             TodoTool(store, now, home.workspace),
             MemoryTool(self.memory),
             AppTool(applications, places),
@@ -142,6 +147,7 @@ class Core:
         loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
         reflexes = templates_for(settings.voice.language, home, known_zones, applications)
         self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, now, emit)
+        self.runs = Runs(self.firings, heartbeat, self.seat, now)
         self._take_up(settings)
 
     async def apply(self, settings: Settings) -> None:
@@ -157,6 +163,12 @@ class Core:
         """For a button or a command. It passes the gate and lands in the conversation, as the words would."""
         meaning = Match("undo", {"action": "last"} | ({"id": number} if number else {}))
         return await self.seat.submit("Undo that", origin, meaning).answer()
+
+    async def order(self, text: str, tool: str, args: dict[str, object]) -> None:
+        """A call that a page makes. Raises WardenError unless it was done."""
+        answer = await self.seat.submit(text, Origin.CHAT, Match(tool, args)).answer()
+        if answer.error or not any(each.outcome is Outcome.OK for each in answer.calls):
+            raise WardenError(answer.error or answer.reply or "It was stopped.")
 
     async def expire(self) -> None:
         await self.audit.expire(self._keep_days)

@@ -39,7 +39,14 @@ class Consent:
         return self._open > 0
 
     async def obtain(
-        self, tool: str, action: Action, entry: int, sources: Sequence[str], approved: Action | None
+        self,
+        tool: str,
+        action: Action,
+        entry: int,
+        sources: Sequence[str],
+        approved: Action | None,
+        *,
+        unattended: bool = False,
     ) -> None:
         """Raises DeniedError unless there is a yes. `approved` is what a plan's dialog showed for this call."""
         if approved and approved.target == action.target and action.tier.risk <= approved.tier.risk:
@@ -48,6 +55,9 @@ class Consent:
         if not sources and self.grants.cover(tool, action):
             await self._audit.decided(entry, "granted earlier", action.tier)
             return
+        if unattended:
+            await self._audit.decided(entry, "left in the inbox", action.tier)
+            raise DeniedError(f"This needs your approval, so it waits in the inbox: {visible(action.summary, '')}.")
         question = self._question(action, sources)
         self._open += 1
         try:

@@ -32,6 +32,10 @@ class Witness(Protocol):
     def own_words(self) -> bool: ...
 
     @property
+    def unattended(self) -> bool:
+        """Nobody is there to ask."""
+
+    @property
     def sources(self) -> tuple[str, ...]:
         """Where the strangers' text that the caller has read came from."""
 
@@ -67,6 +71,10 @@ class _Passage:
     def own_words(self) -> bool:
         return self.turn.own_words
 
+    @property
+    def unattended(self) -> bool:
+        return self.turn.unattended
+
     async def judge(self, call: Call) -> Action:
         return await self.gate._judge(_Passage(self.gate, call, self.turn, self.sources))
 
@@ -92,10 +100,12 @@ class Gate:
 
     async def _conduct(self, passage: _Passage) -> Receipt:
         outcome, text = Outcome.FAILED, "Something went wrong inside Warden. The log has the details."
+        deferred = None
         try:
             await self._pass(passage)
         except DeniedError as denial:
             outcome, text = Outcome.DENIED, str(denial)
+            deferred = Result(text, account=text, last=True) if passage.unattended else None
         except AgentError as error:
             refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not passage.running)
             outcome, text = Outcome.REFUSED if refused else Outcome.FAILED, str(error)
@@ -108,7 +118,7 @@ class Gate:
         finally:
             if passage.result:
                 outcome = Outcome.FAILED if passage.result.failed else Outcome.OK
-            receipt = _receipt(passage, outcome, self._spool.capped(passage.result or Result(text)))
+            receipt = _receipt(passage, outcome, self._spool.capped(passage.result or deferred or Result(text)))
             passage.turn.called(receipt, announced=passage.entry is not None)
             await self._close(passage, receipt)
         return receipt
@@ -118,7 +128,7 @@ class Gate:
         tool = self._tools.get(call.tool)
         if tool is None:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
-        if self.locked and tool.name not in _WHILE_LOCKED:
+        if self.locked and tool.name not in _WHILE_LOCKED and not passage.unattended:
             raise RefusedError(LOCKED)
         return with_provenance(await tool.plan(tool.parse(call.args), passage), call, passage.sources)
 
@@ -135,7 +145,9 @@ class Gate:
     async def _attempt(self, passage: _Passage, action: Action, planned: Action, entry: int) -> None:
         tool = self._tools[passage.call.tool]
         if action.tier.asks:
-            await self._consent.obtain(tool.name, action, entry, passage.sources, passage.approved)
+            await self._consent.obtain(
+                tool.name, action, entry, passage.sources, passage.approved, unattended=passage.unattended
+            )
             if await self._judge(passage) != planned:
                 raise RefusedError("What it would touch changed while the question was open, so it wasn't done.")
         passage.running = True

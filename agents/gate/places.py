@@ -23,6 +23,8 @@ class Places:
     """Warden's program and models."""
     memory: tuple[str, ...] = ()
     """The names of the files in the workspace that only the memory tool may change."""
+    standing: tuple[str, ...] = ()
+    """And of those that hold instructions."""
 
     def resolve(self, path: str, *, follow: bool = True) -> Path:
         """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
@@ -77,6 +79,8 @@ class Places:
             return Tier.NEVER_GRANTABLE, "This changes Warden's own code or settings."
         if not self.in_workspace(path):
             return Tier.SENSITIVE, "This is outside Warden's workspace."
+        if path in [(self.workspace / name).resolve() for name in self.standing]:
+            return Tier.SENSITIVE, "Warden follows this file’s instructions when you aren’t there."
         if self.is_secret(path):
             return Tier.SENSITIVE, "This may hold passwords or keys."
         if ".git" in path.relative_to(self.workspace.resolve()).parts:

@@ -11,7 +11,7 @@ _ANYWHERE = ("shell", "desktop")
 _TOOLS_FOR = {
     r"timer|countdown": ("timer",),
     r"alarm": ("alarm",),
-    r"reminder": ("task",),
+    r"reminder|heartbeat": ("task",),
     r"volume|sound|microphone|speaker": ("volume",),
     r"music|song|track|playback": ("media", "app"),
     r"list\b|item": ("todo", "file", "document"),
@@ -25,7 +25,7 @@ _ONLY_BY = {
     r"sent|e-?mailed|texted|messaged|forwarded|replied|posted|published|ordered|booked|bought|paid|submitted"
     r"|(?:un)?installed|downloaded|uploaded|restarted|killed|clicked|pressed|typed|filled": r"$^",
     r"deleted|removed|erased|trashed|cleared|cancell?ed": r"delete|remove|clear|cancel|edit|write|last|forget",
-    r"moved|renamed": r"move|extend|shorten|set|create|last",
+    r"moved|renamed": r"move|extend|shorten|set|create|update|last",
     r"undone|undid|reverted|restored": r"last|restore",
     r"remembered|memori[sz]ed": r"remember",
     r"forgotten": r"forget",

@@ -32,12 +32,15 @@ class Exchange:
     stranger: str
     by_reflex: bool
     about_memory: bool
+    scheduled: bool
 
     @property
     def own_words(self) -> str:
         """The request, less what looks pasted or quoted, which a stranger may have written."""
         first = self.request.partition("\n")[0]
-        return "" if len(first) > _LONGEST_OWN else words.one_line(_PASTED.sub("", _QUOTED.sub("", first)))
+        if self.scheduled or len(first) > _LONGEST_OWN:
+            return ""
+        return words.one_line(_PASTED.sub("", _QUOTED.sub("", first)))
 
 
 def exchanges(db: Database, after: int, upto: int, now: datetime) -> list[Exchange]:
@@ -57,6 +60,7 @@ def _exchange(turn: int, messages: list[Message], now: datetime) -> Exchange:
         sources[-1] if sources else "",
         messages[0].by_reflex,
         any(each.call.tool == "memory" for each in receipts),
+        messages[0].scheduled,
     )
 
 

@@ -16,6 +16,7 @@ from agents.memory.entries import Database, Entry, Kind, Standing
 from agents.memory.facts import Facts, fact_in
 from agents.memory.trace import Trace
 from agents.models.messages import Message
+from agents.schedule import firings
 from agents.shared_file import SharedFile
 
 
@@ -128,6 +129,7 @@ class Forgetting:
         db.executemany("DELETE FROM messages WHERE turn = ?", values)
         db.executemany("DELETE FROM memories WHERE kind = 'turn' AND turn = ?", values)
         journal.blank(db, audit.erase(db, turns, touches))
+        firings.erase(db, turns, touches)
 
     def clear_conversation(self, db: Database) -> None:
         db.execute("DELETE FROM messages")
@@ -135,6 +137,7 @@ class Forgetting:
         self._summaries.edit(lambda _: [])
         logged = {turn for (turn,) in db.execute("SELECT turn FROM audit UNION SELECT turn FROM transcript")}
         journal.blank(db, audit.erase(db, frozenset(logged), None))
+        firings.erase(db, frozenset(), lambda _: True)
 
     def erase_everything(self, db: Database) -> None:
         self.clear_conversation(db)

@@ -20,6 +20,8 @@ class Message:
     """What memory has to say about a request. It is never stored."""
     by_reflex: bool = False
     """For a request: no model took part in answering it."""
+    scheduled: bool = False
+    """For a request: it came from the scheduler."""
     source: str = ""
     """For a reply: where a stranger's text came from that the model had read."""
 

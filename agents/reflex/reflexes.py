@@ -10,6 +10,7 @@ from hassil import Intents, recognize_all
 from agents.reflex.classifier import OTHER, Classifier
 from agents.reflex.frames import Frame, Framer, split_reminder
 from agents.reflex.match import STOP, Match
+from agents.reflex.planning import about_the_schedule
 from agents.reflex.remembering import about_memory, to_remember
 from agents.reflex.rules import Filler, Rule
 from agents.reflex.templates import recognized
@@ -88,6 +89,8 @@ class Reflexes:
             return found
         if len(request) > MAX_LENGTH or not (words := bare(request)):
             return about_memory(request)
+        if found := about_the_schedule(words):
+            return found
         if found := recognized(words, self._intents):
             return self._filler.asking(found, found.missing)
         found = next(

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ class Due:
     discreet: str = ""
     """What is said instead of a private text while the screen is locked."""
     snoozes: bool = False
+    gentle: bool = False
+    """It is news, and no alarm."""
 
 
 class Deadlines(ABC, Generic[T]):
@@ -35,7 +38,8 @@ class Deadlines(ABC, Generic[T]):
         self.now = now
         self._store = store
         self._changed = asyncio.Event()
-        self.rows = Rows(store, self.table, self._changed.set)
+        self.rows = Rows(store, self.table, self._notice)
+        self.on_change: Callable[[], None] = lambda: None
 
     async def watch(self, ring: Callable[[Due], None]) -> None:
         """Ring for each when it is due, for ever. Only the process that holds the home's lock may."""
@@ -60,8 +64,15 @@ class Deadlines(ABC, Generic[T]):
     async def _fire(self, item: T, ring: Callable[[Due], None]) -> None:
         """Ring first and write after: a crash between the two rings again rather than never."""
 
-    async def _write(self, sql: str, *values: object) -> None:
+    async def _change(self, work: Callable[[sqlite3.Connection], object]) -> None:
         try:
-            await self._store.write(sql, values)
+            await self._store.run(work)
         finally:
-            self._changed.set()
+            self._notice()
+
+    def _notice(self) -> None:
+        self._changed.set()
+        self.on_change()
+
+    async def _write(self, sql: str, *values: object) -> None:
+        await self._change(lambda db: db.execute(sql, values))

@@ -1,22 +1,31 @@
-"""Alarms and reminders: once, or again and again."""
+"""Alarms, reminders and scheduled prompts: once, or again and again."""
 
+import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from typing import Literal
 
 from agents.errors import ToolError
+from agents.schedule import firings
+from agents.schedule.cron import Cron
 from agents.schedule.deadlines import Deadlines, Due
 from agents.schedule.repeats import Repeat, on_clock
 from agents.schedule.wording import ago_text, day_text, time_text
 
-Kind = Literal["alarm", "reminder"]
+Kind = Literal["alarm", "reminder", "prompt", "heartbeat"]
+Recurrence = Repeat | Cron
 
 MAX_ENTRIES = 1000
 ALARM_RINGS_FOR = 300
 _LATE_AFTER = 60
 _MISSED_AFTER = 1800
 _SNOOZE_WITHIN = 900
+_WRONG_CLOCK = 86400
+
+
+def lateness_text(seconds: float) -> str:
+    return f"It was due {ago_text(seconds)}." if seconds >= _LATE_AFTER else ""
 
 
 @dataclass(frozen=True)
@@ -28,19 +37,24 @@ class Entry:
     """The next time, in the zone that is in force."""
     start: datetime
     """The first time, whose time of day a repetition keeps."""
-    repeat: Repeat | None
+    repeat: Recurrence | None
+    paused: bool = False
 
     def when_text(self, now: datetime) -> str:
         once = f"{time_text(self.at)} {day_text(self.at.date(), now.date())}"
         if self.repeat is None:
             return once
-        if self.repeat.count == 1 and (self.repeat.days or self.repeat.unit == "day"):
+        if (
+            isinstance(self.repeat, Repeat)
+            and self.repeat.count == 1
+            and (self.repeat.days or self.repeat.unit == "day")
+        ):
             return f"{time_text(self.start)} {self.repeat}"
         return f"{once}, then {self.repeat}"
 
     def due(self, now: datetime) -> Due:
         late = now.timestamp() - self.at.timestamp()
-        lateness = f" It was due {ago_text(late)}." if late >= _LATE_AFTER else ""
+        lateness = f" {lateness_text(late)}".rstrip()
         if self.kind == "reminder":
             return Due(f"Reminder: {self.text}.{lateness}", discreet="You have a reminder.", snoozes=True)
         name = f"{self.text or time_text(self.at)} alarm"
@@ -56,25 +70,32 @@ class Entries(Deadlines[Entry]):
     async def all(self, kind: Kind | None = None) -> list[Entry]:
         zone, entries = self.now().tzinfo, []
         for row in await self._store.rows("SELECT * FROM entries WHERE kind = coalesce(?, kind)", (kind,)):
-            stored, repeat = datetime.fromisoformat(row["at"]), Repeat.of_rule(row["repeat"])
+            stored, repeat = (
+                datetime.fromisoformat(row["at"]),
+                Repeat.of_rule(row["repeat"]) or Cron.of_rule(row["repeat"]),
+            )
             at = stored.astimezone(zone)
             # After a journey, an alarm keeps its time on the clock, and a single reminder its moment.
-            if at.utcoffset() != stored.utcoffset() and (not repeat.step if repeat else row["kind"] == "alarm"):
+            if at.utcoffset() != stored.utcoffset() and (repeat.keeps_clock if repeat else row["kind"] == "alarm"):
                 at = on_clock(stored, zone)
-            entries.append(
-                Entry(row["id"], row["kind"], row["text"], at, datetime.fromisoformat(row["start"]), repeat)
-            )
+            start = datetime.fromisoformat(row["start"])
+            entries.append(Entry(row["id"], row["kind"], row["text"], at, start, repeat, bool(row["paused"])))
         return sorted(entries, key=lambda entry: entry.at.timestamp())
 
-    async def add(self, kind: Kind, text: str, at: datetime, repeat: Repeat | None = None) -> Entry:
+    async def add(self, kind: Kind, text: str, at: datetime, repeat: Recurrence | None = None) -> Entry:
         """Asking twice for the same makes one."""
         entries, wanted = await self.all(kind), (text, at.timestamp(), repeat)
         if len(entries) >= MAX_ENTRIES:
             raise ToolError(f"There are {MAX_ENTRIES} {kind}s already. Cancel some first.")
-        if not any((each.text, each.at.timestamp(), each.repeat) == wanted for each in entries):
+        if not any((each.text, each.at.timestamp(), each.repeat) == wanted and not each.paused for each in entries):
             values = kind, text, at.isoformat(), at.isoformat(), repeat.rule if repeat else ""
             await self._write("INSERT INTO entries (kind, text, at, start, repeat) VALUES (?, ?, ?, ?, ?)", *values)
         return Entry(0, kind, text, at, at, repeat)
+
+    async def update(self, entry: Entry) -> None:
+        values = entry.kind, entry.text, entry.at.isoformat(), entry.start.isoformat()
+        sql = "UPDATE entries SET kind = ?, text = ?, at = ?, start = ?, repeat = ?, paused = ? WHERE id = ?"
+        await self._write(sql, *values, entry.repeat.rule if entry.repeat else "", entry.paused, entry.id)
 
     async def remove(self, entry: Entry) -> None:
         await self._write("DELETE FROM entries WHERE id = ?", entry.id)
@@ -85,22 +106,40 @@ class Entries(Deadlines[Entry]):
         return rung[0] if rung and self.now().timestamp() - rung[1] < _SNOOZE_WITHIN else None
 
     async def _first(self) -> Entry | None:
-        self._offset = self.now().utcoffset()
-        return next(iter(await self.all()), None)
+        now = self.now()
+        self._looked_at = now.replace(tzinfo=timezone(now.utcoffset() or timedelta()))
+        ahead = "SELECT id FROM entries WHERE fired_at > ?"
+        misled = {row["id"] for row in await self._store.rows(ahead, (now.timestamp() + _WRONG_CLOCK,))}
+        for entry in await self.all() if misled else ():
+            if entry.id in misled and entry.repeat:  # It fired by a clock that was days ahead.
+                sql = "UPDATE entries SET at = ?, fired_at = NULL WHERE id = ?"
+                await self._store.write(sql, (entry.repeat.after(entry.start, now).isoformat(), entry.id))
+        return next((entry for entry in await self.all() if not entry.paused), None)
 
     def _seconds_to(self, item: Entry) -> float:
-        now = self.now()
-        if now.utcoffset() != self._offset:
+        now, before = self.now(), self._looked_at
+        if now.utcoffset() != before.utcoffset() or now.timestamp() < before.timestamp() - _WRONG_CLOCK:
             self._changed.set()
             return 1
         return item.at.timestamp() - now.timestamp()
 
     async def _fire(self, item: Entry, ring: Callable[[Due], None]) -> None:
-        now = self.now()
-        self._rung = item, now.timestamp()
-        ring(item.due(now))
-        if item.repeat:
-            following = item.repeat.after(item.start, now)
-            await self._write("UPDATE entries SET at = ? WHERE id = ?", following.isoformat(), item.id)
-        else:
-            await self.remove(item)
+        """A prompt is queued in the write that moves it on, so it runs exactly once."""
+        now, rings = self.now(), item.kind in ("alarm", "reminder")
+
+        def fired(db: sqlite3.Connection) -> None:
+            if item.repeat:
+                values = item.repeat.after(item.start, now).isoformat(), now.timestamp(), item.id
+                db.execute("UPDATE entries SET at = ?, fired_at = ? WHERE id = ?", values)
+            else:
+                db.execute("DELETE FROM entries WHERE id = ?", (item.id,))
+            status, entry = (
+                firings.Status.RANG if rings else firings.Status.QUEUED,
+                item.id if item.repeat else None,
+            )
+            firings.record(db, entry, item.kind, item.text, item.at.timestamp(), now.timestamp(), status)
+
+        if rings:
+            self._rung = item, now.timestamp()
+            ring(item.due(now))
+        await self._change(fired)

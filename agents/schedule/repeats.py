@@ -61,6 +61,11 @@ class Repeat:
         """Its length, if it is shorter than a day and so pays no heed to the clock."""
         return timedelta(**{f"{self.unit}s": self.count}) if self.unit in ("minute", "hour") else None
 
+    @property
+    def keeps_clock(self) -> bool:
+        """Whether it stays at its time of day when the zone changes."""
+        return self.step is None
+
     def __str__(self) -> str:
         span = self.unit if self.count == 1 else f"{self.count} {self.unit}s"
         names = listed([WEEKDAYS[day].title() for day in self.days])

@@ -1,8 +1,10 @@
 """Countdown timers."""
 
+import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from agents.schedule import firings
 from agents.schedule.deadlines import LATE_AFTER, Deadlines, Due
 from agents.schedule.wording import ago_text, duration_text
 
@@ -60,5 +62,10 @@ class Timers(Deadlines[Timer]):
         return item.left(self.now().timestamp())
 
     async def _fire(self, item: Timer, ring: Callable[[Due], None]) -> None:
-        ring(Due(item.announcement(self.now().timestamp()), RINGS_FOR))
-        await self.remove(item)
+        def fired(db: sqlite3.Connection) -> None:
+            db.execute("DELETE FROM timers WHERE id = ?", (item.id,))
+            firings.record(db, None, "timer", item.label, item.deadline, now, firings.Status.RANG)
+
+        now = self.now().timestamp()
+        ring(Due(item.announcement(now), RINGS_FOR))
+        await self._change(fired)

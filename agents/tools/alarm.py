@@ -16,7 +16,7 @@ SNOOZE_SECONDS = 600
 
 
 class AlarmArguments(ScheduledArguments):
-    action: Literal["set", "list", "cancel", "cancel_all", "snooze"]
+    action: Literal["set", "list", "cancel", "cancel_all", "snooze", "pause", "resume"]
     also: str = Field(default="", max_length=200, description="the time of a second alarm to set")
     name: str = Field(default="", max_length=80, description="the alarm's name, if it has one")
     seconds: int = Field(default=SNOOZE_SECONDS, ge=1, le=86400, description="how long to snooze")
@@ -45,10 +45,13 @@ class AlarmTool(Tool[AlarmArguments]):
                 summary, run = f"Set an alarm for {when}", partial(self._set, alarms, when)
             case "snooze":
                 summary, run = f"Snooze for {duration_text(args.seconds)}", partial(self._snooze, args.seconds)
+            case "pause" | "resume":
+                summary = f"{args.action.title()} an alarm"
+                run = partial(self._alarms.hold, args, name, args.number(caller), pause=args.action == "pause")
             case _:
                 every = args.action == "cancel_all"
                 summary = "Cancel alarms" if every else "Cancel an alarm"
-                run = partial(self._alarms.cancel, args, name, every=every)
+                run = partial(self._alarms.cancel, args, name, args.number(caller), every=every)
         return Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), reaches=True)
 
     async def undo(self, data: Any) -> None:

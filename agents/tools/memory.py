@@ -3,7 +3,6 @@ from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from agents.calls import Tier
 from agents.errors import RefusedError, ToolError
@@ -18,7 +17,7 @@ from agents.memory.memory import Memory
 from agents.memory.voicing import as_fact, counted_memories, to_the_user
 from agents.models.messages import Message
 from agents.schedule.wording import counted, listed
-from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool, needed
+from agents.tools.tool import FOR_GOOD, Action, Caller, Numbered, Result, Tool, needed
 
 EVERYTHING, LAST_SAID = "everything", "that"
 _MOST_FOUND, _MOST_TOLD, _MOST_LISTED = 8, 5, 30
@@ -27,13 +26,11 @@ _CLOSE = 0.45
 _CANT_BE_UNDONE = "This can't be undone."
 
 
-class MemoryArguments(Arguments):
+class MemoryArguments(Numbered):
     action: Literal["remember", "search", "forget", "new_thought", "clear_conversation"]
     text: str = Field(
         default="", max_length=MOST_LENGTH, description="the fact in the user's words, or what to find"
     )
-    id: SkipJsonSchema[int | None] = Field(default=None, ge=0, lt=1 << 62)
-    """The memory to correct or forget. Only the galaxy knows these, so a model's is ignored."""
 
 
 class MemoryTool(Tool[MemoryArguments]):
@@ -48,7 +45,7 @@ class MemoryTool(Tool[MemoryArguments]):
         self._store = memory.store
 
     async def plan(self, args: MemoryArguments, caller: Caller) -> Action:
-        text, number = words.one_line(args.text), args.id if caller.own_words else None
+        text, number = words.one_line(args.text), args.number(caller)
         match args.action:
             case "search":
                 return Action(Tier.READ, "Search memory", partial(self._search, text, caller))
@@ -90,7 +87,8 @@ class MemoryTool(Tool[MemoryArguments]):
             partial(self._remember, text, replacing, caller.number),
             reaches=True,
         )
-        said = " ".join(messages[0].text for messages in list(self._memory.history.turns().values())[-3:])
+        requests = [messages[0] for messages in list(self._memory.history.turns().values())[-3:]]
+        said = " ".join(each.text for each in requests if not each.scheduled)
         if caller.own_words or words.is_grounded(text, said, 0.5):
             return action
         return replace(action, tier=Tier.SENSITIVE, reason="You didn't say this yourself.", detail=text)

@@ -1,36 +1,42 @@
 """What the alarm and the task tool share: reading a moment, and finding and cancelling entries."""
 
 import re
+from dataclasses import replace
 from datetime import datetime
 
 from pydantic import Field
 
 from agents.errors import RefusedError, ToolError
 from agents.reflex.wording import plain
+from agents.schedule.cron import Cron
 from agents.schedule.entries import Entries, Entry, Kind
 from agents.schedule.moments import When, parse_iso, parse_when
 from agents.schedule.repeats import Repeat, take_repeat
 from agents.schedule.wording import counted, day_text, listed, sentence, time_text
 from agents.tools.naming import called
-from agents.tools.tool import Arguments
+from agents.tools.tool import Numbered
 
 MAX_YEARS = 10
 _MOST_TOLD = 10
 _HALF = re.compile(r"[\d ][ap]m\b|morning|noon|evening|night|\dt\d|\b(?:1[3-9]|2[0-3]):")
 
 
-class ScheduledArguments(Arguments):
+class ScheduledArguments(Numbered):
     at: str = Field(default="", max_length=200, description="when, in the user's words or ISO 8601")
-    repeat: str = Field(default="", max_length=200, description='such as "every weekday", if it repeats')
+    repeat: str = Field(default="", max_length=200, description='such as "every weekday", or cron')
 
 
 class Scheduled:
-    def __init__(self, entries: Entries, kind: Kind) -> None:
+    def __init__(self, entries: Entries, *kinds: Kind) -> None:
         self._entries = entries
-        self._kind = kind
+        self._kinds = kinds
+        self._kind = kinds[0]
 
     def planned(self, args: ScheduledArguments, text: str) -> Entry:
         now = self._entries.now()
+        if cron := Cron.of_rule(args.repeat) or Cron.of_rule(args.at):
+            first = cron.after(now, now)
+            return Entry(0, self._kind, text, first, first, cron)
         repeat = Repeat.of_rule(args.repeat) or take_repeat(plain(args.repeat))[0]
         if repeat is None and plain(args.repeat) not in ("", "none", "once", "no", "never"):
             raise RefusedError('Give repeat as words such as "every day", "on weekdays" or "every 2 hours".')
@@ -51,36 +57,56 @@ class Scheduled:
         if not found:
             return f"You have no {self._kind}s{' like that' if args.at or text else ''}."
         more = f", and {len(found) - _MOST_TOLD} more" if len(found) > _MOST_TOLD else ""
-        return (
-            f"You have {counted(len(found), self._kind)}: {'; '.join(map(self._line, found[:_MOST_TOLD]))}{more}."
-        )
+        lines = "; ".join(map(self.line, found[:_MOST_TOLD]))
+        return f"You have {counted(len(found), _noun(found))}: {lines}{more}."
 
-    async def cancel(self, args: ScheduledArguments, text: str, *, every: bool) -> str:
-        found = await self._matching(args, text)
-        if not found:
-            raise ToolError(await self.tell(args, text))
-        if len(found) > 1 and not every:
-            raise ToolError(f"Which {self._kind}: {listed([*map(self._line, found[:_MOST_TOLD])], 'or')}?")
+    async def cancel(self, args: ScheduledArguments, text: str, number: int | None, *, every: bool) -> str:
+        found = await self._some(args, text, None) if every else [await self.one(args, text, number)]
         for entry in found:
             await self._entries.remove(entry)
         if len(found) > 1:
-            return f"Cancelled {counted(len(found), self._kind)}."
-        return f"Cancelled the {self._kind}: {self._line(found[0])}."
+            return f"Cancelled {counted(len(found), _noun(found))}."
+        return f"Cancelled the {_noun(found)}: {self.line(found[0])}."
 
-    def _line(self, entry: Entry) -> str:
-        when = entry.when_text(self._entries.now())
-        return f"{entry.text}, at {when}" if entry.text else when
+    async def hold(self, args: ScheduledArguments, text: str, number: int | None, *, pause: bool) -> str:
+        """What fell due during a pause is passed over."""
+        entry, now = await self.one(args, text, number), self._entries.now()
+        if not pause and entry.paused and entry.at.timestamp() <= now.timestamp():
+            if entry.repeat is None:
+                raise ToolError("Its time has passed. Give it a new one.")
+            entry = replace(entry, at=entry.repeat.after(entry.start, now))
+        await self._entries.update(replace(entry, paused=pause))
+        line = self.line(replace(entry, paused=False))
+        return f"Paused: {line}." if pause else f"Resumed: {line}.{next_run(entry, now)}"
+
+    async def one(self, args: ScheduledArguments, text: str, number: int | None) -> Entry:
+        found = await self._some(args, text, number)
+        if len(found) > 1:
+            raise ToolError(f"Which {_noun(found)}: {listed([*map(self.line, found[:_MOST_TOLD])], 'or')}?")
+        return found[0]
+
+    def line(self, entry: Entry) -> str:
+        when = entry.when_text(self._entries.now()) + " (paused)" * entry.paused
+        return f"{entry.text[:200]}, at {when}" if entry.text else when
+
+    async def _some(self, args: ScheduledArguments, text: str, number: int | None) -> list[Entry]:
+        if found := [each for each in await self._matching(args, text) if number in (None, each.id)]:
+            return found
+        raise ToolError("That is no longer scheduled." if number else await self.tell(args, text))
 
     def _when(self, words: str) -> When:
         now = self._entries.now()
         at = parse_iso(words, now)
         when = When(at, day=at.date()) if at else parse_when(plain(words), now, waking=self._kind == "alarm")
         if when is None:
-            raise RefusedError('Give at as words such as "7:30 am tomorrow" or "in 20 minutes", or as ISO 8601.')
+            raise RefusedError(
+                'Give the time as words such as "7:30 am tomorrow" or "in 20 minutes", or in ISO 8601.'
+            )
         return when
 
     async def _matching(self, args: ScheduledArguments, text: str) -> list[Entry]:
-        found = called(text, await self._entries.all(self._kind), lambda entry: entry.text, alike=85)
+        ours = [entry for entry in await self._entries.all() if entry.kind in self._kinds]
+        found = called(text, ours, lambda entry: entry.text, alike=85)
         if not args.at:
             return found
         when = self._when(args.at)
@@ -92,6 +118,18 @@ class Scheduled:
         return [
             entry for entry in found if (entry.at.hour % hours, entry.at.minute) == (at.hour % hours, at.minute)
         ]
+
+
+def next_run(entry: Entry, now: datetime) -> str:
+    """As a further sentence, where the entry's own words leave it open."""
+    first = f"{time_text(entry.at)} {day_text(entry.at.date(), now.date())}"
+    return (
+        "" if entry.when_text(now).startswith(first) else f" The next is {day_text(entry.at.date(), now.date())}."
+    )
+
+
+def _noun(found: list[Entry]) -> str:
+    return "scheduled task" if any(each.kind == "prompt" for each in found) else found[0].kind
 
 
 def _falls_on(entry: Entry, when: When) -> bool:

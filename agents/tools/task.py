@@ -1,46 +1,107 @@
+import re
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
 
 from agents.calls import Tier
+from agents.errors import RefusedError
+from agents.schedule.cron import Cron
 from agents.schedule.entries import Entries, Entry
-from agents.tools.scheduled import Scheduled, ScheduledArguments
-from agents.tools.tool import Action, Caller, Tool, needed
+from agents.schedule.heartbeat import Heartbeat
+from agents.schedule.repeats import Repeat
+from agents.tools.scheduled import Scheduled, ScheduledArguments, next_run
+from agents.tools.tool import Action, Caller, Tool
 
 
 class TaskArguments(ScheduledArguments):
-    action: Literal["create", "list", "cancel", "cancel_all"]
+    action: Literal["create", "list", "cancel", "cancel_all", "pause", "resume", "update"]
     text: str = Field(default="", max_length=1000, description="what to remind the user of")
+    prompt: str = Field(default="", max_length=10_000, description="or a request for you to carry out then")
+    name: str = Field(default="", max_length=200, description='words of the one to change, or "heartbeat"')
 
 
 class TaskTool(Tool[TaskArguments]):
     name = "task"
-    description = "Reminders, which are said aloud at their time."
-    cues = r"remind|forget|remember"
+    description = "Reminders, and requests to carry out later or regularly."
+    cues = r"remind|forget|remember|schedul|every |heartbeat|cron"
     arguments = TaskArguments
 
-    def __init__(self, entries: Entries) -> None:
+    def __init__(self, entries: Entries, heartbeat: Heartbeat) -> None:
         self._entries = entries
-        self._reminders = Scheduled(entries, "reminder")
+        self._heartbeat = heartbeat
+        self._tasks = Scheduled(entries, "reminder", "prompt")
 
     async def plan(self, args: TaskArguments, caller: Caller) -> Action:
-        text = " ".join(args.text.split()).rstrip(".")
-        if args.action == "list":
-            return Action(Tier.READ, "Check the reminders", partial(self._reminders.tell, args, text))
-        if args.action == "create":
-            reminder = self._reminders.planned(args, needed(text or None, "Give text: what to remind the user of."))
-            summary = f"Set a reminder for {reminder.when_text(self._entries.now())}"
-            run = partial(self._create, reminder)
-        else:
-            every = args.action == "cancel_all"
-            summary = "Cancel reminders" if every else "Cancel a reminder"
-            run = partial(self._reminders.cancel, args, text, every=every)
-        return Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), reaches=True)
+        text, prompt = " ".join(args.text.split()).rstrip("."), args.prompt.strip()
+        name, number, detail = args.name or text or prompt, args.number(caller), ""
+        match args.action:
+            case "list":
+                return Action(Tier.READ, "Check the schedule", partial(self._tasks.tell, args, name))
+            case "pause" | "resume" | "cancel" if name.casefold().removeprefix("the ") == "heartbeat":
+                on = args.action == "resume"
+                summary, run = f"{'Start' if on else 'Pause'} the heartbeat", partial(self._heartbeat.switch, on)
+            case "create":
+                if not (text or prompt):
+                    raise RefusedError("Give text: what to remind the user of; or prompt: what to do then.")
+                entry = _worded(self._tasks.planned(args, text), text, prompt)
+                what = "Schedule a task" if prompt else "Set a reminder"
+                summary, run = f"{what} for {entry.when_text(self._entries.now())}", partial(self._create, entry)
+                detail = entry.text
+            case "update":
+                entry = await self._updated(args, text, prompt, number)
+                summary, run = (
+                    f"Change what is scheduled for {entry.when_text(self._entries.now())}",
+                    partial(self._update, entry),
+                )
+                detail = entry.text
+            case "pause" | "resume":
+                summary = f"{args.action.title()} a scheduled task"
+                run = partial(self._tasks.hold, args, name, number, pause=args.action == "pause")
+            case _:
+                every = args.action == "cancel_all"
+                summary = "Cancel reminders" if every else "Cancel a reminder"
+                # "Cancel my reminders" doesn't mean the tasks.
+                which = Scheduled(self._entries, "reminder") if every and not name else self._tasks
+                run = partial(which.cancel, args, name, number, every=every)
+        action = Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), detail=detail, reaches=True)
+        if caller.unattended and not (args.action == "create" and not prompt):
+            return replace(action, tier=Tier.SENSITIVE, reason="A scheduled task wants to change the schedule.")
+        return action
 
     async def undo(self, data: Any) -> None:
         await self._entries.rows.restore(data)
 
-    async def _create(self, reminder: Entry) -> str:
-        await self._entries.add("reminder", reminder.text, reminder.at, reminder.repeat)
-        return f"Reminder set for {reminder.when_text(self._entries.now())}: {reminder.text}."
+    async def _create(self, entry: Entry) -> str:
+        await self._entries.add(entry.kind, entry.text, entry.at, entry.repeat)
+        now = self._entries.now()
+        what = "Task scheduled" if entry.kind == "prompt" else "Reminder set"
+        return f"{what} for {entry.when_text(now)}: {entry.text[:200].rstrip('.')}.{next_run(entry, now)}"
+
+    async def _updated(self, args: TaskArguments, text: str, prompt: str, number: int | None) -> Entry:
+        """Without a name, `text` says which one is meant, and only its time changes."""
+        by_text = not (args.name or number)
+        entry = await self._tasks.one(ScheduledArguments(), (text or prompt) if by_text else args.name, number)
+        if args.at or args.repeat:
+            kept = entry.repeat if isinstance(entry.repeat, Repeat) and entry.repeat.keeps_clock else None
+            at = args.at or (
+                ""
+                if Cron.of_rule(args.repeat) or re.search(r"\d|hour|minute", args.repeat)
+                else f"{entry.at:%H:%M}"
+            )
+            new = self._tasks.planned(ScheduledArguments(at=at, repeat=args.repeat), "")
+            if kept and not new.repeat and not args.repeat:
+                new = self._tasks.planned(ScheduledArguments(at=at, repeat=kept.rule), "")
+            entry = replace(entry, at=new.at, start=new.start, repeat=new.repeat)
+        elif by_text or not (text or prompt):
+            raise RefusedError("Give name: which one; and its new text, prompt, at or repeat.")
+        return entry if by_text or not (text or prompt) else _worded(entry, text, prompt)
+
+    async def _update(self, entry: Entry) -> str:
+        await self._entries.update(entry)
+        return f"Changed: {self._tasks.line(entry)}.{next_run(entry, self._entries.now())}"
+
+
+def _worded(entry: Entry, text: str, prompt: str) -> Entry:
+    return replace(entry, kind="prompt" if prompt else "reminder", text=prompt or text)

@@ -10,13 +10,13 @@ from agents.schedule.durations import parse_duration
 from agents.schedule.timers import Timer, Timers
 from agents.schedule.wording import counted, duration_text, listed, sentence
 from agents.tools.naming import called
-from agents.tools.tool import Action, Arguments, Caller, Tool, needed
+from agents.tools.tool import Action, Caller, Numbered, Tool, needed
 
 MAX_SECONDS = 30 * 86400
 MAX_TIMERS = 100
 
 
-class TimerArguments(Arguments):
+class TimerArguments(Numbered):
     action: Literal["start", "list", "cancel", "cancel_all", "pause", "resume", "extend", "shorten"]
     seconds: int | None = Field(default=None, description="length in seconds")
     duration: str | None = Field(default=None, description="or the length in the user's words")
@@ -43,9 +43,10 @@ class TimerTool(Tool[TimerArguments]):
             case "cancel_all":
                 summary, run = "Cancel all timers", partial(self._cancel_all)
             case "cancel":
-                summary, run = "Cancel a timer", partial(self._cancel, name)
+                summary, run = "Cancel a timer", partial(self._cancel, args.number(caller) or name)
             case "pause" | "resume":
-                summary, run = f"{args.action.title()} a timer", partial(self._hold, name, args.action == "pause")
+                summary = f"{args.action.title()} a timer"
+                run = partial(self._hold, args.number(caller) or name, args.action == "pause")
             case "extend" | "shorten":
                 seconds = _length(args)
                 summary = f"{args.action.title()} a timer by {duration_text(seconds)}"
@@ -65,7 +66,7 @@ class TimerTool(Tool[TimerArguments]):
         timers = await self._named(name) if name else await self._timers.all()
         return " ".join(map(self._status, timers)) or "You have no timers."
 
-    async def _cancel(self, name: str) -> str:
+    async def _cancel(self, name: str | int) -> str:
         timer = await self._one(name)
         await self._timers.remove(timer)
         return f"Cancelled the {timer.label}."
@@ -76,7 +77,7 @@ class TimerTool(Tool[TimerArguments]):
             await self._timers.remove(timer)
         return f"Cancelled {counted(len(timers), 'timer')}."
 
-    async def _hold(self, name: str, pause: bool) -> str:
+    async def _hold(self, name: str | int, pause: bool) -> str:
         timer, now = await self._one(name), self._timers.now().timestamp()
         timer = replace(timer, deadline=now + timer.left(now), paused_at=now if pause else None)
         await self._timers.update(timer)
@@ -109,7 +110,12 @@ class TimerTool(Tool[TimerArguments]):
             raise ToolError(f"There is no {name} timer. You have {listed([f'the {t.label}' for t in timers])}.")
         return found
 
-    async def _one(self, name: str) -> Timer:
+    async def _one(self, name: str | int) -> Timer:
+        if isinstance(name, int):
+            for timer in await self._timers.all():
+                if timer.id == name:
+                    return timer
+            raise ToolError("That timer has ended.")
         found = await self._named(name)
         if len({timer.label for timer in found}) > 1:
             raise ToolError(f"Which timer: {listed([f'the {timer.label}' for timer in found], 'or')}?")

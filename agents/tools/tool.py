@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.calls import Call, Receipt, Tier
 from agents.errors import RefusedError
@@ -26,6 +27,14 @@ T = TypeVar("T")
 
 class Arguments(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Numbered(Arguments):
+    id: SkipJsonSchema[int | None] = Field(default=None, ge=0, lt=1 << 62)
+    """Which one is meant. Only a page of the window knows these, so a model's is ignored."""
+
+    def number(self, caller: "Caller") -> int | None:
+        return self.id if caller.own_words else None
 
 
 A = TypeVar("A", bound=Arguments)
@@ -97,6 +106,9 @@ class Caller(Protocol):
     @property
     def own_words(self) -> bool:
         """Whether the user gave the arguments, and no model."""
+
+    @property
+    def unattended(self) -> bool: ...
 
     async def judge(self, call: Call) -> Action: ...
 

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from agents.bus import BusError
-from agents.errors import StoreError
 from agents.events import Answer, HistoryChanged, Origin, Recalled, SeatEvent, TurnEnded
 from agents.reflex.match import Match
-from agents.schedule.deadlines import Deadlines, Due
+from agents.schedule.deadlines import Due
 from app import wiring
 from app.assistant import rehearsal, service
 from app.assistant.activity import Activity
@@ -34,6 +33,7 @@ from app.assistant.model_keeper import ModelKeeper
 from app.assistant.notifications import Notifications
 from app.assistant.observatory import Observatory
 from app.assistant.ringer import Ringer
+from app.assistant.scheduler import Scheduler
 from app.assistant.speech import Speech
 from app.assistant.surroundings import Surroundings
 from app.assistant.talk_key import TalkKey
@@ -91,6 +91,7 @@ class Assistant:
             core, self.observatory, lambda problem: self._note("memory", problem), self._keeper.check
         )
         self.memories = Memories(core.memory, self._chores.soon)
+        self.scheduler = Scheduler(core, emit, self._announce, lambda problem: self._note("timers", problem))
         self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
         self._around = Surroundings(core.bus, self._on_surroundings)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
@@ -159,6 +160,10 @@ class Assistant:
     async def ask(self, text: str, origin: Origin, meaning: Match | None = None) -> Answer:
         return await self._core.seat.submit(text, origin, meaning).answer()
 
+    async def order(self, text: str, tool: str, **args: object) -> None:
+        """For a page. It passes the gate and lands in the conversation, as the words would."""
+        await self._core.order(text, tool, args)
+
     async def undo(self, number: int | None, origin: Origin) -> Answer:
         return await self._core.undo(number, origin)
 
@@ -201,6 +206,7 @@ class Assistant:
             self._spawn(self.observatory.light(event.memories))
         elif isinstance(event, HistoryChanged):
             self._spawn(self.observatory.publish())
+            self.scheduler.changed()
         if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
             self._keeper.check()
         self._refresh()
@@ -226,8 +232,7 @@ class Assistant:
         self._spawn(self._keeper.run())
         self._spawn(self._chores.run())
         self._spawn(self._tidy_when_idle())
-        self._spawn(self._watch(self._core.timers))
-        self._spawn(self._watch(self._core.entries))
+        self._spawn(self.scheduler.run())
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             saved = await asyncio.to_thread(self._stamps)
@@ -245,17 +250,9 @@ class Assistant:
     def _stamps(self) -> tuple[object, ...]:
         return stamp(self._file.path), stamp(OwnPhrases(self._home).path), self._core.understanding.ready()
 
-    async def _watch(self, deadlines: Deadlines[Any]) -> None:
-        while True:
-            try:
-                await deadlines.watch(self._announce)
-            except StoreError as error:
-                self._note("timers", str(error))
-                await asyncio.sleep(60)
-                self._note("timers", "")
-
     def _announce(self, due: Due) -> None:
-        self._emit(Announced(due.text, private=self._around.locked))
+        if not due.gentle:  # A run's reply is in the chat already.
+            self._emit(Announced(due.text, private=self._around.locked))
         self._ringer.ring(due)
 
     def _snooze(self) -> None:
@@ -289,7 +286,7 @@ class Assistant:
     def _on_surroundings(self) -> None:
         around = self._around
         if around.locked and not self._core.seat.locked:
-            self._conversation.stop()
+            self._conversation.fall_silent()
         self._core.seat.set_locked(around.locked)
         if self._keeper.thrifty != around.on_battery:
             self._keeper.thrifty = self._chores.thrifty = around.on_battery
@@ -332,7 +329,8 @@ class Assistant:
     def _refresh(self) -> None:
         self._tend_devices()
         status = Status(self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote)
-        self._chores.set_quiet(status.state in (State.IDLE, State.MUTED))
+        for waiting in (self._chores, self.scheduler):
+            waiting.set_quiet(status.state in (State.IDLE, State.MUTED))
         if status.state is State.IDLE and self._status.state is not State.IDLE:
             self._upkeep()
         if status != self._status:

@@ -95,6 +95,10 @@ class Conversation:
         self._seat.stop()
         self.stop_listening()
 
+    def fall_silent(self) -> None:
+        self._interrupt()
+        self.stop_listening()
+
     def stop_listening(self) -> None:
         self._ears.reset()
         self._open(Opening.NONE)

@@ -13,6 +13,9 @@ from agents.gate.grants import Grant
 from agents.memory.galaxy import Galaxy
 from agents.memory.graph import Concept
 from agents.models.messages import Message
+from agents.schedule.entries import Entry
+from agents.schedule.firings import Firing
+from agents.schedule.timers import Timer
 from app.settings import Settings
 from voice.events import Level
 
@@ -132,6 +135,15 @@ class ShowAsked:
 
 
 @dataclass(frozen=True)
+class ScheduleChanged:
+    timers: tuple[Timer, ...]
+    entries: tuple[Entry, ...]
+    inbox: tuple[Firing, ...]
+    fired: tuple[Firing, ...]
+    """The newest first."""
+
+
+@dataclass(frozen=True)
 class GalaxyChanged:
     galaxy: Galaxy
 
@@ -169,6 +181,7 @@ Event = (
     | WakeTried
     | ActivityChanged
     | ShowAsked
+    | ScheduleChanged
     | GalaxyChanged
     | StarsLit
     | StarsFound

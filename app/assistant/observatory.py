@@ -4,12 +4,9 @@ import asyncio
 from collections.abc import Callable
 
 from agents.errors import ToolError
-from agents.events import Origin
 from agents.memory import galaxy, graph
 from agents.memory.index import Query
-from agents.reflex.match import Match
 from app.assistant.events import Event, GalaxyChanged, StarRead, StarsFound, StarsLit
-from app.errors import WardenError
 from app.wiring import Core
 
 _MOST_FOUND = 5
@@ -60,14 +57,10 @@ class Observatory:
         self._emit(StarsFound(text, await self._store.run(lambda db: graph.concepts_of(db, memories))))
 
     async def correct(self, memory: int, text: str) -> None:
-        await self._call(f"Correct a memory: {text}", action="remember", id=memory, text=text)
+        await self._core.order(
+            f"Correct a memory: {text}", "memory", {"action": "remember", "id": memory, "text": text}
+        )
         await self.catch_up()
 
     async def forget(self, memory: int) -> None:
-        await self._call("Forget that", action="forget", id=memory)
-
-    async def _call(self, request: str, **args: object) -> None:
-        """It passes the gate and lands in the conversation, as the words would."""
-        answer = await self._core.seat.submit(request, Origin.CHAT, Match("memory", args)).answer()
-        if answer.error or not any(each.outcome == "ok" for each in answer.calls):
-            raise WardenError(answer.error or answer.reply or "It was stopped.")
+        await self._core.order("Forget that", "memory", {"action": "forget", "id": memory})

@@ -8,8 +8,10 @@ from app.assistant.notifications import Notifications
 from app.assistant.surroundings import Surroundings
 from voice import chimes
 from voice.mouth import Mouth
+from voice.sentences import Sentences
 
 _PAUSE = 1.5
+_MOST_SHOWN = 1200
 
 
 class Ringer:
@@ -48,12 +50,14 @@ class Ringer:
         text = (around.locked and due.discreet) or due.text
         # People sleep under Do Not Disturb, and any recorder looks like a call, so an alarm's bell still sounds.
         if due.rings_for or not around.wants_quiet:
-            self._mouth.say(chimes.ring())
+            self._mouth.say(chimes.prompt() if due.gentle else chimes.ring())
         if not around.wants_quiet:
-            self._mouth.say(text)
+            sentences = Sentences()
+            for piece in [*sentences.feed(text), *sentences.flush()] if due.gentle else [text]:
+                self._mouth.say(piece)
         actions = {"Stop" if due.rings_for else "OK": self._dismiss}
         note = await self._notifications.show(
-            text, actions | ({"Snooze": self._snooze} if due.snoozes else {}), urgent=True
+            text[:_MOST_SHOWN], actions | ({"Snooze": self._snooze} if due.snoozes else {}), urgent=not due.gentle
         )
         try:
             await self._keep_ringing(due.rings_for)

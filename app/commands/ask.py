@@ -76,4 +76,4 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
             yield here
             await core.memory.search.embed_newest()
             if await waiting() > before:
-                tell("warden: Timers, alarms and reminders ring only while the app runs. Start it with `warden`.")
+                tell("warden: What is scheduled happens only while the app runs. Start it with `warden`.")

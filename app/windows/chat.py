@@ -122,7 +122,7 @@ class ChatPage(QWidget):
                 if note:
                     self.transcript.note(note, "ok", "dim", aloud=False)
             case TurnStarted(_, text, origin):
-                self.transcript.request(text, spoken=origin is Origin.VOICE)
+                self.transcript.request(text, origin)
             case ReplyText(_, text):
                 self.transcript.reply(text)
             case CallStarted(_, summary):

@@ -6,13 +6,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
 
-from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Status
+from app.assistant.events import Event, ScheduleChanged, SettingsApplied, ShowAsked, State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.activity import ActivityPage
 from app.windows.chat import ChatPage
 from app.windows.header import Header
 from app.windows.parts import boxed, column, row
+from app.windows.schedule import SchedulePage
 from app.windows.settings import SettingsPage
 from app.windows.setup import SetupPage
 from app.windows.theme import Theme
@@ -31,6 +32,7 @@ class MainWindow(QWidget):
         self._seat = seat
         self._status = Status()
         self.chat = ChatPage(theme, seat)
+        self.schedule = SchedulePage(theme, seat, home)
         self.activity = ActivityPage(theme, seat)
         self.settings = SettingsPage(theme, seat, home, devices)
         self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat))
@@ -40,6 +42,7 @@ class MainWindow(QWidget):
         rail = boxed(
             column(
                 self._tab(self.chat, "Chat", "chat"),
+                self._tab(self.schedule, "Schedule", "schedule"),
                 self._tab(self.activity, "Activity", "activity"),
                 self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy),
                 None,
@@ -131,9 +134,11 @@ class MainWindow(QWidget):
             self.present()
         elif isinstance(event, Status):
             self._status = event
+        elif isinstance(event, ScheduleChanged):
+            self._tabs[self.schedule].setText(f"Inbox ({len(event.inbox)})" if event.inbox else "Schedule")
         elif isinstance(event, SettingsApplied):
             self.setWindowTitle(event.settings.app.name)
-        for part in (self._header, self.chat, self.activity, self.settings, self.setup):
+        for part in (self._header, self.chat, self.schedule, self.activity, self.settings, self.setup):
             part.on_event(event)
 
     def _on_refusal(self, message: str) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from agents.calls import Receipt
-from agents.events import Answer
+from agents.events import Answer, Origin
 from agents.history import CUT
 from agents.models.messages import Message
 from app.windows.markdown import Markdown
@@ -18,14 +18,19 @@ from app.windows.receipt import MOST_SHOWN, CallLine, FileCard, breakable
 from app.windows.theme import Theme
 
 MAX_ENTRIES = 200
+_SENDERS = {Origin.VOICE: ("Heard", "microphone"), Origin.SCHEDULER: ("Scheduler", "waiting")}
 
 
 class _Request(QWidget):
-    def __init__(self, theme: Theme, text: str, spoken: bool) -> None:
+    def __init__(self, theme: Theme, text: str, origin: Origin) -> None:
         super().__init__()
         self._bubble = label(breakable(text), "bubble", selectable=True)
-        self._bubble.setAccessibleName(f"{'Heard' if spoken else 'You'}: {text[:MOST_SHOWN]}")
-        heard = [picture(theme, "microphone", "dim", 16)] if spoken else []
+        who, icon = _SENDERS.get(origin, ("You", ""))
+        self._bubble.setAccessibleName(f"{who}: {text[:MOST_SHOWN]}")
+        heard = [picture(theme, icon, "dim", 16)] if icon else []
+        if origin is Origin.SCHEDULER:
+            heard.append(name := label(who, "dim"))
+            name.setWordWrap(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(row(None, *heard, self._bubble))
         self.setContentsMargins(0, 10, 0, 2)
@@ -35,7 +40,7 @@ class _Request(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         natural = self._bubble.fontMetrics().size(0, self._bubble.text()).width() + 34
-        width = min(natural, round(self.width() * 0.8))
+        width = min(natural, round(self.width() * 0.75))
         self._bubble.setFixedWidth(width)
         self.setFixedHeight(self._bubble.heightForWidth(width) + 12)
 
@@ -71,7 +76,7 @@ class Transcript(Scrolling):
         self._welcome.show()
         for message in messages[-MAX_ENTRIES:]:
             if message.role == "user" and message.text:
-                self.request(message.text, spoken=False)
+                self.request(message.text, Origin.SCHEDULER if message.scheduled else Origin.CHAT)
             elif message.receipt:
                 self.call_ended(message.receipt, announced=False)
             elif message.text:
@@ -79,9 +84,9 @@ class Transcript(Scrolling):
                 self.reply(message.text.replace(CUT, "…"))
         self._reply = None
 
-    def request(self, text: str, *, spoken: bool) -> None:
+    def request(self, text: str, origin: Origin) -> None:
         self._following = True
-        self._add(_Request(self._theme, text, spoken))
+        self._add(_Request(self._theme, text, origin))
 
     def reply(self, text: str) -> None:
         if self._reply is None:

@@ -1,17 +1,7 @@
-import asyncio
 from zoneinfo import ZoneInfo
 
 from agents.calls import Outcome
-
-
-async def rung(user):
-    """What is due just now."""
-    heard = []
-    watch = asyncio.create_task(user.core.entries.watch(heard.append))
-    for _ in range(20):  # Each is a round trip to the database's thread, in order with the watch's own.
-        await user.core.store.recall("")
-    watch.cancel()
-    return [due.text for due in heard]
+from tests.support.schedule import rung
 
 
 async def test_a_repeating_alarm_rings_snoozes_and_comes_again(user, clock):
