@@ -14,6 +14,15 @@ from agents.errors import ToolError
 MOST_MEMORY = 1 << 30
 
 
+async def within(seconds: float, late: str, function: str, *arguments: Any) -> Any:
+    """As `apart`, with `late` as the error when the time is up."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await apart(function, *arguments)
+    except TimeoutError:
+        raise ToolError(late) from None
+
+
 async def apart(function: str, *arguments: Any) -> Any:
     """Call "module:name" with plain values. Its ToolError is raised here."""
     process = await asyncio.create_subprocess_exec(

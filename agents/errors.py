@@ -21,6 +21,11 @@ class ContextFullError(ModelError):
 class ToolError(AgentError):
     """A tool tried and failed, or was given something that it can't use."""
 
+    def __init__(self, message: str, source: str = "") -> None:
+        super().__init__(message)
+        self.source = source
+        """Where the message's text came from, if it quotes a stranger's."""
+
 
 class RefusedError(ToolError):
     """A tool won't do this, whatever the user would answer."""

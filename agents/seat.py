@@ -143,7 +143,7 @@ class Seat:
         if errand := turn.errand:
             note = f"{note}. {errand.note}. {errand.remark}".rstrip()
             match = None if errand.is_silent or errand.resumes else self.reflexes.match(turn.text, now)
-            match = None if match and match.missing else match
+            match = meaning or (None if match and match.missing else match)
             turn.say(errand.remark)
             turn.new_paragraph()
         else:
@@ -166,13 +166,15 @@ class Seat:
             return
         self._history.add(turn.number, [request])
         turn.route = Route.REFLEX
-        if match.tool == STOP:
-            reply = "Stopped."
+        if match.tool == STOP or match.reply:
+            reply = match.reply or "Stopped."
         elif match.missing:
             reply, self._question = match.question, (match, now)
         else:
             (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(Call(match.tool, match.args),)))
-            reply = receipt.result
+            reply = receipt.account or receipt.result
+            if match.then and receipt.outcome is Outcome.OK:
+                reply, self._question = match.then.question, (match.then, now)
         turn.say(reply)
         self._history.add(turn.number, [Message("assistant", reply)])
 

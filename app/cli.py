@@ -1,10 +1,12 @@
 """The command line. A command's module is imported only when it runs, so each starts quickly."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
 import sys
+from datetime import date
 from importlib.metadata import version
 
 from agents.errors import AgentError
@@ -86,6 +88,19 @@ def parser() -> argparse.ArgumentParser:
     search.add_argument("--limit", type=_count, default=5, metavar="N", help="how many (5)")
     add("export", "memory:export", "write all of memory to a file", actions).add_argument("file", metavar="FILE")
     add("import", "memory:import_", "add what an export holds", actions).add_argument("file", metavar="FILE")
+    calendar = add("calendar", "day", "list, import or export events").add_subparsers(
+        required=True, metavar="ACTION"
+    )
+    events = add("list", "day:events", "list each occurrence between two days", calendar)
+    events.add_argument("--from", dest="first", type=_day, metavar="DATE", help="the first day (today)")
+    events.add_argument("--to", dest="after", type=_day, metavar="DATE", help="the day after the last (a week on)")
+    add("import", "day:import_", "add the events of an .ics file", calendar).add_argument("file", metavar="FILE")
+    add("export", "day:export", "write the events to an .ics file", calendar).add_argument("file", metavar="FILE")
+    contact = add("contact", "day", "list or import contacts").add_subparsers(required=True, metavar="ACTION")
+    add("list", "day:contacts", "list every contact", contact)
+    add("import", "day:import_", "add the contacts of a vCard or CSV file", contact).add_argument(
+        "file", metavar="FILE"
+    )
 
     bench = add("bench", "bench", "measure Warden").add_subparsers(required=True, metavar="BENCHMARK")
     voice = add("voice", "app.bench.voice:run", "time the answer beside the stock chain", bench)
@@ -97,7 +112,15 @@ def parser() -> argparse.ArgumentParser:
     recall = add("memory", "app.bench.memory:run", "measure recall, the galaxy, and safety from crashes", bench)
     recall.add_argument("--data", metavar="FOLDER", help="the public sets, for the quality of recall")
     recall.add_argument("--only", action="append", choices=MEMORY_PARTS, help="measure this part; may be repeated")
+    add("day", "app.bench.day:run", "time the agenda, mail search and their pages at a large size", bench)
     return top
+
+
+def _day(text: str) -> date:
+    with contextlib.suppress(ValueError):
+        if 1000 <= (day := date.fromisoformat(text)).year <= 9000:
+            return day
+    raise argparse.ArgumentTypeError("give a day as YYYY-MM-DD, in the years 1000 to 9000")
 
 
 def _count(text: str) -> int:

@@ -46,6 +46,11 @@ class Home:
         return self.data / "warden.db"
 
     @property
+    def downloads(self) -> Path:
+        """Outside the workspace, so that what lands here counts as a stranger's text."""
+        return self.workspace.with_name("downloads")
+
+    @property
     def lock(self) -> Path:
         return self.data / "warden.lock"
 

@@ -4,7 +4,8 @@ import asyncio
 import inspect
 import logging
 import queue
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QThread, Signal
 
@@ -18,6 +19,7 @@ from voice.devices import Devices
 
 Order = Callable[[Assistant], object]
 Refusal = Callable[[str], None]
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +50,14 @@ class SeatThread(QThread):
         except RuntimeError:
             log.debug("An order came after the loop had closed")
 
-    def on_screen(self, work: Callable[[], None]) -> None:
-        """From the seat's side: run `work` on the GUI thread."""
-        self._refusal.emit(lambda _: work(), "")
+    def returning(self, work: Callable[[Assistant], Awaitable[T]], then: Callable[[T], object]) -> Order:
+        """An order whose result goes to `then`, on the GUI thread."""
+
+        async def order(assistant: Assistant) -> None:
+            value = await work(assistant)
+            self._refusal.emit(lambda _: then(value), "")
+
+        return order
 
     def talk(self) -> None:
         self.do(Assistant.talk)

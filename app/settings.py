@@ -178,10 +178,24 @@ class MemorySettings(_Section):
     )
 
 
+class DaySettings(_Section):
+    calendar: str = Field(
+        default="",
+        title="Calendar for new events",
+        description="Its name. Empty uses the first account’s, or without one, this computer’s.",
+    )
+    notes: str = Field(
+        default="",
+        title="Notes folder",
+        description="A folder of Markdown files, such as an Obsidian vault. Empty uses Notes in the workspace.",
+    )
+
+
 class Settings(_Section):
     voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Voice")
     models: ModelSettings = Field(default_factory=ModelSettings, title="Model")
     memory: MemorySettings = Field(default_factory=MemorySettings, title="Memory")
+    day: DaySettings = Field(default_factory=DaySettings, title="Calendar and notes")
     app: AppSettings = Field(default_factory=AppSettings, title="Assistant")
 
     def get(self, key: str) -> Value:

@@ -59,10 +59,10 @@ from agents.tools.plan import PlanTool
 from agents.tools.shell import ShellTool
 from agents.tools.task import TaskTool
 from agents.tools.timer import TimerTool
-from agents.tools.todo import TodoTool
 from agents.tools.tool import Tool
 from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
+from app.day import Day
 from app.errors import UsageError, WardenError
 from app.install.understanding import Understanding
 from app.paths import Home
@@ -122,6 +122,7 @@ class Core:
         search = Search(store, self.understanding.embedder)
         self.memory = Memory(store, self.history, search, home.workspace, prompts, now, self.audit.masked, emit)
         heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
+        self.day = Day(home, store, self.bus, places, self.changes, self.entries, now)
         known_zones, applications = zones(), Applications()
         doers: tuple[Tool[Any], ...] = (
             ShellTool(places, self.runner, lambda: self.changes.revision),
@@ -131,7 +132,6 @@ class Core:
             TimerTool(self.timers),
             AlarmTool(self.entries, is_silent),
             TaskTool(self.entries, heartbeat),
-            TodoTool(store, now, home.workspace),
             MemoryTool(self.memory),
             AppTool(applications, places),
             VolumeTool(),
@@ -139,6 +139,7 @@ class Core:
             DocumentTool(places, self.changes, self._advisers),
             DesktopTool(self.desktop, self._advisers, places, self.changes),
             PlanTool(places, self._advisers.objection),
+            *self.day.tools,
         )
         self.tools = (*doers, UndoTool(self.journal, doers))
         self.toolbox.stock([tool.spec() for tool in self.tools])
@@ -188,6 +189,7 @@ class Core:
         self.seat.reflexes.use_language(settings.voice.language)
         self.seat.loop.prompt = prompt_for(settings)
         self._advisers.vision, self._advisers.judge = settings.models.vision, settings.models.judge
+        self.day.take_up(settings.day)
         self._keep_days = settings.app.keep_days
         self.memory.idle_minutes = settings.memory.idle_minutes
         self.memory.fit(settings.models.context)

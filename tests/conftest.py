@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import re
@@ -20,6 +21,7 @@ from app.settings import Settings
 from app.wiring import opened_core
 from tests.support import fetch
 from tests.support.scripted import ScriptedModel, call
+from tests.support.servers import Provider, Servers, start_keyring
 from voice.samples import RATE
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -111,6 +113,23 @@ def room(model, monkeypatch):
         print(*[line for line in lines if not re.search("pulseaudio|tint2|dbus-daemon", line)][-60:], sep="\n")
 
 
+@pytest.fixture(scope="session")
+def servers():
+    with Servers() as servers:
+        yield servers
+
+
+@pytest.fixture
+def keyring(room):
+    return start_keyring(room)
+
+
+@pytest.fixture
+def provider(servers, keyring):
+    with contextlib.closing(Provider(servers)) as provider:
+        yield provider
+
+
 class Clock:
     def __init__(self):
         self.moment = datetime(2027, 3, 10, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
@@ -161,6 +180,14 @@ class User:
     async def directly(self, tool, **arguments):
         """As `calls`, without a model or a conversation."""
         return await self.core.gate.run(Call(tool, arguments), Turn(0, "Go on", Origin.CHAT, self.events.append))
+
+    async def connects(self, account, password):
+        await self.core.day.accounts.add(account, password)
+        await self.syncs()
+
+    async def syncs(self):
+        for account in await self.core.day.accounts.all():
+            await self.core.day.sync(account)
 
     async def configure(self, key, value):
         self.settings = self.settings.changed(key, value)

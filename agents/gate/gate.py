@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from agents.calls import Call, Outcome, Receipt, Tier
-from agents.errors import AgentError, RefusedError, StoreError
+from agents.errors import AgentError, RefusedError, StoreError, ToolError
 from agents.gate.approval import visible
 from agents.gate.audit import Audit
 from agents.gate.consent import Consent, DeniedError, with_provenance
@@ -100,15 +100,16 @@ class Gate:
 
     async def _conduct(self, passage: _Passage) -> Receipt:
         outcome, text = Outcome.FAILED, "Something went wrong inside Warden. The log has the details."
-        deferred = None
+        instead = None
         try:
             await self._pass(passage)
         except DeniedError as denial:
             outcome, text = Outcome.DENIED, str(denial)
-            deferred = Result(text, account=text, last=True) if passage.unattended else None
+            instead = Result(text, account=text, last=True) if passage.unattended else None
         except AgentError as error:
             refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not passage.running)
             outcome, text = Outcome.REFUSED if refused else Outcome.FAILED, str(error)
+            instead = Result(text, source=error.source) if isinstance(error, ToolError) else None
         except asyncio.CancelledError:
             outcome = Outcome.FAILED if passage.running else Outcome.DENIED
             text = "It was stopped part of the way through." if passage.running else "The request was stopped."
@@ -118,7 +119,7 @@ class Gate:
         finally:
             if passage.result:
                 outcome = Outcome.FAILED if passage.result.failed else Outcome.OK
-            receipt = _receipt(passage, outcome, self._spool.capped(passage.result or deferred or Result(text)))
+            receipt = _receipt(passage, outcome, self._spool.capped(passage.result or instead or Result(text)))
             passage.turn.called(receipt, announced=passage.entry is not None)
             await self._close(passage, receipt)
         return receipt

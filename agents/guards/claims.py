@@ -15,17 +15,23 @@ _TOOLS_FOR = {
     r"volume|sound|microphone|speaker": ("volume",),
     r"music|song|track|playback": ("media", "app"),
     r"list\b|item": ("todo", "file", "document"),
-    r"file|folder|director|document|note\b|pdf|report|sheet": ("file", "document", "app", "todo"),
+    r"file|folder|director|document|note\b|pdf|report|sheet": ("file", "document", "app", "todo", "note"),
+    r"contact|number|address": ("contact",),
+    r"project|task|blocker|deliverable|budget|expense|clock": ("project", "task", "todo"),
+    r"digest|briefing": ("digest",),
     r"memory": ("memory",),
-    r"e-?mail|mail|message|invit": (),
-    r"meeting|event|appointment|calendar": ("task",),
+    r"e-?mail|mail|message|invit|draft|repl[yi]|attachment": ("email",),
+    r"meeting|event|appointment|calendar": ("task", "calendar"),
     r"command|script|package|update|program|app\b|application|window|form\b|button|screenshot|clipboard": ("app",),
 }
 _ONLY_BY = {
-    r"sent|e-?mailed|texted|messaged|forwarded|replied|posted|published|ordered|booked|bought|paid|submitted"
+    r"sent|e-?mailed|forwarded|replied": r"send|reply|forward",
+    r"archived": r"archive",
+    r"booked": r"create",
+    r"texted|messaged|posted|published|ordered|bought|paid|submitted"
     r"|(?:un)?installed|downloaded|uploaded|restarted|killed|clicked|pressed|typed|filled": r"$^",
     r"deleted|removed|erased|trashed|cleared|cancell?ed": r"delete|remove|clear|cancel|edit|write|last|forget",
-    r"moved|renamed": r"move|extend|shorten|set|create|update|last",
+    r"moved|renamed|rescheduled": r"move|extend|shorten|set|create|update|last",
     r"undone|undid|reverted|restored": r"last|restore",
     r"remembered|memori[sz]ed": r"remember",
     r"forgotten": r"forget",
@@ -34,6 +40,7 @@ _CHANGED = (
     "|".join(_ONLY_BY) + r"|set|created|made|saved|added|written|wrote|updated|edited|changed|replaced|copied"
     r"|converted|started|stopped|paused|resumed|opened|closed|launched|scheduled|turned|(?:un)?muted|done|finished"
     r"|completed|fixed|put|switched|lowered|raised|increased|decreased|taken|took|enabled|disabled"
+    r"|drafted|logged|recorded|imported|exported|marked"
 )
 _LOOKED = r"ran|run|executed|checked|searched|scanned|looked (?:up|at|in|through)"
 _DO = (
@@ -71,7 +78,19 @@ _PROMISE = re.compile(
     rf"|{_OPENER}(?:on it|will do|one moment|working on it|right away)\b"
 )
 _HEDGED = re.compile(r"\b(?:if|once|unless|whether|would|could|when you|after you|make sure|ensure)\b|\?\W*$")
-_OF_WORDS = ("made", "written", "wrote", "put", "created", "added", "changed", "fixed", "converted", "checked")
+_OF_WORDS = (
+    "drafted",
+    "made",
+    "written",
+    "wrote",
+    "put",
+    "created",
+    "added",
+    "changed",
+    "fixed",
+    "converted",
+    "checked",
+)
 _POINTS_ON = re.compile(r"\b(?:below|following|here (?:is|are))\b|\bhere's|:$")
 _DELIVERS = re.compile(r"let me know|\b(?:list|check|look|try|write|put|make|do|start)\b[^:]*:")
 _QUOTED = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)')
@@ -108,13 +127,17 @@ class Claim:
 
     def _is_shown_by(self, receipt: Receipt) -> bool:
         tool, action = receipt.call.tool, str(receipt.call.args.get("action", "last"))
+        if tool == "note" and self.verb == "remembered":
+            return action in ("create", "append")
+        if self.verb == "booked" and tool not in ("calendar", *_ANYWHERE):
+            return False
         if tool == "memory" and self.verb in ("remembered", "forgotten", "saved"):
             return action == ("forget" if self.verb == "forgotten" else "remember")
         named = [tools for nouns, tools in _TOOLS_FOR.items() if re.search(rf"\b(?:{nouns})", self.clause)]
         fits = not named or tool in (*_ANYWHERE, "undo") or any(tool in tools for tools in named)
         if receipt.tier is Tier.READ or action in ("read", "list", "glob", "grep", "read_clipboard"):
             # A result that itself says so may be passed on, and work that only looks can be "done".
-            told = re.search(rf"\b{re.escape(self.verb)}\b", receipt.result, re.IGNORECASE)
+            told = tool != "email" and re.search(rf"\b{re.escape(self.verb)}\b", receipt.result, re.IGNORECASE)
             return fits and (
                 bool(told) or self.is_state or self.verb in ("done", "finished", "completed", "opened")
             )

@@ -14,3 +14,9 @@ class Match:
     """Asks for the first missing value."""
     day: str = ""
     """What was said of a moment whose time of day is missing."""
+    dictation: int = 0
+    """How many more utterances are taken down as they are, whatever they say."""
+    then: "Match | None" = None
+    """Is asked in place of the result, once the call has worked."""
+    reply: str = ""
+    """Is said in place of a call."""

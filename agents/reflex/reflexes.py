@@ -8,8 +8,10 @@ from typing import Any
 from hassil import Intents, recognize_all
 
 from agents.reflex.classifier import OTHER, Classifier
+from agents.reflex.daily import about_the_day
 from agents.reflex.frames import Frame, Framer, split_reminder
 from agents.reflex.match import STOP, Match
+from agents.reflex.noting import about_notes, dictated, to_note
 from agents.reflex.planning import about_the_schedule
 from agents.reflex.remembering import about_memory, to_remember
 from agents.reflex.rules import Filler, Rule
@@ -82,14 +84,16 @@ class Reflexes:
         """`waiting` is a match whose question the user may be answering."""
         if self.is_stop(text):
             return Match(STOP)
+        if waiting and waiting.dictation:
+            return dictated(waiting, text)
         request = self.meaning(text)
         if (request == text and not self.understands) or len(request) > _LONGEST_FACT:
             return None
-        if found := to_remember(request):
+        if found := to_note(request) or to_remember(request):
             return found
         if len(request) > MAX_LENGTH or not (words := bare(request)):
             return about_memory(request)
-        if found := about_the_schedule(words):
+        if found := about_the_schedule(words) or about_notes(words, request) or about_the_day(words, request, now):
             return found
         if found := recognized(words, self._intents):
             return self._filler.asking(found, found.missing)

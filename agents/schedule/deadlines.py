@@ -29,6 +29,7 @@ class Due:
     snoozes: bool = False
     gentle: bool = False
     """It is news, and no alarm."""
+    aloud: bool = True
 
 
 class Deadlines(ABC, Generic[T]):

@@ -13,7 +13,7 @@ from agents.schedule.deadlines import Deadlines, Due
 from agents.schedule.repeats import Repeat, on_clock
 from agents.schedule.wording import ago_text, day_text, time_text
 
-Kind = Literal["alarm", "reminder", "prompt", "heartbeat"]
+Kind = Literal["alarm", "reminder", "prompt", "heartbeat", "digest"]
 Recurrence = Repeat | Cron
 
 MAX_ENTRIES = 1000

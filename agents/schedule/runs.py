@@ -4,9 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 
 from agents.calls import Outcome, Tier
+from agents.digest import NOTHING_NEW
 from agents.errors import ToolError
 from agents.events import Answer, Origin
+from agents.reflex.match import Match
 from agents.schedule.deadlines import Due
+from agents.schedule.digests import is_spoken, span_of
 from agents.schedule.entries import lateness_text
 from agents.schedule.firings import Firing, Firings, Status, Waiting
 from agents.schedule.heartbeat import NOTHING, Heartbeat, is_silence
@@ -44,6 +47,8 @@ class Runs:
 
     async def run(self, firing: Firing) -> Due | None:
         """Returns what the user should hear."""
+        if firing.kind == "digest":
+            return await self._digest(firing)
         beats = firing.kind == "heartbeat"
         try:
             text = await self._heartbeat.instructions() if beats else firing.text
@@ -87,6 +92,28 @@ class Runs:
                 )
         finally:
             self._reviewing.discard(number)
+
+    async def _digest(self, firing: Firing) -> Due | None:
+        def is_empty(answer: Answer) -> bool:
+            return answer.reply.endswith(NOTHING_NEW)
+
+        late = lateness_text(self._now().timestamp() - firing.due)
+        errand = Errand(_FROM, late and f"This is late. {late}", is_empty)
+        await self._firings.settle(firing.id, Status.RUNNING)
+        meaning = Match("digest", {"action": "get", "span": span_of(firing.text)})
+        turn = self._seat.submit(firing.text, Origin.SCHEDULER, meaning, errand=errand)
+        answer = await turn.answer()
+        await self._firings.settle(
+            firing.id, Status.SILENT if is_empty(answer) else self._status(turn, answer, beats=False), turn.number
+        )
+        if answer.stopped or is_empty(answer):
+            return None
+        return Due(
+            answer.error or answer.reply,
+            discreet="Your digest is ready.",
+            gentle=True,
+            aloud=is_spoken(firing.text),
+        )
 
     def _status(self, turn: Turn, answer: Answer, *, beats: bool) -> Status:
         if answer.stopped:

@@ -2,18 +2,16 @@
 
 import re
 import tomllib
-import unicodedata
 from collections import defaultdict
 from functools import cached_property
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+from agents.tools.naming import folded
+
 
 def _key(name: str) -> str:
-    letters = "".join(
-        char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char)
-    )
-    words = " ".join(re.findall(r"[^\W_]+", letters.replace("&", "and").replace(".", "")))
+    words = " ".join(re.findall(r"[^\W_]+", folded(name).replace("&", "and").replace(".", "")))
     return re.sub(r"^the |(?: (?:standard|daylight))?(?: time(?: ?zone)?)?$", "", words).replace("saint ", "st ")
 
 

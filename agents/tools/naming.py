@@ -1,6 +1,7 @@
 """Finds things by a name that was spoken, and so may be spelled another way each time."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -8,6 +9,15 @@ from rapidfuzz import fuzz
 
 T = TypeVar("T")
 _ALIKE = 72
+
+
+def folded(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(
+        char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char)
+    )
 
 
 def _words(text: str) -> list[str]:

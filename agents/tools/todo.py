@@ -51,7 +51,7 @@ class TodoTool(Tool[TodoArguments]):
         self._rows = Rows(store, "todos")
 
     async def plan(self, args: TodoArguments, caller: Caller) -> Action:
-        await self._sync()
+        await self.sync_file()
         name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
         match args.action:
             case "lists":
@@ -70,16 +70,16 @@ class TodoTool(Tool[TodoArguments]):
         return Action(Tier.REVERSIBLE, summary, partial(self._change, self._rows.tracked(run)), reaches=True)
 
     async def undo(self, data: Any) -> None:
-        await self._sync()
+        await self.sync_file()
         await self._rows.restore(data)
-        await self._sync()
+        await self.sync_file()
 
     async def _change(self, run: Callable[[], Awaitable[Result]]) -> Result:
         result = await run()
-        problem = await self._sync()
+        problem = await self.sync_file()
         return replace(result, text=f"{result.text} {problem}") if problem else result
 
-    async def _sync(self) -> str:
+    async def sync_file(self) -> str:
         """The lists work without their file, which catches up later. Returns what is wrong with it."""
         try:
             await self._store.run(lambda db: self._file.sync(db, self._now().timestamp()))

@@ -34,6 +34,7 @@ from app.assistant.notifications import Notifications
 from app.assistant.observatory import Observatory
 from app.assistant.ringer import Ringer
 from app.assistant.scheduler import Scheduler
+from app.assistant.secretary import Secretary
 from app.assistant.speech import Speech
 from app.assistant.surroundings import Surroundings
 from app.assistant.talk_key import TalkKey
@@ -92,6 +93,7 @@ class Assistant:
         )
         self.memories = Memories(core.memory, self._chores.soon)
         self.scheduler = Scheduler(core, emit, self._announce, lambda problem: self._note("timers", problem))
+        self.day, self.secretary = core.day, Secretary(core, emit)
         self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
         self._around = Surroundings(core.bus, self._on_surroundings)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
@@ -185,6 +187,7 @@ class Assistant:
             self._emit(SettingsApplied(loaded.settings))
             if loaded.settings != before:
                 await self._core.apply(loaded.settings)
+                self.secretary.changed()
             if loaded.settings != before or "model" in self._problems:
                 self._keeper.check()
             self._key.apply(loaded.settings.voice)
@@ -202,6 +205,7 @@ class Assistant:
         self._emit(event)
         if isinstance(event, TurnEnded) and event.answer.calls:
             self.activity.changed()
+            self.secretary.turn_ended(event.answer)
         elif isinstance(event, Recalled):
             self._spawn(self.observatory.light(event.memories))
         elif isinstance(event, HistoryChanged):
@@ -233,6 +237,7 @@ class Assistant:
         self._spawn(self._chores.run())
         self._spawn(self._tidy_when_idle())
         self._spawn(self.scheduler.run())
+        self._spawn(self.secretary.run())
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             saved = await asyncio.to_thread(self._stamps)

@@ -144,6 +144,11 @@ class ScheduleChanged:
 
 
 @dataclass(frozen=True)
+class DayChanged:
+    """An account, or something that a page of the day shows, may be different now."""
+
+
+@dataclass(frozen=True)
 class GalaxyChanged:
     galaxy: Galaxy
 
@@ -182,6 +187,7 @@ Event = (
     | ActivityChanged
     | ShowAsked
     | ScheduleChanged
+    | DayChanged
     | GalaxyChanged
     | StarsLit
     | StarsFound

@@ -49,9 +49,10 @@ class Ringer:
         await around.look()
         text = (around.locked and due.discreet) or due.text
         # People sleep under Do Not Disturb, and any recorder looks like a call, so an alarm's bell still sounds.
-        if due.rings_for or not around.wants_quiet:
+        aloud = due.aloud and not around.wants_quiet
+        if due.rings_for or aloud:
             self._mouth.say(chimes.prompt() if due.gentle else chimes.ring())
-        if not around.wants_quiet:
+        if aloud:
             sentences = Sentences()
             for piece in [*sentences.feed(text), *sentences.flush()] if due.gentle else [text]:
                 self._mouth.say(piece)

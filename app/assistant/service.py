@@ -19,6 +19,7 @@ from agents.bus import Bus, BusError
 from agents.errors import AgentError
 from agents.events import Answer, Origin
 from app.assistant.activity import Activity
+from app.assistant.secretary import Secretary
 from app.errors import UsageError, WardenError
 from app.memories import Memories
 from app.paths import APP_ID, BUS_PATH
@@ -27,6 +28,7 @@ from app.paths import APP_ID, BUS_PATH
 class Driven(Protocol):
     activity: Activity
     memories: Memories
+    secretary: Secretary
 
     def show(self, *, galaxy: bool = False) -> None: ...
     def talk(self) -> None: ...
@@ -112,10 +114,14 @@ class _Service(ServiceInterface):
     async def MemoryImport(self, path: "s") -> "s":
         return await _as_json(self._assistant.memories.import_from(Path(path)))
 
+    @method()
+    async def Import(self, what: "s", path: "s") -> "s":
+        return await _as_json(self._assistant.secretary.import_file(what, Path(path)))
+
 
 async def _as_json(work: Awaitable[object]) -> str:
     try:
-        return json.dumps(await work)
+        return json.dumps(await work, default=asdict)
     except WardenError as error:
         raise _refusal(error) from None
     except AgentError as error:

@@ -4,20 +4,30 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
+from PySide6.QtWidgets import QMessageBox, QSizePolicy, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
 
-from app.assistant.events import Event, ScheduleChanged, SettingsApplied, ShowAsked, State, Status
+from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.activity import ActivityPage
+from app.windows.calendar import CalendarPage
 from app.windows.chat import ChatPage
+from app.windows.contacts import ContactsPage
+from app.windows.digests import DigestsPage
 from app.windows.header import Header
+from app.windows.inbox import InboxPage
+from app.windows.mail import MailPage
+from app.windows.notes import NotesPage
+from app.windows.page import Page
 from app.windows.parts import boxed, column, row
+from app.windows.projects import ProjectsPage
 from app.windows.schedule import SchedulePage
 from app.windows.settings import SettingsPage
 from app.windows.setup import SetupPage
 from app.windows.theme import Theme
 from voice.devices import Devices
+
+Tabbed = ChatPage | Page | ActivityPage | SettingsPage | SetupPage
 
 
 class MainWindow(QWidget):
@@ -26,32 +36,40 @@ class MainWindow(QWidget):
     ) -> None:
         super().__init__()
         self.setWindowTitle("Warden")
-        self.resize(860, 740)
-        self.setMinimumSize(600, 420)
+        self.resize(940, 740)
+        self.setMinimumSize(720, 500)
         self._theme = theme
         self._seat = seat
         self._status = Status()
         self.chat = ChatPage(theme, seat)
+        self.inbox = InboxPage(theme, seat, self._count)
         self.schedule = SchedulePage(theme, seat, home)
         self.activity = ActivityPage(theme, seat)
         self.settings = SettingsPage(theme, seat, home, devices)
         self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat))
         self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
         self._pages = QStackedWidget()
-        self._tabs: dict[QWidget, QToolButton] = {}
-        rail = boxed(
-            column(
-                self._tab(self.chat, "Chat", "chat"),
-                self._tab(self.schedule, "Schedule", "schedule"),
-                self._tab(self.activity, "Activity", "activity"),
-                self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy),
-                None,
-                self._tab(self.settings, "Settings", "settings"),
-                self._tab(self.setup, "Set-up", "setup"),
-                spacing=4,
-                margin=8,
-            )
+        self._tabs: dict[Tabbed, QToolButton] = {}
+        rail = boxed(tabs := column(spacing=1, margin=8))
+        groups: tuple[list[tuple[Tabbed, str]], ...] = (
+            [(self.chat, "Chat"), (self.inbox, "Inbox")],
+            [
+                (CalendarPage(seat), "Calendar"),
+                (MailPage(theme, seat, home), "Mail"),
+                (ContactsPage(seat), "Contacts"),
+                (ProjectsPage(theme, seat), "Projects"),
+                (NotesPage(theme, seat), "Notes"),
+            ],
+            [(self.schedule, "Schedule"), (DigestsPage(seat), "Digests"), (self.activity, "Activity")],
         )
+        for group in groups:
+            tabs.addSpacing(8 * bool(self._tabs))
+            for page, name in group:
+                tabs.addWidget(self._tab(page, name))
+        tabs.addWidget(self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy))
+        tabs.addStretch(1)
+        tabs.addWidget(self._tab(self.settings, "Settings", "Ctrl+,"))
+        tabs.addWidget(self._tab(self.setup, "Set-up"))
         rail.setObjectName("rail")
         body = column(self._header, self._pages, spacing=0)
         body.setStretch(1, 1)
@@ -109,22 +127,25 @@ class MainWindow(QWidget):
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
-    def _tab(self, page: QWidget, name: str, icon: str) -> QToolButton:
+    def _tab(self, page: Tabbed, name: str, keys: str = "") -> QToolButton:
         self._pages.addWidget(page)
-        keys = f"Ctrl+{len(self._tabs) + 1}"
+        keys = keys or (f"Ctrl+{len(self._tabs) + 1}" if len(self._tabs) < 9 else "")
+        icon = name.lower().replace("-", "")
         tab = self._tabs[page] = self._rail_button(name, icon, keys, lambda: self.turn_to(page))
         tab.setCheckable(True)
         return tab
 
     def _rail_button(self, name: str, icon: str, keys: str, action: Callable[[], None]) -> QToolButton:
         tab = QToolButton()
-        tab.setText(name)
+        tab.setText(f" {name}")
+        tab.setAccessibleName(name)
         tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tab.setShortcut(QKeySequence(keys))
-        tab.setToolTip(f"{name} ({keys})")
-        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        tab.setIconSize(QSize(22, 22))
-        tab.setMinimumWidth(72)
+        tab.setToolTip(keys)
+        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        tab.setIconSize(QSize(18, 18))
+        tab.setMinimumWidth(124)
+        tab.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         tab.clicked.connect(lambda: action())
         self._theme.paint(tab, lambda: tab.setIcon(self._theme.icon(icon)))
         return tab
@@ -134,12 +155,14 @@ class MainWindow(QWidget):
             self.present()
         elif isinstance(event, Status):
             self._status = event
-        elif isinstance(event, ScheduleChanged):
-            self._tabs[self.schedule].setText(f"Inbox ({len(event.inbox)})" if event.inbox else "Schedule")
         elif isinstance(event, SettingsApplied):
             self.setWindowTitle(event.settings.app.name)
-        for part in (self._header, self.chat, self.schedule, self.activity, self.settings, self.setup):
+        for part in (self._header, *self._tabs):
             part.on_event(event)
+
+    def _count(self, waiting: int) -> None:
+        self._tabs[self.inbox].setText(f" Inbox ({waiting})" if waiting else " Inbox")
+        self._tabs[self.inbox].setAccessibleDescription(f"{waiting} waiting" * bool(waiting))
 
     def _on_refusal(self, message: str) -> None:
         self.chat.transcript.note(message, "warning", "danger")

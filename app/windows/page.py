@@ -1,18 +1,23 @@
 """What the pages of the user's day share: a title, cards of lines, and calls that pass the gate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
+from agents.accounts.imports import Imported
 from agents.gate.approval import visible
 from app.assistant.assistant import Assistant
+from app.assistant.events import DayChanged, Event
 from app.seat_thread import SeatThread
 from app.windows.parts import Item, Scrolling, announce, boxed, button, column, label, row
 from app.windows.receipt import breakable
 
 _MOST_SHOWN = 240
+T = TypeVar("T")
 
 
 def field(name: str, example: str = "") -> QLineEdit:
@@ -57,42 +62,109 @@ def section(body: QVBoxLayout, title: str, lines: Sequence[QWidget], role: str =
         body.addWidget(card(lines, role))
 
 
-class Page(Scrolling):
-    """Its body is drawn anew when it has changed, but only while it can be seen."""
+def nothing(text: str) -> QWidget:
+    return card([line(None, "", text)])
 
-    def __init__(self, seat: SeatThread, title: str, *controls: Item) -> None:
-        self._problem = label("", "error")
-        self._page = column(label(title, "title"), *controls, self._problem, None, spacing=8, margin=18)
+
+class Page(Scrolling):
+    """Its body is fetched and drawn anew when it may have changed, but only while it can be seen."""
+
+    def __init__(self, seat: SeatThread, title: str, *controls: Item, tools: Sequence[QWidget] = ()) -> None:
+        self._problem, self._news = label("", "error"), label("", "dim")
+        heading = row(label(title, "title"), *tools, spacing=2)
+        heading.setStretch(0, 1)
+        self._page = column(heading, *controls, self._problem, self._news, None, spacing=8, margin=18)
         super().__init__(self._page)
         self.setAccessibleName(title)
         self.seat = seat
         self._body: QWidget | None = None
         self._waiting: Callable[[], QLayout] | None = None
-        self._problem.hide()
+        self._asked, self._shown = 0, object()
+        self._typing = QTimer(self, singleShot=True, interval=120)
+        self._typing.timeout.connect(self.load)
+        self.complain("")
+
+    def load(self) -> None:
+        """For a page that fetches what it shows: call `fetch`."""
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, DayChanged) and self.isVisible():
+            self.load()
+
+    def follow(self, search: QLineEdit) -> None:
+        search.setClearButtonEnabled(True)
+        search.textChanged.connect(lambda: self._typing.start())
+
+    def fetch(self, query: Callable[[Assistant], Awaitable[T]], draw: Callable[[T], QLayout]) -> None:
+        """Only the latest answer is drawn, and only if it differs, so the keyboard's place is kept."""
+        self._asked = asked = self._asked + 1
+
+        def arrived(value: T) -> None:
+            if asked == self._asked and value != self._shown:
+                self._shown = value
+                self.show_body(lambda: draw(value))
+
+        self.seat.do(self.seat.returning(query, arrived), self.complain)
 
     def show_body(self, draw: Callable[[], QLayout]) -> None:
         self._waiting = draw
         if self.isVisible():
             self._draw()
 
-    def order(self, request: str, tool: str, done: Callable[[], None] | None = None, **args: object) -> None:
-        async def order(assistant: Assistant) -> None:
-            await assistant.order(request, tool, **args)
-            if done:
-                self.seat.on_screen(done)
+    def ask(
+        self,
+        work: Callable[[Assistant], Awaitable[T]],
+        then: Callable[[T], object] = lambda _: None,
+        doing: str = "",
+    ) -> None:
+        """`doing` is shown meanwhile."""
 
-        self.complain("")
-        self.seat.do(order, self.complain)
+        def done(value: T) -> None:
+            self.tell("")
+            then(value)
+
+        self.tell(doing)
+        self.seat.do(self.seat.returning(work, done), self.complain)
+
+    def order(self, request: str, tool: str, done: Callable[[], None] = lambda: None, /, **args: object) -> None:
+        self.ask(lambda assistant: assistant.order(request, tool, **args), lambda _: done(), "Working…")
+
+    def choose_file(self, title: str, kinds: str, chosen: Callable[[str], object], saving: str = "") -> None:
+        """`saving` is the name to offer."""
+        dialog = QFileDialog(self, title, str(Path.home() / saving), f"{kinds};;All files (*)")
+        if saving:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.fileSelected.connect(lambda path: chosen(path))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def import_file(self, what: str, kinds: str) -> None:
+        def imported(done: Imported) -> None:
+            self.tell(done.summary, done.complaint)
+
+        self.choose_file(
+            "Import",
+            kinds,
+            lambda path: self.ask(
+                lambda each: each.secretary.import_file(what, Path(path)), imported, "Importing…"
+            ),
+        )
 
     def complain(self, problem: str) -> None:
-        self._problem.setText(problem)
-        self._problem.setVisible(bool(problem))
+        self.tell("", problem)
+
+    def tell(self, news: str, problem: str = "") -> None:
+        for shown, text in ((self._news, news), (self._problem, problem)):
+            shown.setText(breakable(text))
+            shown.setVisible(bool(text))
         if problem:
             self.ensureWidgetVisible(self._problem)
-            announce(self, problem)
+        if news or problem:
+            announce(self, f"{news} {problem}")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
+        self.load()
 
     def _draw(self) -> None:
         draw, self._waiting = self._waiting, None

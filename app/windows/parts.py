@@ -125,6 +125,15 @@ class Scrolling(QScrollArea):
         self.setWidget(Centred(layout))
 
 
+def reveal(widget: QWidget) -> None:
+    """Scroll the page that it is on to it."""
+    page = widget.parentWidget()
+    while page and not isinstance(page, QScrollArea):
+        page = page.parentWidget()
+    if isinstance(page, QScrollArea):
+        page.ensureWidgetVisible(widget, 0, 8)
+
+
 def announce(widget: QWidget, text: str) -> None:
     """Have a screen reader say `text`."""
     if QAccessible.isActive():

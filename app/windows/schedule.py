@@ -1,10 +1,10 @@
-"""The Schedule page: the inbox, what is coming, the heartbeat, and what has fired."""
+"""The Schedule page: what is coming, the heartbeat, and what has fired."""
 
 from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from agents.schedule.entries import Entry, lateness_text
@@ -39,7 +39,7 @@ _OUTCOMES = {
 }
 
 
-def _moment(timestamp: float) -> str:
+def moment_text(timestamp: float) -> str:
     now = wiring.now()
     at = datetime.fromtimestamp(timestamp, now.tzinfo)
     return f"{time_text(at)} {day_text(at.date(), now.date())}"
@@ -75,35 +75,26 @@ class SchedulePage(Page):
             self._last = event
             self.show_body(partial(self._drawn, event))
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def load(self) -> None:
         if self._last:  # "Tomorrow" may have become today.
             self.on_event(self._last)
 
     def _drawn(self, schedule: ScheduleChanged) -> QVBoxLayout:
-        body, entries = column(), [each for each in schedule.entries if each.kind != "heartbeat"]
+        body, entries = column(), [each for each in schedule.entries if each.kind in _KINDS]
         coming = [*map(self._timer, schedule.timers), *map(self._entry, entries[:_MOST_SHOWN])]
         if more := len(entries[_MOST_SHOWN:]):
             coming.append(line(None, "", f"And {more} later ones."))
-        section(body, "Inbox", [*map(self._asking, schedule.inbox[-_MOST_SHOWN:])], "banner")
         section(body, "Coming up", coming or [line(None, "", "Nothing is scheduled.")])
-        section(body, "Heartbeat", [self._heartbeat(len(entries) < len(schedule.entries))])
+        section(body, "Heartbeat", [self._heartbeat(any(each.kind == "heartbeat" for each in schedule.entries))])
         section(body, "Fired", [*map(self._fired, schedule.fired)])
         return body
-
-    def _asking(self, firing: Firing) -> QWidget:
-        summary = firing.waiting.summary if firing.waiting else ""
-        return line(
-            picture(self._theme, "warning", "warn"),
-            summary,
-            f"For “{firing.text or 'Heartbeat'}”, {_moment(firing.at)}",
-            action("Dismiss", summary, partial(self.seat.do, lambda each: each.scheduler.dismiss(firing.id))),
-            action("Review", summary, partial(self.seat.do, lambda each: each.scheduler.review(firing.id))),
-        )
 
     def _timer(self, timer: Timer) -> QWidget:
         paused = timer.paused_at is not None
         state = (
-            f"Paused with {duration_text(timer.left(0))} left" if paused else f"Ends at {_moment(timer.deadline)}"
+            f"Paused with {duration_text(timer.left(0))} left"
+            if paused
+            else f"Ends at {moment_text(timer.deadline)}"
         )
         title = timer.label[0].upper() + timer.label[1:]
         return line(
@@ -113,7 +104,7 @@ class SchedulePage(Page):
     def _entry(self, entry: Entry) -> QWidget:
         name, icon, _ = _KINDS[entry.kind]
         when, title = entry.when_text(wiring.now()), entry.text or name
-        first = _moment(entry.at.timestamp())
+        first = moment_text(entry.at.timestamp())
         state = " · Paused" if entry.paused else "" if when.startswith(first) else f" · Next at {first}"
         controls = self._controls("alarm" if entry.kind == "alarm" else "task", entry.id, title, entry.paused)
         edit = [] if entry.kind == "alarm" else [action("Edit", title, partial(self._edit, entry))]
@@ -152,7 +143,7 @@ class SchedulePage(Page):
         return line(
             picture(self._theme, icon, colour),
             title[0].upper() + title[1:],
-            f"{outcome} · {_moment(firing.at)}{late}",
+            f"{outcome} · {moment_text(firing.at)}{late}",
         )
 
     def _edit(self, entry: Entry) -> None:

@@ -29,6 +29,7 @@ from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings import Settings, Value, declared
+from app.windows.accounts import AccountsCard
 from app.windows.job import Job
 from app.windows.parts import Scrolling, announce, boxed, column, label, row
 from app.windows.phrases import PhrasesCard
@@ -55,6 +56,9 @@ class SettingsPage(Scrolling):
         self._errors: dict[str, QLabel] = {}
         self._suggesters = self._make_suggesters()
         self._wake_word = WakeWordCard(theme, seat)
+        self._accounts = AccountsCard(theme, seat)
+        page.addWidget(label("Accounts", "heading"))
+        page.addWidget(self._accounts)
         cards: dict[str, QVBoxLayout] = {}
         for key, field in declared().items():
             section = key.partition(".")[0]
@@ -84,6 +88,7 @@ class SettingsPage(Scrolling):
 
     def on_event(self, event: Event) -> None:
         self._wake_word.on_event(event)
+        self._accounts.on_event(event)
         if isinstance(event, SettingsApplied):
             before, self._settings = self._settings, event.settings
             for key, editor in self.editors.items():

@@ -9,7 +9,7 @@ from agents.calls import Outcome
 from agents.events import Recalled
 from agents.memory import words
 from agents.memory.index import Index, Query
-from agents.store import MIGRATIONS
+from agents.migrations import MIGRATIONS
 from tests.support.scripted import call
 
 NOTES = [

@@ -1,0 +1,1 @@
+"""Events: read from iCalendar, kept as occurrences, and edited."""

@@ -1,0 +1,193 @@
+"""Cuts an iCalendar file into one small calendar for each event or series, and parses those."""
+
+import contextlib
+import functools
+import hashlib
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from zoneinfo import available_timezones
+
+import icalendar
+from icalendar.timezone import tzp
+
+from agents.content_lines import joined, unfolded
+from agents.errors import ToolError
+
+MAX_EVENTS = 50_000
+HEAD = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Warden//Warden//EN"]
+_PARTS = ("VEVENT", "VTODO", "VJOURNAL", "VTIMEZONE", "VFREEBUSY")
+_TIMES = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
+_ZONE = re.compile(r';TZID=(?:"([^"]*)"|([^;:]*))', re.IGNORECASE)
+# Exchange can close a zone's quotes after the time.
+_LATE_QUOTE = re.compile(r'(;TZID="[^"]*):(\d{8}T\d{6})"$')
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: str
+    lines: list[str]
+    """With its BEGIN and END."""
+
+    def value(self, name: str) -> str:
+        for line in self.lines[1:]:
+            if line[: len(name) + 1].upper() in (f"{name}:", f"{name};"):
+                return re.sub(r'^(?:[^":]|"[^"]*")*:', "", line).strip()
+            if line[:6].upper() == "BEGIN:":
+                break
+        return ""
+
+    @property
+    def zones(self) -> set[str]:
+        return {quoted or bare for line in self.lines for quoted, bare in _ZONE.findall(line[:300])}
+
+    @property
+    def zone_name(self) -> str:
+        return self.value("TZID").replace("\\", "")
+
+
+@functools.cache
+def _usual_zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+def blocks(text: str) -> tuple[list[str], list[Block]]:
+    """The calendar's own lines that matter, and its parts. A part that was cut off has the kind "cut"."""
+    head, found = [], []
+    lines: list[str] = []
+    for line in unfolded(text):
+        word, _, kind = line.strip().upper()[:40].partition(":")
+        if word == "BEGIN" and kind in _PARTS:
+            found += [Block("cut", lines)] * bool(lines)
+            lines = [f"BEGIN:{kind}"]
+        elif lines and word == "END" and lines[0] == f"BEGIN:{kind}":
+            found.append(Block(kind, [*lines, f"END:{kind}"]))
+            lines = []
+        elif lines:
+            exact = re.match(
+                rf"(?:BEGIN|END|STATUS|TRANSP|TZ\w+|SEQUENCE|DTSTAMP|{'|'.join(_TIMES)})[:;]", line, re.IGNORECASE
+            )
+            lines.append(_LATE_QUOTE.sub(r'\1":\2', line.rstrip()) if exact else line)
+        elif word == "X-WR-TIMEZONE" and (zone := _usual_zones().get(kind.lower())):
+            head = [f"X-WR-TIMEZONE:{zone}"]
+        elif (word, kind) == ("METHOD", "CANCEL"):
+            head.append("METHOD:CANCEL")
+    return head, found + [Block("cut", lines)] * bool(lines)
+
+
+def assembled(head: list[str], parts: list[Block], zones: list[Block]) -> str:
+    """Only zones that the tz database lacks are carried along."""
+    named = {name for part in parts for name in part.zones if name.lower() not in _usual_zones()}
+    carried = {zone.zone_name: zone for zone in zones if zone.zone_name in named}
+    return joined(
+        [*HEAD, *head, *(line for each in (*carried.values(), *parts) for line in each.lines), "END:VCALENDAR"]
+    )
+
+
+def split(text: str, name: str) -> tuple[dict[str, str], list[Block]]:
+    """The events' calendars by UID, and the parts that are no events."""
+    if not re.search(r"(?im)^\s*BEGIN:V(?:CALENDAR|EVENT)", text):
+        raise ToolError(f"{name} isn't an iCalendar file. Export the calendar as .ics.")
+    head, parts = blocks(text)
+    events, zones = ([each for each in parts if each.kind == kind] for kind in ("VEVENT", "VTIMEZONE"))
+    if len(events) > MAX_EVENTS:
+        raise ToolError(f"{name} has over {MAX_EVENTS:,} events. Split it.")
+    if "METHOD:CANCEL" in head:
+        head.remove("METHOD:CANCEL")
+        events = [_with(each, "STATUS", "CANCELLED") for each in events]
+    series: dict[str, list[Block]] = {}
+    for event in events:
+        uid = event.value("UID")
+        # Some programs give no UID, and some give one to all.
+        if not uid or any(_are_rivals(event, other) for other in series.get(uid, ())):
+            marks = "\n".join([uid, *(event.value(each) for each in ("SUMMARY", "LOCATION", *_TIMES))])
+            event = _with(event, "UID", uid := hashlib.sha256(marks.encode()).hexdigest()[:32])
+        series.setdefault(uid, []).append(event)
+    rest = [each for each in parts if each.kind in ("VTODO", "cut")]
+    return {uid: assembled(head, newest(each), zones) for uid, each in series.items()}, rest
+
+
+def newest(events: list[Block]) -> list[Block]:
+    """The latest version of a series and of each of its exceptions. Of two equals, the later in the list."""
+
+    def version(event: Block) -> tuple[int, str]:
+        sequence = event.value("SEQUENCE")
+        return int(sequence) if re.fullmatch("[0-9]{1,12}", sequence) else 0, event.value("LAST-MODIFIED")
+
+    latest = {each.value("RECURRENCE-ID"): each for each in sorted(events, key=version)}
+    return [latest[key] for key in sorted(latest)]
+
+
+def _are_rivals(one: Block, other: Block) -> bool:
+    if one.value("RECURRENCE-ID") or other.value("RECURRENCE-ID"):
+        return False
+    same, differs = ("SEQUENCE", "LAST-MODIFIED"), ("SUMMARY", "DTSTART")
+    return all(one.value(each) == other.value(each) for each in same) and any(
+        one.value(each) != other.value(each) for each in differs
+    )
+
+
+def _with(block: Block, name: str, value: str) -> Block:
+    rest = [line for line in block.lines[1:] if not re.match(f"{name}[:;]", line, re.IGNORECASE)]
+    return Block(block.kind, [block.lines[0], f"{name}:{value}", *rest])
+
+
+@functools.lru_cache(1)
+def _define(_zones: str) -> None:
+    """icalendar keeps a zone by its name for good, and two files may mean different things by one name."""
+    tzp.use_default()
+
+
+def parsed(text: str) -> icalendar.Calendar:
+    """Raises ValueError where a time can't be trusted."""
+    head, parts = blocks(text)
+    zones, own = (
+        [each for each in parts if each.kind == "VTIMEZONE"],
+        [each for each in parts if each.kind in ("VEVENT", "VTODO")],
+    )
+    _define(str(zones))
+    warnings.simplefilter("ignore")
+    text = assembled(head, own, zones)
+    for name in {name for each in own for name in each.zones} - {each.zone_name for each in zones}:
+        if name.lower() in _usual_zones() or not tzp.timezone(name):
+            lines = (
+                line.replace(f"TZID={name}", f"TZID={_guess(name)}", 1).replace(
+                    f'TZID="{name}"', f"TZID={_guess(name)}", 1
+                )
+                for line in unfolded(text)
+            )
+            text = joined(list(lines))
+    calendar = icalendar.Calendar.from_ical(text.encode())
+    for wrong, fault in (error for each in calendar.subcomponents for error in each.errors):
+        if wrong in _TIMES:
+            raise ValueError(f"its {wrong} is wrong ({fault[:80]})")
+    assert isinstance(calendar, icalendar.Calendar)
+    return calendar
+
+
+@functools.cache
+def _guess(name: str) -> str:
+    """For a zone that a file names and doesn't define, such as "(UTC+01:00) Amsterdam, Berlin"."""
+    if name.lower() in _usual_zones():
+        return _usual_zones()[name.lower()]
+    cities = {
+        key.rpartition("/")[2].replace("_", " "): zone
+        for key, zone in sorted(_usual_zones().items())
+        if key.count("/") and not key.startswith(("etc", "posix", "right"))
+    }
+    for city in re.split(r"[,/]", re.sub(r"\(.*?\)", "", name).lower()):
+        if city.strip() in cities:
+            return cities[city.strip()]
+    if found := re.fullmatch(r"(?:UTC|GMT) ?([+-])0?(\d|1[0-2])(?::?00)?", name):
+        return f"Etc/GMT{'-' if found[1] == '+' else '+'}{found[2]}"
+    raise ValueError(f"its time zone “{name[:60]}” is unknown")
+
+
+@contextlib.contextmanager
+def unreadable() -> Iterator[None]:
+    """The libraries fail in many ways on a damaged event. This makes each a ValueError."""
+    try:
+        yield
+    except (KeyError, TypeError, AttributeError, OverflowError, AssertionError, IndexError) as error:
+        raise ValueError("its times are missing or don't fit together") from error

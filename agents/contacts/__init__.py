@@ -1,0 +1,1 @@
+"""People: read from vCard and CSV, and found by a spoken name."""

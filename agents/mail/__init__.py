@@ -1,0 +1,1 @@
+"""Mail: IMAP, SMTP, and the cache that answers searches."""

@@ -1,0 +1,7 @@
+import re
+
+ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]{1,64}@[\w-]+(?:\.[\w-]+)*")
+
+
+def shown(name: str, address: str) -> str:
+    return f"{name} <{address}>" if name and address else name or address

@@ -1,0 +1,1 @@
+"""Projects: their work, money and time."""

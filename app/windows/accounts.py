@@ -1,0 +1,213 @@
+"""The accounts in Settings. A password goes from its field to the keyring, and through no conversation."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from agents.accounts import online
+from agents.accounts.account import Account
+from agents.accounts.providers import provider_of
+from agents.child import within
+from agents.mail.addresses import ADDRESS
+from app.assistant.assistant import Assistant
+from app.assistant.events import DayChanged, Event
+from app.seat_thread import SeatThread
+from app.windows.form import Form, choice
+from app.windows.page import action, card, field, line
+from app.windows.parts import announce, boxed, button, column, label, picture, reveal, row
+from app.windows.receipt import breakable
+from app.windows.schedule import moment_text
+from app.windows.theme import Theme
+
+_KINDS = {"mail": "Mail", "dav": "Calendar and contacts", "feed": "Calendar subscription"}
+_FIELDS = {
+    "name": ("Address", "", ("mail", "dav", "feed")),
+    "password": ("Password", "Kept in the keyring", ("mail", "dav", "feed")),
+    "server": ("Server", "Leave it empty to look it up", ("mail", "dav")),
+    "smtp": ("Outgoing server", "Leave it empty to look it up", ("mail",)),
+    "user": ("User name", "Only if it isn’t the address", ("mail", "dav")),
+    "sender": ("Your name", "As others see it", ("mail",)),
+    "certificate": ("Certificate", "A PEM file, only for a private authority", ("mail", "dav", "feed")),
+}
+
+
+class AccountsCard(QWidget):
+    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+        super().__init__()
+        self._theme = theme
+        self._seat = seat
+        self._kind, self._lists = choice("Kind of account", _KINDS), QCheckBox()
+        self._fields = {name: field(title, hint) for name, (title, hint, _) in _FIELDS.items()}
+        self._advice, self._problem = label("", "dim", selectable=True), label("", "error")
+        self._save = button("Test and add", self._submit, "primary")
+        fields = [
+            ("Kind", self._kind),
+            *((_FIELDS[name][0], each) for name, each in self._fields.items()),
+            ("Sync my lists", self._lists),
+            ("", self._advice),
+        ]
+        self._form, self._body = Form(fields, self._save), boxed(column())
+        self._add = button("Add account", partial(self._edit, None))
+        self._layout = column(self._body, self._form, self._problem, row(self._add, None))
+        self.setLayout(self._layout)
+        self._lists.setAccessibleName("Sync my lists")
+        self._lists.setFixedWidth(44)
+        self._kind.currentIndexChanged.connect(self._fit)
+        self._fields["name"].textChanged.connect(self._advise)
+        self._shown: object = None
+        self._complain("")
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, DayChanged) and self.isVisible():
+            self._load()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._load()
+
+    def _ask(
+        self, work: Callable[[Assistant], Awaitable[Any]], then: Callable[[Any], object] = lambda _: None
+    ) -> None:
+        self._seat.do(self._seat.returning(work, then), self._complain)
+
+    def _load(self) -> None:
+        async def query(assistant: Assistant) -> tuple[list[Account], list[Account]]:
+            return await assistant.day.accounts.all(), [
+                Account(**each) for each in await online.offered(assistant.day.bus)
+            ]
+
+        self._ask(query, self._draw)
+
+    def _draw(self, shown: tuple[list[Account], list[Account]]) -> None:
+        if self._shown == (state := repr(shown)):
+            return
+        self._shown, (accounts, offered) = state, shown
+        lines = [*map(self._line, accounts)]
+        for each in offered:
+            if not any((each.kind, each.name) == (had.kind, had.name) for had in accounts):
+                use = action("Use", each.name, partial(self._connect, each, ""))
+                lines.append(
+                    line(
+                        picture(self._theme, "setup", "dim"),
+                        each.name,
+                        f"{_KINDS[each.kind]} · In GNOME Online Accounts",
+                        use,
+                    )
+                )
+        body = card(lines or [line(None, "", "None yet. The calendar and the contacts work without one.")])
+        self._layout.replaceWidget(self._body, body)
+        self._body.hide()
+        self._body.deleteLater()
+        self._body = body
+
+    def _line(self, account: Account) -> QWidget:
+        state = account.problem or (f"Synced at {moment_text(account.synced)}" if account.synced else "Fetching…")
+        icon = (
+            ("warning", "danger") if account.problem else ("ok", "good") if account.synced else ("waiting", "dim")
+        )
+        edit = [] if account.online else [action("Edit", account.name, partial(self._edit, account))]
+        remove = action("Remove", account.name, partial(self._ask, lambda each: each.secretary.remove(account)))
+        return line(picture(self._theme, *icon), account.name, f"{_KINDS[account.kind]} · {state}", *edit, remove)
+
+    def _edit(self, account: Account | None) -> None:
+        self._kind.setCurrentIndex(self._kind.findData(account.kind) if account else 0)
+        self._lists.setChecked(account.lists if account else True)
+        self._form.open(
+            "Edit account" if account else "New account", *(getattr(account, name, "") for name in _FIELDS)
+        )
+        self._complain("")
+        self._fit()
+
+    def _fit(self) -> None:
+        kind = self._kind.currentData()
+        for name, each in self._fields.items():
+            self._form.rows.setRowVisible(each, kind in _FIELDS[name][2])
+        self._form.rows.setRowVisible(self._lists, kind == "dav")
+        words = (
+            {"name": ("Name", "Such as Holidays"), "password": ("Link", "https://… or webcal://…")}
+            if kind == "feed"
+            else {
+                "name": ("Address", "Your email address" + ", or user name" * (kind == "dav")),
+                "password": _FIELDS["password"][:2],
+            }
+        )
+        for name, (title, hint) in words.items():
+            self._form.retitle(self._fields[name], title)
+            self._fields[name].setPlaceholderText(hint)
+        self._fields["password"].setEchoMode(
+            QLineEdit.EchoMode.Normal if kind == "feed" else QLineEdit.EchoMode.Password
+        )
+        self._advise()
+
+    def _advise(self) -> None:
+        provider = provider_of(self._fields["name"].text())
+        self._advice.setText(provider.advice if provider else "")
+        self._form.rows.setRowVisible(self._advice, provider is not None)
+
+    def _submit(self) -> None:
+        kind = self._kind.currentData()
+        texts: dict[str, Any] = {
+            name: each.text().strip()
+            for name, each in self._fields.items()
+            if kind in _FIELDS[name][2] and name != "password"
+        }
+        account, password = (
+            Account(kind, lists=kind == "dav" and self._lists.isChecked(), **texts),
+            self._fields["password"].text(),
+        )
+        if not account.name or (kind == "mail" and not ADDRESS.fullmatch(account.name)):
+            self._complain("Give the subscription a name." if kind == "feed" else "Write the address in full.")
+        elif kind != "feed" and not (account.server and (account.smtp or kind == "dav")):
+            self._working("Looking it up…")
+            late = "The servers couldn't be looked up in time. Write them in."
+            self._ask(
+                lambda _: within(40, late, "agents.accounts.discovery:discover", kind, account.name),
+                self._discovered,
+            )
+        elif not password:
+            self._complain("Give the link." if kind == "feed" else "Give the password.")
+        else:
+            self._connect(
+                replace(account, certificate=account.certificate and str(Path(account.certificate).absolute())),
+                password,
+            )
+
+    def _discovered(self, found: dict[str, str]) -> None:
+        self._complain("")
+        for name, text in found.items():
+            self._fields[name].setText(self._fields[name].text() or text)
+        self._advice.setText(
+            (
+                f"{self._advice.text()} Check these servers, since they will get your password. "
+                "Then press Test and add."
+            ).strip()
+        )
+        self._form.rows.setRowVisible(self._advice, True)
+
+    def _connect(self, account: Account, password: str) -> None:
+        def added(_: None) -> None:
+            self._complain("")
+            self._fields["password"].clear()
+            self._form.hide()
+
+        self._working("Testing…")
+        self._ask(lambda each: each.secretary.add(account, password), added)
+
+    def _working(self, doing: str) -> None:
+        self._complain("")
+        self._save.setText(doing)
+        self._save.setEnabled(False)
+
+    def _complain(self, problem: str) -> None:
+        self._save.setText("Test and add")
+        self._save.setEnabled(True)
+        self._problem.setText(breakable(problem))
+        self._problem.setVisible(bool(problem))
+        if problem:
+            announce(self, problem)
+            QTimer.singleShot(0, self._problem, lambda: reveal(self._problem))

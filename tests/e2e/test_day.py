@@ -1,0 +1,58 @@
+from app.bench.room import wait_for
+from tests.support.servers import PASSWORD, message
+
+
+def test_accounts_are_added_in_settings_and_then_answer_by_voice_and_on_their_pages(provider, screen, app, person):
+    def fill(**texts):
+        for name, text in texts.items():
+            screen.click(name.replace("_", " "), "text")
+            screen.xdo("key", "ctrl+a")
+            screen.xdo("type", "--delay", 1, text)
+
+    account = provider.mail_account()
+    provider.deliver(message("The Landlord <landlord@example.test>", "Handover", "Let's meet tomorrow at 3 pm."))
+    provider.make("Work", "calendar")
+    app.start()
+    screen.click("Settings")
+    screen.click("Add account")
+    fill(
+        Address=account.name,
+        Password="wrong",
+        Server=account.server,
+        Outgoing_server=account.smtp,
+        Certificate=account.certificate,
+    )
+    screen.click("Test and add")
+    assert screen.find("refused the password")
+    fill(Password=PASSWORD)
+    screen.click("Test and add")
+    assert screen.find("Mail · Synced")
+    screen.click("Add account")
+    screen.xdo("key", "Down")
+    fill(
+        Address=provider.user,
+        Password=PASSWORD,
+        Server=provider.dav_account().server,
+        Certificate=account.certificate,
+    )
+    screen.click("Test and add")
+    assert screen.find("Calendar and contacts · Synced")
+
+    assert "landlord" in person.asks("any new email?")
+    screen.click("Inbox")
+    screen.click("Add to calendar")
+    wait_for(lambda: "SUMMARY:Handover" in str(provider.stored()), "the event to reach the server")
+    screen.click("Calendar")
+    assert screen.find("Change Handover")
+
+    screen.click("Mail")
+    screen.click("Open Handover")
+    screen.click("Reply")
+    screen.find("Write your message")
+    screen.xdo("type", "--delay", 1, "See you then")
+    screen.click("Send…")
+    assert screen.find("Subject: Re: Handover")
+    screen.click("Allow once")
+    assert screen.find("It is sent.")
+    assert [sent.get_content().strip() for _, sent in provider.sent] == ["See you then"]
+    assert PASSWORD not in app.command("audit", "--json").stdout
