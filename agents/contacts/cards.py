@@ -12,6 +12,7 @@ from agents.accounts.shelf import Prepared
 from agents.contacts import vcard
 from agents.contacts.vcard import Property, escaped
 from agents.errors import ToolError
+from agents.tools.naming import folded
 
 MAX_CONTACTS = 50_000
 
@@ -53,7 +54,7 @@ def identity(facts: dict[str, Any]) -> str:
     reach = {each.casefold() for each in facts["emails"]} | {
         re.sub(r"\D", "", each) or each for each in facts["phones"]
     }
-    marks = [facts["name"].casefold(), *(sorted(reach) or [facts["company"], facts["address"]])]
+    marks = [folded(facts["name"]), *(sorted(reach) or [facts["company"], facts["address"]])]
     return hashlib.sha256("\n".join(marks).encode()).hexdigest()[:32]
 
 

@@ -53,7 +53,7 @@ def read(path: Path) -> Iterator[dict[str, list[str]]]:
 def _fields(columns: list[str], row: list[str], path: Path) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = {}
     for name, cell in zip(columns, row, strict=False):
-        if name and cell and cell not in ("0/0/00", "N/A", "NULL", "NA", "-"):
+        if name and cell.strip("`") and cell not in ("0/0/00", "N/A", "NULL", "NA", "-"):
             cell = re.sub(r"""^'(?=[+\d])|^="(.*)"$""", r"\1", cell)
             fields.setdefault(name, []).extend(each.strip() for each in cell.split(":::"))
     if spoilt := next(

@@ -26,12 +26,14 @@ _SPAN = r"(?:(?P<span>hourly|daily|weekly) |morning )?"
 _RULES: list[tuple[str, dict[str, str], str]] = [
     ("calendar", {"action": "agenda"}, form)
     for form in (
-        rf"what is on {_DAY}",
+        rf"(?:check |tell me |show me )?what is on(?: {_CALENDAR})? {_DAY}",
+        rf"(?:do i have|are there) any (?:calendar )?{_EVENTS} (?:on|in) {_CALENDAR} {_DAY}",
+        rf"how many {_EVENTS} do i have {_DAY}",
         rf"{_SHOW} (?:on |in )?{_CALENDAR}(?: like)?{_MAYBE_DAY}",
         rf"what (?:do i have|have i got) (?:(?:on|in) {_CALENDAR}|planned|scheduled|going on"
         rf"|coming up){_MAYBE_DAY}",
         rf"what (?:do i have|have i got|am i doing) {_DAY}",
-        rf"(?:do i have|have i got|is there) anything (?:(?:on|in) {_CALENDAR} |planned |scheduled )?{_DAY}",
+        rf"(?:do i have|have i got|is there) anything (?:planned |scheduled )?(?:(?:on|in) {_CALENDAR} )?{_DAY}",
         rf"(?:(?:do i have|have i got|are there) (?:any |an? )?|any |{_SHOW} my ){_EVENTS}(?: scheduled"
         rf"| planned)? {_DAY}",
         rf"what {_EVENTS} (?:do i have|have i got)(?: scheduled| planned)?{_MAYBE_DAY}",
@@ -42,7 +44,7 @@ _RULES: list[tuple[str, dict[str, str], str]] = [
     (
         "calendar",
         {"action": "next"},
-        rf"(?:when|what time) is my (?:next )?(?P<title>.+ {_EVENT}|{_EVENT} with .+)",
+        rf"(?:when|what time) is my (?:next )?(?P<title>.+ {_EVENT}|{_EVENT} with .+?)(?: scheduled(?: for)?)?",
     ),
     ("calendar", {"action": "free"}, rf"(?:when )?am i (?:free|available) {_DAY}"),
     ("calendar", {"action": "free"}, r"am i (?:free|available) (?P<at>.+)"),
@@ -66,7 +68,7 @@ _RULES: list[tuple[str, dict[str, str], str]] = [
     (
         "email",
         {"action": "search"},
-        r"(?:(?:do i have|have i got|is there|are there|did i get|find|show|show me) (?:any |an |my |the )?"
+        r"(?:(?:do i have|have i got|is there|are there|did i get|check|find|show|show me) (?:any |an |my |the )?"
         rf"|any ){_MAIL} from {_FROM}{_MAYBE_DAY}",
     ),
     (

@@ -44,7 +44,7 @@ class CalendarArguments(Numbered):
 class CalendarTool(Tool[CalendarArguments]):
     name = "calendar"
     description = "The user's calendar: events, meetings and free time."
-    cues = r"meeting|appointment|event|agenda|free\b|busy|resched|book|\.?ics\b|what(?:'s| is) on"
+    cues = r"meeting|appointment|event|agenda|free\b|busy|resched|book|\.?ics\b|what(?:'s| is) on (?!my|the)"
     time_limit = 180
     arguments = CalendarArguments
 

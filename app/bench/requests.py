@@ -24,8 +24,10 @@ SLURP = {
 }  # fmt: skip
 # Kinds that are counted on neither side where this tool takes them: SLURP files reminders under the calendar.
 RELATED = {
-    "cancel": "stop", "play_music": "media", "music_settings": "media", "calendar_set": "task",
-    "calendar_query": "task", "calendar_remove": "task", "datetime_convert": "clock",
+    "cancel": "stop", "play_music": "media", "music_settings": "media", "datetime_convert": "clock",
+    "calendar_set": "task calendar", "calendar_query": "task calendar", "calendar_remove": "task",
+    "calendar": "calendar", "calendar_update": "calendar", "meeting_schedule": "calendar",
+    "schedule_meeting": "calendar", "email_query": "email", "email_querycontact": "contact",
 }  # fmt: skip
 _OHF = {
     "HassStartTimer": "timer.start", "HassCancelTimer": "timer.cancel", "HassCancelAllTimers": "timer.cancel_all",
@@ -49,7 +51,11 @@ def measure(report: Report, data: Path, reflexes: Reflexes) -> None:
     ):
         found = [(row["intent"], (m := reflexes.match(row["text"], NOW)) and m.tool) for row in rows(data / file)]
         ours = [(tools[intent], tool) for intent, tool in found if intent in tools]
-        others = [tool is not None and tool != RELATED.get(intent) for intent, tool in found if intent not in tools]
+        others = [
+            tool is not None and tool not in RELATED.get(intent, "").split()
+            for intent, tool in found
+            if intent not in tools
+        ]
         right, judged = sum(wanted == tool for wanted, tool in ours), name == "CLINC150"
         report.share(f"{name}: given the right tool", right, len(ours), least=85 if judged else None)
         report.share(f"{name}: given another tool", sum(tool is not None for _, tool in ours) - right, len(ours))

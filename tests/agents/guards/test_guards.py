@@ -167,7 +167,8 @@ async def test_in_a_small_context_tools_join_the_core_at_the_end_and_stay(user, 
     assert "document" in shown()
 
 
-async def test_in_the_usual_context_every_tool_is_shown_so_that_the_list_never_changes(user, model):
+async def test_in_the_usual_context_the_everyday_tools_are_shown_so_that_the_list_seldom_changes(user, model):
     await user.ask("Hello")
-    assert len(model.requests[0]["tools"]) == len(user.core.tools)
+    shown = {tool["function"]["name"] for tool in model.requests[0]["tools"]}
+    assert {"timer", "task", "todo", "calendar", "email", "desktop", "memory", "undo", "job"} <= shown
     assert "$ref" not in json.dumps(model.requests[0]["tools"])

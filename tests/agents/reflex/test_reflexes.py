@@ -97,8 +97,11 @@ def test_anything_doubtful_goes_to_the_model(reflexes, text):
 
 def test_every_example_is_understood_as_its_kind(reflexes):
     found = [(text, kind, reflexes.match(text, NOW)) for text, kind in examples()]
-    # Requests about memory are matched by pattern, so to the classifier they are other requests.
-    tools = [(text, kind, match.tool if match and match.tool != "memory" else OTHER) for text, kind, match in found]
+    # Requests about memory and the calendar are matched by pattern, so to the classifier they are other requests.
+    tools = [
+        (text, kind, match.tool if match and match.tool not in ("memory", "calendar") else OTHER)
+        for text, kind, match in found
+    ]
     assert [text for text, kind, tool in tools if tool != kind.split(".")[0]] == []
 
 
