@@ -13,6 +13,7 @@ class Origin(StrEnum):
     CHAT = "chat"
     COMMAND = "command"
     SCHEDULER = "scheduler"
+    CREW = "crew"
 
 
 class Route(StrEnum):

@@ -1,20 +1,20 @@
 """The tool loop: the model speaks or calls, the gate decides, and the result goes back."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from agents.calls import Receipt
-from agents.context import Context
 from agents.errors import ContextFullError, ModelError
 from agents.gate.audit import Audit
 from agents.gate.gate import Gate
 from agents.guards import accounts
 from agents.guards.draft import Draft
 from agents.guards.honesty import Honesty
-from agents.history import History
 from agents.models.messages import Message, Model, ToolSpec
+from agents.toolbox import Toolbox
 from agents.turn import Turn
 
 MAX_STEPS = 15
@@ -25,9 +25,27 @@ _AGAIN = "Your reply was garbled. Answer again."
 _WRAP_UP = "Make no more calls. Answer from the results so far, and say what is still not done."
 
 
+class Record(Protocol):
+    def add(self, turn: int, messages: Sequence[Message]) -> None: ...
+
+    def forget(self, turn: int) -> None: ...
+
+
+class Prompter(Protocol):
+    toolbox: Toolbox
+    receipts: list[Receipt]
+
+    @property
+    def first_turn(self) -> int: ...
+
+    def prompt(
+        self, system: str, size: int, number: int | None, share: float = 1.0
+    ) -> tuple[list[Message], Sequence[ToolSpec]]: ...
+
+
 class Loop:
     def __init__(
-        self, model: Model, gate: Gate, history: History, context: Context, audit: Audit, prompt: str
+        self, model: Model, gate: Gate, history: Record, context: Prompter, audit: Audit, prompt: str
     ) -> None:
         self.model = model
         self.prompt = prompt
@@ -41,9 +59,12 @@ class Loop:
         """The oldest turn that the prompt still has."""
         return self._context.first_turn
 
-    async def converse(self, turn: Turn) -> None:
+    async def converse(self, turn: Turn, coach: Callable[[], str] | None = None) -> None:
+        """With a `coach`, who may have a word before each step, there is no limit to the steps."""
         nudges = 0
-        for _ in range(MAX_STEPS):
+        for _ in itertools.count() if coach else range(MAX_STEPS):
+            if coach and (word := coach()):
+                self._remark(turn, "", word)
             draft = await self._step(turn)
             calls = draft.calls[:MAX_CALLS_A_STEP]
             if any(accounts.is_circling(call, turn.receipts) for call in calls):
@@ -98,7 +119,7 @@ class Loop:
         return self._context.prompt(self.prompt, await self.model.context_size(), None)
 
     def _answer(self, turn: Turn, draft: Draft) -> None:
-        empty_words = draft.false_claim or draft.promised
+        empty_words = turn.bluffed = draft.false_claim or draft.promised
         if undone := accounts.left_undone(turn.receipts):
             self._conclude(turn, "", accounts.admitting("" if empty_words else draft.text, undone))
         elif empty_words:
@@ -112,6 +133,7 @@ class Loop:
             raise ModelError(f"{fault} Ask again, or choose another model.")
 
     def _conclude(self, turn: Turn, said: str, more: str) -> None:
+        turn.conclusion = f"{said.strip()} {more}".strip()
         more = f" {more}" if more and said.strip() and not said[-1].isspace() else more
         turn.say(more)
         self._history.add(turn.number, [Message("assistant", said + more, source="".join(turn.sources[-1:]))])

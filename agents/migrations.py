@@ -156,4 +156,15 @@ MIGRATIONS = (
         INSERT INTO mail_words (rowid, sender, subject, text) VALUES (new.id, new.sender, new.subject, new.text);
     END;
     """,
+    """
+    CREATE TABLE jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, role TEXT NOT NULL, status TEXT NOT NULL, told INTEGER NOT NULL,
+        turn INTEGER NOT NULL, job TEXT NOT NULL
+    );
+    CREATE TABLE job_log (id INTEGER PRIMARY KEY, job INTEGER NOT NULL, text TEXT NOT NULL);
+    CREATE INDEX job_log_by_job ON job_log (job);
+    CREATE TRIGGER job_deleted AFTER DELETE ON jobs BEGIN DELETE FROM job_log WHERE job = old.id; END;
+    CREATE TABLE baseline (kind TEXT, key TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;
+    ALTER TABLE undo ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;
+    """,
 )

@@ -7,13 +7,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from agents.calls import Call, Outcome
-from agents.errors import AgentError
+from agents.errors import AgentError, ModelError
 from agents.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
 from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
 from agents.guards.accounts import plain_account
 from agents.loop import Loop
 from agents.memory.memory import Memory
+from agents.models.floor import Floor
 from agents.models.messages import Message
 from agents.reflex.match import STOP, Match
 from agents.reflex.reflexes import Reflexes
@@ -37,6 +38,7 @@ class Seat:
         reflexes: Reflexes,
         memory: Memory,
         audit: Audit,
+        floor: Floor,
         now: Callable[[], datetime],
         emit: Callable[[SeatEvent], None],
     ) -> None:
@@ -44,6 +46,7 @@ class Seat:
         self.reflexes = reflexes
         self.rings_until = 0.0
         """The timestamp until which "stop the alarm" means the one that rings."""
+        self.floor = floor
         self._gate = gate
         self._memory = memory
         self._history = memory.history
@@ -137,12 +140,14 @@ class Seat:
 
     async def _answer(self, turn: Turn, meaning: Match | None) -> None:
         turn.emit(TurnStarted(turn.number, turn.text, turn.origin))
-        await self._audit.said(turn.number, "scheduler" if turn.errand else "user", turn.text)
+        await self._audit.said(turn.number, turn.origin if turn.errand else "user", turn.text)
         now = self._now()
         note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
         if errand := turn.errand:
             note = f"{note}. {errand.note}. {errand.remark}".rstrip()
-            match = None if errand.is_silent or errand.resumes else self.reflexes.match(turn.text, now)
+            match = (
+                None if errand.is_silent or errand.resumes or errand.report else self.reflexes.match(turn.text, now)
+            )
             match = meaning or (None if match and match.missing else match)
             turn.say(errand.remark)
             turn.new_paragraph()
@@ -155,6 +160,11 @@ class Seat:
             return
         text = self.reflexes.meaning(turn.text)
         request = Message("user", text, note=note, by_reflex=match is not None, scheduled=errand is not None)
+        request = replace(request, from_crew=turn.origin is Origin.CREW)
+        if errand and errand.report:
+            self._history.add(turn.number, [request])
+            await self._go_on_from(turn, errand.report)
+            return
         if errand and errand.resumes:
             self._history.add(turn.number, [request])
             await self._resume(turn, errand.resumes, errand.after)
@@ -162,7 +172,7 @@ class Seat:
         if match is None:
             background = await self._memory.recall(request.text, self.loop.first_shown)
             self._history.add(turn.number, [replace(request, background=background)])
-            await self.loop.converse(turn)
+            await self._converse(turn)
             return
         self._history.add(turn.number, [request])
         turn.route = Route.REFLEX
@@ -188,10 +198,24 @@ class Seat:
             and after >= self.loop.first_shown
             and receipt.outcome is Outcome.OK
         ):
-            await self.loop.converse(turn)
+            await self._converse(turn)
         else:
             turn.say(plain_account(receipt))
             self._history.add(turn.number, [Message("assistant", turn.reply)])
+
+    async def _go_on_from(self, turn: Turn, call: Call) -> None:
+        """The user hears of the job even if the model has gone."""
+        (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(call,)))
+        try:
+            await self._converse(turn)
+        except ModelError:
+            turn.new_paragraph()
+            turn.say(plain_account(receipt))
+            self._history.add(turn.number, [Message("assistant", plain_account(receipt))])
+
+    async def _converse(self, turn: Turn) -> None:
+        with self.floor.held_by("seat"):
+            await self.loop.converse(turn)
 
     def _is_silent(self, turn: Turn) -> bool:
         so_far = Answer(turn.reply.strip(), turn.route, tuple(turn.receipts))

@@ -27,7 +27,9 @@ def relevance(spec: ToolSpec, text: str) -> float:
 
 
 class Toolbox:
-    def __init__(self) -> None:
+    def __init__(self, *, fixed: bool = False) -> None:
+        """A `fixed` one always shows all that it has."""
+        self._fixed = fixed
         self._all: dict[str, ToolSpec] = {}
         self.shown: tuple[ToolSpec, ...] = ()
 
@@ -40,7 +42,7 @@ class Toolbox:
         self._all |= {spec.name: spec for spec in specs}
 
     def refill(self, context: int, recent: str) -> None:
-        shown = [self._all[name] for name in CORE]
+        shown = [spec for name, spec in self._all.items() if self._fixed or name in CORE]
         for spec in sorted(self._all.values(), key=lambda each: -relevance(each, recent)):
             if spec not in shown and schema_cost([*shown, spec]) <= _SHARE * context:
                 shown.append(spec)

@@ -23,6 +23,8 @@ class Errand:
     sources: tuple[str, ...] = ()
     after: int = 0
     """The turn that made that call."""
+    report: Call | None = None
+    """Fetches a finished job, for the model to go on from."""
 
 
 class Turn:
@@ -48,6 +50,12 @@ class Turn:
         self.errand = errand
         self.gave_way = False
         """It was stopped for a newer request, and not for its own sake."""
+        self.bluffed = False
+        """The model's last word claimed or promised what no result shows."""
+        self.conclusion = ""
+        """The reply without what was said between calls."""
+        self.asker = ""
+        """The specialist whose turn it is."""
         self.task: asyncio.Task[None] | None = None
         self.emit = emit
         self._stopped = False
@@ -60,7 +68,7 @@ class Turn:
 
     @property
     def unattended(self) -> bool:
-        return self.errand is not None and self.errand.resumes is None
+        return self.origin is Origin.SCHEDULER and self.errand is not None and self.errand.resumes is None
 
     @property
     def sources(self) -> tuple[str, ...]:

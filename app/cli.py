@@ -79,6 +79,8 @@ def parser() -> argparse.ArgumentParser:
     grants = add("grants", "grants:run", "list or revoke what is allowed for this session")
     grants.add_argument("action", nargs="?", choices=("list", "revoke"), default="list")
     grants.add_argument("id", nargs="?", type=_count, metavar="ID", help="the one to revoke; without it, all")
+    jobs = add("jobs", "jobs:run", "list the specialists' jobs, or show one's log and result")
+    jobs.add_argument("id", nargs="?", type=_count, metavar="ID")
     add("tools", "tools:run", "list the tools")
     memory = add("memory", "memory", "add to, search, export or import memory")
     actions = memory.add_subparsers(required=True, metavar="ACTION")
@@ -112,6 +114,8 @@ def parser() -> argparse.ArgumentParser:
     recall = add("memory", "app.bench.memory:run", "measure recall, the galaxy, and safety from crashes", bench)
     recall.add_argument("--data", metavar="FOLDER", help="the public sets, for the quality of recall")
     recall.add_argument("--only", action="append", choices=MEMORY_PARTS, help="measure this part; may be repeated")
+    crew = add("crew", "app.bench.crew:run", "time a turn's first token while three jobs run", bench)
+    crew.add_argument("--runs", type=_count, default=10, metavar="N", help="turns to time (10)")
     add("day", "app.bench.day:run", "time the agenda, mail search and their pages at a large size", bench)
     return top
 

@@ -65,7 +65,7 @@ class Day:
         self._todo = TodoTool(store, now, home.workspace)
         files = CalendarFiles(self.mirror, places, changes)
         self._calendar = CalendarTool(self.mirror, self.agenda, files, lambda: zone_name(now()))
-        self.tools: tuple[Tool[Any], ...] = (
+        self.tools: Callable[[], tuple[Tool[Any], ...]] = lambda: (
             self._todo,
             self._calendar,
             EmailTool(self.mailbox, self.book, places, changes, home.downloads),

@@ -105,7 +105,10 @@ class ModelSettings(_Section):
     server: str = Field(
         default="",
         title="Ollama server",
-        description="An address such as 192.168.1.5:11434. Empty uses OLLAMA_HOST, or this computer.",
+        description=(
+            "An address such as 192.168.1.5:11434. Empty uses OLLAMA_HOST, or this computer. "
+            "One that ends in /v1 is OpenAI-compatible."
+        ),
     )
     vision: str = Field(
         default="",
@@ -136,12 +139,55 @@ class ModelSettings(_Section):
         title="Keep loaded",
         description="Minutes that the model stays in memory after a request. -1 keeps it until Warden quits.",
     )
+    verdict: str = Field(
+        default="",
+        title="Verdict model",
+        description="A model that checks each finished job against the request. Empty leaves that to the rules.",
+    )
+    local_only: bool = Field(
+        default=False,
+        title="Local only",
+        description="Refuse every model that runs on another computer, Ollama’s cloud included.",
+    )
 
     @field_validator("server")
     @classmethod
     def _address(cls, value: str) -> str:
         server_url(value)
         return value
+
+
+class RoleSettings(_Section):
+    """A specialist's model. What is left empty is as for the chat model."""
+
+    model: str = Field(default="", title="Model", description="Empty uses the chat model.")
+    server: str = Field(default="", title="Server", description="Empty uses the chat model’s.")
+    context: int = Field(default=0, ge=0, le=262144, title="Context size", description="0 uses the chat model’s.")
+    thinking: Literal["", "on", "off"] = Field(default="", title="Think first", description="on, off, or empty.")
+    keep_alive: int = Field(
+        default=5, ge=0, le=10080, title="Keep loaded", description="Minutes, unless it is the chat model."
+    )
+
+    @field_validator("server")
+    @classmethod
+    def _address(cls, value: str) -> str:
+        server_url(value)
+        return value
+
+    @field_validator("context")
+    @classmethod
+    def _large_enough(cls, value: int) -> int:
+        if 0 < value < 2048:
+            raise ValueError("use 0, or at least 2048")
+        return value
+
+
+class SentrySettings(RoleSettings):
+    watch: bool = Field(
+        default=False,
+        title="Keep watch",
+        description="Look for new sockets, services and programs every 15 minutes.",
+    )
 
 
 class AppSettings(_Section):
@@ -197,6 +243,12 @@ class Settings(_Section):
     memory: MemorySettings = Field(default_factory=MemorySettings, title="Memory")
     day: DaySettings = Field(default_factory=DaySettings, title="Calendar and notes")
     app: AppSettings = Field(default_factory=AppSettings, title="Assistant")
+    iris: RoleSettings = Field(default_factory=RoleSettings)
+    vulkan: RoleSettings = Field(default_factory=RoleSettings)
+    artemis: RoleSettings = Field(default_factory=RoleSettings)
+    council: RoleSettings = Field(default_factory=RoleSettings)
+    sentry: SentrySettings = Field(default_factory=SentrySettings)
+    atlas: RoleSettings = Field(default_factory=RoleSettings)
 
     def get(self, key: str) -> Value:
         section, name = split_key(key)
@@ -220,6 +272,7 @@ class Settings(_Section):
 
 
 _SECTIONS = Settings()
+ROLES = tuple(name for name, section in _SECTIONS if isinstance(section, RoleSettings))
 
 
 def declared() -> dict[str, FieldInfo]:

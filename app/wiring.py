@@ -1,11 +1,11 @@
 """The one place where the seat and all that it uses are put together."""
 
 import asyncio
-import os
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,12 @@ from agents.applications import Applications
 from agents.bus import Bus
 from agents.calls import Outcome
 from agents.context import Context
+from agents.crew.checkout import Checkout
+from agents.crew.crew import Crew
+from agents.crew.inbox import Inbox
+from agents.crew.roles import Role, roles_in
+from agents.crew.sentry import SENTRY, Sentry
+from agents.crew.worker import Workshop
 from agents.desktop.session import Session
 from agents.disk.changes import Changes
 from agents.events import Answer, CallOutput, Origin, SeatEvent
@@ -33,9 +39,12 @@ from agents.memory.asking import Prompts
 from agents.memory.facts import FACTS, JOURNAL, SUMMARIES
 from agents.memory.memory import Memory
 from agents.memory.search import Search
-from agents.models.address import server_url
 from agents.models.advisers import Advisers
-from agents.models.ollama import ModelChoice, OllamaModel
+from agents.models.floor import Floor
+from agents.models.patient import Patient
+from agents.models.served import ServedModel
+from agents.models.servers import ServerKeys, served
+from agents.personas import Personas
 from agents.reflex.match import Match
 from agents.sandbox.runner import Runner
 from agents.schedule.entries import Entries
@@ -48,29 +57,32 @@ from agents.store import Store
 from agents.toolbox import Toolbox
 from agents.tools.alarm import AlarmTool
 from agents.tools.app import AppTool
+from agents.tools.audit import AuditTool
 from agents.tools.clock import ClockTool
 from agents.tools.desktop import DesktopTool
 from agents.tools.document import DocumentTool
 from agents.tools.file import FileTool
+from agents.tools.job import JobTool
 from agents.tools.media import MediaTool
 from agents.tools.memory import MemoryTool
 from agents.tools.more import MoreTool
+from agents.tools.persona import PersonaTool
 from agents.tools.plan import PlanTool
 from agents.tools.shell import ShellTool
+from agents.tools.source import SourceTool
 from agents.tools.task import TaskTool
 from agents.tools.timer import TimerTool
 from agents.tools.tool import Tool
 from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
 from app.day import Day
-from app.errors import UsageError, WardenError
+from app.errors import WardenError
 from app.install.understanding import Understanding
+from app.models import SEAT, VERDICT, Models, choices
 from app.paths import Home
 from app.reflexes import templates_for, zones
 from app.settings import Settings
 from voice.languages import LANGUAGES
-
-_COMMAND_KEEP_ALIVE = 5
 
 
 def now() -> datetime:
@@ -78,18 +90,8 @@ def now() -> datetime:
     return datetime.now(tz.tzlocal())
 
 
-def ollama_url(settings: Settings) -> str:
-    try:
-        return server_url(settings.models.server or os.environ.get("OLLAMA_HOST", ""))
-    except ValueError as error:
-        raise UsageError(f"OLLAMA_HOST isn't valid: {error}.") from None
-
-
-def model_for(settings: Settings, *, resident: bool = False) -> OllamaModel:
-    """Only the resident app may keep a model loaded for good, since only it is there to let go."""
-    models = settings.models
-    minutes = models.keep_alive if resident or models.keep_alive >= 0 else _COMMAND_KEEP_ALIVE
-    return OllamaModel(ModelChoice(ollama_url(settings), models.seat, models.context, models.thinking, minutes))
+def model_for(settings: Settings, *, resident: bool = False) -> ServedModel:
+    return served(choices(settings, resident=resident)[SEAT], ServerKeys(Home.from_environment().bus_name))
 
 
 def prompt_for(settings: Settings) -> str:
@@ -108,57 +110,65 @@ class Core:
     def __init__(
         self, home: Home, settings: Settings, approver: Approver, emit: Callable[[SeatEvent], None], resident: bool
     ) -> None:
-        store, places, spool = Store(home.database), places_for(home), Spool()
-        self.model = model_for(settings, resident=resident)
+        store, spool, roles = Store(home.database), Spool(), roles_in(resources.text("roles.toml"))
+        self.settings, self.keys, self._places = settings, ServerKeys(home.bus_name), places_for(home)
+        strict = frozenset(key for key, role in roles.items() if role.strict)
+        self.models = Models(settings, self.keys, strict, resident=resident)
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox()
         self.timers, self.entries, self.history = Timers(store, now), Entries(store, now), History(store)
         self.audit, self.journal, self.changes = Audit(store, now), Journal(store, now), Changes(home.data / "undo")
         self.consent = Consent(approver, self.audit)
         self.desktop = Session(self.bus, self.consent.is_asking)
-        self.runner = Runner(places.secrets, lambda text: emit(CallOutput(text)))
+        self.runner = Runner(self._places.secrets, lambda text: emit(CallOutput(text)))
         self._advisers = Advisers(lambda: self.model, resources.text("prompts/judge.md"))
         self.understanding = Understanding(home.cache)
         prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
         search = Search(store, self.understanding.embedder)
         self.memory = Memory(store, self.history, search, home.workspace, prompts, now, self.audit.masked, emit)
-        heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
-        self.day = Day(home, store, self.bus, places, self.changes, self.entries, now)
-        known_zones, applications = zones(), Applications()
-        doers: tuple[Tool[Any], ...] = (
-            ShellTool(places, self.runner, lambda: self.changes.revision),
-            FileTool(places, self.changes),
-            MoreTool(self.toolbox, spool),
-            ClockTool(now, known_zones),
-            TimerTool(self.timers),
-            AlarmTool(self.entries, is_silent),
-            TaskTool(self.entries, heartbeat),
-            MemoryTool(self.memory),
-            AppTool(applications, places),
-            VolumeTool(),
-            MediaTool(self.bus),
-            DocumentTool(places, self.changes, self._advisers),
-            DesktopTool(self.desktop, self._advisers, places, self.changes),
-            PlanTool(places, self._advisers.objection),
-            *self.day.tools,
-        )
-        self.tools = (*doers, UndoTool(self.journal, doers))
+        self._heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
+        self.day = Day(home, store, self.bus, self._places, self.changes, self.entries, now)
+        self._zones, self._applications, floor = zones(), Applications(), Floor()
+        self.crew = self._crew(roles, floor)
+        self.personas, self._persona_text = Personas([resources.ROOT / "personas", home.config / "personas"]), ""
+        self.persona = PersonaTool(self.personas, self.memory, self._adopt)
+        self.checkout = Checkout(resources.ROOT.parent, home.workspace / "warden-draft", home.data / "source")
+        self.source = SourceTool(self.checkout, self.crew)
+        shell, file, more, *rest = self._tools(self.toolbox, spool, self.runner)
+        jobs = JobTool(self.crew, lambda: self.settings.sentry.watch)
+        doers = (shell, file, more, jobs, *rest, self.persona, *[self.source] * self.checkout.exists)
+        self.tools = (*doers[:4], UndoTool(self.journal, doers), *doers[4:])
         self.toolbox.stock([tool.spec() for tool in self.tools])
         self.gate = Gate(self.tools, self.consent, self.audit, self.journal, spool)
         context = Context(self.history, self.toolbox, self.memory.briefing)
         loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
-        reflexes = templates_for(settings.voice.language, home, known_zones, applications)
-        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, now, emit)
-        self.runs = Runs(self.firings, heartbeat, self.seat, now)
+        reflexes = templates_for(settings.voice.language, home, self._zones, self._applications)
+        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, now, emit)
+        self.runs, self.inbox = Runs(self.firings, self._heartbeat, self.seat, now), Inbox(self.crew, self.seat)
         self._take_up(settings)
+
+    @property
+    def model(self) -> ServedModel:
+        return self.models[SEAT]
+
+    @property
+    def remote_roles(self) -> tuple[str, ...]:
+        """Beside the seat."""
+        models = self.settings.models
+        advisers = {"vision": models.vision, "judge": models.judge}
+        cloud = [
+            role for role, name in advisers.items() if name and replace(self.model.choice, name=name).looks_remote
+        ]
+        return tuple(role for role in (*self.models.remote, *cloud * (not models.local_only)) if role != SEAT)
 
     async def apply(self, settings: Settings) -> None:
         """Take up changed settings. A turn under way on another model is stopped."""
         self._take_up(settings)
-        model = model_for(settings, resident=True)
-        if model.choice != self.model.choice:
-            old, self.model, self.seat.loop.model = self.model, model, model
+        old = self.models.renew(settings)
+        if SEAT in old:
+            self.seat.loop.model = self.model
             await self.seat.close()
-            await old.close()
+        for role, model in old.items():
+            await model.close(let_go=role == SEAT)
 
     async def undo(self, number: int | None, origin: Origin) -> Answer:
         """For a button or a command. It passes the gate and lands in the conversation, as the words would."""
@@ -179,15 +189,68 @@ class Core:
 
     async def close(self) -> None:
         await self.seat.close()
-        await self.model.close()
+        await self.crew.close()
+        await self.models.close()
         await asyncio.to_thread(self.runner.close)
         self.desktop.accessibility.close()
         self.bus.close()
         self.store.close()
 
+    def _tools(self, toolbox: Toolbox, spool: Spool, runner: Runner) -> tuple[Tool[Any], ...]:
+        """Those that the seat and the specialists have alike, the most used first."""
+        places, changes = self._places, self.changes
+        todo, calendar, email, *rarer = self.day.tools()
+        return (
+            ShellTool(places, runner, lambda: changes.revision),
+            FileTool(places, changes),
+            MoreTool(toolbox, spool),
+            ClockTool(now, self._zones),
+            TimerTool(self.timers),
+            AlarmTool(self.entries, is_silent),
+            TaskTool(self.entries, self._heartbeat),
+            todo,
+            MemoryTool(self.memory),
+            AppTool(self._applications, places),
+            VolumeTool(),
+            MediaTool(self.bus),
+            calendar,
+            email,
+            DocumentTool(places, changes, self._advisers),
+            DesktopTool(self.desktop, self._advisers, places, changes),
+            PlanTool(places, self._advisers.objection),
+            *rarer,
+        )
+
+    def _crew(self, roles: dict[str, Role], floor: Floor) -> Crew:
+        @contextmanager
+        def kit(toolbox: Toolbox, spool: Spool) -> Iterator[tuple[Tool[Any], ...]]:
+            with closing(Runner(self._places.secrets)) as runner:
+                yield *self._tools(toolbox, spool, runner), AuditTool(self.audit, self.entries, self.firings)
+
+        def model(role: str) -> Patient:
+            return Patient(lambda: self.models[role], floor)
+
+        def judge() -> Patient | None:
+            return model(VERDICT) if VERDICT in self.models else None
+
+        prompts = resources.text("prompts/job.md"), resources.text("prompts/verdict.md")
+        workshop = Workshop(
+            kit, model, judge, self.consent, self.audit, self.journal, prompts, self._places.resolve, now
+        )
+        crew = Crew(self.store, roles, workshop, self._places, now)
+        crew.routines[SENTRY] = self.sentry = Sentry(
+            self.store, model(SENTRY), roles[SENTRY].prompt, self.audit.masked
+        )
+        return crew
+
+    def _adopt(self, persona: str) -> None:
+        self._persona_text = persona
+        self.seat.loop.prompt = f"{prompt_for(self.settings)}\n\n{persona}".strip()
+
     def _take_up(self, settings: Settings) -> None:
+        self.settings = settings
         self.seat.reflexes.use_language(settings.voice.language)
-        self.seat.loop.prompt = prompt_for(settings)
+        self._adopt(self._persona_text)
         self._advisers.vision, self._advisers.judge = settings.models.vision, settings.models.judge
         self.day.take_up(settings.day)
         self._keep_days = settings.app.keep_days
@@ -204,6 +267,8 @@ async def opened_core(
     core = Core(home, settings, approver, emit, resident)
     try:
         await core.memory.load()
+        await core.persona.load()
+        await core.crew.recover()
         await core.expire()
         yield core
     finally:

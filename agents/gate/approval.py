@@ -30,6 +30,8 @@ class Question:
     seconds: float = ANSWER_SECONDS
     caution: str = ""
     """Names the strangers' text that is in the conversation, if any is."""
+    asker: str = ""
+    """The specialist that asks, from the background."""
 
 
 Approver = Callable[[Question], Awaitable[Decision]]

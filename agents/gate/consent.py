@@ -34,6 +34,9 @@ class Consent:
         self._approver = approver
         self._audit = audit
         self._open = 0
+        self.present = asyncio.Event()
+        """Clear while the screen is locked. A job's question waits for it."""
+        self.present.set()
 
     def is_asking(self) -> bool:
         return self._open > 0
@@ -47,6 +50,7 @@ class Consent:
         approved: Action | None,
         *,
         unattended: bool = False,
+        asker: str = "",
     ) -> None:
         """Raises DeniedError unless there is a yes. `approved` is what a plan's dialog showed for this call."""
         if approved and approved.target == action.target and action.tier.risk <= approved.tier.risk:
@@ -59,6 +63,9 @@ class Consent:
             await self._audit.decided(entry, "left in the inbox", action.tier)
             raise DeniedError(f"This needs your approval, so it waits in the inbox: {visible(action.summary, '')}.")
         question = self._question(action, sources)
+        if asker:
+            question = replace(question, asker=asker, reason=f"{asker} asks this for a job. {question.reason}")
+            await self.present.wait()
         self._open += 1
         try:
             async with asyncio.timeout(self.patience):

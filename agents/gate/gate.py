@@ -27,6 +27,7 @@ class Witness(Protocol):
 
     number: int
     text: str
+    asker: str
 
     @property
     def own_words(self) -> bool: ...
@@ -84,7 +85,14 @@ class _Passage:
 
 class Gate:
     def __init__(
-        self, tools: Sequence[Tool[Any]], consent: Consent, audit: Audit, journal: Journal, spool: Spool
+        self,
+        tools: Sequence[Tool[Any]],
+        consent: Consent,
+        audit: Audit,
+        journal: Journal,
+        spool: Spool,
+        *,
+        read_only: bool = False,
     ) -> None:
         self.locked = False
         """Whether the screen is locked, so that anyone in the room may be asking."""
@@ -93,6 +101,7 @@ class Gate:
         self._audit = audit
         self._journal = journal
         self._spool = spool
+        self._read_only = read_only
 
     async def run(self, call: Call, witness: Witness) -> Receipt:
         """`witness` gets the receipt even if the turn is cancelled."""
@@ -145,9 +154,17 @@ class Gate:
 
     async def _attempt(self, passage: _Passage, action: Action, planned: Action, entry: int) -> None:
         tool = self._tools[passage.call.tool]
+        if self._read_only and action.tier is not Tier.READ:
+            raise RefusedError("You can only look, and that would do more.")
         if action.tier.asks:
             await self._consent.obtain(
-                tool.name, action, entry, passage.sources, passage.approved, unattended=passage.unattended
+                tool.name,
+                action,
+                entry,
+                passage.sources,
+                passage.approved,
+                unattended=passage.unattended,
+                asker=passage.turn.asker,
             )
             if await self._judge(passage) != planned:
                 raise RefusedError("What it would touch changed while the question was open, so it wasn't done.")
@@ -170,7 +187,9 @@ class Gate:
         result = passage.result = Result(given) if isinstance(given, str) else given
         if result.undo is not None:
             try:
-                number = await self._journal.record(tool.name, action.tier, _clean(action.summary), result.undo)
+                number = await self._journal.record(
+                    tool.name, action.tier, _clean(action.summary), result.undo, passage.number
+                )
                 passage.undo = 0 if result.undo == FOR_GOOD else number
             except StoreError as error:
                 passage.result = replace(result, text=f"{result.text} It can't be undone. {error}")

@@ -30,15 +30,19 @@ class Journal:
         self._store = store
         self._now = now
 
-    async def record(self, tool: str, tier: Tier, summary: str, data: Any) -> int:
+    async def record(self, tool: str, tier: Tier, summary: str, data: Any, turn: int = 0) -> int:
         return await self._store.write(
-            "INSERT INTO undo (at, tool, tier, summary, data) VALUES (?, ?, ?, ?, ?)",
-            (self._now().timestamp(), tool, tier, summary, json.dumps(data)),
+            "INSERT INTO undo (at, tool, tier, summary, data, turn) VALUES (?, ?, ?, ?, ?, ?)",
+            (self._now().timestamp(), tool, tier, summary, json.dumps(data), turn),
         )
 
     async def find(self, number: int | None) -> Done | None:
-        """That one, or the last, unless it has been undone."""
-        sql = "SELECT * FROM undo WHERE NOT spent AND id = coalesce(?, id) ORDER BY id DESC LIMIT 1"
+        """That one, or the last, unless it has been undone. "That" is never what a job is doing unseen."""
+        unseen = "SELECT -id FROM jobs WHERE NOT told"
+        sql = (
+            "SELECT * FROM undo WHERE NOT spent AND coalesce(id = ?, "
+            f"turn NOT IN ({unseen})) ORDER BY id DESC LIMIT 1"
+        )
         for row in await self._store.rows(sql, (number,)):
             return Done(row["id"], row["tool"], Tier(row["tier"]), row["summary"], json.loads(row["data"]))
         return None

@@ -127,6 +127,11 @@ class Claim:
 
     def _is_shown_by(self, receipt: Receipt) -> bool:
         tool, action = receipt.call.tool, str(receipt.call.args.get("action", "last"))
+        if tool == "job" and action == "result":  # Its report has been weighed against its own receipts.
+            deeds = [each.casefold() for each in re.findall(r"\w+", receipt.result)]
+            return self.verb in deeds or (self.verb in ("done", "finished", "completed") and "done" in deeds[:8])
+        if tool == "job":
+            return self.verb in ("started", "stopped", "cancelled", "canceled") and not _is_of_a_thing(self.clause)
         if tool == "note" and self.verb == "remembered":
             return action in ("create", "append")
         if self.verb == "booked" and tool not in ("calendar", *_ANYWHERE):
@@ -147,6 +152,10 @@ class Claim:
 
     def _actions(self) -> str:
         return next((actions for verbs, actions in _ONLY_BY.items() if re.fullmatch(verbs, self.verb)), "")
+
+
+def _is_of_a_thing(clause: str) -> bool:
+    return re.search(r"\b(?:timer|alarm|music|program|app)\b", clause) is not None
 
 
 def _plain(sentence: str) -> str:

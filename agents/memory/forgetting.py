@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from agents.crew import jobs
 from agents.gate import audit, journal
 from agents.history import stored_turns
 from agents.memory import entries, graph, words
@@ -128,7 +129,7 @@ class Forgetting:
         values = [(turn,) for turn in turns]
         db.executemany("DELETE FROM messages WHERE turn = ?", values)
         db.executemany("DELETE FROM memories WHERE kind = 'turn' AND turn = ?", values)
-        journal.blank(db, audit.erase(db, turns, touches))
+        journal.blank(db, audit.erase(db, turns | jobs.erase(db, turns, touches), touches))
         firings.erase(db, turns, touches)
 
     def clear_conversation(self, db: Database) -> None:
@@ -138,6 +139,7 @@ class Forgetting:
         logged = {turn for (turn,) in db.execute("SELECT turn FROM audit UNION SELECT turn FROM transcript")}
         journal.blank(db, audit.erase(db, frozenset(logged), None))
         firings.erase(db, frozenset(), lambda _: True)
+        jobs.erase(db, frozenset(), lambda _: True)
 
     def erase_everything(self, db: Database) -> None:
         self.clear_conversation(db)

@@ -30,3 +30,8 @@ def is_local(url: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def is_compatible(url: str) -> bool:
+    """Whether it is the address of an OpenAI-compatible API, and not Ollama's own."""
+    return url.endswith("/v1")

@@ -3,14 +3,13 @@
 import contextlib
 import json
 from collections.abc import AsyncIterator, Callable
-from dataclasses import replace
 
 from agents.errors import ModelError, ToolError
-from agents.models.ollama import OllamaModel
+from agents.models.served import ServedModel
 
 NO_VISION = "No model that can see is set. Choose one as the vision model in Settings (models.vision)."
 _KEEP_MINUTES = 5
-_VERDICT = {
+VERDICT = {
     "type": "object",
     "properties": {"fits": {"type": "boolean"}, "reason": {"type": "string"}},
     "required": ["fits", "reason"],
@@ -18,7 +17,7 @@ _VERDICT = {
 
 
 class Advisers:
-    def __init__(self, seat: Callable[[], OllamaModel], judging: str) -> None:
+    def __init__(self, seat: Callable[[], ServedModel], judging: str) -> None:
         self.vision = self.judge = ""
         """The models' names."""
         self._seat = seat
@@ -46,7 +45,7 @@ class Advisers:
         if not self.judge:
             return ""
         async with self._model(self.judge) as model:
-            answer = await model.answer(f"{self._judging}\n{plan}", schema=_VERDICT)
+            answer = await model.answer(f"{self._judging}\n{plan}", schema=VERDICT)
         try:
             verdict = json.loads(answer)
             return "" if verdict["fits"] is True else str(verdict["reason"])[:500] or "It gave no reason."
@@ -54,12 +53,12 @@ class Advisers:
             raise ModelError("The judge model's verdict was garbled. Change or clear models.judge.") from error
 
     @contextlib.asynccontextmanager
-    async def _model(self, name: str) -> AsyncIterator[OllamaModel]:
+    async def _model(self, name: str) -> AsyncIterator[ServedModel]:
         seat = self._seat()
         if name in ("", seat.choice.name):
             yield seat
             return
-        other = OllamaModel(replace(seat.choice, name=name, keep_alive_minutes=_KEEP_MINUTES))
+        other = seat.sibling(name, _KEEP_MINUTES)
         try:
             yield other
         finally:

@@ -21,7 +21,8 @@ class Message:
     by_reflex: bool = False
     """For a request: no model took part in answering it."""
     scheduled: bool = False
-    """For a request: it came from the scheduler."""
+    """For a request: it came from the scheduler or the crew, and not from the user."""
+    from_crew: bool = False
     source: str = ""
     """For a reply: where a stranger's text came from that the model had read."""
 

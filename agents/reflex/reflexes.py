@@ -9,6 +9,7 @@ from hassil import Intents, recognize_all
 
 from agents.reflex.classifier import OTHER, Classifier
 from agents.reflex.daily import about_the_day
+from agents.reflex.delegating import about_the_crew, to_hand_off
 from agents.reflex.frames import Frame, Framer, split_reminder
 from agents.reflex.match import STOP, Match
 from agents.reflex.noting import about_notes, dictated, to_note
@@ -89,11 +90,16 @@ class Reflexes:
         request = self.meaning(text)
         if (request == text and not self.understands) or len(request) > _LONGEST_FACT:
             return None
-        if found := to_note(request) or to_remember(request):
+        if found := to_hand_off(request) or to_note(request) or to_remember(request):
             return found
         if len(request) > MAX_LENGTH or not (words := bare(request)):
             return about_memory(request)
-        if found := about_the_schedule(words) or about_notes(words, request) or about_the_day(words, request, now):
+        if (
+            found := about_the_schedule(words)
+            or about_the_crew(words)
+            or about_notes(words, request)
+            or about_the_day(words, request, now)
+        ):
             return found
         if found := recognized(words, self._intents):
             return self._filler.asking(found, found.missing)

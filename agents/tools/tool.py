@@ -98,7 +98,7 @@ class Caller(Protocol):
 
     @property
     def number(self) -> int:
-        """The turn's."""
+        """The turn's. A job's is its id, negated."""
 
     @property
     def request(self) -> str: ...
@@ -109,6 +109,10 @@ class Caller(Protocol):
 
     @property
     def unattended(self) -> bool: ...
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """Where the strangers' text that it has read came from."""
 
     async def judge(self, call: Call) -> Action: ...
 

@@ -17,6 +17,7 @@ from app.assistant.activity import Activity
 from app.assistant.appearance import follow_theme
 from app.assistant.approvals import Approvals
 from app.assistant.conversation import Conversation
+from app.assistant.dispatcher import Dispatcher
 from app.assistant.events import (
     Announced,
     Asked,
@@ -73,7 +74,7 @@ class Assistant:
         self._status = Status()
         self._problems: dict[str, str] = {}
         self._muted = self._started = self._microphone_tried = self._microphone_wanted = False
-        self._trying_wake_word = False
+        self._trying_wake_word = self._talking = False
         self._tasks = Tasks(self._on_failure)
         self._spawn = self._tasks.spawn
         self.activity = Activity(core, emit)
@@ -94,6 +95,8 @@ class Assistant:
         self.memories = Memories(core.memory, self._chores.soon)
         self.scheduler = Scheduler(core, emit, self._announce, lambda problem: self._note("timers", problem))
         self.day, self.secretary = core.day, Secretary(core, emit)
+        self.dispatcher = Dispatcher(home, core, emit, self._announce, self.quit)
+        self.crew, self.keys = core.crew, core.keys
         self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
         self._around = Surroundings(core.bus, self._on_surroundings)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
@@ -188,6 +191,8 @@ class Assistant:
             if loaded.settings != before:
                 await self._core.apply(loaded.settings)
                 self.secretary.changed()
+            if loaded.settings.sentry.watch != before.sentry.watch:
+                self.dispatcher.watch_changed()
             if loaded.settings != before or "model" in self._problems:
                 self._keeper.check()
             self._key.apply(loaded.settings.voice)
@@ -206,11 +211,13 @@ class Assistant:
         if isinstance(event, TurnEnded) and event.answer.calls:
             self.activity.changed()
             self.secretary.turn_ended(event.answer)
+            self.dispatcher.changed()
         elif isinstance(event, Recalled):
             self._spawn(self.observatory.light(event.memories))
         elif isinstance(event, HistoryChanged):
             self._spawn(self.observatory.publish())
             self.scheduler.changed()
+            self.dispatcher.changed()
         if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
             self._keeper.check()
         self._refresh()
@@ -238,6 +245,7 @@ class Assistant:
         self._spawn(self._tidy_when_idle())
         self._spawn(self.scheduler.run())
         self._spawn(self.secretary.run())
+        self._spawn(self.dispatcher.run())
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             saved = await asyncio.to_thread(self._stamps)
@@ -293,6 +301,8 @@ class Assistant:
         if around.locked and not self._core.seat.locked:
             self._conversation.fall_silent()
         self._core.seat.set_locked(around.locked)
+        (self._core.consent.present.clear if around.locked else self._core.consent.present.set)()
+        self.dispatcher.changed()
         if self._keeper.thrifty != around.on_battery:
             self._keeper.thrifty = self._chores.thrifty = around.on_battery
             self._upkeep()
@@ -333,8 +343,14 @@ class Assistant:
 
     def _refresh(self) -> None:
         self._tend_devices()
-        status = Status(self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote)
-        for waiting in (self._chores, self.scheduler):
+        status = Status(
+            self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote, self._core.remote_roles
+        )
+        # A spoken turn has the processor from the wake word until its reply has been heard.
+        thinking = self._talking and status.state is State.THINKING
+        self._talking = self._conversation.hearing or self._conversation.speaking or thinking
+        self._core.seat.floor.hold("voice", self._talking)
+        for waiting in (self._chores, self.scheduler, self.dispatcher):
             waiting.set_quiet(status.state in (State.IDLE, State.MUTED))
         if status.state is State.IDLE and self._status.state is not State.IDLE:
             self._upkeep()

@@ -81,6 +81,11 @@ class Conversation:
             return True
         return self._hearing and (self._addressed or self._opening is Opening.REPLYING)
 
+    @property
+    def hearing(self) -> bool:
+        """From the wake word on, before it is sure that Warden is meant."""
+        return self._hearing or self.listening
+
     def talk(self) -> None:
         """Listen for a request, as after the name."""
         self._interrupt()
@@ -106,7 +111,7 @@ class Conversation:
     def ask(self, question: Question, answer: Callable[[Question, Decision], None]) -> None:
         """Put an approval aloud too, if the request was spoken."""
         voice, reply = self._settings(), self._reply
-        if not (reply and self._by_voice) or reply.cut or voice.language != "en":
+        if not (reply and self._by_voice) or reply.cut or voice.language != "en" or question.asker:
             return
         reply.aside("")
         if question.tier is Tier.SENSITIVE and voice.approve_aloud and not self._around.wants_quiet:

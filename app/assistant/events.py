@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from agents.calls import Outcome
+from agents.crew.jobs import Job
 from agents.events import SeatEvent
 from agents.gate.approval import Question
 from agents.gate.grants import Grant
@@ -38,9 +39,16 @@ class Status:
     """Each part that doesn't work, with the cause and the fix."""
     remote: bool = False
     """Whether requests to the chat model leave this computer."""
+    remote_roles: tuple[str, ...] = ()
+    """The other roles whose text does."""
 
     def as_json(self) -> dict[str, Any]:
-        return {"state": self.state, "muted": self.muted, "problems": dict(self.problems), "remote": self.remote}
+        return {
+            "state": self.state,
+            "muted": self.muted,
+            "problems": dict(self.problems),
+            "remote": self.remote,
+        } | {"remote_roles": list(self.remote_roles)}
 
 
 @dataclass(frozen=True)
@@ -149,6 +157,17 @@ class DayChanged:
 
 
 @dataclass(frozen=True)
+class CrewChanged:
+    live: tuple[tuple[Job, str], ...]
+    """Each with what it is doing."""
+    ended: tuple[Job, ...]
+    draft: bool | None
+    """Whether a change to Warden's code waits. None outside a source checkout."""
+    personas: tuple[str, ...]
+    persona: str
+
+
+@dataclass(frozen=True)
 class GalaxyChanged:
     galaxy: Galaxy
 
@@ -188,6 +207,7 @@ Event = (
     | ShowAsked
     | ScheduleChanged
     | DayChanged
+    | CrewChanged
     | GalaxyChanged
     | StarsLit
     | StarsFound

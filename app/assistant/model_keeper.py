@@ -20,6 +20,7 @@ class ModelKeeper:
         self.thrifty = False
         """On battery, a model is loaded only when a request is on its way."""
         self._urgent = False
+        self._warmed: object = None
         self._home = home
         self._core = core
         self._report = report
@@ -55,12 +56,17 @@ class ModelKeeper:
             self._server = await asyncio.to_thread(ollama_server.start, self._core.model.choice.url, self._home)
 
     async def _try(self) -> str:
-        model, worth_it, self._urgent = self._core.model, self._urgent or not self.thrifty, False
+        model, urgent, self._urgent = self._core.model, self._urgent, False
+        self.remote = model.remote and not model.choice.local_only
         try:
             self.remote = (await model.profile(fresh=True)).remote
+            # A model that someone has unloaded stays so until a request needs it.
+            worth_it = urgent or (not self.thrifty and (self._warmed is not model or await model.is_loaded()))
             # Nothing goes to another machine unless the user has asked something.
             if worth_it and not self._core.seat.busy and not self.remote and model.choice.keep_alive_minutes:
                 await self._core.seat.loop.warm()
+                self._warmed = model
         except ModelError as error:
+            self._warmed = None
             return str(error) if model is self._core.model else ""
         return ""

@@ -61,22 +61,31 @@ class Upkeep:
                 if not isinstance(failure, asyncio.CancelledError):
                     self._report(str(failure or self._core.memory.problem))
 
+    async def _may_ask(self) -> bool:
+        """A chore never loads a model that someone has unloaded."""
+        model = self._core.model
+        return not self.thrifty and (model.remote or not model.choice.keep_alive_minutes or await model.is_loaded())
+
     async def _do(self, quiet_for: float) -> None:
         memory, asked = self._core.memory, False
 
         async def ask(question: str, schema: dict[str, object]) -> str:
             nonlocal asked
             asked = True
-            return await self._core.seat.loop.aside(question, schema)
+            seat = self._core.seat
+            return await seat.floor.when_free(
+                self._core.model.choice.url, lambda: seat.loop.aside(question, schema)
+            )
 
         was_stale = memory.briefing.stale
         await memory.clear_if_idle()
         await memory.search.prepare()
-        if quiet_for >= _BETWEEN_TURNS and await memory.store.run(memory.mercury.waiting) >= mercury.EVERY:
-            await memory.mercury.fold(None if self.thrifty else ask)
+        folds = quiet_for >= _BETWEEN_TURNS and await memory.store.run(memory.mercury.waiting) >= mercury.EVERY
+        if folds:
+            await memory.mercury.fold(ask if await self._may_ask() else None)
         if not self.learns:
             await memory.distiller.skip()
-        elif quiet_for >= AFTER_CONVERSATION and not self.thrifty:
+        elif quiet_for >= AFTER_CONVERSATION and await self._may_ask():
             try:
                 await memory.distiller.run(ask)
             except ModelError as error:  # The header says so already, and the turns wait for the next run.

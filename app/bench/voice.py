@@ -9,7 +9,6 @@ from statistics import median
 
 import numpy as np
 
-from app import wiring
 from app.bench import PARTS, hearing, interruption, latency, requests, stock
 from app.bench.latency import Speak, Stages
 from app.bench.report import Report
@@ -21,6 +20,7 @@ from app.hearing import hearing_for, transcriber_for
 from app.install.chat_model import Library
 from app.install.speech import VOICES, SpeechModels
 from app.install.wake import WakeModel, phrase_of, wake_model
+from app.models import ollama_url
 from app.paths import Home
 from app.reflexes import reflexes_for
 from app.settings import Settings, VoiceSettings
@@ -91,7 +91,7 @@ def started_app(room: Room, settings: Settings) -> RunningApp:
         ("voice.chimes", False),
         ("voice.language", "en"),
         ("models.seat", settings.models.seat),
-        ("models.server", wiring.ollama_url(settings)),
+        ("models.server", ollama_url(settings)),
     ):
         file.set(key, value)
     app = RunningApp(room)
@@ -101,7 +101,7 @@ def started_app(room: Room, settings: Settings) -> RunningApp:
 
 def has_chat_model(home: Home, settings: Settings) -> bool:
     try:
-        return Library(wiring.ollama_url(settings), home.cache).has(settings.models.seat)
+        return Library(ollama_url(settings), home.cache).has(settings.models.seat)
     except WardenError:
         return False
 

@@ -11,7 +11,7 @@ from app.commands.terminal import approve, complain, input_lines, put, settings_
 from app.errors import UsageError
 from app.paths import Home
 from app.reflexes import complete
-from app.wiring import opened_core
+from app.wiring import Core, opened_core
 
 Answer = dict[str, Any]
 
@@ -74,6 +74,25 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
             complain("memory", core.memory.problem)
             before = await waiting()
             yield here
+            await _see_jobs_through(core)
             await core.memory.search.embed_newest()
             if await waiting() > before:
                 tell("warden: What is scheduled happens only while the app runs. Start it with `warden`.")
+
+
+async def _see_jobs_through(core: Core) -> None:
+    """Without the app, a job lasts only as long as this command. What comes of it is a message, not an answer."""
+    changed = asyncio.Event()
+    core.crew.on_change = changed.set
+    if core.crew.runs:
+        tell("warden: Waiting for the jobs to end. With the app running, they go on in the background.")
+    while True:
+        changed.clear()
+        busy = bool(core.crew.runs)
+        for job in (waiting := await core.inbox.waiting())[:1]:
+            if answer := await core.inbox.drain(job):
+                tell(answer.reply or answer.error)
+        if not waiting and not busy:
+            return
+        if not waiting:
+            await changed.wait()

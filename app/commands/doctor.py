@@ -21,6 +21,7 @@ from app.install import ollama_server
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
 from app.install.wake import wake_model
+from app.models import ollama_url
 from app.paths import Home
 from app.reflexes import reflexes_for
 from app.settings_file import SettingsFile
@@ -129,7 +130,7 @@ class _Checks:
         return try_speaker(self._devices, self._voice.speaker, Clip(silence(0.1), RATE))
 
     def ollama(self) -> str:
-        url = wiring.ollama_url(self._loaded.settings)
+        url = ollama_url(self._loaded.settings)
         if version := ollama_server.version(url):
             return f"{version} at {url}"
         fix = "starts it" if ollama_server.program(self._home) else "can install it"

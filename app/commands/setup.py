@@ -15,6 +15,7 @@ from app.install import chat_model, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
+from app.models import ollama_url
 from app.paths import Home
 from app.reflexes import reflexes_for
 from app.settings import Settings
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
     if args.speech_only:
         return
     _test_sound(settings)
-    if _ready_ollama(args, home, wiring.ollama_url(settings)):
+    if _ready_ollama(args, home, ollama_url(settings)):
         _ready_model(args, home, settings)
 
 
@@ -109,7 +110,7 @@ def _ready_ollama(args: argparse.Namespace, home: Home, url: str) -> bool:
 
 
 def _ready_model(args: argparse.Namespace, home: Home, settings: Settings) -> None:
-    library = chat_model.Library(wiring.ollama_url(settings), home.cache)
+    library = chat_model.Library(ollama_url(settings), home.cache)
     source = args.model or settings.models.seat
     if not args.model and not library.has(source):
         offer = chat_model.fitting(chat_model.memory())

@@ -14,9 +14,9 @@ import httpx
 import ollama
 
 from agents.errors import ModelError
-from agents.models.address import is_local
+from agents.models.address import is_compatible, is_local
 from agents.models.messages import Message
-from agents.models.ollama import OllamaModel
+from agents.models.served import ServedModel
 from app.errors import NotFoundError, WardenError
 from app.install import hub
 from app.install.download import Progress, Report, exclusively, fetch_all, size_text
@@ -62,7 +62,7 @@ def verdict(name: str, seconds: float) -> str:
     return f"{timed} That is slow for a conversation: try {choice}Ollama on a faster computer (models.server)."
 
 
-def first_word_seconds(model: OllamaModel, prompt: str) -> float:
+def first_word_seconds(model: ServedModel, prompt: str) -> float:
     """With the model loaded and the system prompt read, as it is in everyday use."""
 
     async def measure() -> float:
@@ -93,6 +93,9 @@ class Library:
 
     def names(self) -> list[str]:
         with self._explained():
+            if is_compatible(self._url):
+                reply = httpx.get(f"{self._url}/models", timeout=10, trust_env=not is_local(self._url))
+                return re.findall(r'"id": ?"([^"]+)"', reply.text) if reply.is_success else []
             return [str(each.model).removesuffix(":latest") for each in self._client.list().models]
 
     def has(self, name: str) -> bool:
@@ -100,6 +103,8 @@ class Library:
 
     def obtain(self, source: str, report: Report) -> str:
         """Get a model by its Ollama name, its Hugging Face name, or its folder. Returns its name in Ollama."""
+        if is_compatible(self._url):  # Such a server has what it was started with.
+            return source
         path = Path(source).expanduser()
         if source.startswith(("/", "~", ".")) or ("/" in source and os.path.isdir(path)):  # noqa: PTH112
             return self._import(path, _name_for(path.resolve().name), report)

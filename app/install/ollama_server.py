@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import httpx
 import zstandard
 
-from agents.models.address import is_local
+from agents.models.address import is_compatible, is_local
 from app.errors import NotFoundError, WardenError
 from app.install.download import Progress, Remote, Report, exclusively, fetch_all, get
 from app.paths import Home
@@ -25,6 +25,9 @@ _START_WITHIN = 30
 def version(url: str) -> str | None:
     """The version of the Ollama that answers at `url`, if one does."""
     try:
+        if is_compatible(url):
+            httpx.get(f"{url}/models", timeout=3, trust_env=not is_local(url))
+            return "An OpenAI-compatible server"
         return str(httpx.get(f"{url}/api/version", timeout=3, trust_env=not is_local(url)).json()["version"])
     except (httpx.HTTPError, ValueError, KeyError, TypeError):
         return None
@@ -39,7 +42,7 @@ def start(url: str, home: Home) -> subprocess.Popen[bytes] | None:
     """Returns the new process, or None if Ollama was running already."""
     if version(url):
         return None
-    if not is_local(url):
+    if not is_local(url) or is_compatible(url):
         raise WardenError(f"Ollama doesn't answer at {url}. Start it there, or correct models.server.")
     if (executable := program(home)) is None:
         raise NotFoundError("Ollama isn't installed. `warden setup` can install it for you.")
@@ -48,7 +51,8 @@ def start(url: str, home: Home) -> subprocess.Popen[bytes] | None:
     with log.open("wb") as output:
         server = subprocess.Popen(
             [executable, "serve"],
-            env=os.environ | {"OLLAMA_HOST": urlsplit(url).netloc},
+            # Given several cache slots, this keeps a job's prompt out of the conversation's.
+            env={"OLLAMA_MULTIUSER_CACHE": "1"} | os.environ | {"OLLAMA_HOST": urlsplit(url).netloc},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QPushButton, QWidget
 
 from agents.events import (
     CallEnded,
@@ -16,11 +16,22 @@ from agents.events import (
 )
 from agents.reflex.match import Match
 from agents.seat import MAX_REQUEST
-from app.assistant.events import ActivityChanged, Announced, Event, Resumed, SettingsApplied, State, Status
+from app.assistant.events import (
+    ActivityChanged,
+    Announced,
+    CrewChanged,
+    Event,
+    Resumed,
+    SettingsApplied,
+    State,
+    Status,
+)
+from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.attachments import Attachments
 from app.windows.header import how_to_ask
 from app.windows.parts import Centred, button, column, row
+from app.windows.saved_prompts import SavedPrompts
 from app.windows.theme import Theme
 from app.windows.transcript import Transcript
 
@@ -66,7 +77,7 @@ class _Input(QPlainTextEdit):
 
 
 class ChatPage(QWidget):
-    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
         super().__init__()
         self._theme = theme
         self._seat = seat
@@ -84,7 +95,20 @@ class ChatPage(QWidget):
             "Clear conversation", lambda: self._order("Clear the conversation", "clear_conversation"), "quiet"
         )
         clear.setToolTip("Delete every conversation for good")
-        below = column(self._attached, composer, row(fresh, clear, None, spacing=2), spacing=6)
+        saved = SavedPrompts(home.config / "prompts.txt", self._ask, self._input.toPlainText, self._complain)
+        self._persona = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._persona.setAccessibleName("Persona")
+        self._persona.setProperty("role", "quiet")
+        self._persona.setToolTip("Switching starts a new thought")
+        self._persona.activated.connect(self._switch_persona)
+        self._personas: tuple[object, ...] = ()
+        below = column(
+            saved,
+            self._attached,
+            composer,
+            row(fresh, clear, None, saved.opener, self._persona, spacing=2),
+            spacing=6,
+        )
         below.setContentsMargins(18, 4, 18, 8)
         for each in (self._stop, self._talk, self._send):
             composer.setAlignment(each, Qt.AlignmentFlag.AlignBottom)
@@ -139,9 +163,26 @@ class ChatPage(QWidget):
                 self.transcript.note(text, "bell", "accent", aloud=not private)
             case SettingsApplied(settings):
                 self.transcript.set_hint(how_to_ask(settings.voice))
+            case CrewChanged() if self._personas != (personas := (event.personas, event.persona)):
+                self._personas = personas
+                self._persona.clear()
+                for name in ("", *event.personas):
+                    self._persona.addItem(name[:30] or "No persona", name)
+                self._persona.setCurrentIndex(self._persona.findData(event.persona))
             case Status(state):
                 self._stop.setVisible(state in (State.LISTENING, State.THINKING, State.SPEAKING))
                 self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)
+
+    def _switch_persona(self) -> None:
+        meaning = Match("persona", {"action": "switch", "name": (name := self._persona.currentData())})
+        self._personas = ()  # It is drawn again from what really holds.
+        self._seat.do(lambda assistant: assistant.ask(f"Switch to {name or 'no persona'}", Origin.CHAT, meaning))
+
+    def _ask(self, text: str) -> None:
+        self._seat.do(lambda assistant: assistant.ask(text, Origin.CHAT))
+
+    def _complain(self, problem: str) -> None:
+        self.transcript.note(problem, "warning", "danger")
 
     def _order(self, request: str, action: str) -> None:
         self._input.setFocus()
@@ -167,8 +208,8 @@ class ChatPage(QWidget):
     def _submit(self) -> None:
         text = self._request()
         if len(text) > MAX_REQUEST:
-            self.transcript.note(f"That is over {MAX_REQUEST:,} characters. Shorten it.", "warning", "danger")
+            self._complain(f"That is over {MAX_REQUEST:,} characters. Shorten it.")
         elif text:
             self._input.clear()
             self._attached.clear()
-            self._seat.do(lambda assistant: assistant.ask(text, Origin.CHAT))
+            self._ask(text)

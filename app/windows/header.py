@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from agents.schedule.wording import listed
 from app.assistant.events import Event, SettingsApplied, State, Status
 from app.install.wake import phrase_of
 from app.seat_thread import SeatThread
@@ -73,7 +74,8 @@ class Header(QWidget):
             State.LISTENING: "Go ahead",
             State.MUTED: "The microphone is closed. You can still type" if status.muted else "You can still type",
         }
-        remote = " · Requests go to another computer" if status.remote else ""
+        others = f" · Text for {listed([each.title() for each in status.remote_roles])} goes to another computer"
+        remote = " · Requests go to another computer" if status.remote else others * bool(status.remote_roles)
         self._icon.setPixmap(state_icon(status.state).pixmap(QSize(32, 32)))
         self._state.setText(state_text(status))
         self._hint.setText(hints.get(status.state, "Say “stop” or press Esc") + remote)

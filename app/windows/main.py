@@ -10,6 +10,7 @@ from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Statu
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.activity import ActivityPage
+from app.windows.agents import AgentsPage
 from app.windows.calendar import CalendarPage
 from app.windows.chat import ChatPage
 from app.windows.contacts import ContactsPage
@@ -37,11 +38,11 @@ class MainWindow(QWidget):
         super().__init__()
         self.setWindowTitle("Warden")
         self.resize(940, 740)
-        self.setMinimumSize(720, 500)
+        self.setMinimumSize(720, 530)
         self._theme = theme
         self._seat = seat
         self._status = Status()
-        self.chat = ChatPage(theme, seat)
+        self.chat = ChatPage(theme, seat, home)
         self.inbox = InboxPage(theme, seat, self._count)
         self.schedule = SchedulePage(theme, seat, home)
         self.activity = ActivityPage(theme, seat)
@@ -52,7 +53,7 @@ class MainWindow(QWidget):
         self._tabs: dict[Tabbed, QToolButton] = {}
         rail = boxed(tabs := column(spacing=1, margin=8))
         groups: tuple[list[tuple[Tabbed, str]], ...] = (
-            [(self.chat, "Chat"), (self.inbox, "Inbox")],
+            [(self.chat, "Chat"), (self.inbox, "Inbox"), (AgentsPage(theme, seat), "Agents")],
             [
                 (CalendarPage(seat), "Calendar"),
                 (MailPage(theme, seat, home), "Mail"),

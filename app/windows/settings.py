@@ -19,16 +19,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app import wiring
 from app.assistant.events import Event, SettingsApplied
 from app.errors import WardenError
 from app.install.chat_model import Library
 from app.install.speech import VOICES, WHISPER_SIZES
 from app.install.wake import known_words
+from app.models import ollama_url
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.seat_thread import SeatThread
-from app.settings import Settings, Value, declared
+from app.settings import ROLES, Settings, Value, declared
 from app.windows.accounts import AccountsCard
 from app.windows.job import Job
 from app.windows.parts import Scrolling, announce, boxed, column, label, row
@@ -40,7 +40,7 @@ from voice.errors import VoiceError
 from voice.languages import LANGUAGES
 
 _EDITOR_WIDTH = 230
-_WHEN_EMPTY = {"models.judge": "None"}
+_WHEN_EMPTY = {"models.judge": "None", "models.verdict": "None"}
 
 
 class SettingsPage(Scrolling):
@@ -62,6 +62,8 @@ class SettingsPage(Scrolling):
         cards: dict[str, QVBoxLayout] = {}
         for key, field in declared().items():
             section = key.partition(".")[0]
+            if section in ROLES:  # These are on the Agents page.
+                continue
             if section not in cards:
                 cards[section] = column(spacing=14, margin=14)
                 page.addSpacing(4)
@@ -154,7 +156,7 @@ class SettingsPage(Scrolling):
 
     def _make_suggesters(self) -> dict[str, Callable[[], list[str]]]:
         def models() -> list[str]:
-            return Library(wiring.ollama_url(self._settings), self._home.cache).names()
+            return Library(ollama_url(self._settings), self._home.cache).names()
 
         return {
             "voice.wake_word": lambda: sorted(known_words(self._home.cache)),
@@ -166,6 +168,7 @@ class SettingsPage(Scrolling):
             "models.seat": models,
             "models.vision": lambda: ["", *models()],
             "models.judge": lambda: ["", *models()],
+            "models.verdict": lambda: ["", *models()],
         }
 
     def _suggestions(self) -> dict[str, list[str]]:

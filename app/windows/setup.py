@@ -13,6 +13,7 @@ from app.errors import NotFoundError
 from app.install import chat_model, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.speech import SpeechModels
+from app.models import ollama_url
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings import Settings
@@ -126,7 +127,7 @@ class SetupPage(Scrolling):
             return
 
         def find(report: Report) -> list[str] | None:
-            url = wiring.ollama_url(settings)
+            url = ollama_url(settings)
             if install:
                 ollama_server.install(ollama_server.release(), self._home, report)
             try:
@@ -148,7 +149,7 @@ class SetupPage(Scrolling):
         if names is None:
             self._ollama.trouble("It isn't installed. Warden can download it (1 to 2 GB) into your own folders.")
             return
-        self._ollama.done(f"Running at {wiring.ollama_url(settings)}.")
+        self._ollama.done(f"Running at {ollama_url(settings)}.")
         offer, current = chat_model.fitting(chat_model.memory()), settings.models.seat.removesuffix(":latest")
         self._picker.setEnabled(True)
         self._choice.clear()
@@ -177,7 +178,7 @@ class SetupPage(Scrolling):
         source = self._choice.itemData(self._choice.findText(text, Qt.MatchFlag.MatchExactly)) or text
 
         def get(report: Report) -> tuple[str, float]:
-            name = chat_model.Library(wiring.ollama_url(settings), self._home.cache).obtain(source, report)
+            name = chat_model.Library(ollama_url(settings), self._home.cache).obtain(source, report)
             report(Progress(f"Timing {name}"))
             self._seat.do(lambda assistant: assistant.configure("models.seat", name))
             model = wiring.model_for(settings.changed("models.seat", name), resident=True)

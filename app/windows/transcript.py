@@ -18,7 +18,11 @@ from app.windows.receipt import MOST_SHOWN, CallLine, FileCard, breakable
 from app.windows.theme import Theme
 
 MAX_ENTRIES = 200
-_SENDERS = {Origin.VOICE: ("Heard", "microphone"), Origin.SCHEDULER: ("Scheduler", "waiting")}
+_SENDERS = {
+    Origin.VOICE: ("Heard", "microphone"),
+    Origin.SCHEDULER: ("Scheduler", "waiting"),
+    Origin.CREW: ("Crew", "agents"),
+}
 
 
 class _Request(QWidget):
@@ -28,7 +32,7 @@ class _Request(QWidget):
         who, icon = _SENDERS.get(origin, ("You", ""))
         self._bubble.setAccessibleName(f"{who}: {text[:MOST_SHOWN]}")
         heard = [picture(theme, icon, "dim", 16)] if icon else []
-        if origin is Origin.SCHEDULER:
+        if origin in (Origin.SCHEDULER, Origin.CREW):
             heard.append(name := label(who, "dim"))
             name.setWordWrap(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -76,7 +80,8 @@ class Transcript(Scrolling):
         self._welcome.show()
         for message in messages[-MAX_ENTRIES:]:
             if message.role == "user" and message.text:
-                self.request(message.text, Origin.SCHEDULER if message.scheduled else Origin.CHAT)
+                sender = Origin.CREW if message.from_crew else Origin.SCHEDULER
+                self.request(message.text, sender if message.scheduled else Origin.CHAT)
             elif message.receipt:
                 self.call_ended(message.receipt, announced=False)
             elif message.text:

@@ -49,16 +49,28 @@ class ScriptedModel(_Server):
         self.shown = {"capabilities": ["completion", "tools"], "model_info": {"x.context_length": 32768}}
         self.replies = []
         self.requests = []
+        self.scripts = {}
+        self.loaded = True
         self.warmed = 0
         self.hung_up = threading.Event()
 
     def will(self, *replies):
         self.replies += [reply if isinstance(reply, list) else [reply] for reply in replies]
 
+    def will_as(self, words, *replies):
+        """For the requests whose first message has `words`. A reply may be an Event, which is waited for first."""
+        self.scripts.setdefault(words, []).extend(
+            reply if isinstance(reply, list) else [reply] for reply in replies
+        )
+
+    def asked(self, words):
+        return [each for each in self.requests if words in each["messages"][0]["content"]]
+
     def handle(self, handler):
         body = json.loads(handler.rfile.read(int(handler.headers.get("content-length", 0))) or "{}")
         if handler.path != "/api/chat":
             answers = {"/api/show": self.shown, "/api/tags": {"models": [{"model": "gemma4:e4b"}]}}
+            answers["/api/ps"] = {"models": [{"name": "gemma4:e4b"}] * self.loaded}
             return _send(handler, answers.get(handler.path, {"version": "0.0.0"}))
         if body["options"]["num_predict"] == 1:
             self.warmed += 1
@@ -66,7 +78,12 @@ class ScriptedModel(_Server):
         self.requests.append(body)
         handler.send_response(200)
         handler.end_headers()
-        for piece in self.replies.pop(0) if self.replies else ["Nothing was scripted."]:
+        first = body["messages"][0]["content"]
+        replies = next((each for words, each in self.scripts.items() if words in first), self.replies)
+        for piece in replies.pop(0) if replies else ["Nothing was scripted."]:
+            if isinstance(piece, threading.Event):
+                piece.wait(30)
+                continue
             if piece is CUT:
                 return None
             if piece is HANG:

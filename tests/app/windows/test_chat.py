@@ -14,10 +14,12 @@ def press(page, name):
     next(each for each in page.findChildren(QPushButton) if each.accessibleName() == name).click()
 
 
-def test_a_dropped_file_goes_with_the_request_and_one_that_is_handed_back_opens(qtbot, qapp, tmp_path, monkeypatch):
+def test_a_dropped_file_goes_with_the_request_and_one_that_is_handed_back_opens(
+    qtbot, qapp, tmp_path, monkeypatch, home
+):
     seat, assistant, opened = Mock(), Mock(), []
     monkeypatch.setattr("app.windows.receipt.QDesktopServices", Mock(openUrl=opened.append))
-    qtbot.addWidget(page := ChatPage(Theme(qapp), seat))
+    qtbot.addWidget(page := ChatPage(Theme(qapp), seat, home))
     data = QMimeData()
     data.setUrls(
         [QUrl.fromLocalFile(tmp_path / "a b.pdf"), QUrl.fromLocalFile("/c.txt"), QUrl("https://example.org")]

@@ -1,0 +1,1 @@
+"""Specialists, and the jobs that they do in the background."""

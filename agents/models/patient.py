@@ -1,0 +1,40 @@
+import contextlib
+from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
+from typing import Any, TypeVar
+
+from agents.models.floor import Floor
+from agents.models.messages import Message, Piece, ToolSpec
+from agents.models.served import ServedModel
+
+T = TypeVar("T")
+
+
+class Patient:
+    """A model for the background. Its reply comes whole, since it may have to be asked for twice."""
+
+    def __init__(self, current: Callable[[], ServedModel], floor: Floor) -> None:
+        """`current` is asked each time, so that a change of settings holds for a job under way."""
+        self._current = current
+        self._floor = floor
+
+    async def context_size(self) -> int:
+        return await self._current().context_size()
+
+    async def chat(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> AsyncGenerator[Piece, None]:
+        async def whole() -> list[Piece]:
+            async with contextlib.aclosing(self._current().chat(messages, tools)) as stream:
+                return [piece async for piece in stream]
+
+        for piece in await self._politely(whole):
+            yield piece
+
+    async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
+        await self._politely(lambda: self._current().warm(messages, tools))
+
+    async def answer(
+        self, question: str, *, schema: object = None, head: Message | None = None, tools: Sequence[ToolSpec] = ()
+    ) -> str:
+        return await self._politely(lambda: self._current().answer(question, schema=schema, head=head, tools=tools))
+
+    async def _politely(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        return await self._floor.when_free(self._current().choice.url, work)

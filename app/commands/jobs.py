@@ -1,0 +1,29 @@
+import argparse
+import asyncio
+import contextlib
+from dataclasses import asdict
+from functools import partial
+
+from agents.crew import jobs, wording
+from agents.store import Store
+from app.commands.terminal import put
+from app.errors import NotFoundError
+from app.paths import Home
+
+_FIELDS = ("id", "role", "status", "brief", "report", "problem", "deeds")
+
+
+def run(args: argparse.Namespace, home: Home) -> None:
+    async def show(store: Store) -> None:
+        found = await store.run(lambda db: jobs.select(db, "id = coalesce(?, id)", args.id))
+        if args.id and not found:
+            raise NotFoundError(f"There is no job {args.id}.")
+        for job in found:
+            log = await store.run(partial(jobs.log, job.id, 1000))
+            line = f"{job.id:4}  {job.name:8} {job.status:8} {' '.join(job.brief.split())[:80]}"
+            record = {name: asdict(job)[name] for name in _FIELDS} | {"log": log}
+            put(args, record, "\n".join([*log, wording.result(job)]) if args.id else line)
+
+    home.create()
+    with contextlib.closing(Store(home.database)) as store:
+        asyncio.run(show(store))
