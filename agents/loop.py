@@ -108,14 +108,14 @@ class Loop:
         return receipts
 
     async def warm(self) -> None:
-        await self.model.warm(*await self._between_turns())
+        await self.model.warm(*await self.between_turns())
 
     async def aside(self, question: str, schema: dict[str, Any]) -> str:
         """One question outside the conversation. It opens as a turn's prompt does, so that much stays cached."""
-        (head, *_), tools = await self._between_turns()
+        (head, *_), tools = await self.between_turns()
         return await self.model.answer(question, schema=schema, head=head, tools=tools)
 
-    async def _between_turns(self) -> tuple[list[Message], Sequence[ToolSpec]]:
+    async def between_turns(self) -> tuple[list[Message], Sequence[ToolSpec]]:
         return self._context.prompt(self.prompt, await self.model.context_size(), None)
 
     def _answer(self, turn: Turn, draft: Draft) -> None:

@@ -25,6 +25,7 @@ from agents.crew.sentry import SENTRY, Sentry
 from agents.crew.worker import Workshop
 from agents.desktop.session import Session
 from agents.disk.changes import Changes
+from agents.errors import ModelError
 from agents.events import Answer, CallOutput, Origin, SeatEvent
 from agents.gate.approval import Approver
 from agents.gate.audit import Audit
@@ -41,6 +42,7 @@ from agents.memory.memory import Memory
 from agents.memory.search import Search
 from agents.models.advisers import Advisers
 from agents.models.floor import Floor
+from agents.models.messages import Message
 from agents.models.patient import Patient
 from agents.models.served import ServedModel
 from agents.models.servers import ServerKeys, served
@@ -233,9 +235,21 @@ class Core:
         def judge() -> Patient | None:
             return model(VERDICT) if VERDICT in self.models else None
 
+        async def make_room(role: str, start: Message) -> None:
+            async def beside() -> None:
+                await seat.warm_beside(*await self.seat.loop.between_turns(), start)
+
+            seat, own = self.model, self.models[role].choice
+            first = sum(bool(run.turns) for run in self.crew.runs.values()) == 0
+            if first and not seat.remote and (own.url, own.name) == (seat.choice.url, seat.choice.name):
+                try:
+                    await floor.when_free(own.url, beside)
+                except* ModelError:
+                    pass  # The job's own first call says so.
+
         prompts = resources.text("prompts/job.md"), resources.text("prompts/verdict.md")
         workshop = Workshop(
-            kit, model, judge, self.consent, self.audit, self.journal, prompts, self._places.resolve, now
+            kit, model, judge, self.consent, self.audit, self.journal, prompts, self._places.resolve, now, make_room
         )
         crew = Crew(self.store, roles, workshop, self._places, now)
         crew.routines[SENTRY] = self.sentry = Sentry(

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -78,9 +78,12 @@ class Workshop:
     """For every job, and for the verdict."""
     resolve: Callable[[str], Path]
     now: Callable[[], datetime]
+    make_room: Callable[[str, Message], Awaitable[None]]
+    """In the server's cache, for a role's prompts, which all start as that message does."""
 
     async def work(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
         """The report, and what is wrong with it."""
+        await self.make_room(role.key, Message("system", self.prompts[0]))
         if role.members:
             report, fault = await self._deliberate(role, run)
         else:

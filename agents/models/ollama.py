@@ -4,18 +4,22 @@ Chat requests go out through httpx, because the `ollama` package drops parts of 
 and `truncate`.
 """
 
+import asyncio
 import base64
 import contextlib
 import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import httpx
 
 from agents.errors import ModelError
 from agents.models.budget import answer_room
-from agents.models.messages import Message, Piece, Thought
+from agents.models.messages import Message, Piece, Thought, ToolSpec
 from agents.models.served import ModelChoice, Profile, Request, ServedModel, call_of, tool_json
+
+_BUSY_TOKENS = 24
 
 
 def profile_of(shown: dict[str, Any], choice: ModelChoice) -> Profile:
@@ -40,6 +44,19 @@ class OllamaModel(ServedModel):
             }
             return self.choice.name.removesuffix(":latest").casefold() in loaded
         return True
+
+    async def warm_beside(self, messages: Sequence[Message], tools: Sequence[ToolSpec], other: Message) -> None:
+        """Ollama gives a prompt the free slot that shares most of its start, however little: never an empty one.
+
+        So the slot that has `messages` is kept busy while `other` arrives.
+        """
+        request = await self._request([*messages, Message("user", "Count to twenty.")], tools)
+        async with (
+            asyncio.TaskGroup() as group,
+            contextlib.aclosing(self._pieces(replace(request, most=_BUSY_TOKENS))) as busy,
+        ):
+            await anext(busy, None)
+            await asyncio.wait([group.create_task(self.warm([other], ()))], timeout=0.3)
 
     async def close(self, *, let_go: bool = True) -> None:
         if self._http and let_go and self._used and self.choice.keep_alive_minutes < 0:

@@ -132,6 +132,10 @@ class ServedModel(ABC):
         async for _ in self._pieces(replace(await self._request([*messages, Message("user", ".")], tools), most=1)):
             pass
 
+    async def warm_beside(self, messages: Sequence[Message], tools: Sequence[ToolSpec], other: Message) -> None:
+        """Have `other` read into a second cache slot, if the server has one and needs the help."""
+        return
+
     async def close(self, *, let_go: bool = True) -> None:
         """`let_go` also unloads a model that was being kept for good."""
         if self._http is not None:

@@ -51,8 +51,7 @@ def start(url: str, home: Home) -> subprocess.Popen[bytes] | None:
     with log.open("wb") as output:
         server = subprocess.Popen(
             [executable, "serve"],
-            # Given several cache slots, this keeps a job's prompt out of the conversation's.
-            env={"OLLAMA_MULTIUSER_CACHE": "1"} | os.environ | {"OLLAMA_HOST": urlsplit(url).netloc},
+            env=os.environ | {"OLLAMA_HOST": urlsplit(url).netloc},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

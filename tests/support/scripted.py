@@ -72,7 +72,7 @@ class ScriptedModel(_Server):
             answers = {"/api/show": self.shown, "/api/tags": {"models": [{"model": "gemma4:e4b"}]}}
             answers["/api/ps"] = {"models": [{"name": "gemma4:e4b"}] * self.loaded}
             return _send(handler, answers.get(handler.path, {"version": "0.0.0"}))
-        if body["options"]["num_predict"] == 1:
+        if body["options"]["num_predict"] < 30:
             self.warmed += 1
             return _send(handler, {"done": True})
         self.requests.append(body)
