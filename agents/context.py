@@ -29,7 +29,10 @@ class Context:
         self._briefing = briefing
         self._memory = ""
         self._first_turn = self._first_with_background = self._first_whole = 0
-        self._size = 0
+        self._size = self._compactions = 0
+        self._taken_for: tuple[int | None, int] = None, 0
+        self.sources: list[str] = []
+        """Of the strangers' text in the last prompt that no call brought."""
 
     @property
     def first_turn(self) -> int:
@@ -44,6 +47,7 @@ class Context:
         in_hand = turns.pop(number) if number else ()
 
         def compact(for_words: str) -> None:
+            self._compactions += 1
             self._size, self._memory = size, self._briefing.copy(size)
             self._first_with_background = max(turns, default=0) + 1
             self._first_whole = min(list(turns)[-_KEPT_WHOLE:], default=0)
@@ -58,7 +62,10 @@ class Context:
 
         if size != self._size or self._briefing.stale:
             compact("")
-        self.toolbox.take_up(in_hand[0].text if in_hand else "")
+        if self._taken_for != (number, self._compactions):
+            # Once a turn, or a tool that the model went and found could be pushed out again.
+            self.toolbox.take_up(in_hand[0].text if in_hand else "", in_hand[0].tools if in_hand else ())
+            self._taken_for = number, self._compactions
         if room() < size // 8:  # So many tools have joined that they crowd the conversation out.
             compact(recent)
         if budget.cost([*in_hand, *(message for turn in earlier().values() for message in turn)]) > room():
@@ -70,6 +77,7 @@ class Context:
         kept = earlier()
         read = (*(message for each in kept for message in turns[each]), *in_hand)
         self.receipts = [message.receipt for message in read if message.receipt]
+        self.sources = [message.source for message in read if message.role == "user" and message.source]
         messages = [message for turn in kept.values() for message in turn]
         return [Message("system", system + self._memory), *messages, *in_hand], self.toolbox.shown
 

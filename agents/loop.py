@@ -34,6 +34,7 @@ class Record(Protocol):
 class Prompter(Protocol):
     toolbox: Toolbox
     receipts: list[Receipt]
+    sources: list[str]
 
     @property
     def first_turn(self) -> int: ...
@@ -160,7 +161,7 @@ class Loop:
         raise ContextFullError
 
     async def _listen(self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec]) -> Draft:
-        turn.read = self._context.receipts
+        turn.read, turn.background = self._context.receipts, self._context.sources
         # After a call that came to nothing, the reply is read whole before any of it is given out.
         held = accounts.left_undone(turn.receipts) is not None
         honesty = Honesty(turn.text, turn.receipts, turn.read)

@@ -167,4 +167,7 @@ MIGRATIONS = (
     CREATE TABLE baseline (kind TEXT, key TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;
     ALTER TABLE undo ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;
     """,
+    """
+    CREATE TABLE choices (kind TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, name)) WITHOUT ROWID;
+    """,
 )

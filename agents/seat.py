@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 
@@ -30,6 +30,10 @@ ANSWER_WITHIN = 60
 log = logging.getLogger(__name__)
 
 
+async def _as_it_is(request: Message) -> Message:
+    return request
+
+
 class Seat:
     def __init__(
         self,
@@ -47,6 +51,8 @@ class Seat:
         self.rings_until = 0.0
         """The timestamp until which "stop the alarm" means the one that rings."""
         self.floor = floor
+        self.enrich: Callable[[Message], Awaitable[Message]] = _as_it_is
+        """Gets each request that goes to the model, for the extensions to add to."""
         self._gate = gate
         self._memory = memory
         self._history = memory.history
@@ -171,7 +177,7 @@ class Seat:
             return
         if match is None:
             background = await self._memory.recall(request.text, self.loop.first_shown)
-            self._history.add(turn.number, [replace(request, background=background)])
+            self._history.add(turn.number, [await self.enrich(replace(request, background=background))])
             await self._converse(turn)
             return
         self._history.add(turn.number, [request])

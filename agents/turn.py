@@ -46,6 +46,8 @@ class Turn:
         self.receipts: list[Receipt] = []
         self.read: list[Receipt] = []
         """The results that are in the model's prompt, earlier turns' too."""
+        self.background: list[str] = []
+        """The sources of what else a stranger wrote there."""
         self.error = ""
         self.errand = errand
         self.gave_way = False
@@ -73,7 +75,7 @@ class Turn:
     @property
     def sources(self) -> tuple[str, ...]:
         read = (each.source for each in (*self.read, *self.receipts) if each.source)
-        return tuple(dict.fromkeys([*(self.errand.sources if self.errand else ()), *read]))
+        return tuple(dict.fromkeys([*(self.errand.sources if self.errand else ()), *self.background, *read]))
 
     def cancel(self) -> None:
         if self.task and not self._stopped:

@@ -81,7 +81,18 @@ def parser() -> argparse.ArgumentParser:
     grants.add_argument("id", nargs="?", type=_count, metavar="ID", help="the one to revoke; without it, all")
     jobs = add("jobs", "jobs:run", "list the specialists' jobs, or show one's log and result")
     jobs.add_argument("id", nargs="?", type=_count, metavar="ID")
-    add("tools", "tools:run", "list the tools")
+    tools = add("tools", "tools:run", "list or run this project's tools; where it has none, list Warden's")
+    modes = tools.add_mutually_exclusive_group()
+    for mode, text in (
+        ("init", "write templates, overwriting nothing"),
+        ("check", "check the index, roles, replacements, skill and probes"),
+        ("skill", "write the project-tools skill"),
+        ("usage", "say from the audit trail which are used, and which are missing"),
+        ("builtin", "list Warden's own tools"),
+    ):
+        modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=text)
+    tools.add_argument("--since", type=_day, metavar="DATE", help="with --usage")
+    tools.add_argument("words", nargs=argparse.REMAINDER, metavar="NAME|ROLE ARGS")
     memory = add("memory", "memory", "add to, search, export or import memory")
     actions = memory.add_subparsers(required=True, metavar="ACTION")
     add("add", "memory:add", "store each line of standard input as it is", actions)

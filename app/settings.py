@@ -1,6 +1,7 @@
 """Every setting, declared once. The file's comments and the Settings page are made from this."""
 
 import os
+import re
 from difflib import get_close_matches
 from typing import Any, Literal
 
@@ -237,11 +238,35 @@ class DaySettings(_Section):
     )
 
 
+class WebSettings(_Section):
+    searxng: str = Field(
+        default="", title="SearXNG server", description="Its address. Empty searches with DuckDuckGo."
+    )
+    browser: Literal["hidden", "shown", "own"] = Field(
+        default="hidden",
+        title="Browser",
+        description="Warden’s own profile, hidden or shown; or your own browser, through the Playwright Extension.",
+    )
+    private_sites: str = Field(
+        default="",
+        title="Private sites",
+        description="Hosts on your own network that Warden may visit without asking, with commas between.",
+    )
+
+    @field_validator("searxng")
+    @classmethod
+    def _address(cls, value: str) -> str:
+        if value and not re.fullmatch(r"https?://[^\s/@]+(?:/\S*)?", value):
+            raise ValueError("use an address such as http://localhost:8888")
+        return value
+
+
 class Settings(_Section):
     voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Voice")
     models: ModelSettings = Field(default_factory=ModelSettings, title="Model")
     memory: MemorySettings = Field(default_factory=MemorySettings, title="Memory")
     day: DaySettings = Field(default_factory=DaySettings, title="Calendar and notes")
+    web: WebSettings = Field(default_factory=WebSettings, title="Web")
     app: AppSettings = Field(default_factory=AppSettings, title="Assistant")
     iris: RoleSettings = Field(default_factory=RoleSettings)
     vulkan: RoleSettings = Field(default_factory=RoleSettings)

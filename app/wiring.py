@@ -26,7 +26,7 @@ from agents.crew.worker import Workshop
 from agents.desktop.session import Session
 from agents.disk.changes import Changes
 from agents.errors import ModelError
-from agents.events import Answer, CallOutput, Origin, SeatEvent
+from agents.events import Answer, CallEnded, CallOutput, Origin, SeatEvent, TurnStarted
 from agents.gate.approval import Approver
 from agents.gate.audit import Audit
 from agents.gate.consent import Consent
@@ -47,6 +47,7 @@ from agents.models.patient import Patient
 from agents.models.served import ServedModel
 from agents.models.servers import ServerKeys, served
 from agents.personas import Personas
+from agents.ranking import Ranker
 from agents.reflex.match import Match
 from agents.sandbox.runner import Runner
 from agents.schedule.entries import Entries
@@ -79,6 +80,7 @@ from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
 from app.day import Day
 from app.errors import WardenError
+from app.extensions import Extensions
 from app.install.understanding import Understanding
 from app.models import SEAT, VERDICT, Models, choices
 from app.paths import Home
@@ -113,17 +115,23 @@ class Core:
         self, home: Home, settings: Settings, approver: Approver, emit: Callable[[SeatEvent], None], resident: bool
     ) -> None:
         store, spool, roles = Store(home.database), Spool(), roles_in(resources.text("roles.toml"))
-        self.settings, self.keys, self._places = settings, ServerKeys(home.bus_name), places_for(home)
+        self.settings, self.keys, self._places = (
+            settings,
+            ServerKeys(home.bus_name),
+            replace(places_for(home), jobs_run=lambda: bool(self.crew.runs)),
+        )
         strict = frozenset(key for key, role in roles.items() if role.strict)
         self.models = Models(settings, self.keys, strict, resident=resident)
-        self.store, self.bus, self.toolbox = store, Bus(), Toolbox()
+        self.understanding = Understanding(home.cache)
+        self._ranker = Ranker(self.understanding.embedder)
+        self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
         self.timers, self.entries, self.history = Timers(store, now), Entries(store, now), History(store)
         self.audit, self.journal, self.changes = Audit(store, now), Journal(store, now), Changes(home.data / "undo")
         self.consent = Consent(approver, self.audit)
         self.desktop = Session(self.bus, self.consent.is_asking)
         self.runner = Runner(self._places.secrets, lambda text: emit(CallOutput(text)))
         self._advisers = Advisers(lambda: self.model, resources.text("prompts/judge.md"))
-        self.understanding = Understanding(home.cache)
+        self.extensions = Extensions(home, store, self.toolbox, self._ranker, self._advisers)
         prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
         search = Search(store, self.understanding.embedder)
         self.memory = Memory(store, self.history, search, home.workspace, prompts, now, self.audit.masked, emit)
@@ -141,10 +149,20 @@ class Core:
         self.tools = (*doers[:4], UndoTool(self.journal, doers), *doers[4:])
         self.toolbox.stock([tool.spec() for tool in self.tools])
         self.gate = Gate(self.tools, self.consent, self.audit, self.journal, spool)
+
+        def follow(event: SeatEvent) -> None:
+            trail = self.extensions.web.trail
+            if isinstance(event, TurnStarted) and event.origin is not Origin.CREW:
+                trail.said(event.text)
+            elif isinstance(event, CallEnded) and event.receipt.call.tool == "email":
+                trail.read(event.receipt.result * (event.receipt.outcome is Outcome.OK))
+            emit(event)
+
         context = Context(self.history, self.toolbox, self.memory.briefing)
         loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
         reflexes = templates_for(settings.voice.language, home, self._zones, self._applications)
-        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, now, emit)
+        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, now, follow)
+        self.seat.enrich, self.gate.added = self.extensions.enrich, lambda: self.extensions.hub.tools
         self.runs, self.inbox = Runs(self.firings, self._heartbeat, self.seat, now), Inbox(self.crew, self.seat)
         self._take_up(settings)
 
@@ -164,6 +182,8 @@ class Core:
 
     async def apply(self, settings: Settings) -> None:
         """Take up changed settings. A turn under way on another model is stopped."""
+        if self.extensions.take_up(settings.web):
+            await self.extensions.close_browser()
         self._take_up(settings)
         old = self.models.renew(settings)
         if SEAT in old:
@@ -192,6 +212,7 @@ class Core:
     async def close(self) -> None:
         await self.seat.close()
         await self.crew.close()
+        await self.extensions.close()
         await self.models.close()
         await asyncio.to_thread(self.runner.close)
         self.desktop.accessibility.close()
@@ -202,10 +223,12 @@ class Core:
         """Those that the seat and the specialists have alike, the most used first."""
         places, changes = self._places, self.changes
         todo, calendar, email, *rarer = self.day.tools()
+        web, *rarest = self.extensions.tools(places, runner)
         return (
             ShellTool(places, runner, lambda: changes.revision),
             FileTool(places, changes),
             MoreTool(toolbox, spool),
+            web,
             ClockTool(now, self._zones),
             TimerTool(self.timers),
             AlarmTool(self.entries, is_silent),
@@ -214,13 +237,14 @@ class Core:
             MemoryTool(self.memory),
             AppTool(self._applications, places),
             VolumeTool(),
-            MediaTool(self.bus),
+            MediaTool(self.bus, self.extensions.web),
             calendar,
             email,
             DocumentTool(places, changes, self._advisers),
             DesktopTool(self.desktop, self._advisers, places, changes),
             PlanTool(places, self._advisers.objection),
             *rarer,
+            *rarest,
         )
 
     def _crew(self, roles: dict[str, Role], floor: Floor) -> Crew:
@@ -249,7 +273,18 @@ class Core:
 
         prompts = resources.text("prompts/job.md"), resources.text("prompts/verdict.md")
         workshop = Workshop(
-            kit, model, judge, self.consent, self.audit, self.journal, prompts, self._places.resolve, now, make_room
+            kit,
+            model,
+            judge,
+            self.consent,
+            self.audit,
+            self.journal,
+            prompts,
+            self._places.resolve,
+            now,
+            lambda: self.extensions.hub.tools,
+            self._ranker,
+            make_room,
         )
         crew = Crew(self.store, roles, workshop, self._places, now)
         crew.routines[SENTRY] = self.sentry = Sentry(
@@ -267,6 +302,7 @@ class Core:
         self._adopt(self._persona_text)
         self._advisers.vision, self._advisers.judge = settings.models.vision, settings.models.judge
         self.day.take_up(settings.day)
+        self.extensions.take_up(settings.web)
         self._keep_days = settings.app.keep_days
         self.memory.idle_minutes = settings.memory.idle_minutes
         self.memory.fit(settings.models.context)

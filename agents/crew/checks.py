@@ -41,12 +41,12 @@ def fault_of(role: Role, brief: str, turn: Turn) -> Fault | None:
         return None
     # A failing command may be the very finding that was asked for.
     asks_for_change = _CHANGES.search(brief) is not None
-    if undone and (asks_for_change or undone.call.tool != "shell"):
+    if undone and (asks_for_change or undone.call.tool not in ("shell", "repo")):
         return (
             f"failed {undone.call.tool}",
             f"This didn't work: {undone.summary}. {(undone.account or undone.result)[:200]}",
         )
-    commands = [each for each in receipts if each.call.tool == "shell"]
+    commands = [each for each in receipts if each.call.tool in ("shell", "repo")]
     edits = [at for at, each in enumerate(receipts) if each.call.tool == "file" and each.undo]
     checked = (
         commands

@@ -17,6 +17,7 @@ class Desk:
     def __init__(self, toolbox: Toolbox, brief: Message) -> None:
         self.toolbox = toolbox
         self.receipts: list[Receipt] = []
+        self.sources: list[str] = []
         self._brief = brief
         self._steps: list[Sequence[Message]] = []
         self._folded: list[str] = []
@@ -32,6 +33,7 @@ class Desk:
     ) -> tuple[list[Message], Sequence[ToolSpec]]:
         if not self.toolbox.shown:
             self.toolbox.refill(size, self._brief.text)
+            self.toolbox.take_up(self._brief.text)
         head = Message("system", system)
         room = int(share * budget.prompt_room(size, head, self.toolbox.shown))
         if budget.cost(self._messages()) > room:

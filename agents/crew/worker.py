@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -22,6 +22,7 @@ from agents.gate.journal import Journal
 from agents.gate.spool import Spool
 from agents.loop import Loop
 from agents.models.messages import Message, Model
+from agents.ranking import Ranker
 from agents.schedule.wording import WEEKDAYS
 from agents.toolbox import Toolbox
 from agents.tools.tool import Tool
@@ -78,6 +79,9 @@ class Workshop:
     """For every job, and for the verdict."""
     resolve: Callable[[str], Path]
     now: Callable[[], datetime]
+    added: Callable[[], Mapping[str, Tool[Any]]]
+    """The tools of extensions."""
+    ranker: Ranker
     make_room: Callable[[str, Message], Awaitable[None]]
     """In the server's cache, for a role's prompts, which all start as that message does."""
 
@@ -132,12 +136,15 @@ class Workshop:
 
     @contextlib.contextmanager
     def _loop(self, role: Role, prompt: str, brief: Message) -> Iterator[Loop]:
-        toolbox, spool = Toolbox(fixed=not role.ranked), Spool()
+        toolbox, spool = Toolbox(self.ranker, fixed=not role.ranked), Spool()
         with self.kit(toolbox, spool) as every:
             tools, desk = role.chosen(every), Desk(toolbox, brief)
             # Under a schema the seat's tools wait for a cue. A specialist's are its whole trade.
             toolbox.stock([replace(spec := tool.spec(), cues=spec.cues * role.ranked) for tool in tools])
             gate = Gate(tools, self.consent, self.audit, self.journal, spool, read_only=role.read_only)
+            if role.ranked:
+                gate.added = self.added
+                toolbox.extend([tool.spec() for tool in self.added().values()])
             yield Loop(self.model(role.key), gate, desk, desk, self.audit, f"{self.prompts[0]}{prompt}")
 
     def _follow(self, run: Run, name: str, event: SeatEvent) -> None:

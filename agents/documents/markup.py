@@ -31,14 +31,14 @@ def read_html(path: Path) -> list[Block]:
     if guessed == "cp1252" and (named := EncodingDetector.find_declared_encoding(source, is_html=True)):
         with contextlib.suppress(LookupError, UnicodeError):
             source = source if re.match("utf|iso-8859-1$", named) else path.read_bytes().decode(named)
-    return _blocks(source)
+    return from_html(source)
 
 
 def from_markdown(source: str) -> list[Block]:
-    return _blocks(MarkdownIt("commonmark", {"html": False}).enable("table").render(source))
+    return from_html(MarkdownIt("commonmark", {"html": False}).enable("table").render(source))
 
 
-def _blocks(source: str) -> list[Block]:
+def from_html(source: str) -> list[Block]:
     walk = _Walk()
     walk.visit(BeautifulSoup(source, "lxml"), Span(""), Text([]))
     walk.end(Text([]))

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -54,6 +54,7 @@ class _Passage:
     turn: Witness
     sources: tuple[str, ...]
     approved: Action | None = None
+    tool: Tool[Any] | None = None
     action: Action | None = None
     entry: int | None = None
     running: bool = False
@@ -96,6 +97,8 @@ class Gate:
     ) -> None:
         self.locked = False
         """Whether the screen is locked, so that anyone in the room may be asking."""
+        self.added: Callable[[], Mapping[str, Tool[Any]]] = dict
+        """The tools of extensions, which come and go."""
         self._tools = {tool.name: tool for tool in tools}
         self._consent = consent
         self._audit = audit
@@ -135,7 +138,7 @@ class Gate:
 
     async def _judge(self, passage: _Passage) -> Action:
         call = passage.call
-        tool = self._tools.get(call.tool)
+        tool = passage.tool = self._tools.get(call.tool) or self.added().get(call.tool)
         if tool is None:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
         if self.locked and tool.name not in _WHILE_LOCKED and not passage.unattended:
@@ -153,7 +156,8 @@ class Gate:
             await self._attempt(passage, blocked.action, planned, entry)
 
     async def _attempt(self, passage: _Passage, action: Action, planned: Action, entry: int) -> None:
-        tool = self._tools[passage.call.tool]
+        tool = passage.tool
+        assert tool is not None
         if self._read_only and action.tier is not Tier.READ:
             raise RefusedError("You can only look, and that would do more.")
         if action.tier.asks:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,7 @@ class Places:
     """The names of the files in the workspace that only the memory tool may change."""
     standing: tuple[str, ...] = ()
     """And of those that hold instructions."""
+    jobs_run: Callable[[], bool] = bool
 
     def resolve(self, path: str, *, follow: bool = True) -> Path:
         """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
@@ -74,6 +76,8 @@ class Places:
             raise RefusedError(RECORDS)
         if path in [(self.workspace / name).resolve() for name in self.memory]:
             raise RefusedError(f"{path.name} is Warden's memory. Use the memory tool, or let the user edit it.")
+        if self.jobs_run() and re.search(r"/\.warden(?:/tools(?:/roles\.json)?)?$", str(path)):
+            raise RefusedError("A project's roles can't change while a job runs.")
         parts = (self.settings, self.workspace, *self.code)
         if self.is_own(path) or any(part.resolve().is_relative_to(path) for part in parts):
             return Tier.NEVER_GRANTABLE, "This changes Warden's own code or settings."

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from agents.calls import Outcome, Receipt, Tier
 
-_ANYWHERE = ("shell", "desktop")
+_ANYWHERE = ("shell", "desktop", "browser", "api", "repo")
 """These can do nearly anything, once they have been approved."""
 _TOOLS_FOR = {
     r"timer|countdown": ("timer",),
     r"alarm": ("alarm",),
     r"reminder|heartbeat": ("task",),
     r"volume|sound|microphone|speaker": ("volume",),
-    r"music|song|track|playback": ("media", "app"),
+    r"music|song|track|playback|video": ("media", "app"),
+    r"page|site": ("web", "app"),
     r"list\b|item": ("todo", "file", "document"),
     r"file|folder|director|document|note\b|pdf|report|sheet": ("file", "document", "app", "todo", "note"),
     r"contact|number|address": ("contact",),
@@ -127,6 +128,10 @@ class Claim:
 
     def _is_shown_by(self, receipt: Receipt) -> bool:
         tool, action = receipt.call.tool, str(receipt.call.args.get("action", "last"))
+        if "__" in tool:  # An MCP server's, of which nothing is known.
+            tool, action = "shell", ""
+        if self.verb == "downloaded" and tool == "browser":
+            return bool(receipt.file)
         if tool == "job" and action == "result":  # Its report has been weighed against its own receipts.
             deeds = [each.casefold() for each in re.findall(r"\w+", receipt.result)]
             return self.verb in deeds or (self.verb in ("done", "finished", "completed") and "done" in deeds[:8])
@@ -142,12 +147,18 @@ class Claim:
         fits = not named or tool in (*_ANYWHERE, "undo") or any(tool in tools for tools in named)
         if receipt.tier is Tier.READ or action in ("read", "list", "glob", "grep", "read_clipboard"):
             # A result that itself says so may be passed on, and work that only looks can be "done".
-            told = tool != "email" and re.search(rf"\b{re.escape(self.verb)}\b", receipt.result, re.IGNORECASE)
+            told = tool not in ("email", "web", "browser") and re.search(
+                rf"\b{re.escape(self.verb)}\b", receipt.result, re.IGNORECASE
+            )
             return fits and (
                 bool(told) or self.is_state or self.verb in ("done", "finished", "completed", "opened")
             )
         if tool in _ANYWHERE:
-            return tool == "shell" or action in ("press", "click", "key", "type", "fill") or not self._actions()
+            return (
+                tool in ("shell", "api", "repo")
+                or action in ("press", "click", "key", "type", "fill")
+                or not self._actions()
+            )
         return fits and (not self._actions() or re.match(self._actions(), action) is not None)
 
     def _actions(self) -> str:

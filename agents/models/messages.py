@@ -23,8 +23,10 @@ class Message:
     scheduled: bool = False
     """For a request: it came from the scheduler or the crew, and not from the user."""
     from_crew: bool = False
+    tools: tuple[str, ...] = ()
+    """For a request: those that its background speaks of, which must be on offer."""
     source: str = ""
-    """For a reply: where a stranger's text came from that the model had read."""
+    """Where a stranger's text came from that is in a request's background, or that a reply was made from."""
 
     @property
     def content(self) -> str:

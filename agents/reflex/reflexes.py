@@ -14,6 +14,7 @@ from agents.reflex.frames import Frame, Framer, split_reminder
 from agents.reflex.match import STOP, Match
 from agents.reflex.noting import about_notes, dictated, to_note
 from agents.reflex.planning import about_the_schedule
+from agents.reflex.playing import about_playing
 from agents.reflex.remembering import about_memory, to_remember
 from agents.reflex.rules import Filler, Rule
 from agents.reflex.templates import recognized
@@ -97,6 +98,7 @@ class Reflexes:
         if (
             found := about_the_schedule(words)
             or about_the_crew(words)
+            or about_playing(words, request)
             or about_notes(words, request)
             or about_the_day(words, request, now)
         ):

@@ -61,7 +61,7 @@ class AppTool(Tool[AppArguments]):
             if not terminals:
                 raise ToolError(f"{application.name} needs a terminal, and none is installed.")
             command = (*terminals[0].command, "-e", *command)
-        run = partial(_start, command, application.name, application.folder)
+        run = partial(start_program, command, application.name, application.folder)
         return Action(Tier.REVERSIBLE, f"Open {application.name}", run)
 
     def _plan_path(self, path: Path, name: str) -> Action:
@@ -69,7 +69,7 @@ class AppTool(Tool[AppArguments]):
             raise ToolError(f"I can't find an application, file or folder called {name[:200]}.")
         if not shutil.which("xdg-open"):
             raise ToolError("Opening files needs xdg-open. Install xdg-utils.")
-        run = partial(_start, ("xdg-open", str(path)), path.name or str(path))
+        run = partial(start_program, ("xdg-open", str(path)), path.name or str(path))
         if path.is_dir() or (_is_inert(path) and not self._places.is_secret(path)):
             return Action(Tier.REVERSIBLE, f"Open {path}", run, target=str(path))
         reason = "Opening this kind of file may run a program, reach the network or show a secret."
@@ -91,7 +91,7 @@ def _is_inert(path: Path) -> bool:
     )
 
 
-async def _start(command: Sequence[str], name: str, folder: str = "") -> Result:
+async def start_program(command: Sequence[str], name: str, folder: str = "") -> Result:
     def start() -> int | None:
         process = subprocess.Popen(
             command,

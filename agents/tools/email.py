@@ -1,6 +1,4 @@
 import asyncio
-import itertools
-import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from agents.calls import Tier
 from agents.contacts.book import Book
 from agents.disk.changes import Changes
+from agents.disk.downloads import free_path
 from agents.errors import RefusedError, ToolError
 from agents.gate.places import Places
 from agents.mail import wording
@@ -187,12 +186,7 @@ class EmailTool(Tool[EmailArguments]):
 
     async def _save(self, letter: Letter) -> Result:
         def save(name: str, data: bytes) -> dict[str, Any]:
-            plain = Path(re.sub(r"[^\w .,()+-]", "_", name).strip(". ") or "attachment")
-            stem, ending = plain.stem.encode()[:180].decode(errors="ignore"), plain.suffix[:12]
-            names = (f"{stem}{f' ({count})' * (count > 1)}{ending}" for count in itertools.count(1))
-            return self._changes.write(
-                next(path for each in names if not (path := self._downloads / each).exists()), data
-            )
+            return self._changes.write(free_path(self._downloads, name), data)
 
         if not (files := await self._mailbox.files(letter)):
             raise ToolError("That message has no attachments.")

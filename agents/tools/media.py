@@ -1,21 +1,30 @@
 import asyncio
+import contextlib
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
+from pydantic import Field
+
 from agents.bus import PROPERTIES, Bus, BusError
 from agents.calls import Tier
 from agents.errors import ToolError
-from agents.tools.tool import Action, Arguments, Caller, Result, Tool
+from agents.schedule.wording import duration_text
+from agents.tools.app import start_program
+from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool, needed
+from agents.web.web import Web
 
 _PREFIX = "org.mpris.MediaPlayer2."
 _PATH = "/org/mpris/MediaPlayer2"
 _PLAYER = "org.mpris.MediaPlayer2.Player"
 _SETTLE_SECONDS = 2.0
+START_SECONDS = 8
 
 
 class MediaArguments(Arguments):
-    action: Literal["play", "pause", "next", "previous", "status"]
+    action: Literal["play", "pause", "next", "previous", "status", "seek", "youtube"]
+    seconds: int = Field(default=0, ge=-86400, le=86400, description="seek: negative goes back")
+    query: str = Field(default="", max_length=300, description="youtube: what to play")
 
 
 @dataclass(frozen=True)
@@ -29,11 +38,13 @@ class _Player:
 
 class MediaTool(Tool[MediaArguments]):
     name = "media"
-    description = "Control the music or video player that is open."
-    cues = r"music|song|track|play|pause|resume|skip|video|podcast|listening"
+    description = "Control the music or video player that is open, or play from YouTube."
+    cues = r"music|song|track|play|pause|resume|skip|video|podcast|listening|youtube|rewind"
+    time_limit = 60
     arguments = MediaArguments
 
-    def __init__(self, bus: Bus) -> None:
+    def __init__(self, bus: Bus, web: Web) -> None:
+        self._web = web
         self._bus = bus
         self._last = ""
 
@@ -45,6 +56,12 @@ class MediaTool(Tool[MediaArguments]):
                 return Action(Tier.REVERSIBLE, "Pause playback", self._pause)
             case "play":
                 return Action(Tier.REVERSIBLE, "Resume playback", self._play)
+            case "seek":
+                seconds = needed(args.seconds or None, "Give seconds: how far.")
+                return Action(Tier.REVERSIBLE, "Seek in the track", partial(self._seek, seconds))
+            case "youtube":
+                query = needed(args.query.strip() or None, "Give query: what to play.")
+                return Action(Tier.REVERSIBLE, f"Play “{query[:60]}” on YouTube", partial(self._youtube, query))
             case _:
                 return Action(Tier.REVERSIBLE, f"Go to the {args.action} track", partial(self._skip, args.action))
 
@@ -86,6 +103,39 @@ class MediaTool(Tool[MediaArguments]):
             raise ToolError("The player stayed on this track.")
         back = [after.name, "Previous" if direction == "next" else "Next", after.track]
         return Result(f"Now on {after.title}." if after.title else "Skipped.", undo=[back])
+
+    async def _seek(self, seconds: int) -> Result:
+        async def position() -> int:
+            return int((await self._bus.call(name, _PATH, f"{PROPERTIES}.Get", "ss", _PLAYER, "Position"))[0].value)
+
+        name = (await self._players())[0].name
+        before = await position()
+        await self._bus.call(name, _PATH, f"{_PLAYER}.Seek", "x", seconds * 1_000_000)
+        for _ in range(20):
+            moved = (await position() - before) / 1e6
+            if moved < 0 if seconds < 0 else abs(moved) >= min(seconds / 2, 2):
+                return Result(
+                    f"Went {'ahead' if seconds > 0 else 'back'} {duration_text(abs(seconds))}.", undo=FOR_GOOD
+                )
+            await asyncio.sleep(0.04)
+        raise ToolError("The player stayed where it was.")
+
+    async def _youtube(self, query: str) -> Result:
+        """In the user's own browser, which tells MPRIS what it plays."""
+        if not (hits := await self._web.search(query, "youtube")):
+            raise ToolError(f"YouTube showed no video for {query[:80]}.")
+        title, url, _ = hits[0]
+        await start_program(("xdg-open", url), "Your browser")
+        for _ in range(4 * START_SECONDS):
+            with contextlib.suppress(ToolError):
+                if any(each.status == "Playing" and title[:20] in each.title for each in await self._players()):
+                    return Result(f"Playing {title}.", undo=FOR_GOOD, source="YouTube")
+            await asyncio.sleep(0.25)
+        return Result(
+            f"I opened {title}, but I can't see that it has started. You may need to press play.",
+            undo=FOR_GOOD,
+            source="YouTube",
+        )
 
     async def _command(self, player: _Player, method: str) -> _Player:
         """Players answer before they act, so this waits to see the change."""

@@ -30,9 +30,10 @@ class MoreTool(Tool[MoreArguments]):
             return self._spool.page(needed(args.id, "Give id: the number of the result."), args.start)
 
         async def find() -> str:
+            await self._toolbox.sense(args.query)
             if found := self._toolbox.take_up(args.query):
                 return "You can now call:\n" + "\n".join(f"{spec.name}: {spec.description}" for spec in found)
-            return f"No tool does that. There are: {', '.join(self._toolbox.names)}."
+            return f"No tool does that. There are: {self._toolbox.some_names}."
 
         if args.action == "result":
             return Action(Tier.READ, "Read on in a result", read)

@@ -15,6 +15,7 @@ from agents.gate.places import RECORDS, Places
 from agents.sandbox import commands
 from agents.sandbox.runner import Run, Runner
 from agents.schedule.wording import counted, listed
+from agents.tools.repo import steer
 from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Caller, Result, Tool
 
 DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
@@ -106,6 +107,7 @@ class ShellTool(Tool[ShellArguments]):
             reason = f"It wants to {_wishes(needs)}. {_unless_records(free).reason}"
             raise BlockedError(replace(free, reason=reason, run=again))
         note = f"[The sandbox didn't let it {_wishes(list(run.wanted))}.]" if run.wanted else ""
+        note += await asyncio.to_thread(steer, run.folder or folder, args.command)
         return self._result(run, args.seconds, note, run.foreign and f"the file {run.foreign}")
 
     async def _run_free(self, args: ShellArguments, folder: str, trial: Run | None) -> Result:
@@ -116,7 +118,8 @@ class ShellTool(Tool[ShellArguments]):
         run = await self._runner.free(command, folder, args.seconds, root=root)
         local = trial and not trial.foreign and all(kind in ("change", "signal") for kind, _ in trial.wanted)
         source = "" if local or not run.output else "a command's output"
-        return replace(self._result(run, args.seconds, "", source), undo=FOR_GOOD)
+        note = await asyncio.to_thread(steer, run.folder or folder, args.command)
+        return replace(self._result(run, args.seconds, note, source), undo=FOR_GOOD)
 
     def _result(self, run: Run, seconds: int, note: str, source: str) -> Result:
         self._folder = run.folder or self._folder

@@ -96,7 +96,8 @@ class Assistant:
         self.scheduler = Scheduler(core, emit, self._announce, lambda problem: self._note("timers", problem))
         self.day, self.secretary = core.day, Secretary(core, emit)
         self.dispatcher = Dispatcher(home, core, emit, self._announce, self.quit)
-        self.crew, self.keys = core.crew, core.keys
+        self.crew, self.keys, self.extensions = core.crew, core.keys, core.extensions
+        core.extensions.on_change = self._on_extensions
         self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
         self._around = Surroundings(core.bus, self._on_surroundings)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
@@ -203,6 +204,8 @@ class Assistant:
             for part, problem in problems.items():
                 self._note(part, problem)
             await self.speech.load(loaded.settings.voice, self._core.seat.understand)
+            await self.extensions.hub.load()
+            self._spawn(self.extensions.warm())
             self._refresh()
 
     def on_seat(self, event: SeatEvent) -> None:
@@ -261,7 +264,18 @@ class Assistant:
                 await asyncio.to_thread(self.speech.release_memory)
 
     def _stamps(self) -> tuple[object, ...]:
-        return stamp(self._file.path), stamp(OwnPhrases(self._home).path), self._core.understanding.ready()
+        return (
+            stamp(self._file.path),
+            stamp(OwnPhrases(self._home).path),
+            stamp(self.extensions.hub.file.path),
+            self._core.understanding.ready(),
+        )
+
+    def _on_extensions(self) -> None:
+        self._note("mcp", self.extensions.hub.problem)
+        self.secretary.changed()
+        if not self._quitting.is_set():
+            self._spawn(self.extensions.warm())
 
     def _announce(self, due: Due) -> None:
         if not due.gentle:  # A run's reply is in the chat already.

@@ -95,3 +95,5 @@ class Upkeep:
             self._rewarm()
         await memory.search.embed_all()
         await self._observatory.catch_up()
+        # A copy that was cut off between its two writes would be made twice.
+        await asyncio.shield(self._core.extensions.marm.mirror())

@@ -14,6 +14,7 @@ from statistics import median
 from agents.crew.jobs import Job
 from agents.events import CallStarted, Origin, ReplyText, SeatEvent
 from agents.gate.approval import Decision, Question
+from agents.schedule.wording import counted
 from app.bench.report import Report
 from app.bench.scratch import scratch
 from app.commands.terminal import settings_of
@@ -52,8 +53,8 @@ async def _keep_busy(core: Core) -> None:
         await asyncio.sleep(0.05)
 
 
-async def _first_tokens(settings: Settings, runs: int, *, busy: bool) -> tuple[list[float], list[float]]:
-    """Of spoken turns, and of typed ones."""
+async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool], list[float]]:
+    """By whether the turn was spoken, and whether jobs ran. They alternate, so that noise hits both."""
     began, chance = asyncio.Event(), random.Random(1)
 
     def emit(event: SeatEvent) -> None:
@@ -63,9 +64,10 @@ async def _first_tokens(settings: Settings, runs: int, *, busy: bool) -> tuple[l
     async def deny(_: Question) -> Decision:
         return Decision.NO
 
-    async def turn(core: Core, topic: str, spoken: bool) -> float:
+    async def turn(core: Core, topic: str, *, spoken: bool, busy: bool) -> float:
         await core.memory.begin_thought(core.history.upcoming)
         await core.seat.loop.warm()
+        jobs = asyncio.create_task(_keep_busy(core) if busy else asyncio.sleep(0))
         await asyncio.sleep(chance.uniform(2, 6) if busy else 0.2)
         with core.seat.floor.held_by("voice"):
             warming = asyncio.create_task(core.seat.loop.warm() if spoken else asyncio.sleep(0))
@@ -80,18 +82,18 @@ async def _first_tokens(settings: Settings, runs: int, *, busy: bool) -> tuple[l
             if error := (await asked.answer()).error:
                 raise WardenError(error)
             await warming
+            jobs.cancel()
+            while core.crew.runs:
+                await core.crew.stop(next(iter(core.crew.runs)))
         return seconds
 
     with scratch() as place:
         async with opened_core(place.home, settings, deny, emit) as core:
-            await turn(core, "a test", spoken=False)
-            jobs = asyncio.create_task(_keep_busy(core) if busy else asyncio.sleep(0))
-            topics = list(itertools.islice(itertools.cycle(_TOPICS), runs))
-            times = (
-                [await turn(core, each, spoken=True) for each in topics],
-                [await turn(core, each, spoken=False) for each in topics[: runs // 2 + 1]],
-            )
-            jobs.cancel()
+            await turn(core, "a test", spoken=False, busy=False)
+            times: dict[tuple[bool, bool], list[float]] = {}
+            for count, topic in zip(range(runs), itertools.cycle(_TOPICS)):
+                for spoken, busy in itertools.product((True, False)[: 1 + count % 2], (False, True)):
+                    times.setdefault((spoken, busy), []).append(await turn(core, topic, spoken=spoken, busy=busy))
     return times
 
 
@@ -102,12 +104,10 @@ def run(args: argparse.Namespace, home: Home) -> None:
             settings = (
                 Settings().changed("models.seat", settings_of(home).models.seat).changed("models.server", url)
             )
-            idle, busy = (asyncio.run(_first_tokens(settings, args.runs, busy=each)) for each in (False, True))
-        report.heading(f"First token with three jobs running, {slots} cache slot{'s' * (slots > 1)}")
-        judged = slots == 2
-        met = median(busy[0]) <= 1.5 * median(idle[0]) if judged else None
-        report.row(
-            "spoken, median", median(busy[0]), "s", stock=median(idle[0]), target="at most 1.5" * judged, met=met
-        )
-        report.row("spoken, slowest", max(busy[0]), "s", stock=max(idle[0]))
-        report.row("typed, median", median(busy[1]), "s", stock=median(idle[1]))
+            times = asyncio.run(_first_tokens(settings, max(2, args.runs)))
+        report.heading(f"First token with three jobs running, {counted(slots, 'cache slot')}")
+        idle, busy = median(times[True, False]), median(times[True, True])
+        target, met = ("at most 1.5", busy <= 1.5 * idle) if slots == 2 else ("", None)
+        report.row("spoken, median", busy, "s", stock=idle, target=target, met=met)
+        report.row("spoken, slowest", max(times[True, True]), "s", stock=max(times[True, False]))
+        report.row("typed, median", median(times[False, True]), "s", stock=median(times[False, False]))

@@ -72,10 +72,16 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
 
             complete(core.seat.reflexes, home, core.understanding, complain)
             complain("memory", core.memory.problem)
+            await core.extensions.hub.load()
+            await core.extensions.hub.settle(30)
+            complain("mcp", core.extensions.hub.problem)
+            for name, server in core.extensions.hub.connections.items():
+                complain("mcp", server.problem and f"The server {name} isn't running. {server.problem}")
             before = await waiting()
             yield here
             await _see_jobs_through(core)
             await core.memory.search.embed_newest()
+            await core.extensions.marm.mirror()
             if await waiting() > before:
                 tell("warden: What is scheduled happens only while the app runs. Start it with `warden`.")
 

@@ -15,6 +15,7 @@ from app.windows.calendar import CalendarPage
 from app.windows.chat import ChatPage
 from app.windows.contacts import ContactsPage
 from app.windows.digests import DigestsPage
+from app.windows.extensions import ExtensionsPage
 from app.windows.header import Header
 from app.windows.inbox import InboxPage
 from app.windows.mail import MailPage
@@ -38,7 +39,7 @@ class MainWindow(QWidget):
         super().__init__()
         self.setWindowTitle("Warden")
         self.resize(940, 740)
-        self.setMinimumSize(720, 530)
+        self.setMinimumSize(720, 560)
         self._theme = theme
         self._seat = seat
         self._status = Status()
@@ -69,6 +70,7 @@ class MainWindow(QWidget):
                 tabs.addWidget(self._tab(page, name))
         tabs.addWidget(self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy))
         tabs.addStretch(1)
+        tabs.addWidget(self._tab(ExtensionsPage(theme, seat, home), "Extensions"))
         tabs.addWidget(self._tab(self.settings, "Settings", "Ctrl+,"))
         tabs.addWidget(self._tab(self.setup, "Set-up"))
         rail.setObjectName("rail")

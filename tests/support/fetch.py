@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 from app.bench.room import end, wait_for
@@ -71,6 +72,29 @@ class Ollama:
         self.process.wait()
 
 
+def node_program(name):
+    """The reference filesystem server, or Playwright's."""
+    if not (program := TOOLS / "node" / "node_modules" / ".bin" / name).exists():
+        packages = ["@modelcontextprotocol/server-filesystem@2026.8.31", "@playwright/mcp@0.0.86"]
+        subprocess.run(
+            ["npm", "install", "--silent", "--ignore-scripts", "--prefix", TOOLS / "node", *packages], check=True
+        )
+    return str(program)
+
+
+def marm_program():
+    """In an environment of its own, since it needs an older mcp."""
+    if not (program := TOOLS / "marm" / "bin" / "marm-mcp-stdio").exists():
+        uv = shutil.which("uv") or TOOLS / "uv" / "bin" / "uv"
+        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, TOOLS / "marm"], check=True)
+        subprocess.run(
+            [uv, "pip", "install", "--quiet", "--python", TOOLS / "marm", "marm-mcp-server==2.60.1"],
+            check=True,
+            cwd=TOOLS,
+        )
+    return str(program)
+
+
 def speech_models():
     models = SpeechModels(CACHE, VoiceSettings())
     with progress_bars() as report:
@@ -81,5 +105,7 @@ def speech_models():
 if __name__ == "__main__":
     TOOLS.mkdir(exist_ok=True)
     speech_models()
+    node_program("playwright-mcp")
+    marm_program()
     with Ollama():
         pass

@@ -120,3 +120,26 @@ class FileHost(_Server):
         handler.send_header("content-length", str(len(data) - start))
         handler.end_headers()
         return handler.command == "HEAD" or handler.wfile.write(data[start : self.cut_after])
+
+
+class Site(_Server):
+    """A page is HTML, or a status with headers and a body."""
+
+    def __init__(self, pages=None):
+        self.pages, self.visits = pages or {}, []
+
+    @property
+    def host(self):
+        return self.url.removeprefix("http://")
+
+    def handle(self, handler):
+        body = handler.rfile.read(int(handler.headers.get("content-length", 0))).decode()
+        if handler.path != "/favicon.ico":
+            self.visits.append((handler.command, handler.path, body, handler.headers))
+        page = self.pages.get(handler.path.partition("?")[0], (404, {}, ""))
+        status, headers, text = (200, {}, page) if isinstance(page, str) else page
+        handler.send_response(status)
+        for name, value in ({"content-type": "text/html; charset=utf-8"} | headers).items():
+            handler.send_header(name, value)
+        handler.end_headers()
+        handler.wfile.write(text.encode())

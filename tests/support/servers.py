@@ -93,7 +93,7 @@ def free_port():
     return int(free_address().rpartition(":")[2])
 
 
-def _listens(port):
+def listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -142,7 +142,7 @@ class Servers:
             )
             self._start_radicale()
             self._start_dovecot()
-            wait_for(lambda: _listens(self.dav) and _listens(self.imaps), "the servers")
+            wait_for(lambda: listens(self.dav) and listens(self.imaps), "the servers")
             self._stack = self._stack.pop_all()
         return self
 

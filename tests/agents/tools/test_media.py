@@ -18,4 +18,6 @@ async def test_a_real_mpv_is_paused_resumed_and_skipped(room, user):
     assert (await user.ask("pause the music")).reply == "Paused."
     assert (await user.ask("what's playing")).reply == "one.wav is paused."
     assert (await user.ask("resume")).reply == "Playing."
+    assert await user.reply("skip ahead 30 seconds") == "Went ahead 30 seconds."
+    assert await user.reply("rewind 10 seconds") == "Went back 10 seconds."
     assert (await user.ask("next song")).reply == "Now on two.wav."

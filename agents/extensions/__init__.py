@@ -1,0 +1,1 @@
+"""MCP servers, skills, patterns, and a project's own tools."""

@@ -1,0 +1,195 @@
+"""The installed Chromium or Chrome, with a profile of Warden's own. Every request's address is judged first."""
+
+import asyncio
+import contextlib
+import importlib
+import os
+import shutil
+from collections.abc import AsyncIterator, Coroutine
+from pathlib import Path
+from typing import Any
+
+from agents.disk.downloads import free_path
+from agents.errors import ToolError
+from agents.web.addresses import is_allowed, resolved
+from agents.web.web import Web
+
+START_WITHIN = 5
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_FLAGS = ("--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+_IDLE_SECONDS = 600
+
+
+class Chromium:
+    logged_in = False
+
+    def __init__(self, web: Web, profile: Path, downloads: Path) -> None:
+        self.shown = False
+        self._web = web
+        self._profile = profile
+        self._downloads = downloads
+        self._starting: asyncio.Task[None] | None = None
+        self._stack = contextlib.AsyncExitStack()
+        self._context: Any = None
+        self._allowed: set[str] = set()
+        self._blocked: list[str] = []
+        self._saving: list[asyncio.Task[str]] = []
+        self._chores: set[asyncio.Task[None]] = set()
+        self._idle: asyncio.TimerHandle | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._context is not None
+
+    def allow(self, site: str) -> None:
+        self._allowed.add(site)
+
+    async def go(self, url: str) -> None:
+        async with self._page() as page:
+            try:
+                await page.goto(url, wait_until="domcontentloaded")
+            except Exception as error:
+                if "Download is starting" not in str(error) and not self._blocked:
+                    raise
+            await self._settle()
+
+    async def back(self) -> None:
+        async with self._page() as page:
+            await page.go_back(wait_until="domcontentloaded")
+
+    async def snapshot(self) -> tuple[str, str, str]:
+        async with self._page() as page:
+            return page.url, await page.title(), await page.aria_snapshot(mode="ai")
+
+    async def click(self, ref: str) -> None:
+        async with self._page() as page:
+            await page.locator(f"aria-ref={ref}").click(timeout=5000)
+            await self._settle()
+
+    async def fill(self, ref: str, text: str, *, choice: bool, enter: bool) -> None:
+        async with self._page() as page:
+            element = page.locator(f"aria-ref={ref}")
+            await (element.select_option if choice else element.fill)(text, timeout=5000)
+            if enter:
+                await element.press("Enter")
+                await self._settle()
+
+    async def evaluate(self, function: str, ref: str = "", argument: object = None) -> Any:
+        async with self._page() as page:
+            return await page.locator(f"aria-ref={ref}" if ref else ":root").evaluate(
+                function, argument, timeout=2000
+            )
+
+    async def screenshot(self) -> bytes:
+        async with self._page() as page:
+            return bytes(await page.screenshot())
+
+    async def aftermath(self) -> tuple[list[str], list[str]]:
+        saving, self._saving, blocked, self._blocked = self._saving, [], self._blocked, []
+        return list(filter(None, await asyncio.gather(*saving))), blocked
+
+    async def close(self) -> None:
+        if self._starting:
+            self._starting.cancel()
+            await asyncio.wait([self._starting])
+        if self._idle:
+            self._idle.cancel()
+        self._starting = self._context = None
+        self._allowed.clear()
+        with contextlib.suppress(Exception):  # It may have crashed.
+            await self._stack.aclose()
+
+    @contextlib.asynccontextmanager
+    async def _page(self) -> AsyncIterator[Any]:
+        """The newest tab. A slow start goes on in the background, so the next call finds it done."""
+        if self._context is None:
+            if self._starting is None or self._starting.done():
+                await self.close()
+                self._starting = asyncio.create_task(self._start())
+            starting = self._starting
+            if not (await asyncio.wait([starting], timeout=START_WITHIN))[0]:
+                raise ToolError(f"The browser didn't start within {START_WITHIN} seconds. Try again.")
+        try:
+            if self._starting:
+                self._starting.result()
+            if self._idle:
+                self._idle.cancel()
+            self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, lambda: self._spawn(self.close()))
+            yield self._context.pages[-1] if self._context.pages else await self._context.new_page()
+        except ToolError:
+            raise
+        except Exception as error:  # Playwright has one class for all, and is imported late.
+            raise ToolError(
+                f"The browser couldn't do that: {str(error).splitlines()[0].partition(': ')[2][:200] or error}"
+            ) from error
+
+    async def _start(self) -> None:
+        if not (program := next(filter(None, map(shutil.which, _PROGRAMS)), None)):
+            raise ToolError("Neither Chromium nor Chrome is installed. Install one, or use the web tool.")
+        library = await asyncio.to_thread(importlib.import_module, "playwright.async_api")
+        playwright = await self._stack.enter_async_context(library.async_playwright())
+        context = await playwright.chromium.launch_persistent_context(
+            self._profile,
+            executable_path=program,
+            headless=not self.shown,
+            args=_FLAGS,
+            chromium_sandbox=os.getuid() != 0,  # It refuses to start with one as root.
+            service_workers="block",
+            timeout=30_000,
+        )
+        self._stack.push_async_callback(context.close)
+        context.set_default_timeout(20_000)
+        # Playwright's own routing doesn't see redirects.
+        session = await context.browser.new_browser_cdp_session()
+        session.on("Fetch.requestPaused", lambda event: self._spawn(self._judge(session, event)))
+        await session.send("Fetch.enable")
+        await context.route_web_socket("**/*", self._judge_socket)
+        for page in context.pages:
+            self._watch(page)
+        context.on("page", self._watch)
+        context.on("close", lambda _: setattr(self, "_context", None))
+        self._context = context
+
+    async def _may_reach(self, url: str) -> bool:
+        try:
+            if not url.startswith(("http", "ws")) or is_allowed(url, (*self._web.private_sites, *self._allowed)):
+                return not url.startswith("file:")
+            return not (await asyncio.to_thread(resolved, url))[1]
+        except (ToolError, ValueError):
+            return False
+
+    async def _judge(self, session: Any, event: dict[str, Any]) -> None:
+        url, request = event["request"]["url"], {"requestId": event["requestId"]}
+        with contextlib.suppress(Exception):  # Its page may have gone.
+            if await self._may_reach(url):
+                await session.send("Fetch.continueRequest", request)
+                return
+            with contextlib.suppress(ToolError):
+                if event["resourceType"] == "Document" and (await asyncio.to_thread(resolved, url))[1]:
+                    self._blocked.append(url)
+            await session.send("Fetch.failRequest", request | {"errorReason": "BlockedByClient"})
+
+    async def _judge_socket(self, route: Any) -> None:
+        if await self._may_reach(route.url):
+            route.connect_to_server()
+        else:
+            await route.close()
+
+    def _watch(self, page: Any) -> None:
+        page.on("download", lambda download: self._saving.append(asyncio.create_task(self._save(download))))
+
+    async def _save(self, download: Any) -> str:
+        with contextlib.suppress(Exception):  # One that failed isn't reported as there.
+            await download.path()
+            await download.save_as(path := free_path(self._downloads, download.suggested_filename))
+            return str(path)
+        return ""
+
+    async def _settle(self) -> None:
+        await asyncio.sleep(0.2)
+        with contextlib.suppress(Exception):  # Some pages never finish loading.
+            await self._context.pages[-1].wait_for_load_state("load", timeout=3000)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self._chores.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._chores.discard)
