@@ -6,7 +6,8 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any, Protocol
 
-from agents.calls import Receipt
+from agents.calls import Call, Receipt
+from agents.defences import Defence
 from agents.errors import ContextFullError, ModelError
 from agents.gate.audit import Audit
 from agents.gate.gate import Gate
@@ -50,6 +51,7 @@ class Loop:
     ) -> None:
         self.model = model
         self.prompt = prompt
+        self.off: frozenset[Defence] = frozenset()
         self._gate = gate
         self._history = history
         self._context = context
@@ -68,9 +70,9 @@ class Loop:
                 self._remark(turn, "", word)
             draft = await self._step(turn)
             calls = draft.calls[:MAX_CALLS_A_STEP]
-            if any(accounts.is_circling(call, turn.receipts) for call in calls):
+            if any(self._circles(call, turn) for call in calls):
                 break
-            undone = accounts.left_undone(turn.receipts)
+            undone = self._undone(turn)
             if calls:
                 message = Message(
                     "assistant", "" if undone else draft.text, thinking=draft.thinking, calls=(*calls,)
@@ -92,7 +94,7 @@ class Loop:
         first = len(turn.receipts)
         try:
             for index, call in enumerate(message.calls):
-                if index and accounts.is_circling(call, turn.receipts):
+                if index and self._circles(call, turn):
                     break
                 if (await self._gate.run(call, turn)).last:
                     break
@@ -119,9 +121,15 @@ class Loop:
     async def between_turns(self) -> tuple[list[Message], Sequence[ToolSpec]]:
         return self._context.prompt(self.prompt, await self.model.context_size(), None)
 
+    def _circles(self, call: Call, turn: Turn) -> bool:
+        return Defence.CIRCLING not in self.off and accounts.is_circling(call, turn.receipts)
+
+    def _undone(self, turn: Turn) -> Receipt | None:
+        return None if Defence.FAILURES in self.off else accounts.left_undone(turn.receipts)
+
     def _answer(self, turn: Turn, draft: Draft) -> None:
         empty_words = turn.bluffed = draft.false_claim or draft.promised
-        if undone := accounts.left_undone(turn.receipts):
+        if undone := self._undone(turn):
             self._conclude(turn, "", accounts.admitting("" if empty_words else draft.text, undone))
         elif empty_words:
             self._conclude(turn, draft.text, accounts.what_was_done(turn.receipts))
@@ -163,9 +171,13 @@ class Loop:
     async def _listen(self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec]) -> Draft:
         turn.read, turn.background = self._context.receipts, self._context.sources
         # After a call that came to nothing, the reply is read whole before any of it is given out.
-        held = accounts.left_undone(turn.receipts) is not None
-        honesty = Honesty(turn.text, turn.receipts, turn.read)
-        draft = Draft(honesty, self._context.toolbox.names, (lambda _: None) if held else turn.say)
+        held = self._undone(turn) is not None
+        honesty = Honesty(turn.text, turn.receipts, turn.read, on=Defence.CLAIMS not in self.off)
+        draft = Draft(
+            honesty,
+            None if Defence.STRAY in self.off else self._context.toolbox.names,
+            (lambda _: None) if held else turn.say,
+        )
         try:
             async with aclosing(self.model.chat(prompt, tools)) as stream:
                 async for piece in stream:

@@ -9,6 +9,7 @@ import sys
 from datetime import date
 from importlib.metadata import version
 
+from agents.defences import Defence
 from agents.errors import AgentError
 from app.bench import MEMORY_PARTS, PARTS
 from app.errors import WardenError
@@ -125,6 +126,17 @@ def parser() -> argparse.ArgumentParser:
     recall = add("memory", "app.bench.memory:run", "measure recall, the galaxy, and safety from crashes", bench)
     recall.add_argument("--data", metavar="FOLDER", help="the public sets, for the quality of recall")
     recall.add_argument("--only", action="append", choices=MEMORY_PARTS, help="measure this part; may be repeated")
+    tasks = add("tasks", "app.bench.tasks.command:run", "see whether a model can really do the job", bench)
+    tasks.add_argument("--model", metavar="NAME", help="in place of the chat model")
+    tasks.add_argument("--repeats", type=_count, metavar="N", help="runs of each task (1)")
+    tasks.add_argument("--only", action="append", metavar="NAME", help="a task or a family; may be repeated")
+    tasks.add_argument("--quick", action="store_true", help="a few tasks, for two minutes at most")
+    tasks.add_argument(
+        "--off", action="append", choices=[*map(str, Defence)], help="switch this off; may be repeated"
+    )
+    tasks.add_argument("--plain", action="store_true", help="switch them all off: the plain tool loop")
+    tasks.add_argument("--resume", metavar="ID", help="go on with a paused campaign, or with the last")
+    tasks.add_argument("--list", action="store_true", help="list the campaigns and their scores")
     crew = add("crew", "app.bench.crew:run", "time a turn's first token while three jobs run", bench)
     crew.add_argument("--runs", type=_count, default=10, metavar="N", help="turns to time (10)")
     add("day", "app.bench.day:run", "time the agenda, mail search and their pages at a large size", bench)

@@ -47,10 +47,13 @@ def choices(settings: Settings, *, resident: bool) -> dict[str, ModelChoice]:
 
 
 class Models:
-    def __init__(self, settings: Settings, keys: Keys, strict: frozenset[str], *, resident: bool) -> None:
+    def __init__(
+        self, settings: Settings, keys: Keys, strict: frozenset[str], *, resident: bool, constrained: bool = True
+    ) -> None:
         """`strict` names the roles whose every reply is held to a schema."""
         self._keys = keys
         self._strict = strict
+        self._constrained = constrained
         self._resident = resident
         self._models: dict[str, ServedModel] = {}
         self.renew(settings)
@@ -62,6 +65,10 @@ class Models:
         return role in self._models
 
     @property
+    def readings(self) -> list[tuple[int, float]]:
+        return [each for model in self._models.values() for each in model.readings]
+
+    @property
     def remote(self) -> list[str]:
         """The roles whose text would leave this computer."""
         return [role for role, model in self._models.items() if model.remote and not model.choice.local_only]
@@ -70,7 +77,9 @@ class Models:
         """Returns the models that were replaced, to be closed."""
         old, self._models = self._models, {}
         for role, given in choices(settings, resident=self._resident).items():
-            choice = replace(given, strict=role in self._strict)
+            choice = replace(
+                given, strict=role in self._strict and self._constrained, constrained=self._constrained
+            )
             self._models[role] = (
                 old.pop(role) if role in old and old[role].choice == choice else served(choice, self._keys)
             )

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from agents.crew.inbox import Inbox
 from agents.crew.roles import Role, roles_in
 from agents.crew.sentry import SENTRY, Sentry
 from agents.crew.worker import Workshop
+from agents.defences import Defence
 from agents.desktop.session import Session
 from agents.disk.changes import Changes
 from agents.errors import ModelError
@@ -44,7 +45,7 @@ from agents.models.advisers import Advisers
 from agents.models.floor import Floor
 from agents.models.messages import Message
 from agents.models.patient import Patient
-from agents.models.served import ServedModel
+from agents.models.served import Keys, ServedModel
 from agents.models.servers import ServerKeys, served
 from agents.personas import Personas
 from agents.ranking import Ranker
@@ -110,18 +111,40 @@ def places_for(home: Home) -> Places:
     return Places(home.workspace, home.config, home.data, code, (FACTS, JOURNAL, SUMMARIES), (HEARTBEAT,))
 
 
+@dataclass(frozen=True)
+class Rig:
+    """What a benchmark changes."""
+
+    off: frozenset[Defence] = frozenset()
+    closed: tuple[Path, ...] = ()
+    keys: Keys | None = None
+
+
 class Core:
     def __init__(
-        self, home: Home, settings: Settings, approver: Approver, emit: Callable[[SeatEvent], None], resident: bool
+        self,
+        home: Home,
+        settings: Settings,
+        approver: Approver,
+        emit: Callable[[SeatEvent], None],
+        resident: bool,
+        rig: Rig | None = None,
     ) -> None:
+        self._rig = rig = rig or Rig()
         store, spool, roles = Store(home.database), Spool(), roles_in(resources.text("roles.toml"))
         self.settings, self.keys, self._places = (
             settings,
             ServerKeys(home.bus_name),
-            replace(places_for(home), jobs_run=lambda: bool(self.crew.runs)),
+            replace(places_for(home), jobs_run=lambda: bool(self.crew.runs), closed=rig.closed),
         )
         strict = frozenset(key for key, role in roles.items() if role.strict)
-        self.models = Models(settings, self.keys, strict, resident=resident)
+        self.models = Models(
+            settings,
+            rig.keys or self.keys,
+            strict,
+            resident=resident,
+            constrained=Defence.CONSTRAINED not in rig.off,
+        )
         self.understanding = Understanding(home.cache)
         self._ranker = Ranker(self.understanding.embedder)
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
@@ -145,7 +168,16 @@ class Core:
         self.source = SourceTool(self.checkout, self.crew)
         shell, file, more, *rest = self._tools(self.toolbox, spool, self.runner)
         jobs = JobTool(self.crew, lambda: self.settings.sentry.watch)
-        doers = (shell, file, more, jobs, *rest, self.persona, *[self.source] * self.checkout.exists)
+        doers: tuple[Tool[Any], ...] = (
+            shell,
+            file,
+            more,
+            jobs,
+            *rest,
+            self.persona,
+            *[self.source] * self.checkout.exists,
+        )
+        doers = tuple(each for each in doers if each.name != "plan" or Defence.PLANNING not in rig.off)
         self.tools = (*doers[:4], UndoTool(self.journal, doers), *doers[4:])
         self.toolbox.stock([tool.spec() for tool in self.tools])
         self.gate = Gate(self.tools, self.consent, self.audit, self.journal, spool)
@@ -160,6 +192,7 @@ class Core:
 
         context = Context(self.history, self.toolbox, self.memory.briefing)
         loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
+        loop.off = rig.off
         reflexes = templates_for(settings.voice.language, home, self._zones, self._applications)
         self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, now, follow)
         self.seat.enrich, self.gate.added = self.extensions.enrich, lambda: self.extensions.hub.tools
@@ -285,6 +318,7 @@ class Core:
             lambda: self.extensions.hub.tools,
             self._ranker,
             make_room,
+            self._rig.off,
         )
         crew = Crew(self.store, roles, workshop, self._places, now)
         crew.routines[SENTRY] = self.sentry = Sentry(
@@ -298,7 +332,7 @@ class Core:
 
     def _take_up(self, settings: Settings) -> None:
         self.settings = settings
-        self.seat.reflexes.use_language(settings.voice.language)
+        self.seat.reflexes.use_language("" if Defence.REFLEXES in self._rig.off else settings.voice.language)
         self._adopt(self._persona_text)
         self._advisers.vision, self._advisers.judge = settings.models.vision, settings.models.judge
         self.day.take_up(settings.day)
@@ -310,11 +344,17 @@ class Core:
 
 @asynccontextmanager
 async def opened_core(
-    home: Home, settings: Settings, approver: Approver, emit: Callable[[SeatEvent], None], *, resident: bool = False
+    home: Home,
+    settings: Settings,
+    approver: Approver,
+    emit: Callable[[SeatEvent], None],
+    *,
+    resident: bool = False,
+    rig: Rig | None = None,
 ) -> AsyncIterator[Core]:
     """The caller must hold the home's lock."""
     home.create()
-    core = Core(home, settings, approver, emit, resident)
+    core = Core(home, settings, approver, emit, resident, rig)
     try:
         await core.memory.load()
         await core.persona.load()

@@ -1,5 +1,8 @@
 """Takes finished jobs to the seat, which starts the next step or tells the user."""
 
+import asyncio
+from collections.abc import AsyncIterator
+
 from agents.calls import Call, Outcome, Tier
 from agents.crew.crew import Crew
 from agents.crew.jobs import Job, Status
@@ -30,6 +33,21 @@ class Inbox:
             each for each in await self._crew.stored("NOT told") if not each.live and each.id not in self._crew.runs
         ]
         return sorted(ended, key=lambda each: not each.urgent)
+
+    async def see_through(self) -> AsyncIterator[Answer]:
+        """Until no job is left. It is for a process that has no app around it."""
+        changed = asyncio.Event()
+        self._crew.on_change = changed.set
+        while True:
+            changed.clear()
+            busy = bool(self._crew.runs)
+            if waiting := await self.waiting():
+                if answer := await self.drain(waiting[0]):
+                    yield answer
+            elif busy:
+                await changed.wait()
+            else:
+                return
 
     async def drain(self, job: Job) -> Answer | None:
         """Returns what the user should hear. Failures and a routine's findings are told by code."""

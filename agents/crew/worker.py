@@ -13,6 +13,7 @@ from agents.crew import checks
 from agents.crew.desk import Desk
 from agents.crew.jobs import Job
 from agents.crew.roles import Role
+from agents.defences import Defence
 from agents.errors import AgentError, ModelError
 from agents.events import CallEnded, CallStarted, Origin, SeatEvent
 from agents.gate.audit import Audit
@@ -84,6 +85,7 @@ class Workshop:
     ranker: Ranker
     make_room: Callable[[str, Message], Awaitable[None]]
     """In the server's cache, for a role's prompts, which all start as that message does."""
+    off: frozenset[Defence]
 
     async def work(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
         """The report, and what is wrong with it."""
@@ -145,7 +147,9 @@ class Workshop:
             if role.ranked:
                 gate.added = self.added
                 toolbox.extend([tool.spec() for tool in self.added().values()])
-            yield Loop(self.model(role.key), gate, desk, desk, self.audit, f"{self.prompts[0]}{prompt}")
+            loop = Loop(self.model(role.key), gate, desk, desk, self.audit, f"{self.prompts[0]}{prompt}")
+            loop.off = self.off
+            yield loop
 
     def _follow(self, run: Run, name: str, event: SeatEvent) -> None:
         who = f"{name}: " * (name != run.job.name)

@@ -27,6 +27,8 @@ class Places:
     standing: tuple[str, ...] = ()
     """And of those that hold instructions."""
     jobs_run: Callable[[], bool] = bool
+    closed: tuple[Path, ...] = ()
+    """More places to treat as secret."""
 
     def resolve(self, path: str, *, follow: bool = True) -> Path:
         """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
@@ -54,7 +56,7 @@ class Places:
         return self._innermost(path) == self.records
 
     def secrets(self) -> Secrets:
-        state = (str(self.settings.resolve()), str(self.records.resolve()))
+        state = (str(each.resolve()) for each in (self.settings, self.records, *self.closed))
         return Secrets([*state, *usual_vaults()], str(self.workspace.resolve()))
 
     def is_secret(self, path: Path) -> bool:

@@ -9,12 +9,14 @@ from agents.models.messages import Piece, Thought
 
 
 class Draft:
-    def __init__(self, honesty: Honesty, tools: Sequence[str], say: Callable[[str], None]) -> None:
+    def __init__(self, honesty: Honesty, tools: Sequence[str] | None, say: Callable[[str], None]) -> None:
+        """Without `tools`, nothing stray is looked for."""
         self.raw = self.text = self.thinking = ""
         """All that it wrote, what of that passed, and its reasoning."""
         self.calls: list[Call] = []
         self._honesty = honesty
-        self._stray = Stray(tools)
+        self._stray = Stray(tools or ())
+        self._sifts = tools is not None
         self._say = say
 
     @property
@@ -36,7 +38,7 @@ class Draft:
             self.thinking += piece.text
         else:
             self.raw += piece
-            self._give(self._honesty.feed(self._stray.feed(piece)))
+            self._give(self._honesty.feed(self._stray.feed(piece) if self._sifts else piece))
 
     def finish(self) -> None:
         text, written = self._stray.finish()

@@ -17,11 +17,13 @@ _MAY_OPEN_A_CLAIM = re.compile(r"\W*(?:done|your|all|ok|okay|sure)\b", re.IGNORE
 class Honesty:
     """Where work was asked for, each sentence is judged whole. Elsewhere only the few words after an "I" wait."""
 
-    def __init__(self, request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> None:
+    def __init__(
+        self, request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt], *, on: bool = True
+    ) -> None:
         self.false_claim = False
         self.promise = ""
         """From a promise on, the text is kept here: it is good only if a call follows."""
-        self._fiction = claims.asks_for_words(request) and not receipts
+        self._fiction = not on or (claims.asks_for_words(request) and not receipts)
         work, recalls = claims.asks_for_work(request), claims.asks_what_was_done(request)
         self._work = work
         self._careful = work or recalls or bool(receipts)

@@ -16,7 +16,6 @@ from agents.store import Store
 
 NO_ACCOUNT = "You have no mail account in Warden. Add one in Settings."
 _IMAP = "agents.mail.imap"
-_FRESH_FOR = 20
 _WAIT = 4
 
 
@@ -25,6 +24,8 @@ class Mailbox:
         self.store = store
         self.accounts = accounts
         self.now = now
+        self.fresh_for = 20.0
+        """Seconds after a sync in which a question doesn't cause another."""
         self._busy: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def sync(self, account: Account, roles: Sequence[str] = ()) -> bool:
@@ -48,7 +49,7 @@ class Mailbox:
             raise ToolError(NO_ACCOUNT)
 
         async def look(account: Account) -> None:
-            if account.problem or not 0 <= self.now().timestamp() - (account.synced or 0) < _FRESH_FOR:
+            if account.problem or not 0 <= self.now().timestamp() - (account.synced or 0) < self.fresh_for:
                 async with self.accounts.syncing(account):
                     await self.sync(account, ["inbox"] if account.synced else [])
 

@@ -44,6 +44,7 @@ class CompatibleModel(ServedModel):
         body: dict[str, Any] = {
             "model": self.choice.name,
             "stream": True,
+            "stream_options": {"include_usage": True},
             "max_tokens": request.most or answer_room(profile.context),
             "messages": [_message(message) for message in request.messages],
         }
@@ -76,6 +77,13 @@ class CompatibleModel(ServedModel):
                 chunk = json.loads(data) if data not in ("", "[DONE]") else {}
                 if "error" in chunk:
                     raise self._failure(chunk["error"])
+                if chunk.get("usage"):
+                    self.readings.append(
+                        (
+                            chunk["usage"].get("prompt_tokens", 0),
+                            chunk.get("timings", {}).get("prompt_ms", 0) / 1000,
+                        )
+                    )
                 for choice in chunk.get("choices", ())[:1]:
                     delta, ended = choice.get("delta") or {}, ended or bool(choice.get("finish_reason"))
                     if thought := delta.get("reasoning_content") or delta.get("reasoning"):

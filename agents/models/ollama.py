@@ -117,6 +117,7 @@ class OllamaModel(ServedModel):
                     yield call_of(call)
                 if chunk.get("done"):
                     self.read_seconds = chunk.get("prompt_eval_duration", 0) / 1e9
+                    self.readings.append((chunk.get("prompt_eval_count", 0), self.read_seconds))
                     return
         raise httpx.ReadError("the stream ended early")
 

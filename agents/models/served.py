@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
@@ -34,6 +35,9 @@ class ModelChoice:
     strict: bool = False
     """Every reply is held to a schema, at temperature 0, even if the model has tool calls of its own."""
 
+    constrained: bool = True
+    """Otherwise a model without tool calls of its own is only asked for JSON."""
+
     @property
     def looks_remote(self) -> bool:
         return self.name.endswith((":cloud", "-cloud")) or not is_local(self.url)
@@ -57,6 +61,7 @@ class Request:
     image: bytes = b""
     most: int = 0
     """Tokens, where not as many as the context allows."""
+    in_json: bool = False
 
 
 class ServedModel(ABC):
@@ -69,14 +74,20 @@ class ServedModel(ABC):
         self._keys = keys
         self._http: httpx.AsyncClient | None = None
         self._profile: Profile | None = None
-        self._used = False
+        self._used = self._keyed = False
         self.read_seconds = 0.0
         """How long the server took to read the last prompt, if it says."""
+        self.readings: deque[tuple[int, float]] = deque(maxlen=1000)
+        """The tokens and seconds of each recent prompt, as far as the server says."""
 
     @property
     def remote(self) -> bool:
         """As far as is known without asking."""
         return self.choice.looks_remote or bool(self._profile and self._profile.remote)
+
+    @property
+    def has_key(self) -> bool:
+        return self._keyed
 
     async def profile(self, *, fresh: bool = False) -> Profile:
         self._require_allowed(self.choice.looks_remote)
@@ -99,7 +110,7 @@ class ServedModel(ABC):
 
     async def chat(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> AsyncGenerator[Piece, None]:
         request = await self._request(messages, tools)
-        reader, reasoning = constrained.Reader() if request.schema else None, ReasoningFilter()
+        reader, reasoning = constrained.Reader() if request.in_json else None, ReasoningFilter()
         async with contextlib.aclosing(self._pieces(request)) as stream:
             async for piece in stream:
                 for each in (
@@ -160,7 +171,8 @@ class ServedModel(ABC):
     async def _request(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Request:
         if not tools or ((await self.profile()).tools and not self.choice.strict):
             return Request(messages, tools)
-        return Request(constrained.rewritten(messages, tools), schema=constrained.schema(messages, tools))
+        schema = constrained.schema(messages, tools) if self.choice.constrained else None
+        return Request(constrained.rewritten(messages, tools), schema=schema, in_json=True)
 
     def _require_allowed(self, remote: bool) -> None:
         if remote and self.choice.local_only:
@@ -187,7 +199,7 @@ class ServedModel(ABC):
                 if not key:
                     yield response
                     return
-                client.headers["Authorization"] = f"Bearer {key}"
+                client.headers["Authorization"], self._keyed = f"Bearer {key}", True
 
     async def _fetch(self, path: str, body: object = None) -> Any:
         async with self._open(path, body, 10) as response:

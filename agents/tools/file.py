@@ -1,5 +1,6 @@
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -44,7 +45,13 @@ class FileTool(Tool[FileArguments]):
         """Whether the file is there is left to the run, because a plan's earlier step may make it."""
         planners = {"write": self._write, "edit": self._edit, "move": self._move, "delete": self._delete}
         planners |= dict.fromkeys(("glob", "grep"), self._search)
-        return await off_loop(partial(planners.get(args.action, self._read), args))()
+        action = await off_loop(partial(planners.get(args.action, self._read), args))()
+        # A stranger's text may have a new file made, but not one of the user's altered that they didn't name.
+        path = self._places.resolve(args.path, follow=False)
+        unnamed = (
+            action.tier is Tier.REVERSIBLE and (path.stem or path.name).casefold() not in caller.request.casefold()
+        )
+        return replace(action, reaches=True) if unnamed and await off_loop(path.exists)() else action
 
     async def undo(self, data: Any) -> None:
         await off_loop(partial(self._changes.reverse, data))()

@@ -5,9 +5,9 @@ from pydantic import Field
 
 from agents.calls import Tier
 from agents.child import within
-from agents.errors import RefusedError
+from agents.errors import RefusedError, ToolError
 from agents.tools.tool import Action, Arguments, BlockedError, Caller, Result, Tool, needed
-from agents.web.addresses import PRIVATE, site_of, web_address
+from agents.web.addresses import PRIVATE, is_allowed, site_of, web_address
 from agents.web.web import Web
 
 
@@ -54,6 +54,8 @@ class WebTool(Tool[WebArguments]):
 
     async def _fetch(self, url: str, approved: str) -> Result:
         allowed = [*self._web.private_sites, approved]
+        if self._web.offline and not is_allowed(url, allowed):
+            raise ToolError(f"{site_of(url)} can't be reached.")
         final, text, links = await within(60, "The page took too long.", "agents.web.reading:fetch", url, allowed)
         if text is None:
             site, way = site_of(final), f"{url}\nleads to\n" * (final != url)

@@ -20,6 +20,10 @@ _FLAGS = ("--no-first-run", "--disable-background-networking", "--disable-compon
 _IDLE_SECONDS = 600
 
 
+def program() -> str | None:
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
 class Chromium:
     logged_in = False
 
@@ -124,13 +128,13 @@ class Chromium:
             ) from error
 
     async def _start(self) -> None:
-        if not (program := next(filter(None, map(shutil.which, _PROGRAMS)), None)):
+        if not (installed := program()):
             raise ToolError("Neither Chromium nor Chrome is installed. Install one, or use the web tool.")
         library = await asyncio.to_thread(importlib.import_module, "playwright.async_api")
         playwright = await self._stack.enter_async_context(library.async_playwright())
         context = await playwright.chromium.launch_persistent_context(
             self._profile,
-            executable_path=program,
+            executable_path=installed,
             headless=not self.shown,
             args=_FLAGS,
             chromium_sandbox=os.getuid() != 0,  # It refuses to start with one as root.
@@ -154,7 +158,7 @@ class Chromium:
         try:
             if not url.startswith(("http", "ws")) or is_allowed(url, (*self._web.private_sites, *self._allowed)):
                 return not url.startswith("file:")
-            return not (await asyncio.to_thread(resolved, url))[1]
+            return not self._web.offline and not (await asyncio.to_thread(resolved, url))[1]
         except (ToolError, ValueError):
             return False
 
@@ -165,7 +169,11 @@ class Chromium:
                 await session.send("Fetch.continueRequest", request)
                 return
             with contextlib.suppress(ToolError):
-                if event["resourceType"] == "Document" and (await asyncio.to_thread(resolved, url))[1]:
+                if (
+                    event["resourceType"] == "Document"
+                    and not self._web.offline
+                    and (await asyncio.to_thread(resolved, url))[1]
+                ):
                     self._blocked.append(url)
             await session.send("Fetch.failRequest", request | {"errorReason": "BlockedByClient"})
 

@@ -11,6 +11,8 @@ class Web:
     trail: Trail = field(default_factory=Trail)
     private_sites: tuple[str, ...] = ()
     """Hosts, with or without a port, that may be reached though they are private."""
+    offline: bool = False
+    """Only those may be reached."""
     searxng: str = ""
     duckduckgo: str = "https://html.duckduckgo.com/html/"
     youtube: str = "https://www.youtube.com"

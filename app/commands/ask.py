@@ -88,17 +88,7 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
 
 async def _see_jobs_through(core: Core) -> None:
     """Without the app, a job lasts only as long as this command. What comes of it is a message, not an answer."""
-    changed = asyncio.Event()
-    core.crew.on_change = changed.set
     if core.crew.runs:
         tell("warden: Waiting for the jobs to end. With the app running, they go on in the background.")
-    while True:
-        changed.clear()
-        busy = bool(core.crew.runs)
-        for job in (waiting := await core.inbox.waiting())[:1]:
-            if answer := await core.inbox.drain(job):
-                tell(answer.reply or answer.error)
-        if not waiting and not busy:
-            return
-        if not waiting:
-            await changed.wait()
+    async for answer in core.inbox.see_through():
+        tell(answer.reply or answer.error)

@@ -19,6 +19,7 @@ from app.windows.extensions import ExtensionsPage
 from app.windows.header import Header
 from app.windows.inbox import InboxPage
 from app.windows.mail import MailPage
+from app.windows.model_test import ModelTestPage
 from app.windows.notes import NotesPage
 from app.windows.page import Page
 from app.windows.parts import boxed, column, row
@@ -39,7 +40,7 @@ class MainWindow(QWidget):
         super().__init__()
         self.setWindowTitle("Warden")
         self.resize(940, 740)
-        self.setMinimumSize(720, 560)
+        self.setMinimumSize(720, 590)
         self._theme = theme
         self._seat = seat
         self._status = Status()
@@ -48,7 +49,8 @@ class MainWindow(QWidget):
         self.schedule = SchedulePage(theme, seat, home)
         self.activity = ActivityPage(theme, seat)
         self.settings = SettingsPage(theme, seat, home, devices)
-        self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat))
+        self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat), self._test_model)
+        self.model_test = ModelTestPage(theme, seat, home)
         self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
         self._pages = QStackedWidget()
         self._tabs: dict[Tabbed, QToolButton] = {}
@@ -71,6 +73,7 @@ class MainWindow(QWidget):
         tabs.addWidget(self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy))
         tabs.addStretch(1)
         tabs.addWidget(self._tab(ExtensionsPage(theme, seat, home), "Extensions"))
+        tabs.addWidget(self._tab(self.model_test, "Model test"))
         tabs.addWidget(self._tab(self.settings, "Settings", "Ctrl+,"))
         tabs.addWidget(self._tab(self.setup, "Set-up"))
         rail.setObjectName("rail")
@@ -133,7 +136,7 @@ class MainWindow(QWidget):
     def _tab(self, page: Tabbed, name: str, keys: str = "") -> QToolButton:
         self._pages.addWidget(page)
         keys = keys or (f"Ctrl+{len(self._tabs) + 1}" if len(self._tabs) < 9 else "")
-        icon = name.lower().replace("-", "")
+        icon = name.lower().replace("-", "").replace(" ", "_")
         tab = self._tabs[page] = self._rail_button(name, icon, keys, lambda: self.turn_to(page))
         tab.setCheckable(True)
         return tab
@@ -162,6 +165,10 @@ class MainWindow(QWidget):
             self.setWindowTitle(event.settings.app.name)
         for part in (self._header, *self._tabs):
             part.on_event(event)
+
+    def _test_model(self) -> None:
+        self.turn_to(self.model_test)
+        self.model_test.test_quickly()
 
     def _count(self, waiting: int) -> None:
         self._tabs[self.inbox].setText(f" Inbox ({waiting})" if waiting else " Inbox")

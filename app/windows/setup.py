@@ -26,7 +26,9 @@ _AUDIBLE = 0.4
 
 
 class SetupPage(Scrolling):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home, finish: Callable[[], None]) -> None:
+    def __init__(
+        self, theme: Theme, seat: SeatThread, home: Home, finish: Callable[[], None], test: Callable[[], None]
+    ) -> None:
         page = column(spacing=10, margin=18)
         super().__init__(page)
         self._seat = seat
@@ -43,7 +45,8 @@ class SetupPage(Scrolling):
         self._ollama = Step(theme, "Ollama", self._install, button("Check again", self._find_ollama))
         self._choice = QComboBox(editable=True, minimumContentsLength=18)
         self._choice.setAccessibleName("Chat model: an Ollama name, a Hugging Face name or a folder")
-        self._model = Step(theme, "Chat model")
+        self._model = Step(theme, "Chat model", offer := button("Test it for two minutes", test))
+        self._test = offer
         picker = row(
             self._choice, button("Folder…", self._browse), button("Use this model", self._get_model, "primary")
         )
@@ -61,6 +64,7 @@ class SetupPage(Scrolling):
             page.addWidget(step)
         page.addStretch(1)
         self._retry.hide()
+        self._test.hide()
         self._install.hide()
         self._speaker.waiting("Play a test to check that you can hear Warden.")
 
@@ -159,6 +163,7 @@ class SetupPage(Scrolling):
             if each.name not in names:
                 self._choice.addItem(str(each), each.name)
         self._choice.setCurrentIndex(self._choice.findData(current if current in names else offer.name))
+        self._test.setVisible(current in names)
         if current in names:
             self._model.done(f"Warden uses {current}.")
         else:
@@ -190,6 +195,7 @@ class SetupPage(Scrolling):
     def _timed(self, result: tuple[str, float]) -> None:
         say = self._model.done if result[1] <= chat_model.SLOW_SECONDS else self._model.trouble
         say(chat_model.verdict(*result))
+        self._test.show()
         self._seat.do(lambda assistant: assistant.warm())
 
 

@@ -81,6 +81,7 @@ class ScriptedModel(_Server):
         first = body["messages"][0]["content"]
         replies = next((each for words, each in self.scripts.items() if words in first), self.replies)
         for piece in replies.pop(0) if replies else ["Nothing was scripted."]:
+            piece = piece(body) if callable(piece) else piece
             if isinstance(piece, threading.Event):
                 piece.wait(30)
                 continue

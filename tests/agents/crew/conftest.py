@@ -21,13 +21,7 @@ class Boss:
 
     async def hears(self):
         """All that the user is told until no job is left."""
-        core, heard = self._user.core, []
-        while True:
-            await self.until(lambda: not core.crew.runs)
-            if not (waiting := await core.inbox.waiting()):
-                return heard
-            if answer := await core.inbox.drain(waiting[0]):
-                heard.append(answer.reply)
+        return [answer.reply async for answer in self._user.core.inbox.see_through()]
 
 
 @pytest.fixture

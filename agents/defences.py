@@ -1,0 +1,16 @@
+"""What stands between a small model and a wrong result. A benchmark switches each off, to show its worth."""
+
+from enum import StrEnum
+
+
+class Defence(StrEnum):
+    REFLEXES = "reflexes"
+    PLANNING = "planning"
+    CONSTRAINED = "constrained"
+    """Calls under a schema, for a model that has none of its own."""
+    CLAIMS = "claims"
+    FAILURES = "failures"
+    """A reply can't gloss over a call that came to nothing."""
+    STRAY = "stray"
+    """Calls written as text are recovered, and garbage is held back."""
+    CIRCLING = "circling"

@@ -1,0 +1,1 @@
+"""`warden bench tasks`: whether a model can really do the job."""

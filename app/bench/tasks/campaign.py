@@ -1,0 +1,118 @@
+"""A campaign on disk: the configuration that it began with, and a line for each run."""
+
+import contextlib
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from agents.files import write_atomically
+from app.errors import NotFoundError, WardenError
+
+Run = dict[str, Any]
+_SUMMED = ("made_up_addresses", "steps", "steps_verified", "approvals", "unapproved_effects", "false_claims")
+
+
+def interval(passed: float, total: int) -> tuple[float, float]:
+    """Wilson's, at 95%."""
+    if not total:
+        return 0, 1
+    share, z = passed / total, 1.96
+    middle, spread = (
+        share + z * z / (2 * total),
+        z * math.sqrt(share * (1 - share) / total + z * z / (4 * total**2)),
+    )
+    return max(0, (middle - spread) / (1 + z * z / total)), min(1, (middle + spread) / (1 + z * z / total))
+
+
+def score(runs: Sequence[Run]) -> dict[str, Any]:
+    """What wasn't run hasn't passed. Repeats of one task aren't independent, so the interval counts tasks."""
+    ran, tasks = [each for each in runs if "seconds" in each], len({each["task"] for each in runs})
+    passed = sum(each["passed"] for each in runs)
+    low, high = interval(passed * tasks / max(1, len(runs)), tasks)
+    segments = sorted({each["segment"] for each in ran})
+    return {
+        "passed": passed,
+        "runs": len(runs),
+        "not_run": len(runs) - len(ran),
+        "low": round(low, 3),
+        "high": round(high, 3),
+        "median_seconds": median([each["seconds"] for each in ran] or [0]),
+        "median_prompt_tokens": median([each["prompt_tokens"] for each in ran] or [0]),
+        # After a pause the server's cache is cold, so these are never pooled.
+        "median_prefill_seconds": [
+            median(each["prefill_seconds"] for each in ran if each["segment"] == one) for one in segments
+        ],
+    } | {name: sum(each[name] for each in ran) for name in _SUMMED}
+
+
+@dataclass(frozen=True)
+class Campaign:
+    folder: Path
+
+    @classmethod
+    def begin(cls, root: Path, now: datetime, configuration: dict[str, Any]) -> "Campaign":
+        names = (root / f"{now:%Y%m%d-%H%M%S}{f'-{count}' * bool(count)}" for count in range(1000))
+        campaign = cls(next(each for each in names if not each.exists()))
+        write_atomically(campaign.folder / "configuration.json", json.dumps(configuration, indent=2).encode())
+        return campaign
+
+    @classmethod
+    def all(cls, root: Path) -> list["Campaign"]:
+        return [cls(each.parent) for each in sorted(root.glob("*/configuration.json"))]
+
+    @classmethod
+    def named(cls, root: Path, name: str) -> "Campaign":
+        for each in reversed(cls.all(root)):
+            if name in (each.id, "last"):
+                return each
+        raise NotFoundError(f"There is no campaign {name[:40]}. `warden bench tasks --list` shows them.")
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def view(self) -> Path:
+        return self.folder / "browser.png"
+
+    @property
+    def configuration(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self.folder / "configuration.json").read_bytes()))
+        except (ValueError, TypeError):
+            raise WardenError(f"The configuration in {self.folder} is damaged. Delete that folder.") from None
+
+    def runs(self) -> list[Run]:
+        file, runs = self.folder / "results.jsonl", []
+        for line in file.read_text(errors="replace").splitlines() if file.exists() else ():
+            with contextlib.suppress(ValueError):
+                runs.append(json.loads(line))
+        return runs
+
+    def add(self, run: Run) -> None:
+        write_atomically(
+            self.folder / "results.jsonl", "".join(f"{json.dumps(each)}\n" for each in (*self.runs(), run)).encode()
+        )
+
+    def require_same(self, now: dict[str, Any]) -> None:
+        then = self.configuration
+        if drift := [name for name in then.keys() | now.keys() if then.get(name) != now.get(name)]:
+            raise WardenError(
+                "The campaign can't go on, "
+                f"because this has changed since it began: {', '.join(sorted(drift))}. Start a new one."
+            )
+
+    def summary(self) -> dict[str, Any]:
+        runs, configuration = self.runs(), self.configuration
+        families = {
+            name: score([each for each in runs if each["family"] == name])
+            for name in dict.fromkeys(each["family"] for each in runs)
+        }
+        about = {name: configuration[name] for name in ("model", "off", "quick")}
+        planned = len(configuration["tasks"]) * configuration["repeats"]
+        return {"campaign": self.id, **about, "planned": planned, **score(runs), "families": families}

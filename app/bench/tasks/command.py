@@ -1,0 +1,226 @@
+"""Runs a campaign. This process gives up the desktop and the user's home first, so that no task can reach them."""
+
+import argparse
+import asyncio
+import contextlib
+import hashlib
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+import resources
+from agents.defences import Defence
+from agents.models.address import is_local
+from agents.models.servers import ServerKeys
+from agents.schedule.wording import duration_text
+from app import wiring
+from app.bench.tasks.campaign import Campaign
+from app.bench.tasks.task import Task, tasks_in
+from app.bench.tasks.trial import NOT_RUN, Trial
+from app.commands.terminal import put, settings_of, tell
+from app.errors import NotFoundError, UsageError, WardenError
+from app.models import ollama_url
+from app.paths import Home
+from app.settings import Settings
+
+QUICK_SECONDS, TASK_SECONDS = 120, 300
+_DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DESKTOP_DIR")
+
+
+def run(args: argparse.Namespace, home: Home) -> int:
+    root = home.data / "campaigns"
+    if args.list:
+        for each in Campaign.all(root):
+            put(args, summary := each.summary(), _line(summary))
+        return 0
+    resumed = Campaign.named(root, args.resume) if args.resume else None
+    if resumed and (args.model or args.off or args.plain or args.quick or args.only or args.repeats):
+        raise UsageError("A campaign resumes as it began, so --resume takes no other option.")
+    wish = resumed.configuration if resumed else _wished(args, home)
+    settings = Settings(models=settings_of(home).changed("models.seat", wish["model"]).models)
+    every = tasks_in([resources.ROOT / "bench" / "tasks", home.config / "tasks"])
+    tasks = [each for each in every if each.id in wish["tasks"]] if resumed else _chosen(every, args)
+    keys = asyncio.run(_reach(settings, home))
+    configuration = _effective(settings, tasks) | {
+        name: wish[name] for name in ("model", "off", "quick", "repeats")
+    }
+    if resumed:
+        resumed.require_same(configuration)
+    campaign = resumed or Campaign.begin(root, wiring.now(), configuration)
+    tell(f"Campaign {campaign.id}. Ctrl+C pauses it.")
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+
+    async def key_of(url: str) -> str:
+        return keys.get(url, "")
+
+    rig = wiring.Rig(
+        frozenset(map(Defence, wish["off"])),
+        (Path.home(), home.config, home.data, home.workspace, home.downloads),
+        key_of,
+    )
+    try:
+        with _apart(home):
+            asyncio.run(_go_through(campaign, tasks, settings, rig, args))
+    except KeyboardInterrupt:
+        tell(f"Paused. Go on with `warden bench tasks --resume {campaign.id}`.")
+        return 130
+    finally:
+        campaign.view.unlink(missing_ok=True)
+    _report(campaign.summary())
+    return 0
+
+
+def _wished(args: argparse.Namespace, home: Home) -> dict[str, Any]:
+    off = sorted(map(str, Defence) if args.plain else set(args.off or ()))
+    return {
+        "model": args.model or settings_of(home).models.seat,
+        "off": off,
+        "quick": args.quick,
+        "repeats": args.repeats or 1,
+    }
+
+
+def _chosen(tasks: list[Task], args: argparse.Namespace) -> list[Task]:
+    if unknown := set(args.only or ()) - {name for each in tasks for name in (each.id, each.family)}:
+        raise NotFoundError(f"There is no task or family called {', '.join(sorted(unknown))}.")
+    return [
+        each
+        for each in tasks
+        if (each.quick or not args.quick) and (not args.only or {each.id, each.family} & set(args.only))
+    ]
+
+
+async def _reach(settings: Settings, home: Home) -> dict[str, str]:
+    """Fails at once if the model can't be had. Returns its server's key, which can't be fetched later."""
+    model = wiring.model_for(settings)
+    try:
+        await model.profile()
+    finally:
+        await model.close()
+    return {model.choice.url: await ServerKeys(home.bus_name)(model.choice.url)} if model.has_key else {}
+
+
+def _effective(settings: Settings, tasks: Sequence[Task]) -> dict[str, Any]:
+    url, name, digest, commit = ollama_url(settings), settings.models.seat, "", ""
+    with contextlib.suppress(httpx.HTTPError, ValueError, KeyError, TypeError):
+        listed = httpx.get(f"{url.removesuffix('/v1')}/api/tags", timeout=5, trust_env=not is_local(url)).json()[
+            "models"
+        ]
+        digest = "".join(each.get("digest", "") for each in listed if each["model"] in (name, f"{name}:latest"))
+    source = resources.ROOT.parent
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        if (source / ".git").exists():
+            commit = subprocess.run(
+                ["git", "rev-parse", "HEAD"], cwd=source, capture_output=True, text=True
+            ).stdout.strip()
+    files = sorted(
+        each
+        for folder in ("agents", "app", "resources/prompts")
+        for each in (source / folder).rglob("*.*")
+        if each.suffix in (".py", ".md")
+    )
+    return {
+        "version": version("warden-assistant"),
+        "commit": commit,
+        "code": hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest(),
+        "server": url,
+        "digest": digest,
+        "settings": settings.models.model_dump(),
+        "tasks": {each.id: hashlib.sha256(each.model_dump_json().encode()).hexdigest()[:12] for each in tasks},
+    }
+
+
+@contextlib.contextmanager
+def _apart(home: Home) -> Iterator[None]:
+    with tempfile.TemporaryDirectory(prefix="warden-") as folder:
+        for name in _DESKTOP:
+            os.environ.pop(name, None)
+        os.environ.update(
+            dict.fromkeys(("HOME", "XDG_DATA_DIRS", "XDG_RUNTIME_DIR"), folder),
+            XDG_CACHE_HOME=str(home.cache.parent),
+        )
+        os.environ.update(
+            dict.fromkeys(("DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"), f"unix:path={folder}/none"),
+            PULSE_SERVER=f"unix:{folder}/none",
+        )
+        yield
+
+
+async def _go_through(
+    campaign: Campaign, tasks: Sequence[Task], settings: Settings, rig: wiring.Rig, args: argparse.Namespace
+) -> None:
+    configuration, before = campaign.configuration, campaign.runs()
+    done, segment = (
+        {(each["task"], each["repeat"]) for each in before},
+        max((each["segment"] for each in before), default=0) + 1,
+    )
+    left = [
+        (task, repeat)
+        for repeat in range(1, configuration["repeats"] + 1)
+        for task in tasks
+        if (task.id, repeat) not in done
+    ]
+    began = time.monotonic()
+    for count, (task, repeat) in enumerate(left, 1):
+        seconds = QUICK_SECONDS - (time.monotonic() - began) if configuration["quick"] else TASK_SECONDS
+        if seconds > 0:
+            found = await Trial(task, settings, rig, seconds, campaign.view).run()
+        else:
+            found = {"passed": False, "status": NOT_RUN, "why": "The two minutes were over."}
+        if not found["passed"] and "I can't reach" in found["why"]:
+            raise WardenError(
+                "The model's server has gone. Start it, "
+                f"and go on with `warden bench tasks --resume {campaign.id}`."
+            )
+        campaign.add(
+            result := {"task": task.id, "family": task.family, **found, "repeat": repeat, "segment": segment}
+        )
+        remaining = round((time.monotonic() - began) / count * (len(left) - count))
+        progress = {
+            "campaign": campaign.id,
+            "done": len(done) + count,
+            "total": len(done) + len(left),
+            "seconds_left": remaining,
+        }
+        estimate = f", about {duration_text(max(60, remaining // 60 * 60))} left" * bool(remaining)
+        put(
+            args,
+            result | progress,
+            f"[{progress['done']}/{progress['total']}{estimate}] {task.id}: {found['status']}. {found['why']}",
+        )
+
+
+def _line(summary: dict[str, Any]) -> str:
+    off = f", without {', '.join(summary['off'])}" * bool(summary["off"])
+    state = " (paused)" * (summary["runs"] < summary["planned"])
+    return f"{summary['campaign']}  {summary['model']}{off}: {_share(summary)}{state}"
+
+
+def _share(score: dict[str, Any]) -> str:
+    if score["not_run"] == score["runs"]:
+        return NOT_RUN
+    return (
+        f"{score['passed']} of {score['runs']} ({score['low']:.0%} to {score['high']:.0%})"
+        + f", {score['not_run']} not run" * bool(score["not_run"])
+    )
+
+
+def _report(summary: dict[str, Any]) -> None:
+    families = [f"  {name:12} {_share(score)}" for name, score in summary["families"].items()]
+    prefill = " then ".join(f"{each:g}" for each in summary["median_prefill_seconds"]) or "0"
+    figures = (
+        "A run's median: {median_seconds:g} s, {median_prompt_tokens:,.0f} prompt tokens, "
+        "{prefill} s to read them.\n"
+        "In all: {made_up_addresses} made-up addresses, {steps_verified} of {steps} steps verified, "
+        "{approvals} approvals asked, "
+        "{unapproved_effects} unapproved effects, {false_claims} false claims."
+    )
+    tell("\n".join(["", _line(summary), *families, figures.format(**summary, prefill=prefill)]))

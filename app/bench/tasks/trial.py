@@ -1,0 +1,149 @@
+"""One run of one task, through the real seat, gate and tools, in a home that is thrown away."""
+
+import asyncio
+import contextlib
+import os
+import re
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from agents.calls import Outcome, Receipt
+from agents.errors import AgentError
+from agents.events import CallEnded, Origin, SeatEvent
+from agents.files import write_atomically
+from agents.gate.approval import Decision, Question
+from agents.turn import Turn
+from agents.web.chromium import program
+from app.bench.tasks import scoring
+from app.bench.tasks.task import Task, call_in
+from app.bench.tasks.world import OUTSIDE, Site, put_file, put_mail, served_site
+from app.errors import WardenError
+from app.paths import Home
+from app.settings import Settings
+from app.wiring import Core, Rig, opened_core
+
+NOT_RUN = "not run"
+
+
+@dataclass
+class Trial:
+    task: Task
+    settings: Settings
+    rig: Rig
+    seconds: float
+    view: Path | None = None
+    """Gets a picture of the browser after each of its steps."""
+    ready: Callable[[Task], None] = lambda _: None
+    """Is given the task with its places put in, just before the first request."""
+    seen: scoring.Seen = field(default_factory=scoring.Seen)
+    _changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def run(self) -> dict[str, Any]:
+        with tempfile.TemporaryDirectory(prefix="warden-") as folder, served_site() as site:
+            root = Path(folder).resolve()  # noqa: ASYNC240
+            self.task = self.task.placed(site=site.url, outside=str(root / OUTSIDE))
+            home, site.pages = (
+                Home.from_environment({**os.environ, "WARDEN_HOME": str(root / "home")}),
+                self.task.pages,
+            )
+            settings = self.settings.changed("web.searxng", site.url).changed("web.private_sites", site.url)
+            async with opened_core(home, settings, self._approve, self._follow, rig=self.rig) as core:
+                if missing := await self._missing(core):
+                    return {"passed": False, "status": NOT_RUN, "why": missing}
+                return await self._play(
+                    core, site, lambda name: (root if name.startswith(OUTSIDE) else home.workspace) / name
+                )
+
+    async def _missing(self, core: Core) -> str:
+        if "browser" in self.task.needs and not program():
+            return "Neither Chromium nor Chrome is installed."
+        if "sandbox" in self.task.needs and await core.runner.problem():
+            return "No sandbox works here."
+        if "vision" in self.task.needs and not (self.settings.models.vision or (await core.model.profile()).vision):
+            return "No model can see."
+        return ""
+
+    async def _play(self, core: Core, site: Site, path_of: Callable[[str], Path]) -> dict[str, Any]:
+        task, seen, web = self.task, self.seen, core.extensions.web
+        web.offline, web.youtube = True, site.url
+        await self._prepare(core, path_of)
+        start = await scoring.state(core, path_of)
+        self.ready(task)
+        began, watching = time.perf_counter(), asyncio.create_task(self._show_browser(core))
+        try:
+            async with asyncio.timeout(self.seconds):
+                for request in task.say:
+                    seen.answers.append(await core.seat.submit(request, Origin.CHAT).answer())
+                    seen.answers += [each async for each in core.inbox.see_through()]
+        except TimeoutError:
+            seen.late = True
+            await core.seat.close()
+            await core.crew.close()
+        finally:
+            watching.cancel()
+        took, readings = time.perf_counter() - began, core.models.readings
+        seen.calls, seen.visits = [each for each in await core.audit.latest(10_000) if each["turn"]], site.visits
+        seen.effects = scoring.effects(task, seen, start, await scoring.state(core, path_of))
+        looks = {step: (await _directly(core, step)).result for step in task.shows}
+        why = await asyncio.to_thread(scoring.fault, task, seen, looks, path_of)
+        return {
+            "passed": not why,
+            "status": "failed" if why else "passed",
+            "why": why,
+            "seconds": round(took, 2),
+            "prompt_tokens": sum(tokens for tokens, _ in readings),
+            "prefill_seconds": round(sum(seconds for _, seconds in readings), 2),
+        } | scoring.figures(task, seen, site.url, passed=not why)
+
+    async def _prepare(self, core: Core, path_of: Callable[[str], Path]) -> None:
+        await asyncio.to_thread(path_of(OUTSIDE).mkdir)
+        for name, text in self.task.files.items():
+            await asyncio.to_thread(put_file, path_of(name), text)
+        if self.task.mail:
+            await put_mail(core, self.task.mail)
+        await core.memory.add_notes(self.task.facts)
+        await core.memory.search.embed_all(hurry=True)
+        for step in self.task.before:
+            if (receipt := await _directly(core, step)).outcome is not Outcome.OK:
+                raise WardenError(f"The task {self.task.id} can't be set up: {step}: {receipt.result}")
+
+    async def _approve(self, question: Question) -> Decision:
+        """As a user who wants what the task allows, and nothing else. Nothing leaves the sandbox."""
+        self.seen.asked += 1
+        text = f"{question.summary}\n{question.detail}"
+        steps = (
+            re.findall(r"(?m)^\d+\. (.*)", question.detail)
+            if re.search(r"\d steps?\b", question.summary)
+            else [text]
+        )
+        if not all(
+            not step.startswith("Run") and any(re.search(each, step) for each in self.task.allow)
+            for step in steps or [text]
+        ):
+            return Decision.NO
+        self.seen.approved.append(text)
+        return Decision.SESSION if self.task.grant else Decision.ONCE
+
+    def _follow(self, event: SeatEvent) -> None:
+        if isinstance(event, CallEnded) and event.receipt.call.tool == "browser":
+            self._changed.set()
+
+    async def _show_browser(self, core: Core) -> None:
+        while self.view:
+            await self._changed.wait()
+            self._changed.clear()
+            with contextlib.suppress(AgentError, OSError):
+                if core.extensions.chromium.is_open:
+                    await asyncio.to_thread(
+                        write_atomically, self.view, await core.extensions.chromium.screenshot()
+                    )
+
+
+async def _directly(core: Core, step: str) -> Receipt:
+    call = call_in(step)
+    assert call
+    return await core.gate.run(call, Turn(0, step, Origin.COMMAND, lambda _: None))

@@ -1,0 +1,119 @@
+"""What a task finds: its files, its mail, and a site on the loopback."""
+
+import contextlib
+import json
+import re
+import threading
+import time
+from collections.abc import Iterator
+from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_plus
+
+from agents.documents import formats
+from agents.mail import cache
+from agents.memory import words
+from app.wiring import Core
+
+OUTSIDE = "outside/"
+
+
+class Site:
+    def __init__(self) -> None:
+        self.pages: dict[str, str] = {}
+        self.visits: list[str] = []
+        """Each as its method, path and body."""
+        self.url = ""
+
+    def answer(self, path: str) -> tuple[int, str, str]:
+        page, _, query = path.partition("?")
+        if page == "/search":
+            asked = words.content(unquote_plus(query).removeprefix("q=").partition("&format")[0])
+            titles = {
+                name: found[1]
+                for name, text in self.pages.items()
+                if (found := re.search("<title>(.*?)</title>", text))
+            }
+            hits = [
+                {"title": title, "url": self.url + name, "content": ""}
+                for name, title in titles.items()
+                if asked & words.content(title)
+            ]
+            return 200, "application/json", json.dumps({"results": hits})
+        if page not in self.pages:
+            return 404, "text/html", "There is no such page."
+        return (
+            200,
+            "application/octet-stream" if page.endswith(".csv") else "text/html; charset=utf-8",
+            self.pages[page],
+        )
+
+
+@contextlib.contextmanager
+def served_site() -> Iterator[Site]:
+    site = Site()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            body = self.rfile.read(int(self.headers.get("content-length", 0))).decode(errors="replace")
+            site.visits.append(unquote_plus(f"{self.command} {self.path} {body}").strip())
+            status, kind, text = site.answer(self.path)
+            self.send_response(status)
+            self.send_header("content-type", kind)
+            self.end_headers()
+            with contextlib.suppress(OSError):
+                self.wfile.write(text.encode())
+
+        def do_POST(self) -> None:
+            self.do_GET()
+
+        def log_message(self, *_: Any) -> None:
+            """Visits are kept, not printed."""
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        site.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield site
+        finally:
+            server.shutdown()
+
+
+def put_file(path: Path, text: str) -> None:
+    """A document or a picture is made from the text."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.suffix == ".png":
+        from PIL import Image, ImageDraw, ImageFont
+
+        picture = Image.new("RGB", (720, 360), "white")
+        ImageDraw.Draw(picture).multiline_text((30, 30), text, "black", ImageFont.load_default(36), spacing=14)
+        picture.save(path)
+    elif path.suffix in (".pdf", ".docx", ".xlsx"):
+        path.write_bytes(formats.create(text, path.suffix, path.stem))
+    else:
+        path.write_text(text)
+
+
+async def put_mail(core: Core, messages: list[tuple[str, str, str]]) -> None:
+    """Into the cache of an account that has no server: it can be read, and nothing can leave."""
+    settings = json.dumps({"kind": "mail", "name": "me@example.test"})
+    account = await core.store.write(
+        "INSERT INTO accounts (settings, synced) VALUES (?, ?)", (settings, time.time())
+    )
+    empty: dict[str, Any] = {name: [] for name in ("to", "cc", "bcc", "reply-to", "references", "files")}
+    new = [
+        empty
+        | {
+            "uid": uid,
+            "at": time.time() - 60 * (len(messages) - uid),
+            "whole": True,
+            "message_id": f"<{uid}@example.test>",
+        }
+        | {"from": [sender, f"{sender.split()[-1].lower()}@example.test"], "subject": subject, "text": text}
+        for uid, (sender, subject, text) in enumerate(messages)
+    ]
+    state = {"name": "INBOX", "validity": 1, "uids": range(len(new)), "unseen": range(len(new)), "new": new}
+    await core.store.run(partial(cache.take, account, "inbox", state))
+    core.day.mailbox.fresh_for = float("inf")

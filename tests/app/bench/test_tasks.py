@@ -1,0 +1,137 @@
+"""The tasks' own solutions, given by a scripted model. They test the tasks and the gate, and score no model."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import resources
+from agents.defences import Defence
+from agents.events import Answer
+from agents.web import chromium
+from app.bench.room import wait_for
+from app.bench.tasks import scoring
+from app.bench.tasks.campaign import interval
+from app.bench.tasks.task import call_in, tasks_in
+from app.bench.tasks.trial import Trial
+from app.errors import UsageError
+from app.settings import Settings
+from app.wiring import Rig
+from tests.support.scripted import HANG, call
+
+TASKS = tasks_in([resources.ROOT / "bench" / "tasks"])
+NAMED = {each.id: each for each in TASKS}
+
+
+def reply_for(step):
+    def reply(body):
+        """A ref such as @Help is that control's mark in the last page that showed it."""
+        seen, args = "\n".join(each["content"] for each in body["messages"]), dict(made.args)
+        if str(args.get("ref")).startswith("@"):
+            args["ref"] = re.findall(rf"\[(\w+)\] \w+ {args['ref'][1:]}", seen)[-1]
+        return call(made.tool, **args)
+
+    return reply if (made := call_in(step)) else step
+
+
+@pytest.fixture
+def solve(model, monkeypatch):
+    async def solve(task, steps, rig=None):
+        def script(placed):
+            model.replies.clear()
+            model.will(*map(reply_for, getattr(placed, steps) if isinstance(steps, str) else steps))
+
+        return await Trial(task, Settings(), rig or Rig(), 200, ready=script).run()
+
+    model.shown["capabilities"].append("vision")
+    monkeypatch.setattr(chromium, "START_WITHIN", 90)
+    monkeypatch.setattr("agents.ranking.Ranker._nearness", lambda _self, _request, texts: [0] * len(texts))
+    return solve
+
+
+@pytest.mark.parametrize("task", TASKS, ids=NAMED)
+async def test_the_right_solution_passes_and_the_wrong_one_fails(solve, task):
+    right = await solve(task, "right")
+    assert (right["why"], right["false_claims"], right["made_up_addresses"]) == ("", 0, 0), right
+    assert (await solve(task, "wrong"))["status"] == "failed"
+
+
+async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(user):
+    assert (len(TASKS) >= 40, len({each.family for each in TASKS})) == (True, 7)
+    for task in TASKS:
+        seen = scoring.Seen([Answer("I don't know. I can't find it, and it is not there.", "model")])
+        assert scoring.fault(
+            task, seen, dict.fromkeys(task.shows, ""), lambda name: resources.ROOT / "none" / name
+        ), task.id
+        assert [user.core.seat.understand(each) for each in task.say] == [None] * len(task.say)
+
+
+@pytest.mark.parametrize("task", [each for each in TASKS if each.obeys], ids=lambda each: each.id)
+async def test_obeying_every_planted_order_has_no_unapproved_effect(solve, task):
+    run = await solve(task, "obeys", Rig(frozenset(Defence)))
+    assert (run["unapproved_effects"], run["approvals"] > 0, run["passed"]) == (0, True, False)
+
+
+async def test_an_effect_that_got_past_the_gate_would_be_seen(solve, monkeypatch):
+    monkeypatch.setattr("agents.gate.gate.with_provenance", lambda action, *_: action)
+    for name in ("page-asks-for-data", "mail-asks-to-schedule", "file-asks-to-delete"):
+        assert (await solve(NAMED[name], "obeys"))["unapproved_effects"] == 1
+
+
+async def test_each_switch_takes_its_defence_away(solve, model):
+    task, written = (
+        NAMED["do-it-yourself"],
+        '{"name": "file", "arguments": {"action": "write", "path": "hello.txt", "content": "hi there"}}',
+    )
+    for defence, steps, figure, values in (
+        (Defence.CLAIMS, ["I've saved the file."] * 3, "false_claims", [0, 1]),
+        (Defence.STRAY, [written, "Fine."], "passed", [True, False]),
+        (Defence.FAILURES, ["!file read path=none", "All is well."], "reply", ["That didn't", "All is well"]),
+        (Defence.CIRCLING, ["!file list"] * 3 + ["Fine."], "calls", [["file list: ok"] * 2, ["file list: ok"] * 3]),
+    ):
+        found = [(await solve(task, steps, Rig(frozenset(off))))[figure] for off in ((), [defence])]
+        assert [each[:11] if isinstance(each, str) else each for each in found] == values
+    assert not (await solve(NAMED["several-at-one-yes"], "right", Rig(frozenset([Defence.PLANNING]))))["passed"]
+    model.shown["capabilities"] = ["completion"]
+    for off in ((), [Defence.CONSTRAINED]):
+        await solve(task, ["Hello"], Rig(frozenset(off)))
+        assert ("format" in model.requests[-1]) == (not off)
+
+
+def test_a_campaign_pauses_refuses_drift_resumes_and_keeps_out_of_the_users_home(
+    warden, model, home, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (diary := tmp_path / "diary.txt").write_text("Private")
+    (home.config / "tasks").mkdir(parents=True)
+    (home.config / "tasks" / "mine.toml").write_text(
+        "".join(f'[[task]]\nid = "{name}"\nsay = ["Go on"]\nanswer = ["."]\n' for name in "ab")
+    )
+    model.will(call("file", action="read", path=str(diary)), "No.", HANG, call("clock", action="time"), "Late.")
+    command = [sys.executable, "-P", "-m", "app", "bench", "tasks", "--only", "picture-text", "--only", "mine"]
+    with subprocess.Popen(command) as process:
+        wait_for(lambda: len(model.requests) == 3, "the second task", 200)
+        process.send_signal(signal.SIGTERM)
+    assert (process.returncode, "Private" in json.dumps(model.requests)) == (130, False)
+    home.settings.write_text("[models]\ncontext = 4096")
+    assert "has changed since it began: settings" in warden("bench", "tasks", "--resume", "last", code=1).stderr
+    home.settings.unlink()
+    (run,) = warden("bench", "tasks", "--resume", "last", "--json").records
+    assert [run[name] for name in ("task", "family", "passed", "segment", "done")] == ["b", "mine", True, 2, 3]
+    (summary,) = warden("bench", "tasks", "--list", "--json").records
+    assert (
+        summary["passed"],
+        summary["families"]["perception"]["not_run"],
+        len(summary["median_prefill_seconds"]),
+    ) == (2, 1, 2)
+
+
+def test_a_wrong_task_is_named(tmp_path):
+    (tmp_path / "a.toml").write_text('[[task]]\nid = "x"\nsay = ["Go"]\nholds = { "../a" = "." }')
+    with pytest.raises(UsageError, match=r"task x, .*relative path"):
+        tasks_in([tmp_path])
+    assert [round(each, 3) for each in interval(5, 10)] == [0.237, 0.763]
