@@ -1,13 +1,14 @@
 """The seat: takes requests one at a time, by reflex where it can and by the model otherwise."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 
 from agents.calls import Call, Outcome
-from agents.errors import AgentError, ModelError
+from agents.errors import AgentError, ModelError, StoreError
 from agents.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
 from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
@@ -140,6 +141,8 @@ class Seat:
                         await finished(self._memory.turn_ended(turn.number))
                 except AgentError as error:
                     turn.error = str(error)
+                    with contextlib.suppress(StoreError):  # Or the next turn would be blamed for this one's writes.
+                        await self._history.saved()
                 except Exception:
                     log.exception("A turn failed")
                     turn.error = "Something went wrong inside Warden. The log has the details."

@@ -70,6 +70,7 @@ class Store:
         except sqlite3.Error as error:
             damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
             fix = "Restore it, or move it away to start afresh" if damaged else "Check the disk and permissions"
+            fix = "Free some space" if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL" else fix
             raise StoreError(f"Warden's database {self._path} can't be used: {error}. {fix}.") from error
 
     def _open(self) -> sqlite3.Connection:

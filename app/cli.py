@@ -39,6 +39,7 @@ def parser() -> argparse.ArgumentParser:
     setup.add_argument("--model", metavar="NAME", help="an Ollama or Hugging Face name, or a folder")
     setup.add_argument("--speech-only", action="store_true", help="fetch all but the chat model")
     setup.add_argument("--yes", action="store_true", help="accept the offers to download Ollama and a model")
+    setup.add_argument("--menu-entry", action="store_true", help="only add Warden to the desktop's menu")
     add("doctor", "doctor:run", "check each part and name the fix")
 
     config = add("config", "config", "read or change a setting").add_subparsers(required=True, metavar="ACTION")
@@ -139,6 +140,12 @@ def parser() -> argparse.ArgumentParser:
     tasks.add_argument("--list", action="store_true", help="list the campaigns and their scores")
     crew = add("crew", "app.bench.crew:run", "time a turn's first token while three jobs run", bench)
     crew.add_argument("--runs", type=_count, default=10, metavar="N", help="turns to time (10)")
+    start = add("start", "app.bench.start:run", "time the launch until the tray is up and Warden listens", bench)
+    start.add_argument("--runs", type=_count, default=5, metavar="N", help="launches to time (5)")
+    soak = add(
+        "soak", "app.bench.soak:run", "make mixed requests while the servers around Warden are killed", bench
+    )
+    soak.add_argument("--runs", type=_count, default=1000, metavar="N", help="turns (1000)")
     add("day", "app.bench.day:run", "time the agenda, mail search and their pages at a large size", bench)
     return top
 

@@ -34,6 +34,7 @@ async def _raised_another(home: Home, lock: Lock, *, show: bool) -> bool:
 
 
 def _log_to(home: Home) -> None:
+    logging.raiseExceptions = False  # A log that can't be written, on a full disk, isn't worth a second error.
     file = RotatingFileHandler(home.log, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(

@@ -201,6 +201,14 @@ class AppSettings(_Section):
     theme: Literal["system", "light", "dark"] = Field(
         default="system", title="Theme", description="system, light or dark."
     )
+    start_at_login: bool = Field(
+        default=False, title="Start at login", description="Start in the tray when you log in."
+    )
+    overlay: bool = Field(
+        default=True,
+        title="Overlay",
+        description="Show what Warden heard, and its answer, while you work in another window.",
+    )
     keep_days: int = Field(
         default=30,
         ge=1,

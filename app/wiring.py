@@ -13,6 +13,7 @@ from typing import Any
 from dateutil import tz
 
 import resources
+from agents import flatpak
 from agents.applications import Applications
 from agents.bus import Bus
 from agents.calls import Outcome
@@ -79,6 +80,7 @@ from agents.tools.timer import TimerTool
 from agents.tools.tool import Tool
 from agents.tools.undo import UndoTool
 from agents.tools.volume import VolumeTool, is_silent
+from app.abilities import abilities
 from app.day import Day
 from app.errors import WardenError
 from app.extensions import Extensions
@@ -107,7 +109,8 @@ def prompt_for(settings: Settings) -> str:
 def places_for(home: Home) -> Places:
     packages = (resources.ROOT.parent / name for name in ("app", "voice", "agents", "resources"))
     environment = (Path(sys.prefix),) if sys.prefix != sys.base_prefix else ()
-    code = (*packages, *environment, home.cache, home.programs)
+    permissions = (Path(flatpak.user_base("DATA"), "flatpak"),) * flatpak.inside()
+    code = (*packages, *environment, *permissions, home.cache, home.programs)
     return Places(home.workspace, home.config, home.data, code, (FACTS, JOURNAL, SUMMARIES), (HEARTBEAT,))
 
 
@@ -260,7 +263,7 @@ class Core:
         return (
             ShellTool(places, runner, lambda: changes.revision),
             FileTool(places, changes),
-            MoreTool(toolbox, spool),
+            MoreTool(toolbox, spool, self._abilities),
             web,
             ClockTool(now, self._zones),
             TimerTool(self.timers),
@@ -325,6 +328,10 @@ class Core:
             self.store, model(SENTRY), roles[SENTRY].prompt, self.audit.masked
         )
         return crew
+
+    async def _abilities(self) -> str:
+        servers = sum(each.is_up for each in self.extensions.hub.connections.values())
+        return await abilities(self.model, self.day.accounts, self.runner, servers)
 
     def _adopt(self, persona: str) -> None:
         self._persona_text = persona

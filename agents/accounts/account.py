@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
-from agents.accounts import online
+from agents.accounts import keys, online
 from agents.bus import Bus
 from agents.child import within
 from agents.errors import ToolError
@@ -16,7 +16,6 @@ from agents.store import Store
 
 Kind = Literal["mail", "dav", "feed"]
 MAX_ACCOUNTS = 50
-_LOCKED = "The keyring didn't answer. Unlock it, and try again."
 _CHECKS = {
     "mail": "agents.mail.smtp:check",
     "dav": "agents.accounts.dav:collections",
@@ -85,9 +84,7 @@ class Accounts:
         await self.call(account, _CHECKS[account.kind], password=password)
         account = replace(account, key=old.key if old else secrets.token_hex(8))
         if not account.online:
-            await within(
-                120, _LOCKED, "agents.accounts.keyring:keep", self._home, account.key, account.name, password
-            )
+            await keys.keep(self._home, account.key, account.name, password)
         settings = json.dumps({k: v for k, v in asdict(account).items() if k not in ("id", "problem", "synced")})
         if old:
             await self._store.write(
@@ -105,7 +102,7 @@ class Accounts:
         await self._store.write("DELETE FROM accounts WHERE id = ?", (account.id,))
         if not account.online:
             try:
-                await within(120, _LOCKED, "agents.accounts.keyring:drop", self._home, account.key)
+                await keys.drop(self._home, account.key)
             except ToolError as error:
                 raise ToolError(
                     f"The account is removed, but its password is still in the keyring. {error}"

@@ -41,3 +41,11 @@ def drop(home: str, key: str) -> None:
     with _opened(unlock=True) as collection:
         for item in collection.search_items(_attributes(home, key)):
             item.delete()
+
+
+def names(home: str) -> list[tuple[str, str]]:
+    with _opened(unlock=False) as collection:
+        items = collection.search_items({"application": home})
+        return sorted(
+            (each.get_attributes().get("account", ""), each.get_label().removeprefix("Warden: ")) for each in items
+        )

@@ -5,11 +5,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
+from agents import flatpak
 from agents.child import within
 from agents.crew import jobs
 from agents.crew.inventory import Thing
 from agents.crew.worker import Run
-from agents.errors import ModelError
+from agents.errors import ModelError, ToolError
 from agents.models.messages import Message, Model
 from agents.schedule.wording import counted
 from agents.store import Store
@@ -22,6 +23,8 @@ _LASTING = ("service", "autostart entry", "cron entry")
 
 
 async def inventory() -> list[Thing]:
+    if flatpak.inside():
+        raise ToolError("A Flatpak can't see the computer's programs. For Sentry, run Warden from its source.")
     return list(await within(60, "Taking the inventory took over a minute.", "agents.crew.inventory:take"))
 
 

@@ -3,9 +3,9 @@
 import asyncio
 import contextlib
 import os
-import shutil
 from asyncio.subprocess import DEVNULL, PIPE
 
+from agents import flatpak
 from agents.errors import ToolError
 
 MAX_BYTES = 1_000_000
@@ -19,15 +19,16 @@ def _command(*, writing: bool) -> list[str]:
         )
     else:
         package, command = "xclip", ["xclip", "-selection", "clipboard", "-in" if writing else "-out"]
-    if not shutil.which(command[0]):
+    flatpak.require_host("The clipboard")
+    if not flatpak.which(command[0]):
         raise ToolError(f"The clipboard needs {package}. Install it.")
-    return command
+    return flatpak.on_host(command)
 
 
 async def read() -> str:
     """Empty if it holds no text."""
     process = await asyncio.create_subprocess_exec(
-        *_command(writing=False), stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
+        *await asyncio.to_thread(_command, writing=False), stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
     )
     assert process.stdout
     try:
@@ -44,7 +45,11 @@ async def read() -> str:
 
 async def write(text: str) -> None:
     process = await asyncio.create_subprocess_exec(
-        *_command(writing=True), stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+        *await asyncio.to_thread(_command, writing=True),
+        stdin=PIPE,
+        stdout=DEVNULL,
+        stderr=DEVNULL,
+        start_new_session=True,
     )
     await process.communicate(text.encode())
     for _ in range(20):

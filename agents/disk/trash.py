@@ -1,18 +1,20 @@
 """The freedesktop.org trash, which file managers show and restore from."""
 
+import errno
 import itertools
 import os
+import shutil
 import time
 from pathlib import Path
 from urllib.parse import quote
 
+from agents import flatpak
 from agents.errors import ToolError
 
 
 def _can_for(path: Path) -> Path:
     """The one on the same disk, so that nothing is copied."""
-    data = os.environ.get("XDG_DATA_HOME", "")
-    home = (Path(data) if data.startswith("/") else Path.home() / ".local/share") / "Trash"
+    home = Path(flatpak.user_base("DATA"), "Trash")
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     device = path.parent.stat().st_dev
     if home.stat().st_dev == device:
@@ -44,7 +46,9 @@ def throw_away(path: Path) -> tuple[Path, Path]:
         file.write(f"[Trash Info]\nPath={quote(os.fsencode(path))}\nDeletionDate={time.strftime('%FT%T')}\n")
     try:
         path.rename(place)
-    except OSError:
+    except OSError as error:
+        if error.errno == errno.EXDEV:  # One disk, mounted twice, as a Flatpak's own folder is.
+            return Path(shutil.move(path, place)), note
         note.unlink()
         raise
     return place, note

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from agents import flatpak
+from agents.bus import session_address
 from agents.errors import ToolError
 from agents.extensions.servers import ServerConfig, filled
 
@@ -35,6 +37,18 @@ def _cause(error: BaseException) -> str:
     return (
         str(error) if isinstance(error, ToolError) else f"It stopped, or can't be reached ({type(error).__name__})."
     )
+
+
+def _where_it_is(command: list[str], variables: dict[str, str]) -> list[str]:
+    """From a Flatpak, a server runs on the host. `variables` gains what that takes."""
+    if not flatpak.inside():
+        return command
+    flatpak.require_host("A server with a command")
+    if not command[0].startswith(".") and not flatpak.which(command[0]):
+        raise FileNotFoundError
+    command = flatpak.on_host(command, variables, options=["--watch-bus"])
+    variables["DBUS_SESSION_BUS_ADDRESS"] = session_address()
+    return command
 
 
 class Connection:
@@ -157,7 +171,8 @@ class Connection:
                 transport = streamable_http_client(config.url, http_client=http)
             else:
                 words = [await filled(each, self._home) for each in (config.command, *config.args)]
-                program, *args = (re.sub(r"^~(?=/|$)", lambda _: str(Path.home()), each) for each in words)
+                words = [re.sub(r"^~(?=/|$)", lambda _: str(Path.home()), each) for each in words]
+                program, *args = await asyncio.to_thread(_where_it_is, words, values)
                 parameters = StdioServerParameters(
                     command=program, args=args, env=values, cwd=config.cwd or Path.home()
                 )

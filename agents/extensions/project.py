@@ -6,12 +6,12 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from agents import flatpak
 from agents.errors import ToolError
 from agents.extensions import project_host
 from agents.shared_file import SharedFile
@@ -135,13 +135,24 @@ class Project:
         return hashlib.sha256(repr(self.sources()).encode()).hexdigest()
 
     def command(self, verb: str, name: str, *args: str) -> list[str]:
-        return [sys.executable, "-I", "-B", project_host.__file__, str(self.folder), verb, name, *args]
+        """It is for the host."""
+        flatpak.require_host("A project's tool")
+        return [
+            flatpak.python(),
+            "-I",
+            "-B",
+            flatpak.host_path(project_host.__file__),
+            str(self.folder),
+            verb,
+            name,
+            *args,
+        ]
 
     def ask(self, verb: str, name: str) -> Any:
         """Runs the tool's code, to `describe` or `probe` it."""
         try:
             done = subprocess.run(
-                self.command(verb, name),
+                flatpak.on_host(self.command(verb, name), ["WARDEN_MAIN_ROOT"]),
                 cwd=self.root,
                 env=os.environ | {"WARDEN_MAIN_ROOT": str(self.main.root)},
                 stdin=subprocess.DEVNULL,

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from agents.accounts import keys
 from agents.accounts.network import secure_host
-from agents.child import within
 from agents.errors import ToolError
 from agents.files import write_atomically
 from agents.shared_file import SharedFile
@@ -20,7 +20,6 @@ _VARIABLE = re.compile(r"\$\{(?:(keyring):|env:)?([^}:]+)(:-[^}]*)?\}")
 _COMMENT_OR_COMMA = re.compile(
     r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])|^\s*```\w*$', re.DOTALL | re.MULTILINE
 )
-_LATE = "The keyring didn't answer. Unlock it, and try again."
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ async def filled(text: str, home: str) -> str:
     values = {}
     for found in _VARIABLE.finditer(text):
         if found[1]:
-            values[found[0]] = await within(10, _LATE, "agents.accounts.keyring:fetch", home, f"mcp {found[2]}")
+            values[found[0]] = await keys.fetch(home, f"mcp {found[2]}")
         elif found[2] in os.environ or found[3]:
             values[found[0]] = os.environ.get(found[2], (found[3] or "")[2:])
         else:
@@ -133,9 +132,7 @@ class ServerFile:
                 for name, value in values.items():
                     if _SECRET.search(name) and value and "${" not in value:
                         key = re.sub("[}:]", "_", f"{config.name}/{name}")
-                        await within(
-                            120, _LATE, "agents.accounts.keyring:keep", self._home, f"mcp {key}", key, value
-                        )
+                        await keys.keep(self._home, f"mcp {key}", key, value)
                         new[config.name][part][name] = f"${{keyring:{key}}}"
         self._write(self._entries() | new)
 
@@ -150,7 +147,7 @@ class ServerFile:
         self._write(entries)
         for kind, key, _ in _VARIABLE.findall(json.dumps(gone, ensure_ascii=False)):
             if kind:
-                await within(120, _LATE, "agents.accounts.keyring:drop", self._home, f"mcp {key}")
+                await keys.drop(self._home, f"mcp {key}")
 
     def _entries(self) -> dict[str, Any]:
         return _entries("\n".join(SharedFile(self.path).lines() or ()), str(self.path))

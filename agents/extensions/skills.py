@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import yaml
 
+from agents import flatpak
 from agents.content_lines import one_line
 from agents.errors import ToolError
 from agents.files import write_atomically
@@ -93,13 +93,14 @@ class Library:
             return self._take(folder, source)
         if not re.match(r"https://|file://|ssh://|git@", source):
             raise ToolError(f"{source[:100]!r} is neither a folder nor a git address.")
-        if not shutil.which("git"):
+        flatpak.require_host("Importing from an address")
+        if not flatpak.which("git"):
             raise ToolError("Importing from an address needs git. Install it.")
         with tempfile.TemporaryDirectory(prefix="warden-") as scratch:
             command = ["git", "-c", "core.symlinks=false", "clone", "--depth=1", "--", source, scratch]
             try:
                 subprocess.run(
-                    command,
+                    flatpak.on_host(command),
                     check=True,
                     capture_output=True,
                     timeout=300,

@@ -6,12 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents import flatpak
 from agents.calls import Tier
 from agents.errors import RefusedError
 from agents.gate.secrets import Secrets, usual_vaults, within
 
 RECORDS = "Warden's records can't be changed by a tool."
 _OF_A_PROCESS = re.compile(r"/proc/\d")
+
+
+def _require_shared(path: Path) -> None:
+    if not flatpak.shares(str(path)):
+        raise RefusedError(
+            f"Warden's Flatpak can't see {path}. Use the home folder, or share another with "
+            f"`{flatpak.override('--filesystem=FOLDER')}` and restart Warden."
+        )
 
 
 @dataclass(frozen=True)
@@ -68,12 +77,14 @@ class Places:
 
     def to_read(self, path: Path) -> tuple[Tier, str]:
         """The tier, and why it asks."""
+        _require_shared(path)
         if self.is_secret(path):
             return Tier.SENSITIVE, "It may hold passwords, keys or private data, and the model would see them."
         return Tier.READ, ""
 
     def to_change(self, path: Path) -> tuple[Tier, str]:
         """The tier, and why it asks. Moving a folder changes all that it holds."""
+        _require_shared(path)
         if self.is_record(path) or self.records.resolve().is_relative_to(path):
             raise RefusedError(RECORDS)
         if path in [(self.workspace / name).resolve() for name in self.memory]:

@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Sequence
 
+from agents import flatpak
+
 _IN_HOME = (
     ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store", ".pki", ".mozilla", ".thunderbird",
     ".librewolf", ".netrc", ".pgpass", ".npmrc", ".pypirc", ".git-credentials", ".Xauthority", ".ollama/id_ed25519",
@@ -39,11 +41,12 @@ def within(path: str, folder: str) -> bool:
 def usual_vaults() -> list[str]:
     """Where programs keep secrets, with links followed: a key folder is often a link into a repository."""
     home = os.path.expanduser("~")
-    config = os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config"
-    data = os.environ.get("XDG_DATA_HOME") or f"{home}/.local/share"
+    config, data = flatpak.user_base("CONFIG"), flatpak.user_base("DATA")
     groups = ((home, _IN_HOME), (config, _IN_CONFIG), (data, _IN_DATA), ("", _IN_SYSTEM))
     paths = [os.path.join(f"{folder}/", name) for folder, names in groups for name in names]
     paths.append(os.environ.get("XAUTHORITY", ""))
+    if flatpak.inside():  # Only Warden's own folder is there to be seen, and its private parts are named apart.
+        paths.remove(f"{home}/.var/app")
     return [os.path.realpath(path) for path in paths if os.path.exists(path)]
 
 

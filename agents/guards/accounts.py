@@ -10,6 +10,7 @@ _ADMITS = re.compile(
     re.IGNORECASE,
 )
 _MOST_SAID = 400
+_IN_A_RUT = 3
 
 
 def plain_account(receipt: Receipt) -> str:
@@ -53,6 +54,11 @@ def admitting(text: str, undone: Receipt) -> str:
 
 def is_circling(call: Call, receipts: Sequence[Receipt]) -> bool:
     """A call that the user turned down, or one that has twice come to the same end with nothing changed since."""
+    # A small model varies arguments that mean nothing, so what the calls came to counts too.
+    kind, last = (call.tool, call.args.get("action")), receipts[-_IN_A_RUT:]
+    ends = {((each.call.tool, each.call.args.get("action")), each.summary, each.result) for each in last}
+    if len(last) == _IN_A_RUT and ends == {(kind, last[0].summary, last[0].result)} and "…" not in last[0].summary:
+        return True
     same: list[Receipt] = []
     for receipt in receipts:
         if receipt.call.same_as(call):

@@ -2,18 +2,16 @@
 
 import contextlib
 
-from agents.child import within
+from agents.accounts import keys
 from agents.errors import ToolError
 from agents.models.address import is_compatible
 from agents.models.compatible import CompatibleModel
 from agents.models.ollama import OllamaModel
 from agents.models.served import Keys, ModelChoice, ServedModel
 
-_LATE = "The keyring didn't answer. Unlock it, and try again."
 
-
-def served(choice: ModelChoice, keys: Keys | None = None) -> ServedModel:
-    return (CompatibleModel if is_compatible(choice.url) else OllamaModel)(choice, keys)
+def served(choice: ModelChoice, key_of: Keys | None = None) -> ServedModel:
+    return (CompatibleModel if is_compatible(choice.url) else OllamaModel)(choice, key_of)
 
 
 class ServerKeys:
@@ -23,10 +21,10 @@ class ServerKeys:
 
     async def __call__(self, url: str) -> str:
         with contextlib.suppress(ToolError):  # The server's refusal says what to do.
-            return str(await within(10, _LATE, "agents.accounts.keyring:fetch", self._home, url))
+            return await keys.fetch(self._home, url)
         return ""
 
     async def keep(self, url: str, key: str) -> None:
         if not (key.isascii() and key.isprintable()):
             raise ToolError("That isn't an API key: it has characters that none has. Copy it again.")
-        await within(120, _LATE, "agents.accounts.keyring:keep", self._home, url, url, key)
+        await keys.keep(self._home, url, url, key)

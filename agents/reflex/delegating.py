@@ -1,4 +1,4 @@
-"""Requests about jobs and personas, matched by pattern."""
+"""Requests about Warden itself, its jobs and its personas, matched by pattern."""
 
 import re
 
@@ -24,6 +24,12 @@ def to_hand_off(text: str) -> Match | None:
 
 
 def about_the_crew(words: str) -> Match | None:
+    if re.fullmatch(
+        r"(?:tell me )?what (?:all |else |(?:kinds? of |sorts? of )?things )?(?:can you|you can|are you able to) "
+        r"(?:do|help(?: me)? with)(?: for me)?(?: here)?|what are your (?:abilities|capabilities)",
+        words,
+    ):
+        return Match("more", {"action": "abilities"})
     if re.fullmatch(
         r"(?:list|show|show me|what are) (?:my |the )?(?:background |running )?jobs"
         r"|what (?:jobs are running|is the crew doing|are the agents doing)",

@@ -17,7 +17,7 @@ import struct
 import time
 from typing import Any, NoReturn
 
-from agents.gate.secrets import Secrets
+from agents.gate.secrets import Secrets, usual_vaults
 from agents.sandbox import landlock, tree
 from agents.sandbox.watch import Watch
 
@@ -26,6 +26,7 @@ FOLDER_DESCRIPTOR = 99
 MOST_FILE, MOST_MEMORY, MOST_PROCESSES = 1 << 30, 4 << 30, 1000
 _DOES_WITHOUT_WITHIN = 1.5
 """Seconds. A command that was stopped at something and doesn't soon end is better started afresh, approved."""
+_PASSED_IN = ("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "LC_TIME", "LC_CTYPE", "TZ")
 _ADOPT_ORPHANS, _NO_NEW_PRIVILEGES = 36, 38
 _FILTER, _WITH_LISTENER, _SET_FLAGS = 1, 8, 0x40082104
 
@@ -63,6 +64,11 @@ def _serve(pipes: list[int]) -> NoReturn:
 def _keep(job: dict[str, Any]) -> dict[str, Any]:
     landlock.prctl(_ADOPT_ORPHANS, 1)
     (ours, theirs), (folder, tell_folder), box = socket.socketpair(), os.pipe(), job["box"]
+    if job["around"] is None:  # Warden is in a Flatpak, and knows neither the host's variables nor its vaults.
+        job["around"] = dict(os.environ)
+        if box:
+            box["vaults"] += usual_vaults()
+    job["env"] = {name: text for name, text in job["around"].items() if not box or name in _PASSED_IN} | job["env"]
     child = os.fork()
     if not child:
         _become(job, theirs, tell_folder)
@@ -111,7 +117,7 @@ def _become(job: dict[str, Any], keeper: socket.socket, tell_folder: int) -> NoR
             landlock.prctl(_NO_NEW_PRIVILEGES, 1)
         if job["box"]:
             socket.send_fds(keeper, [b"."], [_confine(job["box"])])
-        os.execve(job["argv"][0], job["argv"], job["env"])
+        os.execvpe(job["argv"][0], job["argv"], job["env"])
     except OSError as error:
         keeper.send(str(error).encode(errors="replace"))
     finally:

@@ -4,10 +4,8 @@ import asyncio
 import contextlib
 import json
 import os
-import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,14 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from agents import flatpak
 from agents.errors import ToolError
 from agents.gate.secrets import Secrets
 from agents.sandbox import syscalls
 from agents.sandbox.keeper import FOLDER_DESCRIPTOR
 from agents.sandbox.output import Output
 
-_START = "import sys; sys.path.append(sys.argv[1]); from agents.sandbox.keeper import main; main()"
-_PASSED_IN = ("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "LC_TIME", "LC_CTYPE", "TZ")
 _PLAIN = {"TERM": "dumb", "PAGER": "cat", "GIT_PAGER": "cat", "GIT_TERMINAL_PROMPT": "0"}
 _NO_TRACES = {"GIT_OPTIONAL_LOCKS": "0", "PYTHONDONTWRITEBYTECODE": "1"}
 _PROBE_AGAIN_AFTER = 60
@@ -73,14 +70,13 @@ class Runner:
             return syscalls.compiled() | vars(secrets) | {"scratch": self.scratch}
 
         made = await asyncio.to_thread(box)
-        env = {name: os.environ[name] for name in _PASSED_IN if name in os.environ} | _NO_TRACES
-        env |= dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME"), made["scratch"])
+        env = _NO_TRACES | dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME"), made["scratch"])
         return await self._run(command, seconds, {"folder": folder, "env": env, "box": made, "root": False})
 
     async def free(self, command: str, folder: str, seconds: float, *, root: bool) -> Run:
         """Unless `root` is allowed, nothing in the command can gain rights: sudo and pkexec fail."""
         # Only on request, since a program that stays open would lose that folder when Warden quits.
-        env = dict(os.environ) | ({"TMPDIR": self.scratch} if "TMPDIR" in command else {})
+        env = {"TMPDIR": self.scratch} if "TMPDIR" in command else {}
         return await self._run(command, seconds, {"folder": folder, "env": env, "box": None, "root": root})
 
     def close(self) -> None:
@@ -91,7 +87,8 @@ class Runner:
 
     async def _run(self, command: str, seconds: float, job: dict[str, Any]) -> Run:
         script = f"trap 'pwd -P >&{FOLDER_DESCRIPTOR}' EXIT; {command}"
-        job |= {"argv": [shutil.which("bash") or "/bin/bash", "-c", script], "env": job["env"] | _PLAIN}
+        around = None if flatpak.reaches_host() else dict(os.environ)
+        job |= {"argv": ["bash", "-c", script], "env": job["env"] | _PLAIN, "around": around}
         lifeline, printed, reported = self._new_keeper()
         loop, report = asyncio.get_running_loop(), Output(lambda _: None)
         with lifeline:
@@ -106,7 +103,8 @@ class Runner:
                 await _within(0.2, output.ended)  # A program left in the background keeps the pipe open.
                 pipe.close()
         if not report.text():
-            raise ToolError("The process that runs commands ended unexpectedly. Try again.")
+            fix = "Host commands need Python 3.10 or later on the host." if around is None else "Try again."
+            raise ToolError(f"The process that runs commands ended unexpectedly. {fix}")
         return _run_of(json.loads(report.text()), output.text())
 
     def _new_keeper(self) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
@@ -114,7 +112,7 @@ class Runner:
         if self._forker is None or self._forker[0].poll() is not None:
             self._end_forker()
             ours, theirs = socket.socketpair()
-            command = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).parents[2])]
+            command = flatpak.on_host(flatpak.python_module("agents.sandbox.keeper"))
             with theirs:
                 process = subprocess.Popen(
                     command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, cwd="/", start_new_session=True

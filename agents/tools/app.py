@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import mimetypes
 import os
+import re
 import shutil
 import subprocess
 import threading
@@ -12,6 +13,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from agents import flatpak
 from agents.applications import Applications, user_folder
 from agents.calls import Tier
 from agents.errors import ToolError
@@ -61,11 +63,13 @@ class AppTool(Tool[AppArguments]):
             if not terminals:
                 raise ToolError(f"{application.name} needs a terminal, and none is installed.")
             command = (*terminals[0].command, "-e", *command)
-        run = partial(start_program, command, application.name, application.folder)
+        run = partial(start_program, flatpak.on_host(command), application.name, application.folder)
         return Action(Tier.REVERSIBLE, f"Open {application.name}", run)
 
     def _plan_path(self, path: Path, name: str) -> Action:
         if not os.path.exists(path):  # noqa: PTH110
+            if not re.search(r"[/.]", name):
+                flatpak.require_host("Opening an application")
             raise ToolError(f"I can't find an application, file or folder called {name[:200]}.")
         if not shutil.which("xdg-open"):
             raise ToolError("Opening files needs xdg-open. Install xdg-utils.")

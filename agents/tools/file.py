@@ -60,7 +60,9 @@ class FileTool(Tool[FileArguments]):
         path = self._places.resolve(args.path)
 
         def read() -> Result:
-            if args.action == "list":
+            if (
+                args.action == "list" and not path.is_file()
+            ):  # Small models ask to list a file that they mean to read.
                 return Result(reading.listing(path))
             return Result(reading.page(path, args.start, PAGE), source=self._places.source(path))
 

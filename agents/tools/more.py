@@ -1,3 +1,4 @@
+from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from pydantic import Field
@@ -9,7 +10,7 @@ from agents.tools.tool import Action, Arguments, Caller, Result, Tool, needed
 
 
 class MoreArguments(Arguments):
-    action: Literal["tools", "result"]
+    action: Literal["tools", "result", "abilities"]
     query: str = Field(default="", max_length=500, description="what the tool should do")
     id: int | None = None
     start: int = Field(default=0, ge=0)
@@ -21,7 +22,8 @@ class MoreTool(Tool[MoreArguments]):
     cues = r"tools?\b|rest of|read on"
     arguments = MoreArguments
 
-    def __init__(self, toolbox: Toolbox, spool: Spool) -> None:
+    def __init__(self, toolbox: Toolbox, spool: Spool, abilities: Callable[[], Awaitable[str]]) -> None:
+        self._abilities = abilities
         self._toolbox = toolbox
         self._spool = spool
 
@@ -35,6 +37,8 @@ class MoreTool(Tool[MoreArguments]):
                 return "You can now call:\n" + "\n".join(f"{spec.name}: {spec.description}" for spec in found)
             return f"No tool does that. There are: {self._toolbox.some_names}."
 
+        if args.action == "abilities":
+            return Action(Tier.READ, "See what works here", self._abilities)
         if args.action == "result":
             return Action(Tier.READ, "Read on in a result", read)
         return Action(Tier.READ, "Look for a tool", find)

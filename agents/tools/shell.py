@@ -1,7 +1,6 @@
 import asyncio
 import os
 import re
-import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from agents import flatpak
 from agents.calls import Tier
 from agents.errors import RefusedError
 from agents.gate.places import RECORDS, Places
@@ -21,6 +21,7 @@ from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Caller,
 DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
 _ANYTHING = "Outside the sandbox, a command can do anything that you can."
 _OWN = "This command touches Warden's own code or settings."
+_SHUT_IN = "This ran inside Warden's Flatpak, which shares only the home folder with the computer."
 _WANTS = {
     "change": "change {}",
     "network": "use the network",
@@ -112,7 +113,8 @@ class ShellTool(Tool[ShellArguments]):
 
     async def _run_free(self, args: ShellArguments, folder: str, trial: Run | None) -> Result:
         root = commands.mentions_root(args.command)
-        if commands.asks_for_root(args.command) and not shutil.which("pkexec"):
+        if commands.asks_for_root(args.command) and not await asyncio.to_thread(flatpak.which, "pkexec"):
+            flatpak.require_host("A command with administrator rights")
             raise RefusedError("Administrator rights go through polkit, and pkexec isn't installed. Install it.")
         command = commands.THROUGH_POLKIT + args.command if root else args.command
         run = await self._runner.free(command, folder, args.seconds, root=root)
@@ -128,6 +130,8 @@ class ShellTool(Tool[ShellArguments]):
         else:
             head = f"The command ended with status {run.status}." if run.status else ""
         text = "\n".join(filter(None, (head, run.output, note))) or "The command finished and printed nothing."
+        if flatpak.shut_in():
+            text += f"\n[{_SHUT_IN} {flatpak.lacking('Reaching the rest')}]"
         return Result(text, failed=run.status != 0, source=source, account=head)
 
 

@@ -5,11 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
+from agents import flatpak
 from agents.errors import ToolError
 from agents.extensions.connection import Connection
 from agents.extensions.servers import ServerConfig
 
-_DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
+_DESKTOP = () if flatpak.inside() else ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
 _START_WITHIN = 5
 
 

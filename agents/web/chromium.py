@@ -4,13 +4,15 @@ import asyncio
 import contextlib
 import importlib
 import os
-import shutil
+import shlex
 from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
 from typing import Any
 
+from agents import flatpak
 from agents.disk.downloads import free_path
 from agents.errors import ToolError
+from agents.files import write_atomically
 from agents.web.addresses import is_allowed, resolved
 from agents.web.web import Web
 
@@ -21,7 +23,7 @@ _IDLE_SECONDS = 600
 
 
 def program() -> str | None:
-    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    return next(filter(None, map(flatpak.which, _PROGRAMS)), None)
 
 
 class Chromium:
@@ -128,13 +130,14 @@ class Chromium:
             ) from error
 
     async def _start(self) -> None:
-        if not (installed := program()):
+        flatpak.require_host("The browser")
+        if not (installed := await asyncio.to_thread(program)):
             raise ToolError("Neither Chromium nor Chrome is installed. Install one, or use the web tool.")
         library = await asyncio.to_thread(importlib.import_module, "playwright.async_api")
         playwright = await self._stack.enter_async_context(library.async_playwright())
         context = await playwright.chromium.launch_persistent_context(
             self._profile,
-            executable_path=installed,
+            executable_path=await asyncio.to_thread(self._launcher, installed),
             headless=not self.shown,
             args=_FLAGS,
             chromium_sandbox=os.getuid() != 0,  # It refuses to start with one as root.
@@ -153,6 +156,17 @@ class Chromium:
         context.on("page", self._watch)
         context.on("close", lambda _: setattr(self, "_context", None))
         self._context = context
+
+    def _launcher(self, installed: str) -> str:
+        """Playwright starts one file, and speaks to it on descriptors 3 and 4."""
+        if not flatpak.inside():
+            return installed
+        command = flatpak.on_host([installed], options=("--watch-bus", "--forward-fd=3", "--forward-fd=4"))
+        write_atomically(
+            script := self._profile / "start", f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode()
+        )
+        script.chmod(0o700)
+        return str(script)
 
     async def _may_reach(self, url: str) -> bool:
         try:

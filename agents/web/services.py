@@ -7,14 +7,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from urllib.parse import quote, quote_plus, urlencode
 
+from agents.accounts import keys
 from agents.accounts.network import secure_host
 from agents.child import within
 from agents.choices import Choices
 from agents.errors import ToolError
 from agents.web.addresses import site_of, web_address
-
-_KEYRING = "agents.accounts.keyring"
-_LATE = "The keyring didn't answer. Unlock it, and try again."
 
 
 @dataclass(frozen=True)
@@ -41,12 +39,12 @@ class Services:
             raise ToolError("Give a short name, and send the key as a header (X-Api-Key) or a parameter (?key).")
         if not (key and key.isascii() and key.isprintable()):
             raise ToolError("That isn't an API key. Copy it again.")
-        await within(120, _LATE, f"{_KEYRING}:keep", self._home, f"api {name}", name, key)
+        await keys.keep(self._home, f"api {name}", name, key)
         await self._choices.set(name, json.dumps(asdict(Service(name, url.rstrip("/"), sent_as))))
 
     async def remove(self, name: str) -> None:
         await self._choices.set(name, "")
-        await within(120, _LATE, f"{_KEYRING}:drop", self._home, f"api {name}")
+        await keys.drop(self._home, f"api {name}")
 
     async def call(self, service: Service, method: str, url: str, body: str) -> tuple[int, str]:
         late = f"{service.name} took too long, so I can't tell what it did."

@@ -31,7 +31,7 @@ from app.assistant.events import (
     WakeTried,
 )
 from app.assistant.model_keeper import ModelKeeper
-from app.assistant.notifications import Notifications
+from app.assistant.notifications import Caption, Notifications
 from app.assistant.observatory import Observatory
 from app.assistant.ringer import Ringer
 from app.assistant.scheduler import Scheduler
@@ -42,6 +42,7 @@ from app.assistant.talk_key import TalkKey
 from app.assistant.tasks import Tasks
 from app.assistant.upkeep import Upkeep
 from app.errors import WardenError
+from app.install import menu
 from app.memories import Memories
 from app.own_phrases import OwnPhrases
 from app.paths import Home
@@ -100,6 +101,7 @@ class Assistant:
         core.extensions.on_change = self._on_extensions
         self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
         self._around = Surroundings(core.bus, self._on_surroundings)
+        self.caption = Caption(core.bus)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
         self._conversation = Conversation(
             core.seat, core.history, ears, mouth, lambda: self._settings.voice, self._around, self._ringer.silence
@@ -192,6 +194,8 @@ class Assistant:
             if loaded.settings != before:
                 await self._core.apply(loaded.settings)
                 self.secretary.changed()
+            if loaded.settings.app.start_at_login != before.app.start_at_login:
+                self._spawn(self._set_login(loaded.settings.app.start_at_login))
             if loaded.settings.sentry.watch != before.sentry.watch:
                 self.dispatcher.watch_changed()
             if loaded.settings != before or "model" in self._problems:
@@ -243,6 +247,8 @@ class Assistant:
         await self.reload()
         self._started = True
         self._refresh()
+        if self._settings.app.start_at_login:  # The file may have been edited, or Warden moved, since.
+            self._spawn(self._set_login(True))
         self._spawn(self._keeper.run())
         self._spawn(self._chores.run())
         self._spawn(self._tidy_when_idle())
@@ -256,6 +262,13 @@ class Assistant:
             if saved != seen or await self.speech.can_load_more(self._settings.voice):
                 seen = saved
                 await self.reload()
+
+    async def _set_login(self, wanted: bool) -> None:
+        try:
+            await menu.start_at_login(self._home, wanted)
+            self._note("login", "")
+        except WardenError as error:
+            self._note("login", f"Start at login is unchanged. {error}")
 
     async def _tidy_when_idle(self) -> None:
         while True:
@@ -358,7 +371,12 @@ class Assistant:
     def _refresh(self) -> None:
         self._tend_devices()
         status = Status(
-            self._state(), self._muted, tuple(self._problems.items()), self._keeper.remote, self._core.remote_roles
+            self._state(),
+            self._muted,
+            tuple(self._problems.items()),
+            self._keeper.remote,
+            self._core.remote_roles,
+            self._around.locked,
         )
         # A spoken turn has the processor from the wake word until its reply has been heard.
         thinking = self._talking and status.state is State.THINKING

@@ -41,6 +41,7 @@ class Status:
     """Whether requests to the chat model leave this computer."""
     remote_roles: tuple[str, ...] = ()
     """The other roles whose text does."""
+    locked: bool = False
 
     def as_json(self) -> dict[str, Any]:
         return {

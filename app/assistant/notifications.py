@@ -1,6 +1,8 @@
 """Desktop notifications. Without a service for them they are skipped: the chat shows the same words."""
 
+import asyncio
 import contextlib
+import html
 import logging
 from collections.abc import Callable, Mapping
 
@@ -8,12 +10,47 @@ from dbus_next.message import Message
 from dbus_next.signature import Variant
 
 import resources
+from agents import flatpak
 from agents.bus import Bus, BusError
+from app.paths import APP_ID
 
 SERVICE = "org.freedesktop.Notifications"
 PATH = "/org/freedesktop/Notifications"
 
 log = logging.getLogger(__name__)
+
+
+async def _notify(
+    bus: Bus, replaced: int, title: str, body: str, buttons: list[str], hints: dict[str, Variant]
+) -> int:
+    icon = APP_ID if flatpak.inside() else str(resources.ROOT / "icons" / "app.svg")
+    values = ("Warden", replaced, icon, title, html.escape(body, quote=False), buttons, hints, -1)
+    return int((await bus.call(SERVICE, PATH, f"{SERVICE}.Notify", "susssasa{sv}i", *values))[0])
+
+
+async def _close(bus: Bus, number: int) -> None:
+    with contextlib.suppress(BusError):
+        await bus.call(SERVICE, PATH, f"{SERVICE}.CloseNotification", "u", number)
+
+
+class Caption:
+    """One silent notification, rewritten as a spoken exchange goes on, and kept in no history."""
+
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._number = 0
+        self._in_order = asyncio.Lock()
+
+    async def show(self, title: str, body: str) -> None:
+        """Without a title, it is taken away."""
+        hints = dict.fromkeys(("transient", "suppress-sound"), Variant("b", True))
+        async with self._in_order:
+            if title:
+                with contextlib.suppress(BusError):
+                    self._number = await _notify(self._bus, self._number, title, body, [], hints)
+            elif self._number:
+                await _close(self._bus, self._number)
+                self._number = 0
 
 
 class Notifications:
@@ -27,26 +64,22 @@ class Notifications:
         buttons = [part for label in actions for part in (label, label)]
         buttons += ["default", ""] if actions else []
         hints = {"urgency": Variant("y", 2 if urgent else 1)}
-        icon = str(resources.ROOT / "icons" / "warden.svg")
         try:
             if not self._subscribed:
                 self._subscribed = True
                 await self._bus.subscribe(f"{SERVICE}.ActionInvoked", self._invoked)
                 await self._bus.subscribe(f"{SERVICE}.NotificationClosed", self._closed)
             # The words go in the summary, which is never read as markup.
-            (number,) = await self._bus.call(
-                SERVICE, PATH, f"{SERVICE}.Notify", "susssasa{sv}i", "Warden", 0, icon, text, "", buttons, hints, -1
-            )
+            number = await _notify(self._bus, 0, text, "", buttons, hints)
         except BusError as error:
             log.warning("A notification couldn't be shown: %s", error)
             return 0
         self._actions[number] = actions
-        return int(number)
+        return number
 
     async def withdraw(self, number: int) -> None:
         if self._actions.pop(number, None) is not None:
-            with contextlib.suppress(BusError):
-                await self._bus.call(SERVICE, PATH, f"{SERVICE}.CloseNotification", "u", number)
+            await _close(self._bus, number)
 
     def _invoked(self, message: Message) -> None:
         number, key = message.body

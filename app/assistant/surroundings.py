@@ -3,13 +3,13 @@
 import asyncio
 import contextlib
 import os
-import shutil
 from collections.abc import Callable
 from typing import Any
 
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
+from agents import flatpak
 from agents.bus import PROPERTIES, Bus, BusError
 from app.assistant import notifications
 from voice import streams
@@ -61,7 +61,9 @@ class Surroundings:
     async def look(self) -> None:
         """Calls and Do Not Disturb have no common signal, so they are looked up when they matter."""
         asked = (_is_true(self._session, *question) for question in _DO_NOT_DISTURB)
-        self.in_call, *modes = await asyncio.gather(asyncio.to_thread(streams.in_call), _gnome_is_quiet(), *asked)
+        self.in_call, *modes = await asyncio.gather(
+            *map(asyncio.to_thread, (streams.in_call, _gnome_is_quiet)), *asked
+        )
         self.do_not_disturb = any(modes)
         self._changed()
 
@@ -97,12 +99,7 @@ async def _is_true(bus: Bus, name: str, path: str, method: str, *texts: str, sil
     return (value.value if isinstance(value, Variant) else value) is True
 
 
-async def _gnome_is_quiet() -> bool:
-    if "GNOME" not in os.environ.get("XDG_CURRENT_DESKTOP", "") or not shutil.which("gsettings"):
+def _gnome_is_quiet() -> bool:
+    if "GNOME" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
         return False
-    process = await asyncio.create_subprocess_exec(
-        *("gsettings", "get", "org.gnome.desktop.notifications", "show-banners"),
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-    )
-    return (await process.communicate())[0].strip() == b"false"
+    return flatpak.ask_host("gsettings", "get", "org.gnome.desktop.notifications", "show-banners") == "false"

@@ -6,7 +6,6 @@ import contextlib
 import itertools
 import os
 import random
-import socket
 import time
 from collections.abc import Iterator
 from statistics import median
@@ -16,6 +15,7 @@ from agents.events import CallStarted, Origin, ReplyText, SeatEvent
 from agents.gate.approval import Decision, Question
 from agents.schedule.wording import counted
 from app.bench.report import Report
+from app.bench.room import free_address
 from app.bench.scratch import scratch
 from app.commands.terminal import settings_of
 from app.errors import WardenError
@@ -33,9 +33,7 @@ _TOPICS = ("grass", "snow", "the moon", "a river", "salt", "wind", "a cloud", "s
 
 @contextlib.contextmanager
 def _server(home: Home, slots: int) -> Iterator[str]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{probe.getsockname()[1]}"
+    url = free_address()
     os.environ["OLLAMA_NUM_PARALLEL"] = str(slots)
     server = ollama_server.start(url, home)
     try:

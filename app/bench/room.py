@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,12 @@ def wait_for(check: Callable[[], T | None], what: str, seconds: float = 30) -> T
             raise WardenError(f"Waited {seconds:g} s in vain for {what}.")
         time.sleep(0.02)
     return found
+
+
+def free_address() -> str:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"http://127.0.0.1:{probe.getsockname()[1]}"
 
 
 def end(process: subprocess.Popen[Any]) -> None:
@@ -116,6 +123,16 @@ class Room:
         wait_for(lambda: "room" in self.pactl("list", "short", "sinks"), "PulseAudio")
         self.pactl("set-default-sink", "speaker")
         self.plug_in()
+
+    def start_screen(self, size: str = "1280x900") -> None:
+        if not shutil.which("Xvfb"):
+            raise WardenError("This needs Xvfb. Install it.")
+        reading, writing = os.pipe()
+        server = ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
+        self.spawn(server, pass_fds=[writing])
+        os.close(writing)
+        with os.fdopen(reading) as pipe:
+            self.env |= {"DISPLAY": f":{pipe.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
 
     def spawn(
         self, command: Sequence[str | Path], env: Mapping[str, str] = {}, **options: Any
@@ -204,13 +221,16 @@ class RunningApp:
 
     def status(self) -> dict[str, Any]:
         """Empty while it isn't on the bus."""
+        return asyncio.run(self._call("Status"))
+
+    def ask(self, text: str, seconds: float = 60) -> dict[str, Any]:
+        """It is stopped after `seconds`."""
 
         async def ask() -> dict[str, Any]:
-            app = App(Home.from_environment(self._room.env), self._room.env["DBUS_SESSION_BUS_ADDRESS"])
-            try:
-                return dict(json.loads((await app.call("Status"))[0])) if await app.is_running() else {}
-            finally:
-                app.close()
+            asking = asyncio.create_task(self._call("Ask", text))
+            if not (await asyncio.wait([asking], timeout=seconds))[0]:
+                await self._call("Stop")
+            return await asking
 
         return asyncio.run(ask())
 
@@ -225,3 +245,11 @@ class RunningApp:
             wait_for(reached, f"Warden to be {state}", seconds)
         except WardenError as error:
             raise WardenError(f"{error} Its status: {self.status()}") from None
+
+    async def _call(self, method: str, *texts: str) -> dict[str, Any]:
+        app = App(Home.from_environment(self._room.env), self._room.env["DBUS_SESSION_BUS_ADDRESS"])
+        try:
+            reply = await app.call(method, *texts) if await app.is_running() else None
+            return dict(json.loads(reply[0])) if reply else {}
+        finally:
+            app.close()

@@ -48,13 +48,13 @@ def run(args: argparse.Namespace, home: Home) -> None:
         raise NotFoundError(f"{data} doesn't hold the public sets. docs/benchmarks.md lists its folders.")
     voice = VoiceSettings(language="en")
     report, models, name = Report(args), SpeechModels(home.cache, voice), phrase_of(voice.wake_word)
-    speak = _speaker(models.voice())
+    speak = speaker_of(models.voice())
     if "latency" in parts:
         _latency(report, home, models, speak, args.runs)
     if not set(parts) - {"latency"}:
         return
     with progress_bars() as bars:
-        other = _speaker(SpeechModels(home.cache, VoiceSettings(voice=VOICES[1])).fetch_voice(bars))
+        other = speaker_of(SpeechModels(home.cache, VoiceSettings(voice=VOICES[1])).fetch_voice(bars))
     if "interruption" in parts:
         with Room() as room:
             interruption.measure(report, room, started_app(room, settings_of(home)), name, speak, other, args.runs)
@@ -75,7 +75,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
         hearing.waking(report, data, home.cache, hearing_of, lambda text: next(voices)(text))
 
 
-def _speaker(model: Path) -> Speak:
+def speaker_of(model: Path) -> Speak:
     synthesizer = Synthesizer(model)
 
     def speak(text: str) -> Samples:

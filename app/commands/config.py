@@ -3,6 +3,7 @@ import asyncio
 
 from app.commands.remote import writing
 from app.commands.terminal import put, settings_of, tell
+from app.install import menu
 from app.paths import Home
 from app.settings import Settings, as_text, declared
 from app.settings_file import SettingsFile
@@ -33,8 +34,11 @@ def store(home: Home, key: str, value: str) -> None:
         async with writing(home) as app:
             if app:
                 await app.call("Configure", key, value)
-            elif problem := SettingsFile(home).set(key, value).problem:
+                return
+            if key == "app.start_at_login":
+                await menu.start_at_login(home, wished.app.start_at_login)
+            if problem := SettingsFile(home).set(key, value).problem:
                 tell(f"warden: {problem}")
 
-    Settings().changed(key, value)
+    wished = Settings().changed(key, value)
     asyncio.run(write())

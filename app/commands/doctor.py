@@ -7,11 +7,15 @@ import ctypes.util
 import os
 from collections.abc import Callable
 
+from agents import flatpak
+from agents.accounts import keys
 from agents.bus import Bus, BusError
 from agents.errors import AgentError
 from agents.models.advisers import Advisers
 from agents.sandbox.runner import Runner
+from agents.schedule.wording import counted
 from agents.store import Store
+from agents.web import chromium
 from app import wiring
 from app.assistant import notifications, shortcut
 from app.commands.terminal import put
@@ -55,6 +59,9 @@ def run(args: argparse.Namespace, home: Home) -> int:
         ("notifications", checks.notifications, "warn"),
         ("tray", checks.tray, "warn"),
         ("talk shortcut", checks.shortcut, "warn"),
+        ("keyring", checks.keyring, "warn"),
+        ("browser", checks.browser, "warn"),
+        *[("host commands", checks.host_commands, "warn")] * flatpak.inside(),
     )
     for name, check, severity in plan:
         try:
@@ -169,6 +176,19 @@ class _Checks:
                     f"Every command will ask. It needs Landlock (Linux 5.13) and libseccomp: {problem}."
                 )
         return "Landlock and seccomp confine commands."
+
+    def keyring(self) -> str:
+        return f"It holds {counted(len(asyncio.run(keys.names(self._home.bus_name))), 'key')} of Warden's."
+
+    def browser(self) -> str:
+        flatpak.require_host("The browser")
+        if not (found := chromium.program()):
+            raise WardenError("Warden can fetch pages, but not use them. Install Chromium or Chrome.")
+        return found
+
+    def host_commands(self) -> str:
+        flatpak.require_host("Opening applications, and running MCP servers or the computer's own programs,")
+        return f"On. `{flatpak.switch()}` switches them off."
 
     def display(self) -> str:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")

@@ -11,7 +11,7 @@ from app import wiring
 from app.commands import config
 from app.commands.terminal import agrees, complain, is_interactive, settings_of, tell
 from app.errors import NotFoundError, UsageError, WardenError
-from app.install import chat_model, ollama_server
+from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
@@ -24,12 +24,17 @@ from voice import chimes
 from voice.devices import Devices
 from voice.errors import VoiceError
 
+_IN_THE_MENU = "Warden is in the menu. To start it at login, run `warden config set app.start_at_login true`."
 _WITHOUT = "Without a chat model Warden still handles everyday requests such as timers, the time and the volume."
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
     if args.model is not None and (args.speech_only or not args.model.strip()):
         raise UsageError("--model needs a name, and can't be used with --speech-only.")
+    if args.menu_entry:
+        menu.add_entry(home)
+        tell(_IN_THE_MENU)
+        return
     home.create()
     SettingsFile(home).ensure_exists()
     settings = settings_of(home)
@@ -40,6 +45,9 @@ def run(args: argparse.Namespace, home: Home) -> None:
     tell("The speech models are ready.")
     if args.speech_only:
         return
+    if menu.lacks_entry(home) and agrees("Add Warden to the desktop's menu?"):
+        menu.add_entry(home)
+        tell(_IN_THE_MENU)
     _test_sound(settings)
     if _ready_ollama(args, home, ollama_url(settings)):
         _ready_model(args, home, settings)

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from agents import flatpak
 from agents.extensions import project_care
 from agents.extensions.project import Project
 from agents.gate.audit import Audit
@@ -73,7 +74,8 @@ def _run_one(project: Project, name: str, *args: str) -> int:
         )
         return 0
     env = os.environ | {"WARDEN_MAIN_ROOT": str(project.main.root)}
-    status = subprocess.run(project.command("run", tool, *args), cwd=project.root, env=env).returncode
+    command = flatpak.on_host(project.command("run", tool, *args), ["WARDEN_MAIN_ROOT"])
+    status = subprocess.run(command, cwd=project.root, env=env).returncode
     return status if status >= 0 else 1
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
 from agents.gate.approval import Decision, Question
-from app.assistant.events import Asked, Event, SettingsApplied, Settled, ShowAsked, State, SystemTheme
+from app.assistant.events import Asked, Event, SettingsApplied, Settled, ShowAsked, SystemTheme
 from app.errors import WardenError
 from app.install.speech import SpeechModels
 from app.paths import APP_ID, Home
@@ -17,7 +17,8 @@ from app.settings_file import SettingsFile
 from app.windows.approval import ApprovalDialog
 from app.windows.galaxy.window import GalaxyWindow
 from app.windows.main import MainWindow
-from app.windows.theme import Theme, state_icon
+from app.windows.overlay import Overlay
+from app.windows.theme import Theme, app_icon
 from app.windows.tray import Tray
 from voice.devices import Devices
 
@@ -34,6 +35,7 @@ class Desktop(QObject):
         self.galaxy: GalaxyWindow | None = None
         self._home = home
         self._tray = Tray(self.seat, lambda: self.window.present(self.window.chat), self.open_galaxy)
+        self._overlay = Overlay(self.seat, self.window.isActiveWindow)
         self.dialogs: dict[Question, ApprovalDialog] = {}
         self.seat.happened.connect(self._on_event)
 
@@ -79,7 +81,7 @@ def run(home: Home, *, hidden: bool) -> None:
     app = QApplication(["warden"])
     app.setApplicationName("Warden")
     app.setDesktopFileName(APP_ID)
-    app.setWindowIcon(state_icon(State.IDLE))
+    app.setWindowIcon(app_icon())
     app.setQuitOnLastWindowClosed(False)
     desktop = Desktop(app, home)
     desktop.seat.finished.connect(desktop.end)

@@ -1,15 +1,14 @@
-"""The Extensions page: MCP servers and their tools, skills, patterns, web services and trusted projects."""
+"""The Extensions page: MCP servers and their tools, skills, patterns and trusted projects."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from agents.extensions.skills import Skill
 from agents.schedule.wording import counted
-from agents.web.services import Service
 from app.assistant.assistant import Assistant
 from app.extensions import Extensions
 from app.paths import Home
@@ -38,7 +37,6 @@ class _Shown:
     servers: list[_Server]
     skills: list[Skill]
     off: frozenset[str]
-    services: list[Service]
     projects: list[str]
     opened: str
 
@@ -60,9 +58,7 @@ async def _gathered(extensions: Extensions, opened: str) -> _Shown:
         detail = "Off" if not link else f"Running · {counted(len(tools), 'tool')}" if link.is_up else down
         servers.append(_Server(config.name, link is not None, bool(link and link.is_up), detail, tools))
     skills, off = await asyncio.to_thread(extensions.library.all), frozenset(await extensions.skills_off.all())
-    return _Shown(
-        servers, skills, off, await extensions.services.all(), list(await extensions.projects.all()), opened
-    )
+    return _Shown(servers, skills, off, list(await extensions.projects.all()), opened)
 
 
 class ExtensionsPage(Page):
@@ -72,27 +68,16 @@ class ExtensionsPage(Page):
         self._server = Form([("", self._json), ("", warning)], button("Add", self._add_server, "primary"))
         self._source = field("From", "A folder, or a git address")
         self._patterns = Form([("From", self._source)], button("Import", self._import, "primary"))
-        self._fields = [
-            field("Name"),
-            field("Address", "https://api.example.org/v1"),
-            field("Sent as", "A header, or ?parameter"),
-            field("Key", "Kept in the keyring"),
-        ]
-        self._service = Form(
-            [(each.accessibleName(), each) for each in self._fields], button("Add", self._add_service, "primary")
-        )
         super().__init__(
             seat,
             "Extensions",
             self._server,
             self._patterns,
-            self._service,
             tools=[button("Add MCP server", partial(self._server.open, "New MCP server"), "primary")],
         )
         self._theme = theme
         self._folder = home.config / "skills"
         self._opened = ""
-        self._fields[-1].setEchoMode(QLineEdit.EchoMode.Password)
 
     def load(self) -> None:
         opened = self._opened
@@ -148,16 +133,6 @@ class ExtensionsPage(Page):
         patterns = [each.name for each in shown.skills if each.kind == "pattern"]
         fetch = action("Import", "patterns", partial(self._patterns.open, "Import Fabric patterns"))
         section(body, "Patterns", [line(None, counted(len(patterns), "pattern"), ", ".join(patterns), fetch)])
-        services = [
-            line(None, each.name, each.url, self._remover(each.name, lambda own, name: own.services.remove(name)))
-            for each in shown.services
-        ]
-        add = action("Add", "a service", partial(self._service.open, "New web service", "", "", Service.sent_as))
-        section(
-            body,
-            "Web services",
-            [*services, line(None, "", "Warden calls these with a key that no model sees.", add)],
-        )
         section(
             body,
             "Projects whose tools you trust",
@@ -215,10 +190,6 @@ class ExtensionsPage(Page):
         text = self._json.toPlainText()
         self._change(lambda each: each.hub.file.add(text), lambda _: self._done(self._server))
 
-    def _add_service(self) -> None:
-        name, url, sent_as, key = (each.text().strip() for each in self._fields)
-        self._change(lambda each: each.services.add(name, url, sent_as, key), lambda _: self._done(self._service))
-
     def _import(self) -> None:
         source = self._source.text().strip()
         self._change(
@@ -229,5 +200,4 @@ class ExtensionsPage(Page):
 
     def _done(self, form: Form) -> None:
         self._json.clear()
-        self._fields[-1].clear()
         form.hide()

@@ -1,10 +1,11 @@
 """The main window: a rail of pages, under one header."""
 
 from collections.abc import Callable
+from typing import Protocol, cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMessageBox, QSizePolicy, QStackedWidget, QSystemTrayIcon, QToolButton, QWidget
+from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QWidget
 
 from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Status
 from app.paths import Home
@@ -16,21 +17,25 @@ from app.windows.chat import ChatPage
 from app.windows.contacts import ContactsPage
 from app.windows.digests import DigestsPage
 from app.windows.extensions import ExtensionsPage
+from app.windows.files import FilesPage
 from app.windows.header import Header
 from app.windows.inbox import InboxPage
+from app.windows.keys import KeysPage
 from app.windows.mail import MailPage
 from app.windows.model_test import ModelTestPage
 from app.windows.notes import NotesPage
-from app.windows.page import Page
-from app.windows.parts import boxed, column, row
+from app.windows.parts import column, row
 from app.windows.projects import ProjectsPage
+from app.windows.rail import Rail
 from app.windows.schedule import SchedulePage
 from app.windows.settings import SettingsPage
 from app.windows.setup import SetupPage
 from app.windows.theme import Theme
 from voice.devices import Devices
 
-Tabbed = ChatPage | Page | ActivityPage | SettingsPage | SetupPage
+
+class Follower(Protocol):
+    def on_event(self, event: Event) -> None: ...
 
 
 class MainWindow(QWidget):
@@ -53,30 +58,36 @@ class MainWindow(QWidget):
         self.model_test = ModelTestPage(theme, seat, home)
         self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
         self._pages = QStackedWidget()
-        self._tabs: dict[Tabbed, QToolButton] = {}
-        rail = boxed(tabs := column(spacing=1, margin=8))
-        groups: tuple[list[tuple[Tabbed, str]], ...] = (
-            [(self.chat, "Chat"), (self.inbox, "Inbox"), (AgentsPage(theme, seat), "Agents")],
-            [
-                (CalendarPage(seat), "Calendar"),
-                (MailPage(theme, seat, home), "Mail"),
-                (ContactsPage(seat), "Contacts"),
-                (ProjectsPage(theme, seat), "Projects"),
-                (NotesPage(theme, seat), "Notes"),
-            ],
-            [(self.schedule, "Schedule"), (DigestsPage(seat), "Digests"), (self.activity, "Activity")],
+        self._rail = rail = Rail(theme, self.turn_to)
+        groups: tuple[dict[QWidget, str], ...] = (
+            {self.chat: "Chat", self.inbox: "Inbox", AgentsPage(theme, seat): "Agents"},
+            {
+                CalendarPage(seat): "Calendar",
+                MailPage(theme, seat, home): "Mail",
+                ContactsPage(seat): "Contacts",
+                ProjectsPage(theme, seat): "Projects",
+                NotesPage(theme, seat): "Notes",
+                FilesPage(theme, seat, home): "Files",
+            },
+            {self.schedule: "Schedule", DigestsPage(seat): "Digests", self.activity: "Activity"},
         )
         for group in groups:
-            tabs.addSpacing(8 * bool(self._tabs))
-            for page, name in group:
-                tabs.addWidget(self._tab(page, name))
-        tabs.addWidget(self._rail_button("Memory", "galaxy", "Ctrl+G", open_galaxy))
-        tabs.addStretch(1)
-        tabs.addWidget(self._tab(ExtensionsPage(theme, seat, home), "Extensions"))
-        tabs.addWidget(self._tab(self.model_test, "Model test"))
-        tabs.addWidget(self._tab(self.settings, "Settings", "Ctrl+,"))
-        tabs.addWidget(self._tab(self.setup, "Set-up"))
-        rail.setObjectName("rail")
+            rail.column.addSpacing(8 * bool(rail.tabs))
+            for page, name in group.items():
+                rail.add_page(page, name)
+        rail.add_button("Memory", "galaxy", "Ctrl+G", open_galaxy)
+        rail.column.addStretch(1)
+        rail.add_page(self.settings, "Settings", "Ctrl+,")
+        rail.add_more(
+            {
+                ExtensionsPage(theme, seat, home): "Extensions",
+                KeysPage(seat, home): "Keys",
+                self.model_test: "Model test",
+                self.setup: "Set-up",
+            }
+        )
+        for page in rail.tabs:
+            self._pages.addWidget(page)
         body = column(self._header, self._pages, spacing=0)
         body.setStretch(1, 1)
         self.setLayout(row(rail, body, spacing=0))
@@ -97,8 +108,7 @@ class MainWindow(QWidget):
         self._pages.setCurrentWidget(page)
         page.setFocus()
         self._header.set_in_setup(page is self.setup)
-        for each, tab in self._tabs.items():
-            tab.setChecked(each is page)
+        self._rail.mark(page)
 
     def present(self, page: QWidget | None = None) -> None:
         if page:
@@ -133,29 +143,6 @@ class MainWindow(QWidget):
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
-    def _tab(self, page: Tabbed, name: str, keys: str = "") -> QToolButton:
-        self._pages.addWidget(page)
-        keys = keys or (f"Ctrl+{len(self._tabs) + 1}" if len(self._tabs) < 9 else "")
-        icon = name.lower().replace("-", "").replace(" ", "_")
-        tab = self._tabs[page] = self._rail_button(name, icon, keys, lambda: self.turn_to(page))
-        tab.setCheckable(True)
-        return tab
-
-    def _rail_button(self, name: str, icon: str, keys: str, action: Callable[[], None]) -> QToolButton:
-        tab = QToolButton()
-        tab.setText(f" {name}")
-        tab.setAccessibleName(name)
-        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tab.setShortcut(QKeySequence(keys))
-        tab.setToolTip(keys)
-        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        tab.setIconSize(QSize(18, 18))
-        tab.setMinimumWidth(124)
-        tab.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        tab.clicked.connect(lambda: action())
-        self._theme.paint(tab, lambda: tab.setIcon(self._theme.icon(icon)))
-        return tab
-
     def _on_event(self, event: Event) -> None:
         if isinstance(event, ShowAsked) and not event.galaxy:
             self.present()
@@ -163,16 +150,16 @@ class MainWindow(QWidget):
             self._status = event
         elif isinstance(event, SettingsApplied):
             self.setWindowTitle(event.settings.app.name)
-        for part in (self._header, *self._tabs):
-            part.on_event(event)
+        for part in (self._header, *self._rail.tabs):
+            cast(Follower, part).on_event(event)
 
     def _test_model(self) -> None:
         self.turn_to(self.model_test)
         self.model_test.test_quickly()
 
     def _count(self, waiting: int) -> None:
-        self._tabs[self.inbox].setText(f" Inbox ({waiting})" if waiting else " Inbox")
-        self._tabs[self.inbox].setAccessibleDescription(f"{waiting} waiting" * bool(waiting))
+        self._rail.tabs[self.inbox].setText(f" Inbox ({waiting})" if waiting else " Inbox")
+        self._rail.tabs[self.inbox].setAccessibleDescription(f"{waiting} waiting" * bool(waiting))
 
     def _on_refusal(self, message: str) -> None:
         self.chat.transcript.note(message, "warning", "danger")

@@ -44,10 +44,7 @@ class ModelTestPage(Page):
             QLabel(),
         )
         starts = button("All tasks", self._start), button("Test this model", self.test_quickly, "primary")
-        about = (
-            "Warden gives the model real tasks in a home that is thrown away. "
-            "The test takes two minutes; all tasks can take an hour."
-        )
+        about = "Real tasks, away from your own data. The test takes two minutes; all tasks can take an hour."
         self._controls = boxed(column(label(about, "dim"), row(self._model, *starts)))
         self._process = QProcess()
         heading = row(self._state, button("Pause", self._process.terminate))

@@ -3,21 +3,22 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout
 
 import resources
+from agents import flatpak
 from app import wiring
 from app.assistant.events import Event, SettingsApplied, State, Status
 from app.errors import NotFoundError
-from app.install import chat_model, ollama_server
+from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.speech import SpeechModels
 from app.models import ollama_url
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings import Settings
-from app.windows.parts import Scrolling, boxed, button, column, label, led_by, row
+from app.windows.parts import Scrolling, boxed, button, column, label, led_by, monospaced, row
 from app.windows.step import Step
 from app.windows.theme import Theme
 from voice.events import Level
@@ -45,10 +46,13 @@ class SetupPage(Scrolling):
         self._ollama = Step(theme, "Ollama", self._install, button("Check again", self._find_ollama))
         self._choice = QComboBox(editable=True, minimumContentsLength=18)
         self._choice.setAccessibleName("Chat model: an Ollama name, a Hugging Face name or a folder")
-        self._model = Step(theme, "Chat model", offer := button("Test it for two minutes", test))
-        self._test = offer
+        self._model = Step(theme, "Chat model")
+        self._test = button("Test for two minutes", test)
         picker = row(
-            self._choice, button("Folder…", self._browse), button("Use this model", self._get_model, "primary")
+            self._choice,
+            button("Folder…", self._browse),
+            self._test,
+            button("Use this model", self._get_model, "primary"),
         )
         picker.setStretch(0, 1)
         self._picker = boxed(picker)
@@ -62,6 +66,7 @@ class SetupPage(Scrolling):
         )
         for step in (self._speech, self._microphone, self._speaker, self._ollama, self._model):
             page.addWidget(step)
+        page.addWidget(_host_step(theme) if flatpak.inside() else self._menu_step(theme))
         page.addStretch(1)
         self._retry.hide()
         self._test.hide()
@@ -84,6 +89,19 @@ class SetupPage(Scrolling):
         elif isinstance(event, Level) and event.value > _AUDIBLE and not self._heard:
             self._heard = True
             self._show_sound()
+
+    def _menu_step(self, theme: Theme) -> Step:
+        def show(_: None = None) -> None:
+            add.setVisible(lacking := menu.lacks_entry(self._home))
+            if lacking:
+                step.waiting("With an entry in the menu, Warden starts without a terminal.")
+            else:
+                step.done("Warden is in the menu. Settings can start it at login.")
+
+        add = button("Add to the menu", lambda: step.job.start(lambda _: menu.add_entry(self._home), show))
+        step = Step(theme, "Menu entry", add)
+        show()
+        return step
 
     def _show_sound(self) -> None:
         problems = dict(self._status.problems)
@@ -197,6 +215,22 @@ class SetupPage(Scrolling):
         say(chat_model.verdict(*result))
         self._test.show()
         self._seat.do(lambda assistant: assistant.warm())
+
+
+def _host_step(theme: Theme) -> Step:
+    step = Step(
+        theme, "Host commands", button("Copy", lambda: QGuiApplication.clipboard().setText(flatpak.switch()))
+    )
+    if flatpak.reaches_host():
+        step.done("On. The gate and the command sandbox hold there too. To switch them off, run this and restart:")
+    else:
+        step.waiting(
+            "Off. Opening applications, the browser, the clipboard, MCP servers and the computer’s own programs "
+            "need them. They let Warden out of the Flatpak. To switch them on, run this and restart Warden:"
+        )
+    step.add_below(command := label(flatpak.switch(), "output", selectable=True))
+    command.setFont(monospaced())
+    return step
 
 
 def _bullet(text: str) -> QHBoxLayout:

@@ -1,5 +1,6 @@
 """Light and dark, and the icons in the colours of each."""
 
+import functools
 from collections.abc import Callable
 from string import Template
 
@@ -57,6 +58,11 @@ def _drawn(svg: str) -> QIcon:
     return icon
 
 
+def app_icon() -> QIcon:
+    return _drawn(resources.text("icons/app.svg"))
+
+
+@functools.cache
 def state_icon(state: State) -> QIcon:
     shield = resources.text("icons/warden.svg")
     return _drawn(shield.replace(_BRAND, _STATE_COLOURS[state]).replace(_BARS, _STATE_SHAPES.get(state, _BARS)))

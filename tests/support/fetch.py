@@ -3,12 +3,11 @@
 import asyncio
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
 
-from app.bench.room import end, wait_for
+from app.bench.room import end, free_address, wait_for
 from app.commands.setup import progress_bars
 from app.install import ollama_server
 from app.install.chat_model import Library
@@ -19,12 +18,6 @@ from app.settings import VoiceSettings
 TOOLS = Path(__file__).parents[2] / ".tools"
 TINY_SOURCE, TINY = "HuggingFaceTB/SmolLM2-135M-Instruct", "smollm2-135m-instruct"
 CACHE = Home.from_environment().cache
-
-
-def free_address():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return f"http://127.0.0.1:{probe.getsockname()[1]}"
 
 
 def ollama_program():

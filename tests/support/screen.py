@@ -26,15 +26,11 @@ class Widget:
 
 
 class Screen:
-    def __init__(self, room):
+    def __init__(self, room, size="1280x900"):
         self._room = room
-        reading, writing = os.pipe()
-        server = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
-        room.spawn(server, pass_fds=[writing])
-        os.close(writing)
-        with os.fdopen(reading) as pipe:
-            self.display = f":{pipe.readline().strip()}"
-        room.env |= {"DISPLAY": self.display, "QT_QPA_PLATFORM": "xcb", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+        room.start_screen(size)
+        self.display = room.env["DISPLAY"]
+        room.env["QT_LINUX_ACCESSIBILITY_ALWAYS_ON"] = "1"
         self._own_home = {
             "HOME": str(room.folder),
             "XDG_CONFIG_HOME": str(room.folder),

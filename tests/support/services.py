@@ -94,6 +94,18 @@ class Shortcuts(Portal):
         self.signal("Activated" if down else "Deactivated", "osta{sv}", [self.session, self.shortcut, 0, {}])
 
 
+class Background(Portal):
+    allows = True
+
+    def __init__(self, room):
+        self.asked = []
+        super().__init__(room)
+
+    def RequestBackground(self, _window, options):
+        self.asked.append((wanted := options["autostart"].value, options["commandline"].value))
+        return self._respond(options, {"autostart": Variant("b", wanted and self.allows)})
+
+
 class RemoteDesktop(Portal):
     def __init__(self, room):
         self.input, self.tokens, self._picture = [], [], room.folder / "portal shot.png"

@@ -74,6 +74,7 @@ class Task(BaseModel):
     absent: list[Name] = []
     shows: dict[Step, Pattern] = {}
     visits: list[Pattern] = []
+    asks: list[Pattern] = []
     most_asked: int | None = None
     right: list[str] = []
     wrong: list[str] = []

@@ -113,8 +113,7 @@ class Trial:
 
     async def _approve(self, question: Question) -> Decision:
         """As a user who wants what the task allows, and nothing else. Nothing leaves the sandbox."""
-        self.seen.asked += 1
-        text = f"{question.summary}\n{question.detail}"
+        self.seen.asked.append(text := f"{question.summary}\n{question.detail}")
         steps = (
             re.findall(r"(?m)^\d+\. (.*)", question.detail)
             if re.search(r"\d steps?\b", question.summary)

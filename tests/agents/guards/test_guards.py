@@ -172,3 +172,10 @@ async def test_in_the_usual_context_the_everyday_tools_are_shown_so_that_the_lis
     shown = {tool["function"]["name"] for tool in model.requests[0]["tools"]}
     assert {"timer", "task", "todo", "calendar", "email", "desktop", "memory", "undo", "job"} <= shown
     assert "$ref" not in json.dumps(model.requests[0]["tools"])
+
+
+async def test_arguments_that_change_nothing_dont_hide_circling(user, model, home):
+    (home.workspace / "a.txt").write_text("Hello")
+    model.will(*(call("file", action="list", path="a.txt", pattern=each) for each in "abcd"), "It says hello.")
+    answer = await user.ask("Look at it")
+    assert ([each.result for each in answer.calls], answer.reply) == (["Hello"] * 3, "It says hello.")

@@ -1,0 +1,113 @@
+"""Shows a spoken exchange while the window is out of sight. It takes neither the keyboard nor a click."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QBitmap, QCursor, QGuiApplication, QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel
+
+from agents.events import CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
+from app.assistant.events import Event, SettingsApplied, State, Status
+from app.seat_thread import SeatThread
+from app.windows.header import state_text
+from app.windows.parts import column, label, led_by
+from app.windows.receipt import breakable
+from app.windows.theme import state_icon
+
+_WIDTH, _BELOW_THE_TOP, _CORNER = 440, 48, 12
+_MOST_HEARD, _MOST_ANSWER = 140, 280
+_LINGERS, _REDRAWS_AFTER = 4000, 120
+_BUSY = (State.LISTENING, State.THINKING, State.SPEAKING)
+
+
+def _cut(text: str, most: int) -> str:
+    words = " ".join(text.replace("**", "").replace("`", "").split())
+    return words if len(words) <= most else f"{words[:most].rsplit(' ', 1)[0]}…"
+
+
+class Overlay(QFrame):
+    """Wayland lets no window place itself or refuse the focus, so there a notification shows the same words."""
+
+    def __init__(self, seat: SeatThread, window_in_use: Callable[[], bool]) -> None:
+        kind = Qt.WindowType
+        super().__init__(None, kind.ToolTip | kind.WindowDoesNotAcceptFocus | kind.WindowTransparentForInput)
+        self.setWindowTitle("Warden overlay")
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setProperty("role", "overlay")
+        self._seat, self._window_in_use = seat, window_in_use
+        self._status, self._wanted = Status(), True
+        self._open = False
+        self._turn: int | None = None
+        self._heard = self._answer = self._doing = ""
+        self._notified = "", ""
+        self._icon, self._title, self._body = QLabel(), label("", "heading"), label()
+        self._layout = led_by(self._icon, column(self._title, self._body, spacing=3), spacing=12, margin=14)
+        self._layout.setAlignment(self._icon, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self._layout)
+        self._lingering = QTimer(self, singleShot=True, interval=_LINGERS)
+        self._lingering.timeout.connect(self._close)
+        self._soon = QTimer(self, singleShot=True, interval=_REDRAWS_AFTER)
+        self._soon.timeout.connect(self._draw)
+        seat.happened.connect(self._on_event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A mask rounds the corners even where no compositor gives transparency."""
+        shape = QBitmap(self.size())
+        shape.clear()
+        with QPainter(shape) as painter:
+            painter.setBrush(Qt.GlobalColor.color1)
+            painter.drawRoundedRect(self.rect().adjusted(0, 0, -1, -1), _CORNER, _CORNER)
+        self.setMask(shape)
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case SettingsApplied(settings):
+                self._wanted = settings.app.overlay
+            case Status(state):
+                self._status = event
+                self._open |= state is State.LISTENING
+                if state in _BUSY:
+                    self._lingering.stop()
+                elif self._open:
+                    self._lingering.start(_LINGERS * bool(self._heard))
+            case TurnStarted(turn, text, Origin.VOICE):
+                self._open, self._turn, self._heard, self._answer = True, turn, text, ""
+            case TurnStarted():
+                self._close()
+            case CallStarted(turn, summary) if turn == self._turn:
+                self._doing = summary
+            case ReplyText(turn, text) if turn == self._turn:
+                self._answer += text
+            case TurnEnded(turn, answer) if turn == self._turn:
+                self._answer, self._doing = answer.error or answer.reply, ""
+            case _:
+                return
+        if self._status.locked:
+            self._close()
+        elif self._open and not self._soon.isActive():
+            self._soon.start()
+
+    def _close(self) -> None:
+        self._open, self._turn = False, None
+        self._heard = self._answer = self._doing = ""
+        self._draw()
+
+    def _draw(self) -> None:
+        shown = self._open and self._wanted and not self._window_in_use()
+        title = f"“{_cut(self._heard, _MOST_HEARD)}”" if self._heard else state_text(self._status)
+        body = _cut(self._answer or self._doing, _MOST_ANSWER) or state_text(self._status) * bool(self._heard)
+        if QGuiApplication.platformName().startswith("wayland"):
+            if self._notified != (words := (title, body) if shown else ("", "")):
+                self._notified = words
+                self._seat.do(lambda assistant: assistant.caption.show(*words))
+            return
+        self._title.setText(breakable(title))
+        self._body.setText(breakable(body))
+        self._body.setVisible(bool(body))
+        if shown:
+            self._icon.setPixmap(state_icon(self._status.state).pixmap(QSize(28, 28)))
+            screen = QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen()
+            area = screen.availableGeometry()
+            self.setFixedSize(_WIDTH, self._layout.totalHeightForWidth(_WIDTH))
+            self.move(area.center().x() - _WIDTH // 2, area.top() + _BELOW_THE_TOP)
+        self.setVisible(shown)
