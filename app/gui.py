@@ -19,9 +19,9 @@ def run(args: argparse.Namespace, home: Home) -> None:
     if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
         raise WardenError("There is no display. Start Warden from a desktop, or use `warden ask`.")
     _log_to(home)
-    from app.windows import desktop
+    from app.windows import launch
 
-    desktop.run(home, hidden=args.hidden)
+    launch.run(home, hidden=args.hidden)
 
 
 async def _raised_another(home: Home, lock: Lock, *, show: bool) -> bool:

@@ -1,7 +1,6 @@
 """The assistant's life: start every part, keep its status, apply settings, and shut down."""
 
 import asyncio
-import contextlib
 import logging
 import math
 from collections.abc import Callable
@@ -18,44 +17,33 @@ from app.assistant.appearance import follow_theme
 from app.assistant.approvals import Approvals
 from app.assistant.conversation import Conversation
 from app.assistant.dispatcher import Dispatcher
-from app.assistant.events import (
-    Announced,
-    Asked,
-    Event,
-    Resumed,
-    SettingsApplied,
-    Settled,
-    ShowAsked,
-    State,
-    Status,
-    WakeTried,
-)
+from app.assistant.events import Announced, Asked, Event, Resumed, SettingsApplied, Settled, ShowAsked, WakeTried
 from app.assistant.model_keeper import ModelKeeper
 from app.assistant.notifications import Caption, Notifications
 from app.assistant.observatory import Observatory
+from app.assistant.preferences import Preferences
 from app.assistant.ringer import Ringer
 from app.assistant.scheduler import Scheduler
 from app.assistant.secretary import Secretary
 from app.assistant.speech import Speech
+from app.assistant.status import State, Status
 from app.assistant.surroundings import Surroundings
 from app.assistant.talk_key import TalkKey
 from app.assistant.tasks import Tasks
 from app.assistant.upkeep import Upkeep
 from app.errors import WardenError
-from app.install import menu
 from app.memories import Memories
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.reflexes import complete
 from app.settings import Settings
-from app.settings_file import SettingsFile, stamp
+from app.settings_file import stamp
 from app.wiring import Core, opened_core
 from voice import chimes
 from voice.devices import Devices
 from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent, Woke
 
 SHOWN_TURNS = 30
-_LOOK_EVERY = 1.0
 _TIDY_EVERY = 15
 _RANG_LATELY = 10
 
@@ -70,8 +58,6 @@ class Assistant:
         self._home = home
         self._core = core
         self._emit = emit
-        self._file = SettingsFile(home)
-        self._settings = self._file.load().settings
         self._status = Status()
         self._problems: dict[str, str] = {}
         self._muted = self._started = self._microphone_tried = self._microphone_wanted = False
@@ -79,7 +65,8 @@ class Assistant:
         self._tasks = Tasks(self._on_failure)
         self._spawn = self._tasks.spawn
         self.activity = Activity(core, emit)
-        self._applying = asyncio.Lock()
+        self._preferences = Preferences(home, self._tasks, self._apply, self._note)
+        self.configure, self.reload = self._preferences.set, self._preferences.reload
         self._quitting = asyncio.Event()
         loop = asyncio.get_running_loop()
 
@@ -104,7 +91,13 @@ class Assistant:
         self.caption = Caption(core.bus)
         self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
         self._conversation = Conversation(
-            core.seat, core.history, ears, mouth, lambda: self._settings.voice, self._around, self._ringer.silence
+            core.seat,
+            core.history,
+            ears,
+            mouth,
+            lambda: self._preferences.current.voice,
+            self._around,
+            self._ringer.silence,
         )
 
     async def run(self) -> None:
@@ -120,7 +113,7 @@ class Assistant:
             self._spawn(self._around.run())
             self._spawn(self.activity.run())
             self._spawn(self.activity.keep_expiring())
-            self._spawn(self._follow_settings())
+            self._spawn(self._preferences.follow(self._begin, self._stamps, self._has_more_models))
             await self._quitting.wait()
         finally:
             self._conversation.stop()
@@ -180,38 +173,6 @@ class Assistant:
         self._refresh()
         await self._core.store.remember("muted", "yes" if muted else "no")
 
-    async def configure(self, key: str, value: object) -> None:
-        await asyncio.to_thread(self._file.set, key, value)
-        self._spawn(self.reload())
-
-    async def reload(self) -> None:
-        """Read the settings file, and load what has changed or was missing."""
-        async with self._applying:
-            loaded = await asyncio.to_thread(self._file.load)
-            self._note("settings", loaded.problem)
-            before, self._settings = self._settings, loaded.settings
-            self._emit(SettingsApplied(loaded.settings))
-            if loaded.settings != before:
-                await self._core.apply(loaded.settings)
-                self.secretary.changed()
-            if loaded.settings.app.start_at_login != before.app.start_at_login:
-                self._spawn(self._set_login(loaded.settings.app.start_at_login))
-            if loaded.settings.sentry.watch != before.sentry.watch:
-                self.dispatcher.watch_changed()
-            if loaded.settings != before or "model" in self._problems:
-                self._keeper.check()
-            self._key.apply(loaded.settings.voice)
-            self._chores.learns = loaded.settings.memory.learn
-            problems: dict[str, str] = {}
-            reflexes, understanding = self._core.seat.reflexes, self._core.understanding
-            await asyncio.to_thread(complete, reflexes, self._home, understanding, problems.__setitem__)
-            for part, problem in problems.items():
-                self._note(part, problem)
-            await self.speech.load(loaded.settings.voice, self._core.seat.understand)
-            await self.extensions.hub.load()
-            self._spawn(self.extensions.warm())
-            self._refresh()
-
     def on_seat(self, event: SeatEvent) -> None:
         self._conversation.on_seat(event)
         self._emit(event)
@@ -240,35 +201,40 @@ class Assistant:
     def _can_hear(self) -> bool:
         return self.speech.can_hear and not self._muted and "microphone" not in self._problems
 
-    async def _follow_settings(self) -> None:
-        with contextlib.suppress(OSError):  # The defaults apply without a file.
-            await asyncio.to_thread(self._file.ensure_exists)
-        seen = await asyncio.to_thread(self._stamps)
-        await self.reload()
+    async def _apply(self, before: Settings, settings: Settings) -> None:
+        """Load what has changed, or was missing."""
+        self._emit(SettingsApplied(settings))
+        if settings != before:
+            await self._core.apply(settings)
+            self.secretary.changed()
+        if settings.sentry.watch != before.sentry.watch:
+            self.dispatcher.watch_changed()
+        if settings != before or "model" in self._problems:
+            self._keeper.check()
+        self._key.apply(settings.voice)
+        self._chores.learns = settings.memory.learn
+        problems: dict[str, str] = {}
+        reflexes, understanding = self._core.seat.reflexes, self._core.understanding
+        await asyncio.gather(
+            asyncio.to_thread(complete, reflexes, self._home, understanding, problems.__setitem__),
+            self.speech.load(settings.voice, self._core.seat.understand),
+        )
+        for part, problem in problems.items():
+            self._note(part, problem)
+        await self.extensions.hub.load()
+        self._spawn(self.extensions.warm())
+        self._refresh()
+
+    def _begin(self) -> None:
         self._started = True
         self._refresh()
-        if self._settings.app.start_at_login:  # The file may have been edited, or Warden moved, since.
-            self._spawn(self._set_login(True))
-        self._spawn(self._keeper.run())
-        self._spawn(self._chores.run())
+        for part in (self._keeper, self._chores, self.scheduler, self.secretary, self.dispatcher):
+            self._spawn(part.run())
         self._spawn(self._tidy_when_idle())
-        self._spawn(self.scheduler.run())
-        self._spawn(self.secretary.run())
-        self._spawn(self.dispatcher.run())
-        while True:
-            await asyncio.sleep(_LOOK_EVERY)
-            saved = await asyncio.to_thread(self._stamps)
-            # Missing models may have been fetched by `warden setup`.
-            if saved != seen or await self.speech.can_load_more(self._settings.voice):
-                seen = saved
-                await self.reload()
 
-    async def _set_login(self, wanted: bool) -> None:
-        try:
-            await menu.start_at_login(self._home, wanted)
-            self._note("login", "")
-        except WardenError as error:
-            self._note("login", f"Start at login is unchanged. {error}")
+    async def _has_more_models(self) -> bool:
+        """`warden setup` may have fetched those that were missing."""
+        return await self.speech.can_load_more(self._preferences.current.voice)
 
     async def _tidy_when_idle(self) -> None:
         while True:
@@ -278,7 +244,6 @@ class Assistant:
 
     def _stamps(self) -> tuple[object, ...]:
         return (
-            stamp(self._file.path),
             stamp(OwnPhrases(self._home).path),
             stamp(self.extensions.hub.file.path),
             self._core.understanding.ready(),
@@ -312,7 +277,7 @@ class Assistant:
             self.speech.mouth.rehearse(rehearsal.everyday())
 
     def _tend_devices(self) -> None:
-        voice, talking = self._settings.voice, self._conversation.listening
+        voice, talking = self._preferences.current.voice, self._conversation.listening
         # A microphone that is missing is watched for, so that the message goes when it is back.
         needed = talking or self._trying_wake_word or "microphone" in self._problems
         wanted = self.speech.can_hear and not self._muted and (needed or not voice.push_to_talk_only)

@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from typing import Any
 
 from agents.calls import Outcome
@@ -17,39 +16,9 @@ from agents.models.messages import Message
 from agents.schedule.entries import Entry
 from agents.schedule.firings import Firing
 from agents.schedule.timers import Timer
+from app.assistant.status import Status
 from app.settings import Settings
 from voice.events import Level
-
-
-class State(StrEnum):
-    STARTING = "starting"
-    IDLE = "idle"
-    LISTENING = "listening"
-    THINKING = "thinking"
-    SPEAKING = "speaking"
-    MUTED = "muted"
-    """Warden can't hear: the user muted it, or `problems` says why."""
-
-
-@dataclass(frozen=True)
-class Status:
-    state: State = State.STARTING
-    muted: bool = False
-    problems: tuple[tuple[str, str], ...] = ()
-    """Each part that doesn't work, with the cause and the fix."""
-    remote: bool = False
-    """Whether requests to the chat model leave this computer."""
-    remote_roles: tuple[str, ...] = ()
-    """The other roles whose text does."""
-    locked: bool = False
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "state": self.state,
-            "muted": self.muted,
-            "problems": dict(self.problems),
-            "remote": self.remote,
-        } | {"remote_roles": list(self.remote_roles)}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Protocol
@@ -37,7 +37,8 @@ class Driven(Protocol):
     def report(self) -> dict[str, Any]: ...
     async def ask(self, text: str, origin: Origin) -> Answer: ...
     async def undo(self, number: int | None, origin: Origin) -> Answer: ...
-    async def configure(self, key: str, value: object) -> None: ...
+    @property
+    def configure(self) -> Callable[[str, object], Awaitable[None]]: ...
 
 
 class _Service(ServiceInterface):

@@ -37,9 +37,10 @@ def _main() -> None:
     from app.windows.calendar import CalendarPage
     from app.windows.desktop import Desktop
     from app.windows.mail import MailPage
+    from app.windows.tray import Tray
 
     app = QApplication([])
-    desktop, figures = Desktop(app, Home.from_environment()), {}
+    desktop, figures = Desktop(app, Home.from_environment(), Tray()), {}
 
     def spin(done: Callable[[], bool]) -> list[float]:
         began, longest = time.perf_counter(), 0.0

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import shutil
 import subprocess
 import sys
 import time
@@ -22,19 +21,10 @@ _TOPICS, _ORBIT_SECONDS = 25, 5
 
 
 def measure(report: Report) -> None:
-    if not shutil.which("Xvfb"):
-        raise WardenError("Measuring the galaxy needs Xvfb. Install xvfb.")
     with Room() as room:
         laid_out, one_more = asyncio.run(fill_with_stars(Scratch(room.env)))
-        screen = room.spawn(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"], stdout=subprocess.PIPE
-        )
-        assert screen.stdout
-        shown = {
-            "DISPLAY": f":{int(screen.stdout.readline())}",
-            "QT_QPA_PLATFORM": "xcb",
-            "LIBGL_ALWAYS_SOFTWARE": "1",
-        }
+        room.start_screen()
+        shown = {"LIBGL_ALWAYS_SOFTWARE": "1"}
         watcher = room.spawn([sys.executable, "-P", "-m", __name__], shown, stdout=subprocess.PIPE)
         if not (answer := watcher.communicate()[0]):
             raise WardenError(f"The galaxy didn't open: {(room.folder / 'log').read_text()[-400:]}")
@@ -77,11 +67,12 @@ async def fill_with_stars(own: Scratch) -> tuple[float, float]:
 def _watch() -> None:
     from PySide6.QtWidgets import QApplication
 
-    from app.assistant.events import State, Status
+    from app.assistant.status import State, Status
     from app.windows.desktop import Desktop
+    from app.windows.tray import Tray
 
     app, states = QApplication(["warden"]), []
-    desktop = Desktop(app, Home.from_environment())
+    desktop = Desktop(app, Home.from_environment(), Tray())
     desktop.seat.happened.connect(lambda event: states.append(event.state) if isinstance(event, Status) else None)
 
     def until(done: Callable[[], object]) -> float:

@@ -16,16 +16,8 @@ from agents.events import (
 )
 from agents.reflex.match import Match
 from agents.seat import MAX_REQUEST
-from app.assistant.events import (
-    ActivityChanged,
-    Announced,
-    CrewChanged,
-    Event,
-    Resumed,
-    SettingsApplied,
-    State,
-    Status,
-)
+from app.assistant.events import ActivityChanged, Announced, CrewChanged, Event, Resumed, SettingsApplied
+from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.attachments import Attachments

@@ -1,30 +1,27 @@
-"""Puts the windows, the tray and the seat's thread together, and runs Qt's loop."""
+"""Puts the windows, the tray and the seat's thread together."""
 
-import signal
-import socket
 from functools import partial
 
-from PySide6.QtCore import QObject, QSocketNotifier, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from agents.gate.approval import Decision, Question
 from app.assistant.events import Asked, Event, SettingsApplied, Settled, ShowAsked, SystemTheme
-from app.errors import WardenError
 from app.install.speech import SpeechModels
-from app.paths import APP_ID, Home
+from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings_file import SettingsFile
 from app.windows.approval import ApprovalDialog
 from app.windows.galaxy.window import GalaxyWindow
 from app.windows.main import MainWindow
 from app.windows.overlay import Overlay
-from app.windows.theme import Theme, app_icon
+from app.windows.theme import Theme
 from app.windows.tray import Tray
 from voice.devices import Devices
 
 
 class Desktop(QObject):
-    def __init__(self, app: QApplication, home: Home) -> None:
+    def __init__(self, app: QApplication, home: Home, tray: Tray) -> None:
         super().__init__()
         settings, devices = SettingsFile(home).load().settings, Devices()
         self._first_start = not home.settings.exists() or not SpeechModels(home.cache, settings.voice).ready()
@@ -34,13 +31,13 @@ class Desktop(QObject):
         self.window = MainWindow(self._theme, self.seat, home, devices, self.open_galaxy)
         self.galaxy: GalaxyWindow | None = None
         self._home = home
-        self._tray = Tray(self.seat, lambda: self.window.present(self.window.chat), self.open_galaxy)
+        self._tray = tray
+        tray.attach(self.seat, lambda: self.window.present(self.window.chat), self.open_galaxy)
         self._overlay = Overlay(self.seat, self.window.isActiveWindow)
         self.dialogs: dict[Question, ApprovalDialog] = {}
         self.seat.happened.connect(self._on_event)
 
     def start(self, *, hidden: bool = False) -> None:
-        self._tray.show()
         # With no tray, a hidden Warden would listen with nothing on the screen to say so.
         if self._first_start or not hidden or not QSystemTrayIcon.isSystemTrayAvailable():
             self.window.present(self.window.setup if self._first_start else None)
@@ -75,28 +72,3 @@ class Desktop(QObject):
     def _answer(self, question: Question, decision: Decision) -> None:
         self.dialogs.pop(question, None)
         self.seat.do(lambda assistant: assistant.approvals.answer(question, decision))
-
-
-def run(home: Home, *, hidden: bool) -> None:
-    app = QApplication(["warden"])
-    app.setApplicationName("Warden")
-    app.setDesktopFileName(APP_ID)
-    app.setWindowIcon(app_icon())
-    app.setQuitOnLastWindowClosed(False)
-    desktop = Desktop(app, home)
-    desktop.seat.finished.connect(desktop.end)
-    # Python runs a signal's handler only when it next runs at all; the socket wakes Qt's loop for that.
-    waker, woken = socket.socketpair()
-    waker.setblocking(False)
-    signal.set_wakeup_fd(waker.fileno())
-    QSocketNotifier(woken.fileno(), QSocketNotifier.Type.Read, app).activated.connect(lambda: woken.recv(64))
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: desktop.seat.leave())
-    desktop.start(hidden=hidden)
-    app.exec()
-    desktop.seat.leave()
-    desktop.seat.wait()
-    if desktop.seat.error:
-        if app.platformName() != "offscreen":
-            QMessageBox.critical(None, "Warden can't run", desktop.seat.error)
-        raise WardenError(desktop.seat.error)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from agents.schedule.wording import listed
-from app.assistant.events import Event, SettingsApplied, State, Status
+from app.assistant.events import Event, SettingsApplied
+from app.assistant.status import State, Status
 from app.install.wake import phrase_of
 from app.seat_thread import SeatThread
 from app.settings import VoiceSettings
@@ -15,12 +16,6 @@ from app.windows.theme import Theme, state_icon
 from voice.events import Level
 
 _MENDED_IN_SETUP = ("hearing", "voice", "classifier", "model")
-
-
-def state_text(status: Status) -> str:
-    if status.state is State.MUTED:
-        return "Muted" if status.muted else "Can't listen"
-    return "Ready" if status.state is State.IDLE else f"{status.state.title()}…"
 
 
 def how_to_ask(voice: VoiceSettings) -> str:
@@ -77,7 +72,7 @@ class Header(QWidget):
         others = f" · Text for {listed([each.title() for each in status.remote_roles])} goes to another computer"
         remote = " · Requests go to another computer" if status.remote else others * bool(status.remote_roles)
         self._icon.setPixmap(state_icon(status.state).pixmap(QSize(32, 32)))
-        self._state.setText(state_text(status))
+        self._state.setText(status.text)
         self._hint.setText(hints.get(status.state, "Say “stop” or press Esc") + remote)
         self.mute.setText(" Unmute" if status.muted else " Mute")
         self.mute.setIcon(self._theme.icon("microphone" if status.muted else "muted"))

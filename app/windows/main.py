@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QWidget
 
-from app.assistant.events import Event, SettingsApplied, ShowAsked, State, Status
+from app.assistant.events import Event, SettingsApplied, ShowAsked
+from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.activity import ActivityPage

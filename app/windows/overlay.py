@@ -7,9 +7,9 @@ from PySide6.QtGui import QBitmap, QCursor, QGuiApplication, QPainter, QResizeEv
 from PySide6.QtWidgets import QFrame, QLabel
 
 from agents.events import CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
-from app.assistant.events import Event, SettingsApplied, State, Status
+from app.assistant.events import Event, SettingsApplied
+from app.assistant.status import State, Status
 from app.seat_thread import SeatThread
-from app.windows.header import state_text
 from app.windows.parts import column, label, led_by
 from app.windows.receipt import breakable
 from app.windows.theme import state_icon
@@ -94,8 +94,8 @@ class Overlay(QFrame):
 
     def _draw(self) -> None:
         shown = self._open and self._wanted and not self._window_in_use()
-        title = f"“{_cut(self._heard, _MOST_HEARD)}”" if self._heard else state_text(self._status)
-        body = _cut(self._answer or self._doing, _MOST_ANSWER) or state_text(self._status) * bool(self._heard)
+        title = f"“{_cut(self._heard, _MOST_HEARD)}”" if self._heard else self._status.text
+        body = _cut(self._answer or self._doing, _MOST_ANSWER) or self._status.text * bool(self._heard)
         if QGuiApplication.platformName().startswith("wayland"):
             if self._notified != (words := (title, body) if shown else ("", "")):
                 self._notified = words

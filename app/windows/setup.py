@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout
 import resources
 from agents import flatpak
 from app import wiring
-from app.assistant.events import Event, SettingsApplied, State, Status
+from app.assistant.events import Event, SettingsApplied
+from app.assistant.status import State, Status
 from app.errors import NotFoundError
 from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text

@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
-from app.assistant.events import State
+from app.assistant.status import State
 
 _LIGHT = {
     "window": "#f7f7fa", "rail": "#eeeef4", "card": "#ffffff", "line": "#e0e0e9", "edge": "#c3c4d2",

@@ -1,41 +1,49 @@
-"""The tray icon: shows the state, and opens the chat at a click."""
+"""The tray icon: shows the state, and opens the chat at a click. It is up before the rest has loaded."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from app.assistant.events import Event, State, Status
-from app.seat_thread import SeatThread
-from app.windows.header import state_text
+from app.assistant.status import State, Status
 from app.windows.theme import state_icon
+
+if TYPE_CHECKING:
+    from app.seat_thread import SeatThread
 
 
 class Tray(QSystemTrayIcon):
-    def __init__(self, seat: SeatThread, open_chat: Callable[[], None], open_galaxy: Callable[[], None]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._icons = {state: state_icon(state) for state in State}
         self._menu = QMenu()
-        self._menu.addAction("Open the chat").triggered.connect(lambda: open_chat())
-        self._talk = self._menu.addAction("Talk")
-        self._talk.triggered.connect(seat.talk)
-        self._stop = self._menu.addAction("Stop")
-        self._stop.triggered.connect(seat.stop)
-        self._mute = self._menu.addAction("Mute")
+        self._chat, self._talk, self._stop, self._mute, self._galaxy = map(
+            self._menu.addAction, ("Open the chat", "Talk", "Stop", "Mute", "Memory galaxy")
+        )
         self._mute.setCheckable(True)
-        self._mute.triggered.connect(lambda: seat.set_muted(self._mute.isChecked()))
-        self._menu.addAction("Memory galaxy").triggered.connect(lambda: open_galaxy())
         self._menu.addSeparator()
-        self._menu.addAction("Quit").triggered.connect(seat.leave)
+        self._quit = self._menu.addAction("Quit")
         self.setContextMenu(self._menu)
-        self.activated.connect(lambda why: open_chat() if why is self.ActivationReason.Trigger else None)
-        seat.happened.connect(self._on_event)
+        for action in self._menu.actions():
+            action.setEnabled(False)
         self._on_event(Status())
 
-    def _on_event(self, event: Event) -> None:
+    def attach(self, seat: "SeatThread", open_chat: Callable[[], None], open_galaxy: Callable[[], None]) -> None:
+        self._chat.triggered.connect(lambda: open_chat())
+        self._talk.triggered.connect(seat.talk)
+        self._stop.triggered.connect(seat.stop)
+        self._mute.triggered.connect(lambda: seat.set_muted(self._mute.isChecked()))
+        self._galaxy.triggered.connect(lambda: open_galaxy())
+        self._quit.triggered.connect(seat.leave)
+        self.activated.connect(lambda why: open_chat() if why is self.ActivationReason.Trigger else None)
+        seat.happened.connect(self._on_event)
+        for action in (self._chat, self._mute, self._galaxy, self._quit):
+            action.setEnabled(True)
+
+    def _on_event(self, event: object) -> None:
         if isinstance(event, Status):
-            self.setIcon(self._icons[event.state])
+            self.setIcon(state_icon(event.state))
             trouble = " (open the chat to see what needs fixing)" if event.problems else ""
-            self.setToolTip(f"Warden: {state_text(event)}{trouble}")
+            self.setToolTip(f"Warden: {event.text}{trouble}")
             self._mute.setChecked(event.muted)
             self._talk.setEnabled(event.state not in (State.STARTING, State.MUTED) and not event.muted)
             self._stop.setEnabled(event.state in (State.LISTENING, State.THINKING, State.SPEAKING))

@@ -6,7 +6,8 @@ import sys
 
 from PySide6.QtWidgets import QLineEdit
 
-from app.assistant.events import Event, SettingsApplied, State, Status, WakeTried
+from app.assistant.events import Event, SettingsApplied, WakeTried
+from app.assistant.status import State, Status
 from app.errors import WardenError
 from app.install.download import Progress, Report
 from app.install.wake import phrase_of

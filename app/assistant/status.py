@@ -1,0 +1,42 @@
+"""What Warden is doing. The tray imports this before the rest has loaded, so it stays light."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class State(StrEnum):
+    STARTING = "starting"
+    IDLE = "idle"
+    LISTENING = "listening"
+    THINKING = "thinking"
+    SPEAKING = "speaking"
+    MUTED = "muted"
+    """Warden can't hear: the user muted it, or `problems` says why."""
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State = State.STARTING
+    muted: bool = False
+    problems: tuple[tuple[str, str], ...] = ()
+    """Each part that doesn't work, with the cause and the fix."""
+    remote: bool = False
+    """Whether requests to the chat model leave this computer."""
+    remote_roles: tuple[str, ...] = ()
+    """The other roles whose text does."""
+    locked: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "state": self.state,
+            "muted": self.muted,
+            "problems": dict(self.problems),
+            "remote": self.remote,
+        } | {"remote_roles": list(self.remote_roles)}
+
+    @property
+    def text(self) -> str:
+        if self.state is State.MUTED:
+            return "Muted" if self.muted else "Can't listen"
+        return "Ready" if self.state is State.IDLE else f"{self.state.title()}…"
