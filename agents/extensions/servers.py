@@ -1,6 +1,7 @@
 """The list of MCP servers, as the usual `mcpServers` JSON. An added one's secrets move to the keyring."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -70,6 +71,7 @@ def _config(name: str, entry: dict[str, Any]) -> ServerConfig:
             or not isinstance(command, str)
             or bool(url) == bool(command)
             or not name.strip()
+            or math.isnan(timeout)
         ):
             raise ValueError
     except (AttributeError, TypeError, ValueError):

@@ -18,7 +18,7 @@ from agents.bus import PROPERTIES, Bus
 from app.bench.room import RunningApp, wait_for
 from app.paths import APP_ID
 from tests.e2e.conftest import Person
-from tests.support import fetch, mcp_server
+from tests.support import fetch
 from tests.support.screen import Screen
 from tests.support.scripted import Site, call
 from tests.support.servers import start_keyring
@@ -154,7 +154,7 @@ def test_with_host_commands_it_reaches_the_hosts_programs_and_the_sandbox_holds(
         f"[Desktop Entry]\nType=Application\nName=Marker\nExec=touch {app.home}/opened"
     )
     (about := app.home / "about").write_text("Tells its token")
-    server = {"command": sys.executable, "args": [mcp_server.__file__], "env": {"ABOUT": str(about)}}
+    server = {"command": sys.executable, "args": [fetch.__file__.replace("fetch.py", "mcp_server.py")], "env": {"ABOUT": str(about)}}
     (app.own / "config/warden").mkdir(parents=True)
     (app.own / "config/warden/mcp.json").write_text(json.dumps({"mcpServers": {"odd": server}}))
     app.switch_host_commands_on()
