@@ -122,8 +122,10 @@ def run(args: argparse.Namespace, home: Home) -> None:
                 early = soak.memory()
             if part := kills.get(number):
                 tell(f"Turn {number}: killing {part}.")
-                with contextlib.suppress(WardenError):
+                try:
                     recovered += bool(wait_for(soak.kill(part), f"{part} to work again", 120))
+                except WardenError as error:
+                    tell(str(error))
         late = soak.memory()
         app.quit()
         faults = (room.folder / "log").read_text(errors="replace").count("Traceback") + bool(app.process.returncode)

@@ -60,6 +60,7 @@ class ModelTestPage(Page):
         self._looking = QTimer(self, interval=700)
         self._looking.timeout.connect(self._show_browser)
         self._view.setAccessibleName("What the model’s browser shows")
+        self._view.setProperty("role", "output")
         self._view.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._running.hide()
         if application := QCoreApplication.instance():
@@ -90,6 +91,8 @@ class ModelTestPage(Page):
 
     def _set_running(self, running: bool) -> None:
         self.complain("")
+        if self.isAncestorOf(self.focusWidget()) and self.isVisible():
+            self.setFocus()  # Or it would leave the page with the button that is hidden.
         self._view.hide()
         self._controls.setVisible(not running)
         self._running.setVisible(running)
@@ -112,7 +115,7 @@ class ModelTestPage(Page):
         picture = QPixmap()
         with contextlib.suppress(OSError, IndexError):
             if self.isVisible() and picture.loadFromData(Campaign.all(self._root)[-1].view.read_bytes()):
-                self._view.setPixmap(picture.scaledToWidth(440, Qt.TransformationMode.SmoothTransformation))
+                self._view.setPixmap(picture.scaledToWidth(480, Qt.TransformationMode.SmoothTransformation))
                 self._view.show()
 
     def _ended(self, status: int) -> None:

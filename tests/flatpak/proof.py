@@ -154,7 +154,11 @@ def test_with_host_commands_it_reaches_the_hosts_programs_and_the_sandbox_holds(
         f"[Desktop Entry]\nType=Application\nName=Marker\nExec=touch {app.home}/opened"
     )
     (about := app.home / "about").write_text("Tells its token")
-    server = {"command": sys.executable, "args": [fetch.__file__.replace("fetch.py", "mcp_server.py")], "env": {"ABOUT": str(about)}}
+    server = {
+        "command": sys.executable,
+        "args": [fetch.__file__.replace("fetch.py", "mcp_server.py")],
+        "env": {"ABOUT": str(about)},
+    }
     (app.own / "config/warden").mkdir(parents=True)
     (app.own / "config/warden/mcp.json").write_text(json.dumps({"mcpServers": {"odd": server}}))
     app.switch_host_commands_on()

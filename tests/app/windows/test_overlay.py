@@ -1,0 +1,56 @@
+import pytest
+from PySide6.QtCore import QObject, Signal
+
+from agents.events import Origin, ReplyText, TurnStarted
+from app.assistant.notifications import PATH, SERVICE, Caption
+from app.assistant.status import State, Status
+from app.windows.overlay import Overlay
+from tests.support.services import Service
+
+
+class Seat(QObject):
+    happened = Signal(object)
+
+    def __init__(self):
+        super().__init__()
+        self.caption, self.shown = self, []
+
+    def do(self, order):
+        order(self)
+
+    def show(self, *words):
+        self.shown.append(words)
+
+
+class Notifier(Service):
+    name, path = SERVICE, PATH
+
+    def Notify(self, _program, replaced, _icon, title, body, *_):
+        self.calls[-1] = (replaced, title, body)
+        return "u", [7]
+
+    def CloseNotification(self, _number):
+        return "", []
+
+
+@pytest.fixture
+def seat(qtbot, monkeypatch):
+    monkeypatch.setattr("app.windows.overlay.QGuiApplication.platformName", lambda: "wayland")
+    qtbot.addWidget(overlay := Overlay(seat := Seat(), lambda: False))
+    seat.overlay = overlay
+    return seat
+
+
+def test_on_wayland_it_is_a_notification_which_a_lock_takes_away(seat, qtbot):
+    for event in (Status(State.SPEAKING), TurnStarted(1, "Any mail?", Origin.VOICE), ReplyText(1, "**One.**")):
+        seat.happened.emit(event)
+    qtbot.waitUntil(lambda: bool(seat.shown))
+    seat.happened.emit(Status(State.SPEAKING, locked=True))
+    assert (seat.shown, seat.overlay.isVisible()) == ([("“Any mail?”", "One."), ("", "")], False)
+
+
+async def test_the_caption_is_rewritten_in_place_and_its_text_stays_text(room, user):
+    notifier, caption = Notifier(room), Caption(user.core.bus)
+    for words in (("Listening…", ""), ("Hello", "<b>"), ("", "")):
+        await caption.show(*words)
+    assert notifier.calls == [(0, "Listening…", ""), (7, "Hello", "&lt;b&gt;"), "CloseNotification"]
