@@ -249,7 +249,7 @@ class RunningApp:
     async def _call(self, method: str, *texts: str) -> dict[str, Any]:
         app = App(Home.from_environment(self._room.env), self._room.env["DBUS_SESSION_BUS_ADDRESS"])
         try:
-            reply = await app.call(method, *texts) if await app.is_running() else None
+            reply = await app.call(method, *texts, seconds=180) if await app.is_running() else None
             return dict(json.loads(reply[0])) if reply else {}
         finally:
             app.close()
