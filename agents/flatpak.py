@@ -41,6 +41,11 @@ def shut_in() -> bool:
     return inside() and not reaches_host()
 
 
+def keep_to_itself() -> None:
+    """For a process that shares nothing with the host: from now on it acts as if there were none."""
+    _info().clear()
+
+
 def override(option: str) -> str:
     return f"flatpak override --user {option} {_info()['name']}"
 

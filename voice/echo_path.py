@@ -32,7 +32,7 @@ class EchoPath:
         self._played = np.roll(self._played, 1, 0)
         self._played[0], self._last = np.fft.rfft(np.concatenate([self._last, played])), played
         echo = np.fft.irfft((self._played * self._filter).sum(0))[FRAME:]
-        rest = (heard - echo).astype(np.float32)
+        rest: Samples = (heard - echo).astype(np.float32)
         error = np.fft.rfft(np.pad(rest, (FRAME, 0)))
         played_power = np.abs(self._played) ** 2
         unsure = (self._doubt * played_power).sum(0)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soxr
@@ -55,13 +56,15 @@ def read_audio(path: Path) -> Samples:
     """Any recording that FFmpeg decodes, at any rate and with any number of channels."""
     import av
 
+    # Before version 19, a tag that isn't UTF-8 stops PyAV unless it is told otherwise.
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     pieces: list[Samples] = []
     length = 0
     try:
         # Opened here, and with no protocol allowed, so that neither a name nor a playlist is fetched.
         with (
             path.open("rb") as file,
-            av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore") as container,
+            av.open(file, "r", options={"protocol_whitelist": "none"}, **lenient) as container,
         ):
             if not container.streams.audio:
                 raise VoiceError(f"{path} has no sound in it.")

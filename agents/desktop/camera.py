@@ -27,4 +27,4 @@ def frame_of(source: str, kind: str) -> bytes:
     """The first frames are dark, while the exposure settles."""
     with av.open(source, "r", format=kind) as camera:
         *_, last = itertools.islice(camera.decode(video=0), _SETTLING_FRAMES)
-        return as_jpeg(last.to_image())  # type: ignore[no-untyped-call]
+        return as_jpeg(last.to_image())  # type: ignore[no-untyped-call, unused-ignore]

@@ -118,6 +118,19 @@ def test_from_the_menu_it_shows_in_the_tray_and_answers_aloud(app, room, speak, 
     assert wait_for(lambda: background.asked, "the portal") == [(True, ["warden", "--hidden"])]
 
 
+def test_without_the_hosts_ollama_it_runs_its_own_and_can_test_the_model(app, room):
+    shutil.copytree(Path(fetch.ollama_program()).parents[1], app.own / "data/warden/programs/ollama", symlinks=True)
+    app.model.will(call("shell", command="cat costs.csv"), "They come to 187.")
+    assert json.loads(app.command("bench", "tasks", "--only", "sum-a-column", "--json").stdout)["passed"]
+    room.env["OLLAMA_HOST"] = fetch.free_address()
+    app.start()
+    wait_for(lambda: "doesn't have the model" in app.status()["problems"].get("model", ""), "its Ollama", 60)
+    assert app.command("setup", "--model", fetch.TINY_SOURCE).returncode == 0
+    assert (app.doctor()["chat model"]["status"], (app.home / ".ollama/models").is_dir()) == ("ok", True)
+    app.screen.scroll_to("Host commands")
+    assert app.screen.find("flatpak override --user --talk-name=")
+
+
 def holds_the_sandbox(app):
     assert "text of note" in app.calls("shell", command="cat ~/note")[1]
     for command in ("cat ~/.ssh/key", "cat ~/.env", f"cat {app.own}/data/warden/data/warden.db"):

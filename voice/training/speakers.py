@@ -44,7 +44,7 @@ class Speakers:
             noise_scale=random.uniform(0.3, 1.0),
             noise_w_scale=random.uniform(0.3, 1.2),
         )
-        ids = voice.phonemes_to_ids([sound for sound in sounds if sound in voice.config.phoneme_id_map])
+        ids = voice.phonemes_to_ids([str(sound) for sound in sounds if sound in voice.config.phoneme_id_map])
         samples = soxr.resample(np.asarray(voice.phoneme_ids_to_audio(ids, style)), voice.config.sample_rate, RATE)
         samples /= np.abs(samples).max() + 1e-6
         loud = np.flatnonzero(np.abs(samples) > 0.03)

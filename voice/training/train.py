@@ -106,7 +106,7 @@ def _without(others: list[Samples], features: Features, random: rooms.Random) ->
     while sum(map(len, pieces)) < 4 * RATE:
         # Speech played backward has the sound of words that no example holds.
         piece = _any(others, random, throat)[:: -1 if random.random() < 0.15 else 1]
-        pieces += [piece, silence(random.choice([0, 0.1, 0.4, 1.5]))]
+        pieces += [piece, silence(float(random.choice([0, 0.1, 0.4, 1.5])))]
     sound = rooms.music(4 * RATE, random) if random.random() < 0.05 else np.concatenate(pieces)[: 4 * RATE]
     steps = features(rooms.in_a_room(sound, random))
     places = np.arange(WINDOW - 1, len(steps))

@@ -17,6 +17,7 @@ from typing import Any
 import httpx
 
 import resources
+from agents import flatpak
 from agents.defences import Defence
 from agents.models.address import is_local
 from agents.models.servers import ServerKeys
@@ -140,6 +141,9 @@ def _effective(settings: Settings, tasks: Sequence[Task]) -> dict[str, Any]:
 
 @contextlib.contextmanager
 def _apart(home: Home) -> Iterator[None]:
+    flatpak.keep_to_itself()
+    if Path(tempfile.gettempdir()).is_relative_to(Path.home()):  # As in a Flatpak. There it would count as secret.
+        os.environ["TMPDIR"] = tempfile.tempdir = "/tmp"
     with tempfile.TemporaryDirectory(prefix="warden-") as folder:
         for name in _DESKTOP:
             os.environ.pop(name, None)

@@ -60,7 +60,7 @@ class Trial:
 
     async def _missing(self, core: Core) -> str:
         if "browser" in self.task.needs and not program():
-            return "Neither Chromium nor Chrome is installed."
+            return "There is no Chromium or Chrome within reach."
         if "sandbox" in self.task.needs and await core.runner.problem():
             return "No sandbox works here."
         if "vision" in self.task.needs and not (self.settings.models.vision or (await core.model.profile()).vision):

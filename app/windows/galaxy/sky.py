@@ -151,5 +151,5 @@ class Sky(QObject):
         across, along = np.linspace(-1, 1, HAZE_PIXELS) + self.middle[:2, None] / self.haze_reach
         core = np.exp(-7 * np.hypot(across[:, None], along))[..., None] * (1.5, 1.15, 0.85) * light.any()
         density = min(0.25 + len(cells) / 400, 1)
-        light = (1 - np.exp(-1.7 * light / max(light.max(), 1e-9) - density * core)) * edge * density**0.6
+        light = (1 - np.exp(-1.7 * light / max(float(light.max()), 1e-9) - density * core)) * edge * density**0.6
         return np.dstack([np.rint(100 * light), np.full(light.shape[:2], 255)]).astype(np.uint8)
