@@ -45,7 +45,7 @@ MIGRATIONS = (
     CREATE TABLE memories (
         id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, at TEXT NOT NULL, source TEXT NOT NULL,
         standing TEXT NOT NULL, turn INTEGER, stranger TEXT NOT NULL, used TEXT,
-        charted INTEGER NOT NULL DEFAULT 0, text TEXT NOT NULL, relations TEXT, vector BLOB
+        charted INTEGER NOT NULL DEFAULT 0, lineage TEXT, text TEXT NOT NULL, relations TEXT, vector BLOB
     );
     CREATE INDEX memories_by_kind ON memories (kind, standing, turn);
     CREATE INDEX memories_to_embed ON memories (id) WHERE vector IS NULL;

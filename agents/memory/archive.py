@@ -18,7 +18,7 @@ from agents.shared_file import SharedFile
 
 MOST_BYTES = 200_000_000
 MOST_LENGTH = 100_000
-_COLUMNS = "kind, text, at, source, standing, stranger, relations"
+_COLUMNS = "kind, text, at, source, standing, stranger, lineage, relations"
 
 
 def _moment(text: str) -> str:
@@ -37,6 +37,8 @@ class _Memory(BaseModel):
     source: str
     standing: Standing
     stranger: str = ""
+    lineage: str | None = None
+    """The same for all versions of one fact."""
     relations: list[tuple[str, str, str]] | None = None
 
 

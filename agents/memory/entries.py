@@ -1,11 +1,18 @@
 """One thing that is remembered, as a row of the database."""
 
+import json
+import secrets
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 Database = sqlite3.Connection
+_GIVEN = "(SELECT value FROM json_each(?))"
+_EARLIER = (
+    "kind IN ('fact', 'note') AND standing = 'superseded' "
+    f"AND lineage IN (SELECT lineage FROM memories WHERE id IN {_GIVEN})"
+)
 
 
 class Kind(StrEnum):
@@ -87,6 +94,16 @@ def delete(db: Database, gone: Iterable[Entry]) -> None:
 def set_standing(db: Database, ids: Iterable[int], standing: Standing) -> None:
     sql = "UPDATE memories SET standing = ?, charted = 0 WHERE id = ?"
     db.executemany(sql, [(standing, each) for each in ids])
+
+
+def link_versions(db: Database, ids: Sequence[int]) -> None:
+    """Marks these, and what they had replaced, as versions of one thing."""
+    every = [*ids, *(each.id for each in replaced_by(db, ids))]
+    db.execute(f"UPDATE memories SET lineage = ? WHERE id IN {_GIVEN}", (secrets.token_hex(8), json.dumps(every)))
+
+
+def replaced_by(db: Database, ids: Sequence[int]) -> list[Entry]:
+    return select(db, _EARLIER, (json.dumps(ids),))
 
 
 def quoted(word: str) -> str:

@@ -108,6 +108,8 @@ class Facts:
         stored = next((each for each in self.listed(db) if each.text == (same or fact).text), fact)
         if not same:
             db.execute("UPDATE memories SET at = ?, turn = ? WHERE id = ?", (fact.at, fact.turn, stored.id))
+        if old:
+            entries.link_versions(db, [each.id for each in (*old, stored)])
         self._compact(db, stored)
         return Learned(stored, not same, old)
 

@@ -56,7 +56,7 @@ def _with_earlier_versions(db: Database, memories: Sequence[Entry]) -> list[Entr
         for old in entries.select(db, "kind IN ('fact', 'note') AND standing = 'superseded'")
         if trace.is_in(old.text) or any(supersedes(text, old.text) for text in facts)
     )
-    return list(dict.fromkeys([*memories, *earlier]))
+    return list(dict.fromkeys([*memories, *earlier, *entries.replaced_by(db, [each.id for each in memories])]))
 
 
 class Forgetting:

@@ -16,9 +16,10 @@ class Tray(QSystemTrayIcon):
     def __init__(self) -> None:
         super().__init__()
         self._menu = QMenu()
-        self._chat, self._talk, self._stop, self._mute, self._galaxy = map(
-            self._menu.addAction, ("Open the chat", "Talk", "Stop", "Mute", "Memory galaxy")
+        self._chat, self._galaxy, self._talk, self._stop, self._mute = map(
+            self._menu.addAction, ("Open the chat", "Memory galaxy", "Talk", "Stop", "Mute")
         )
+        self._menu.insertSeparator(self._talk)
         self._mute.setCheckable(True)
         self._menu.addSeparator()
         self._quit = self._menu.addAction("Quit")

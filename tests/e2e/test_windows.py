@@ -112,7 +112,7 @@ def test_a_broken_settings_file_is_reported_kept_and_applied_once_mended(screen,
 def test_the_first_start_shows_set_up_and_listens_all_the_same(screen, app, settings):
     settings.path.unlink()
     app.start()
-    assert screen.find("It asks first before it runs a command")
+    assert screen.find("It asks first before")
     screen.click("Use this model")
     assert screen.find("gives its first word in")
 

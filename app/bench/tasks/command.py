@@ -57,6 +57,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
         resumed.require_same(configuration)
     campaign = resumed or Campaign.begin(root, wiring.now(), configuration)
     tell(f"Campaign {campaign.id}. Ctrl+C pauses it.")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A script's background job starts with it ignored.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
 
     async def key_of(url: str) -> str:

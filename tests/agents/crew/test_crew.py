@@ -25,7 +25,7 @@ def write(path, content="x"):
 
 
 def looks(count):
-    return [call("file", action="list", start=number) for number in range(count)]
+    return [call("file", action="glob", pattern=f"*.{number}") for number in range(count)]
 
 
 async def test_a_plan_goes_to_the_council_and_is_revised_with_no_prompting(user, model, boss, home):
@@ -162,7 +162,9 @@ async def test_three_a_role_a_held_file_queues_and_a_job_can_be_nudged_and_stopp
     assert await user.reply("stop job 3") == "Stopped Vulkan's job 3."
     go.set()
     await boss.until(lambda: "Mind the tabs." in json.dumps(model.requests))
-    assert (await user.directly("job", action="log", id=1)).result == "Nudged: Mind the tabs.\nList the workspace"
+    assert (
+        await user.directly("job", action="log", id=1)
+    ).result == "Nudged: Mind the tabs.\nLook for “*.0” in the workspace"
     await user.ask("stop job 1")
     assert await user.reply("what jobs are running") == "1 job: job 2, Vulkan, running: Test all of src/."
 

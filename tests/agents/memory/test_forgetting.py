@@ -60,6 +60,16 @@ async def test_forgetting_takes_earlier_versions_and_spares_a_like_fact(user, fa
     assert on_disk("number is 700") == []
 
 
+async def test_what_was_misheard_goes_with_its_corrections(user, memory, facts, on_disk):
+    await user.ask("remember that the spare keys in the garden")
+    for text in ("A key lies by the pond", "Look under the shed"):
+        (fact,) = await user.core.store.run(memory.facts.current)
+        correction = Match("memory", {"action": "remember", "id": fact.id, "text": text})
+        await user.core.seat.submit("Change it", Origin.CHAT, correction).answer()
+    await user.ask("forget the shed")
+    assert (facts(), on_disk("garden"), on_disk("pond")) == ([], [], [])
+
+
 async def test_forget_that_means_what_was_just_said(user, facts, on_disk):
     await user.ask("remember that my cat is called Miso")
     await user.ask("remember that I owe money to a quokka")

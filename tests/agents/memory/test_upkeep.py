@@ -22,7 +22,8 @@ async def test_only_what_the_user_stated_is_distilled(user, model, prompt, disti
     assert "Learned from our conversation: My sister Ana" in (workspace / "JOURNAL.md").read_text()
     asked = next(each for each in model.requests if "format" in each)
     assert not {"yacht", "Shady", "hunter2"} & {*json.dumps(asked).replace('\\"', " ").split()}
-    assert (asked["messages"][0], asked["tools"]) == (model.requests[0]["messages"][0], model.requests[0]["tools"])
+    before = model.requests[model.requests.index(asked) - 1]
+    assert (asked["messages"][0], asked["tools"]) == (before["messages"][0], before["tools"])
     await prompt("I have a question. Is my passport valid? Summarise this: my bank is Shady Ltd")
     await distil("My passport is valid", "My bank is Shady Ltd")
     assert len(facts()) == 1

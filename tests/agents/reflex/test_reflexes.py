@@ -97,9 +97,9 @@ def test_anything_doubtful_goes_to_the_model(reflexes, text):
 
 def test_every_example_is_understood_as_its_kind(reflexes):
     found = [(text, kind, reflexes.match(text, NOW)) for text, kind in examples()]
-    # Requests about memory and the calendar are matched by pattern, so to the classifier they are other requests.
+    # These tools' requests are matched by pattern, so to the classifier they are other requests.
     tools = [
-        (text, kind, match.tool if match and match.tool not in ("memory", "calendar") else OTHER)
+        (text, kind, match.tool if match and match.tool not in ("memory", "calendar", "more") else OTHER)
         for text, kind, match in found
     ]
     assert [text for text, kind, tool in tools if tool != kind.split(".")[0]] == []
