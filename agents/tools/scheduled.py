@@ -18,6 +18,8 @@ from agents.tools.tool import Numbered
 
 MAX_YEARS = 10
 _MOST_TOLD = 10
+_JUST_NOW = 10
+"""Seconds. "In a second" may be over by the time that the call is made."""
 _HALF = re.compile(r"[\d ][ap]m\b|morning|noon|evening|night|\dt\d|\b(?:1[3-9]|2[0-3]):")
 
 
@@ -46,7 +48,7 @@ class Scheduled:
             raise RefusedError("That needs a time of day too.")
         if repeat:
             at = repeat.after(at, now)
-        if at.timestamp() <= now.timestamp():
+        if at.timestamp() <= now.timestamp() - _JUST_NOW:
             raise RefusedError(sentence(f"{time_text(at)} {day_text(at.date(), now.date())} has already passed"))
         if at.year > now.year + MAX_YEARS:
             raise RefusedError(f"That is more than {MAX_YEARS} years away.")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,12 +71,14 @@ class Screen:
     def find(self, words, role=""):
         """The first enabled widget that is called `words`, or else whose name or text holds them."""
 
-        def look():
+        deadline = time.monotonic() + 30
+        while True:
             usable = [each for each in self.widgets() if each.enabled and role in each.role]
             named = [each for each in usable if each.name.strip() == words]
-            return next(iter(named or [each for each in usable if words in f"{each.name}\n{each.text}"]), None)
-
-        return wait_for(look, f"“{words}” on the screen")
+            if found := named or [each for each in usable if words in f"{each.name}\n{each.text}"]:
+                return found[0]
+            assert time.monotonic() < deadline, f"No “{words}” among {[each.name for each in usable if each.name]}"
+            time.sleep(0.2)  # A walk keeps the app's window thread busy.
 
     def shows(self, words):
         return any(words in f"{each.name}\n{each.text}" for each in self.widgets())

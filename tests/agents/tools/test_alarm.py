@@ -55,3 +55,10 @@ async def test_after_a_journey_an_alarm_keeps_its_clock_time_and_a_reminder_its_
     await user.ask("remind me in 3 hours to board")
     clock.moment = clock.moment.astimezone(ZoneInfo("Europe/London"))
     assert [f"{entry.at:%H:%M}" for entry in await user.core.entries.all()] == ["11:30", "07:00"]
+
+
+async def test_a_moment_that_passed_while_it_was_asked_for_rings_at_once(user, clock):
+    moment = clock().isoformat()
+    clock.advance(2)
+    assert (await user.calls("alarm", action="set", at=moment)).outcome is Outcome.OK
+    assert await rung(user) == ["This is your 9:30 AM alarm."]
