@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from piper import SynthesisConfig
 
 from app.install.wake_training import talk
 from tests.support.fetch import CACHE
 from voice.samples import frames_of, silence, to_pcm
-from voice.training import network
+from voice.training import network, speakers
 from voice.training.features import Features
 from voice.training.train import Effort, train
 from voice.wake import WakeWord
@@ -20,6 +21,8 @@ def test_the_features_are_openwakewords_own(speak):
 
 def test_a_small_training_makes_a_model_that_openwakeword_runs(models, speak, tmp_path, monkeypatch):
     monkeypatch.setattr(network, "_ROUNDS", 400)
+    steady = {"noise_scale": 0, "noise_w_scale": 0}  # Piper's own noise takes no seed.
+    monkeypatch.setattr(speakers, "SynthesisConfig", lambda **style: SynthesisConfig(**style | steady))
     shares, path = [], tmp_path / "model.onnx"
     effort = Effort(phrases=20, others=30, scenes=150)
     path.write_bytes(
