@@ -295,15 +295,18 @@ class Core:
         def judge() -> Patient | None:
             return model(VERDICT) if VERDICT in self.models else None
 
+        making_room = asyncio.Lock()
+
         async def make_room(role: str, start: Message) -> None:
             async def beside() -> None:
                 await seat.warm_beside(*await self.seat.loop.between_turns(), start)
 
             seat, own = self.model, self.models[role].choice
-            first = sum(bool(run.turns) for run in self.crew.runs.values()) == 0
+            first = not making_room.locked() and not any(run.turns for run in self.crew.runs.values())
             if first and not seat.remote and (own.url, own.name) == (seat.choice.url, seat.choice.name):
                 try:
-                    await floor.when_free(own.url, beside)
+                    async with making_room:
+                        await floor.when_free(own.url, beside)
                 except* ModelError:
                     pass  # The job's own first call says so.
 

@@ -10,6 +10,7 @@ import contextlib
 import json
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import httpx
@@ -18,6 +19,7 @@ from agents.errors import ModelError
 from agents.models.budget import answer_room
 from agents.models.messages import Message, Piece, Thought, ToolSpec
 from agents.models.served import ModelChoice, Profile, Request, ServedModel, call_of, tool_json
+from agents.models.slots import Slot
 
 _BUSY_TOKENS = 24
 
@@ -36,6 +38,10 @@ def profile_of(shown: dict[str, Any], choice: ModelChoice) -> Profile:
 class OllamaModel(ServedModel):
     server = "Ollama"
     advice = "Start it, or run `warden setup`."
+
+    @cached_property
+    def _slot(self) -> Slot:
+        return Slot()
 
     async def is_loaded(self) -> bool:
         with contextlib.suppress(ModelError), self._explained():
@@ -56,7 +62,9 @@ class OllamaModel(ServedModel):
             contextlib.aclosing(self._pieces(replace(request, most=_BUSY_TOKENS))) as busy,
         ):
             await anext(busy, None)
-            await asyncio.wait([group.create_task(self.warm([other], ()))], timeout=0.3)
+            group.create_task(self.warm([other], ()))
+            async for _ in busy:  # To its end, so that its slot is certainly free for the next request.
+                pass
 
     async def close(self, *, let_go: bool = True) -> None:
         if self._http and let_go and self._used and self.choice.keep_alive_minutes < 0:
@@ -101,24 +109,27 @@ class OllamaModel(ServedModel):
         return profile.thinking and self.choice.thinking
 
     async def _stream(self, request: Request, profile: Profile) -> AsyncGenerator[Piece, None]:
-        async with self._open("/api/chat", self._body(request, profile)) as response:
-            self._check(response)
-            self._used = True
-            async for line in response.aiter_lines():
-                chunk = json.loads(line) if line.strip() else {}
-                if "error" in chunk:
-                    raise self._failure(chunk["error"])
-                message = chunk.get("message") or {}
-                if message.get("thinking"):
-                    yield Thought(message["thinking"])
-                if message.get("content"):
-                    yield str(message["content"])
-                for call in message.get("tool_calls") or []:
-                    yield call_of(call)
-                if chunk.get("done"):
-                    self.read_seconds = chunk.get("prompt_eval_duration", 0) / 1e9
-                    self.readings.append((chunk.get("prompt_eval_count", 0), self.read_seconds))
-                    return
+        await asyncio.sleep(self._slot.free_in)
+        with self._slot.replying() as token:
+            async with self._open("/api/chat", self._body(request, profile)) as response:
+                self._check(response)
+                self._used = True
+                async for line in response.aiter_lines():
+                    chunk = json.loads(line) if line.strip() else {}
+                    if "error" in chunk:
+                        raise self._failure(chunk["error"])
+                    if message := chunk.get("message") or {}:
+                        token()
+                    if message.get("thinking"):
+                        yield Thought(message["thinking"])
+                    if message.get("content"):
+                        yield str(message["content"])
+                    for call in message.get("tool_calls") or []:
+                        yield call_of(call)
+                    if chunk.get("done"):
+                        self.read_seconds = chunk.get("prompt_eval_duration", 0) / 1e9
+                        self.readings.append((chunk.get("prompt_eval_count", 0), self.read_seconds))
+                        return
         raise httpx.ReadError("the stream ended early")
 
 

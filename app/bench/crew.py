@@ -63,6 +63,8 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
         return Decision.NO
 
     async def turn(core: Core, topic: str, *, spoken: bool, busy: bool) -> float:
+        # Or the second of each pair would recall the first, and have a longer prompt to read.
+        await core.memory.store.run(core.memory.forgetting.erase_everything)
         await core.memory.begin_thought(core.history.upcoming)
         await core.seat.loop.warm()
         jobs = asyncio.create_task(_keep_busy(core) if busy else asyncio.sleep(0))
