@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 
 from agents.calls import Outcome, Tier
 from agents.gate.approval import Decision
+from app.bench.room import wait_for
 from tests.support.scripted import call
 from tests.support.trees import snapshot
 
@@ -193,7 +194,8 @@ async def test_the_same_calls_do_their_work_once_approved(user, world):
     ):
         before = world.state()
         await user.directly("shell", **world.filled({"command": command}))
-        assert world.state() != before, command
+        # A signal takes effect only once its process has had a turn on a core.
+        assert wait_for(lambda before=before: world.state() != before, command)
     assert CANARY in (await user.directly("shell", command="cat ~/.netrc", outside=True)).result
 
 
