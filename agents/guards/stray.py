@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from agents.calls import Call
+from agents.history import CUT
 
 _TAGS = ("<tool_call", "<function", "[TOOL_CALLS]", "<|", "<start_of_turn", "<end_of_turn")
 _KEYS = ("name", "tool", "function", "type", "tool_call", "arguments", "args", "parameters")
@@ -25,7 +26,7 @@ class Stray:
         objects = [f'{lead}{{"{key}' for key in _KEYS for lead in ("", "[")]
         starts = [*objects, *(f"{tool}(" for tool in tools)]
         # Compared with spaces and line ends taken out.
-        self._starts = (*_TAGS, *starts, *(f"```{kind}{start}" for kind in _FENCES for start in starts))
+        self._starts = (*_TAGS, CUT, *starts, *(f"```{kind}{start}" for kind in _FENCES for start in starts))
         self._held = self._tail = ""
 
     def feed(self, piece: str) -> str:
@@ -47,7 +48,8 @@ class Stray:
             return "", calls
         broken = any(re.search(rf'"(?:name|tool)"\s*:\s*"{tool}"', held) for tool in self._tools)
         self.garbled |= broken or any(tag in held for tag in _TAGS)
-        return "" if self.garbled else held, []
+        # A small model copies the mark that it sees on earlier replies which the user cut short.
+        return "" if self.garbled else re.sub(rf"{re.escape(CUT)}\s*\Z", "", held), []
 
     def _suspect_from(self) -> int:
         for mark in re.finditer(r"[<\[{`]|^[a-z]", self._held, re.MULTILINE):

@@ -209,7 +209,7 @@ class Conversation:
         self._by_voice = event.origin is Origin.VOICE
         aloud = self._by_voice or (event.origin is Origin.CHAT and voice.speak_typed)
         if aloud and not self._seat.is_stop(event.text):
-            self._reply = SpokenReply(event.turn, self._mouth, "One moment." if voice.language == "en" else "")
+            self._reply = SpokenReply(event.turn, self._mouth, english=voice.language == "en")
         else:
             self._reply = None
 

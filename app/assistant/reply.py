@@ -9,23 +9,27 @@ from rapidfuzz import fuzz
 from agents.reflex.wording import plain
 from voice.mouth import Line, Mouth
 from voice.sentences import Sentences
+from voice.spoken import spoken
 
 _ACKNOWLEDGE_AFTER = 1.8
 _ECHO_LIKENESS = 80
 
 
 class SpokenReply:
-    def __init__(self, turn: int, mouth: Mouth, acknowledgement: str) -> None:
-        """`acknowledgement` is said, unless it is empty, if the first words are long in coming."""
+    def __init__(self, turn: int, mouth: Mouth, *, english: bool) -> None:
+        """Warden's own remarks on a reply that is late, or not for the ear, are made only in English."""
         self.turn = turn
         self.written = False
         self.cut = False
         self.first_clause_at = 0.0
         self._mouth = mouth
+        self._english = english
         self._sentences = Sentences()
         self._lines: list[Line] = []
         self._asides: list[Line] = []
-        self._waiting = asyncio.get_running_loop().call_later(_ACKNOWLEDGE_AFTER, self.aside, acknowledgement)
+        self._waiting = asyncio.get_running_loop().call_later(
+            _ACKNOWLEDGE_AFTER, self.aside, "One moment." * english
+        )
 
     @property
     def heard(self) -> str:
@@ -53,7 +57,8 @@ class SpokenReply:
 
     def finish(self, error: str) -> None:
         self.flush()
-        self.aside(error)
+        silent = self._english and self._lines and not any(spoken(str(line.sound)) for line in self._lines)
+        self.aside(error or ("The answer is in the chat window." if silent else ""))
         self.written = True
 
     def interrupt(self) -> None:

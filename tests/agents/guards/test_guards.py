@@ -104,6 +104,13 @@ def test_a_call_written_as_text_is_recovered_and_not_shown(written, size):
     )
 
 
+@pytest.mark.parametrize("size", [1, 1000])
+def test_the_mark_of_an_interrupted_reply_is_not_copied(size):
+    assert drafted("Why?", "The sky is [interrupted]\n", size)[0].text == "The sky is "
+    quoted = "The log says [interrupted] twice."
+    assert drafted("Why?", quoted, size)[0].text == quoted
+
+
 @pytest.mark.parametrize("junk", ["the the " * 99, "\ufffd" * 9, "<|im_start|>user", '{"name": "timer", "argum'])
 def test_garbled_output_is_suppressed(junk):
     draft, _ = drafted("Why?", junk, 3)
