@@ -4,6 +4,7 @@ import base64
 import contextlib
 import grp
 import imaplib
+import json
 import math
 import os
 import pwd
@@ -17,6 +18,7 @@ import threading
 import time
 from email import message_from_bytes, policy
 from email.message import EmailMessage
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import httpx
@@ -56,6 +58,10 @@ userdb static {{
     uid = {2}
     gid = {3}
   }}
+}}
+oauth2 {{
+  introspection_mode = auth
+  introspection_url = http://127.0.0.1:{4}/
 }}
 """
 _DOVECOT = """
@@ -117,6 +123,19 @@ def start_keyring(room):
     return process
 
 
+class _TokenCheck(BaseHTTPRequestHandler):
+    """Dovecot 2.4 asks a server about an OAuth token, where 2.3 takes it for a password."""
+
+    def do_GET(self):
+        self.send_response(200 if self.headers["Authorization"] == f"Bearer {PASSWORD}" else 401)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps({"email": self.server.owner}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
 class Servers:
     """Any user name signs in with PASSWORD, so each test has mail and calendars of its own."""
 
@@ -169,8 +188,11 @@ class Servers:
         (self.folder / "mail").mkdir()
         os.chown(self.folder / "mail", user.pw_uid, user.pw_gid)
         own = _OLD_DOVECOT if subprocess.check_output([program, "--version"]).startswith(b"2.3") else _NEW_DOVECOT
+        self.tokens = tokens = self._stack.enter_context(HTTPServer(("127.0.0.1", 0), _TokenCheck))
+        threading.Thread(target=tokens.serve_forever, daemon=True).start()
+        self._stack.callback(tokens.shutdown)
         (self.folder / "dovecot.conf").write_text(
-            own.format(self.folder, PASSWORD, user.pw_uid, user.pw_gid)
+            own.format(self.folder, PASSWORD, user.pw_uid, user.pw_gid, tokens.server_port)
             + _DOVECOT.format(self.folder, user.pw_name, grp.getgrgid(user.pw_gid).gr_name, self.imap, self.imaps)
         )
         self._spawn(program, "-F", "-c", self.folder / "dovecot.conf")
@@ -181,7 +203,7 @@ class Provider:
 
     def __init__(self, servers):
         self.servers, self.user = servers, servers.names.pop()
-        self.address = f"{self.user}@example.test"
+        self.address = servers.tokens.owner = f"{self.user}@example.test"
         self.sent, self.dies_after_data, self.refused = [], False, ()
         self._smtp = Controller(
             self, "127.0.0.1", free_port(), tls_context=servers.identity, require_starttls=True, auth_required=True,
