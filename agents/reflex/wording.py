@@ -17,6 +17,7 @@ _ASIDES = re.compile(
 )
 # What Whisper writes for these words in noise. None of it is a word itself.
 _RESPELLED = ((re.compile(r"\bsn(?:ews|oos|ooz|uze|use|oose)\b"), "snooze"), (re.compile(r"\b[tk]iner\b"), "timer"))
+_SNOOZE = re.compile(r"^(?:(?:to|the|it['’]?s) news|news|to use|snooves|smoos|smooths)\b", re.IGNORECASE)
 _CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|there)'?s\b")
 
 
@@ -37,6 +38,11 @@ def bare(text: str) -> str:
         text = misheard.sub(word, text)
     text = _CONTRACTIONS.sub(lambda match: match[0] if match[0] == "its" else f"{match[1]} is", text)
     return _CLOSERS.sub("", _OPENERS.sub("", text))
+
+
+def over_a_bell(text: str) -> str:
+    """Gives "snooze" back the first sound that a ringing bell has covered."""
+    return _SNOOZE.sub("Snooze", text)
 
 
 def as_written(words: str, text: str) -> str:

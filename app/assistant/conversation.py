@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 
 from agents.calls import Tier
 from agents.events import CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
 from agents.gate.approval import Decision, Question
 from agents.history import History
-from agents.reflex.wording import is_aside
+from agents.reflex.wording import is_aside, over_a_bell
 from agents.seat import Seat
 from app.assistant.reply import SpokenReply
 from app.assistant.spoken_approval import SpokenApproval
@@ -183,6 +184,8 @@ class Conversation:
             self._mouth.hold(False)
             self._open(Opening.NONE if self._settings().push_to_talk_only else Opening.STOP_ONLY)
             return
+        if self._ringing and self._opening is Opening.STOP_ONLY and not heard.named:
+            heard = replace(heard, text=over_a_bell(heard.text))
         if not (heard.named or self._seat.is_stop(heard.text) or self._is_for_warden(heard.text)):
             self._mouth.hold(False)
             self._open(self._opening if self._opening is not Opening.FOLLOW_UP else Opening.NONE)

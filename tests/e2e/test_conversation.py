@@ -114,9 +114,11 @@ def test_push_to_talk_only_opens_the_microphone_while_the_portals_key_is_held(ro
 def test_an_alarm_is_snoozed_without_the_name(room, app, person, history):
     room.feed_back()
     app.start()
-    app.command("ask", "set an alarm in 2 seconds")
-    app.wait_until("speaking")
-    time.sleep(6)
-    person.says("Snooze for five minutes.")
-    wait_for(lambda: any(reply.startswith("Snoozed until") for reply in history("assistant")), "the snooze")
-    app.wait_until("idle")
+    # "News" is what is left of the word when the bell covers its start.
+    for count, (word, after) in enumerate((("Snooze", 6), ("News", 4)), 1):
+        app.ask("set an alarm in 2 seconds")
+        app.wait_until("speaking")
+        time.sleep(after)
+        person.says(f"{word} for five minutes.")
+        wait_for(lambda count=count: str(history("assistant")).count("Snoozed until") == count, "the snooze")
+        app.wait_until("idle")
