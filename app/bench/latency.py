@@ -32,8 +32,14 @@ QUESTIONS = (
     "tell me a fact about owls.",
     "who wrote Pride and Prejudice?",
     "how do I boil an egg?",
+    "what do pandas eat?",
+    "where is the Sahara?",
+    "how do bees make honey?",
+    "who painted the Mona Lisa?",
+    "why do leaves turn red?",
 )
 IDLE_SECONDS = 30
+_APART = 0.3
 
 Speak = Callable[[str], Samples]
 
@@ -68,14 +74,16 @@ def reflex_requests(count: int) -> list[str]:
 
 
 def time_warden(room: Room, app: RunningApp, utterance: Samples) -> Stages | None:
-    """None if it got no answer."""
+    """None if it got no answer, or if the answer's start can't be told from a "One moment" before it."""
     began, ended = room.say(utterance)
     stages = None
     with contextlib.suppress(WardenError):
         wait_for(lambda: room.speaker.first_sound(ended), "an answer", 10)
         timing = wait_for(lambda: (t := app.status()["timing"]).get("first_clause_at", 0) > began and t, "words")
-        sounded = wait_for(lambda: room.speaker.first_sound(timing["first_clause_at"]), "an answer")
-        stages = Stages.of(ended, timing, sounded)
+        clause = timing["first_clause_at"]
+        sounded = wait_for(lambda: room.speaker.first_sound(clause), "an answer")
+        if room.speaker.first_sound(clause - _APART) == sounded:
+            stages = Stages.of(ended, timing, sounded)
     time.sleep(0.5)
     app.command("stop")
     app.wait_until("idle")

@@ -117,7 +117,13 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
     with Room() as room:
         app = started_app(room, settings)
         reflex = _timed(asked, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
-        model = _timed(questions, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
+
+        def afresh(text: str) -> Stages | None:
+            """A small model repeats its earlier answers, and those would already be synthesized."""
+            app.ask("New thought")
+            return latency.time_warden(room, app, speak(f"{name}, {text}"))
+
+        model = _timed(questions, afresh)
         replies = {text: app.command("ask", text).stdout.strip() for text in asked}
         resting = latency.idle(room, app.process.pid)
         app.quit()
@@ -131,7 +137,7 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
     report.heading(f"End of speech to first sound: reflex, {len(reflex)} of {runs} answered")
     _stages(report, reflex, usual, 0.35)
     if model:
-        report.heading(f"The same, less the model's time: {len(model)} of {len(questions)} answered")
+        report.heading(f"The same, less the model's time: {len(model)} of {len(questions)} timed")
         _stages(report, [replace(each, seat=0) for each in model], usual, 0.45)
         report.row(
             f"left out: {settings.models.seat} to its first clause", median(each.seat for each in model), "s"
