@@ -47,7 +47,7 @@ class Mouth:
     """Every method may be called from any thread."""
 
     def __init__(self, speaker: Speaker, emit: Callable[[Speaking | Trouble], None]) -> None:
-        self.synthesize: Callable[[str], Clip | None] | None = None
+        self.synthesize: Callable[[str, Callable[[Clip], None] | None], Clip | None] | None = None
         self._speaker = speaker
         self._emit = emit
         self._device = self._opened = ""
@@ -154,11 +154,27 @@ class Mouth:
             if line is None and rehearsal is None:
                 self._rest()
                 return
-        sound = line.sound if line else rehearsal
-        clip = (self.synthesize(sound) if self.synthesize else None) if isinstance(sound, str) else sound
-        track = self._speaker.track(clip) if line and clip else None
+        if line:
+            self._voice(line)
+        elif rehearsal and self.synthesize:
+            self.synthesize(rehearsal, None)
+
+    def _voice(self, line: Line) -> None:
+        def early(opening: Clip) -> None:
+            self._play(line, self._speaker.opening(opening))
+
+        clip = line.sound if isinstance(line.sound, Clip) else None
+        if isinstance(line.sound, str) and self.synthesize:
+            clip = self.synthesize(line.sound, None if self._speaker.waiting else early)
+        track = self._speaker.track(clip) if clip else None
+        if line.track and track:
+            line.track.complete(track)
+        else:
+            self._play(line, track)
+
+    def _play(self, line: Line, track: Track | None) -> None:
         with self._changed:
-            if line and self._lines and self._lines[0] is line:  # Otherwise it was hushed meanwhile.
+            if self._lines and self._lines[0] is line:  # Otherwise it was hushed meanwhile.
                 self._lines.popleft()
                 line.track, line.skipped = track, track is None
                 if track:

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,10 +25,18 @@ class Track:
     audible: int
     """The blocks before its closing pause."""
     position: int = 0
+    whole: bool = True
+    """False while it is only the opening of a clip."""
 
     @property
     def share_played(self) -> float:
-        return self.position / len(self.blocks)
+        return min(1.0, self.position / len(self.blocks)) if self.whole else 0.0
+
+    def complete(self, whole: "Track") -> None:
+        """The order matters, since it may be playing."""
+        self.reference, self.audible = whole.reference, whole.audible
+        self.blocks = whole.blocks
+        self.whole = True
 
 
 def _in_blocks(samples: Samples, size: int, count: int) -> Samples:
@@ -77,6 +85,11 @@ class Speaker:
             len(np.trim_zeros(clip.samples, "b")) * BLOCKS_A_SECOND // clip.rate,
         )
 
+    def opening(self, clip: Clip) -> Track:
+        """Plays up to where the clip's cut-off end would be heard, then waits to be completed."""
+        track = self.track(clip)
+        return replace(track, blocks=track.blocks[:-2], whole=False)
+
     def play(self, track: Track) -> None:
         self._tracks.append(track)
 
@@ -93,16 +106,17 @@ class Speaker:
     def _fill(self, block: Samples) -> None:
         self._last_block = time.monotonic()
         tracks = self._tracks
-        if self._lead_in or self.held or self._last_block < self.held_until or not tracks:
+        track = tracks[0] if tracks else None
+        held = self._lead_in or self.held or self._last_block < self.held_until
+        if held or not track or track.position >= len(track.blocks):
             self._lead_in = max(0, self._lead_in - 1)
             block.fill(0)
             self._played(_NOTHING)
-            return
-        track = tracks[0]
-        if track.position < track.audible:
-            self.sounded_at = self._last_block
-        block[:] = track.blocks[track.position]
-        self._played(track.reference[track.position])
-        track.position += 1
-        if track.position == len(track.blocks):
+        else:
+            if track.position < track.audible:
+                self.sounded_at = self._last_block
+            block[:] = track.blocks[track.position]
+            self._played(track.reference[track.position])
+            track.position += 1
+        if track and track.share_played == 1:
             tracks.popleft()

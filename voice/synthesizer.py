@@ -2,32 +2,54 @@
 
 import json
 import os
-from functools import lru_cache
+import time
+from collections import deque
+from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from voice.errors import VoiceError
-from voice.samples import Clip, silence
+from voice.samples import Clip, Samples, silence
 from voice.spoken import spoken
+from voice.vocoder import Vocoder, halves
 
 _REMEMBERED = 128
 _AUDIBLE = 0.02
 _VOLUME = 0.8
+_OPENING_FRAMES = 44
+
+Early = Callable[[Clip], None]
+"""Is given the opening of a clip while the rest is still being made."""
 
 
-def load_voice(model: Path, threads: int) -> PiperVoice:
+def _session(model: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads would spin on the cores that Whisper and the chat model need, and the arena would
     # keep the memory of the longest sentence for good.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+def load_voice(model: Path, threads: int) -> PiperVoice:
+    return _load(model, threads, None)[0]
+
+
+def _load(model: Path, threads: int, folder: Path | None) -> tuple[PiperVoice, Vocoder | None]:
+    """Beside a vocoder, the voice gives frames in place of sound."""
     try:
         config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-        return PiperVoice(onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]), config)
+        if folder and (parts := halves(model, folder)):
+            try:
+                return PiperVoice(_session(parts[0], threads), config), Vocoder(_session(parts[1], threads))
+            except Exception:  # They are damaged, and the next start makes them again.
+                parts[0].unlink(missing_ok=True)
+        return PiperVoice(_session(model, threads), config), None
     except Exception as error:  # onnxruntime's errors share no narrower base.
         raise VoiceError(
             f"The voice {model} can't be loaded. It needs {model.name}.json beside it; "
@@ -35,26 +57,66 @@ def load_voice(model: Path, threads: int) -> PiperVoice:
         ) from error
 
 
-class Synthesizer:
-    def __init__(self, model: Path, speed: float = 1.0) -> None:
-        self._voice = load_voice(model, min(len(os.sched_getaffinity(0)), 4))
-        self._config = SynthesisConfig(length_scale=self._voice.config.length_scale / speed, volume=_VOLUME)
-        self._english = self._voice.config.espeak_voice.startswith("en")
-        self._remembered = lru_cache(_REMEMBERED)(self._synthesize)
+def _peak(samples: Samples) -> float:
+    return float(np.abs(samples).max(initial=1e-8))
 
-    def __call__(self, text: str) -> Clip | None:
+
+class Synthesizer:
+    def __init__(self, model: Path, speed: float = 1.0, folder: Path | None = None) -> None:
+        """Only with a `folder` to keep the voice's halves in can a clip's opening come early."""
+        self._voice, self._vocoder = _load(model, min(len(os.sched_getaffinity(0)), 4), folder)
+        self._config = SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
+        self._english = self._voice.config.espeak_voice.startswith("en")
+        self._rate = self._voice.config.sample_rate
+        self._remembered: dict[str, Clip | None] = {}
+        self._peaks: deque[float] = deque(maxlen=8)
+
+    def __call__(self, text: str, early: Early | None = None) -> Clip | None:
         """`text` as it should sound, or None if nothing in it is for the ear."""
         words = spoken(text, english=self._english)
         if not words:
             return None
-        return self._remembered(words) if len(words) <= 60 else self._synthesize(words)
+        clip = self._remembered.pop(words) if words in self._remembered else self._synthesize(words, early)
+        if len(words) <= 60:
+            self._remembered[words] = clip
+            if len(self._remembered) > _REMEMBERED:
+                del self._remembered[next(iter(self._remembered))]
+        return clip
 
-    def _synthesize(self, words: str) -> Clip | None:
-        rate = self._voice.config.sample_rate
-        chunks = [chunk.audio_float_array for chunk in self._voice.synthesize(words, self._config)]
-        samples = np.concatenate([silence(0), *chunks])
-        loud = np.flatnonzero(np.abs(samples) > _AUDIBLE)
-        if not len(loud):
+    def _synthesize(self, words: str, early: Early | None) -> Clip | None:
+        sentences = [phonemes for phonemes in self._voice.phonemize(words) if phonemes]
+        sounds = [self._sentence(phonemes, early if len(sentences) == 1 else None) for phonemes in sentences]
+        samples = self._from_first_sound(np.concatenate([silence(0), *sounds]))
+        if not len(samples):
             return None
-        pause = silence(0.2 if words.endswith((".", "?", "!")) else 0.05, rate)
-        return Clip(np.concatenate([samples[max(0, loud[0] - rate // 50) : loud[-1] + rate // 20], pause]), rate)
+        end = np.flatnonzero(np.abs(samples) > _AUDIBLE)[-1] + self._rate // 20
+        pause = silence(0.2 if words.endswith((".", "?", "!")) else 0.05, self._rate)
+        return Clip(np.concatenate([samples[:end], pause]), self._rate)
+
+    def _sentence(self, phonemes: list[str], early: Early | None) -> Samples:
+        sound = frames = cast(
+            Samples, self._voice.phoneme_ids_to_audio(self._voice.phonemes_to_ids(phonemes), self._config)
+        )
+        if self._vocoder:
+            if early and self._peaks and frames.shape[1] > 2 * _OPENING_FRAMES:
+                return self._opening_first(self._vocoder, frames, early)
+            sound = self._vocoder(frames, 0, frames.shape[1])
+        self._peaks.append(_peak(sound))
+        return sound * (_VOLUME / _peak(sound))
+
+    def _opening_first(self, vocoder: Vocoder, frames: Samples, early: Early) -> Samples:
+        started, count = time.monotonic(), frames.shape[1]
+        opening = vocoder(frames, 0, _OPENING_FRAMES)
+        rest_takes = (time.monotonic() - started) * (count / _OPENING_FRAMES - 1)
+        gain = _VOLUME / max(_peak(opening), *self._peaks)  # The sentence's own peak isn't known yet.
+        audible = self._from_first_sound(opening * gain)
+        # A gap in the middle of a word is worse than a later start.
+        if 1.5 * rest_takes < len(audible) / self._rate:
+            early(Clip(audible, self._rate))
+        sound = np.concatenate([opening, vocoder(frames, _OPENING_FRAMES, count)])
+        self._peaks.append(_peak(sound))
+        return np.clip(sound * gain, -1, 1)
+
+    def _from_first_sound(self, samples: Samples) -> Samples:
+        loud = np.flatnonzero(np.abs(samples) > _AUDIBLE)
+        return samples[max(0, loud[0] - self._rate // 50) :] if len(loud) else samples[:0]

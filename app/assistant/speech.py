@@ -100,7 +100,7 @@ class Speech:
             return
 
         def make() -> Synthesizer:
-            synthesizer = Synthesizer(SpeechModels(self._cache, voice).voice(), voice.speed)
+            synthesizer = Synthesizer(SpeechModels(self._cache, voice).voice(), voice.speed, self._cache / "halves")
             synthesizer("One moment.")
             return synthesizer
 
