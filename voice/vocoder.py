@@ -32,15 +32,23 @@ def halves(model: Path, folder: Path) -> tuple[Path, Path] | None:
             for other in folder.iterdir():
                 other.unlink()
             for path, part in zip((planner, vocoder), parts, strict=True):
-                with scratch.open("wb") as file:
-                    file.write(part)
-                    os.fsync(file.fileno())
+                _save_simplified(part, scratch)
                 scratch.replace(path)
-        except OSError:
+        except Exception:  # onnxruntime's errors share no narrower base.
             if scratch.is_file():
                 scratch.unlink()
             return None
     return planner, vocoder
+
+
+def _save_simplified(part: bytes, path: Path) -> None:
+    """Simplifying is most of the time that a voice takes to load. At this level the result suits any processor."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(path)
+    onnxruntime.InferenceSession(part, options, ["CPUExecutionProvider"])
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
 
 
 def _cut(model: Path) -> list[bytes]:

@@ -1,9 +1,11 @@
 """The wake word, by openWakeWord. It runs only around speech, which makes a quiet room nearly free."""
 
+import sys
 import warnings
 from collections import deque
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -29,8 +31,16 @@ def pretrained() -> dict[str, Path]:
     return {phrase: shared_model(f"{phrase.replace(' ', '_')}_v0.1") for phrase in phrases}
 
 
+def _leave_out_verifier_training() -> None:
+    """openWakeWord imports scikit-learn for it, which takes a second. Warden trains no such verifier."""
+    blank = ModuleType("openwakeword.custom_verifier_model")
+    vars(blank)["train_custom_verifier"] = None
+    sys.modules.setdefault(blank.__name__, blank)
+
+
 class WakeWord:
     def __init__(self, model: Path, threshold: float) -> None:
+        _leave_out_verifier_training()
         import openwakeword
 
         self._threshold = threshold
