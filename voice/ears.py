@@ -32,7 +32,7 @@ class Ears:
         self._whisper = ThreadPoolExecutor(1, "whisper")
         self._echo = Echo()
         self._listener: Listener | None = None
-        self._frames = 0
+        self._frames = self._readings = 0
         self._level = 0.0
         self._failed = False
         self._thread = threading.Thread(target=self._run, name="ears", daemon=True)
@@ -95,14 +95,15 @@ class Ears:
             self._emit(Level(level))
 
     def _start_reading(self, hearing: Hearing, samples: Samples, expectation: Expectation) -> Future[Reading]:
-        future = self._whisper.submit(self._read, hearing, samples, expectation)
+        self._readings += 1
+        future = self._whisper.submit(self._read, hearing, samples, expectation, self._readings)
         future.add_done_callback(lambda _: self._tell(Listener.poll))
         return future
 
-    def _read(self, hearing: Hearing, samples: Samples, expectation: Expectation) -> Reading:
+    def _read(self, hearing: Hearing, samples: Samples, expectation: Expectation, number: int) -> Reading:
         problem = ""
         try:
-            reading = hearing.read(samples, expectation)
+            reading = hearing.read(samples, expectation, lambda: number < self._readings)
         except VoiceError as error:
             reading, problem = Reading("", "", False, Ending.COMPLETE), str(error)
         if problem or self._failed:

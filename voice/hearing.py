@@ -27,11 +27,15 @@ class Hearing:
     """False for a wake model whose phrase isn't known, so that Whisper can't vouch for it."""
     pace: Callable[[], float] = lambda: 0.0
 
-    def read(self, samples: Samples, expectation: Expectation) -> Reading:
+    def read(
+        self, samples: Samples, expectation: Expectation, outdated: Callable[[], bool] = lambda: False
+    ) -> Reading:
+        """Once it is `outdated`, a reading of more speech waits behind this one."""
+
         def will_do(transcript: str) -> bool:
             """The name alone always comes with a low confidence, and a whole reflex is no chance result."""
             rest = self.name.after(transcript, expectation)
-            if rest is None and expectation is Expectation.WOKEN and self.confirm:
+            if outdated() or (rest is None and expectation is Expectation.WOKEN and self.confirm):
                 return True
             return rest == "" or self.judge(transcript if rest is None else rest) is Ending.COMPLETE
 

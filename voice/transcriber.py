@@ -25,7 +25,7 @@ from voice.gpu import gpu_problem
 from voice.samples import RATE, Samples, silence
 
 SHORTEST_WINDOW, FULL_WINDOW, MARGIN = 10, 30, 3
-_SURE, _DOUBTFUL, _HOPELESS = -0.25, -1.3, -1.1
+_SURE, _DOUBTFUL, _HOPELESS = -0.4, -1.3, -1.1
 _NO_SPEECH = 0.6
 
 # What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
@@ -37,6 +37,7 @@ _PHANTOM = re.compile(
 _LOOP = re.compile(r"\b((?:\w+ ){3,}?)\1|\b((?:\w+ ){1,2}?)\2{3}|^((?:\w+ ){2})\3$")
 
 _STUCK = re.compile(r"\b([^\W\d]+(?:\W+\w+){1,7}?)(?:\W+\1\b){2,}", re.IGNORECASE)
+_TWICE = re.compile(_STUCK.pattern.replace("{2,}", "+"), re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +46,9 @@ def repeats(text: str) -> bool:
     return _LOOP.search(" ".join(re.findall(r"\w+", text.lower())) + " ") is not None
 
 
-def without_loops(text: str) -> str:
-    """A run of words that comes three times or more in a row is Whisper stuck, even on the full window."""
-    return _STUCK.sub(r"\1", text) if repeats(text) else text
+def without_loops(text: str, *, ran_on: bool = False) -> str:
+    """Words that come three times in a row are Whisper stuck. So are two, if it `ran_on` over the same sound."""
+    return (_TWICE if ran_on else _STUCK).sub(r"\1", text) if repeats(text) else text
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Transcriber:
         if seconds > FULL_WINDOW - MARGIN:
             return self._thoroughly(samples)
         window = self._encoded(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN))
-        attempt = self._attempt(window, seconds, hint, beams=1)
+        attempt = first = self._attempt(window, seconds, hint, beams=1)
         if attempt.broken or (attempt.confidence < _SURE and not will_do(attempt.text)):
             attempt = self._attempt(window, seconds, hint, beams=2)
             if attempt.broken or (attempt.confidence < _DOUBTFUL and not will_do(attempt.text)):
@@ -124,7 +125,9 @@ class Transcriber:
                 if attempt.ran_on:
                     return without_loops(self._thoroughly(samples))
         unlikely = attempt.no_speech > _NO_SPEECH and attempt.confidence < _HOPELESS
-        return "" if unlikely or _PHANTOM.fullmatch(attempt.text) else without_loops(attempt.text)
+        if unlikely or _PHANTOM.fullmatch(attempt.text):
+            return ""
+        return without_loops(attempt.text, ran_on=first.ran_on)
 
     def _encoded(self, samples: Samples, window: int) -> ctranslate2.StorageView:
         features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)

@@ -21,6 +21,8 @@ def test_repetition_is_told_from_emphasis():
     assert repeats("Turn it off. Turn it off.")
     assert not repeats("No, no, that is very very good.")
     assert without_loops("Go all the way, all the way, all the way.") == "Go all the way."
+    assert without_loops("Go all the way, all the way.") == "Go all the way, all the way."
+    assert without_loops("Go all the way, all the way.", ran_on=True) == "Go all the way."
     assert without_loops("Dial 5 5 5 5 5 5.") == "Dial 5 5 5 5 5 5."
 
 
