@@ -55,7 +55,7 @@ class Mouth:
         self._rehearsals: deque[str] = deque()
         self._changed = threading.Condition()
         self._needed_until = 0.0
-        self._speaking = self._closing = False
+        self._speaking = self._voicing = self._closing = False
         self._problem = ""
         self._thread = threading.Thread(target=self._run, name="mouth", daemon=True)
         self._thread.start()
@@ -64,6 +64,12 @@ class Mouth:
     def busy(self) -> bool:
         with self._changed:
             return bool(self._lines or self._speaker.waiting)
+
+    @property
+    def composing(self) -> bool:
+        """Whether some of what it was told to say has yet to be synthesized."""
+        with self._changed:
+            return bool(self._lines) or self._voicing
 
     def echoes_at(self, moment: float) -> bool:
         """Whether what was last played may still have been in the air then, on the monotonic clock."""
@@ -151,6 +157,7 @@ class Mouth:
             ready = self._speaker.is_open and self._speaker.waiting < _AHEAD
             line = self._lines[0] if self._lines and ready else None
             rehearsal = self._rehearsals.popleft() if self._rehearsals and not self._speaking else None
+            self._voicing = line is not None
             if line is None and rehearsal is None:
                 self._rest()
                 return

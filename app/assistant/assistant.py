@@ -46,6 +46,7 @@ from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEven
 SHOWN_TURNS = 30
 _TIDY_EVERY = 15
 _RANG_LATELY = 10
+_VOICED_WITHIN = 3
 
 log = logging.getLogger(__name__)
 
@@ -186,8 +187,8 @@ class Assistant:
             self._spawn(self.observatory.publish())
             self.scheduler.changed()
             self.dispatcher.changed()
-        if isinstance(event, TurnEnded) and (event.answer.error or "model" in self._problems):
-            self._keeper.check()
+        if isinstance(event, TurnEnded):
+            self._spawn(self._check_model_once_voiced())
         self._refresh()
 
     def on_approval(self, event: Asked | Settled) -> None:
@@ -196,6 +197,11 @@ class Assistant:
             self._conversation.ask(event.question, self.approvals.answer)
         else:
             self._conversation.settle(event.question)
+
+    @property
+    def _speaking(self) -> bool:
+        """The mouth's own word of it arrives just after the turn has ended."""
+        return self._conversation.speaking or self.speech.mouth.busy
 
     @property
     def _can_hear(self) -> bool:
@@ -241,6 +247,14 @@ class Assistant:
             await asyncio.sleep(_TIDY_EVERY)
             if self._status.state in (State.IDLE, State.MUTED):
                 await asyncio.to_thread(self.speech.release_memory)
+
+    async def _check_model_once_voiced(self) -> None:
+        """The model reads the turn while the reply plays. Any sooner, it would slow the synthesis."""
+        for _ in range(_VOICED_WITHIN * 20):
+            if not self.speech.mouth.composing:
+                break
+            await asyncio.sleep(0.05)
+        self._keeper.check()
 
     def _stamps(self) -> tuple[object, ...]:
         return (
@@ -345,7 +359,7 @@ class Assistant:
         )
         # A spoken turn has the processor from the wake word until its reply has been heard.
         thinking = self._talking and status.state is State.THINKING
-        self._talking = self._conversation.hearing or self._conversation.speaking or thinking
+        self._talking = self._conversation.hearing or self._speaking or thinking
         self._core.seat.floor.hold("voice", self._talking)
         for waiting in (self._chores, self.scheduler, self.dispatcher):
             waiting.set_quiet(status.state in (State.IDLE, State.MUTED))
@@ -358,7 +372,7 @@ class Assistant:
     def _state(self) -> State:
         if self._conversation.listening:
             return State.LISTENING
-        if self._conversation.speaking or self._ringer.ringing:
+        if self._speaking or self._ringer.ringing:
             return State.SPEAKING
         if self._core.seat.busy:
             return State.THINKING
