@@ -139,6 +139,10 @@ class _TokenCheck(BaseHTTPRequestHandler):
 class Servers:
     """Any user name signs in with PASSWORD, so each test has mail and calendars of its own."""
 
+    def trust(self):
+        """A new one each time: httpx marks a context as for HTTP, and Dovecot 2.4 then refuses it."""
+        return ssl.create_default_context(cafile=self.certificate)
+
     def __enter__(self):
         with contextlib.ExitStack() as self._stack:
             # Dovecot's own user must be able to reach it.
@@ -150,7 +154,6 @@ class Servers:
                 self.folder / "server.pem"
             )
             self.certificate = str(self.folder / "authority.pem")
-            self.trust = ssl.create_default_context(cafile=self.certificate)
             self.identity = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
             self.identity.load_cert_chain(self.folder / "server.pem")
             self.dav, self.imap, self.imaps, self.names = (
@@ -213,7 +216,7 @@ class Provider:
         self.http = httpx.Client(
             base_url=f"https://127.0.0.1:{servers.dav}/{self.user}/",
             auth=(self.user, PASSWORD),
-            verify=servers.trust,
+            verify=servers.trust(),
         )
 
     def close(self):
@@ -243,7 +246,7 @@ class Provider:
 
     @contextlib.contextmanager
     def mailbox(self):
-        with imaplib.IMAP4_SSL("127.0.0.1", self.servers.imaps, ssl_context=self.servers.trust) as client:
+        with imaplib.IMAP4_SSL("127.0.0.1", self.servers.imaps, ssl_context=self.servers.trust()) as client:
             client.login(self.address, PASSWORD)
             yield client
 
