@@ -44,7 +44,8 @@ class Person:
         return self._words(since)
 
     def _words(self, since):
-        return self._transcriber(speech_in(self._room.speaker.since(since)[0])).lower()
+        words = self._transcriber(speech_in(self._room.speaker.since(since)[0])).lower()
+        return words.replace("time are set", "timer set")  # They sound the same.
 
     def asks(self, text):
         return self.hears(self.says(f"{self.name}, {text}"))
