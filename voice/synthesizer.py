@@ -44,7 +44,7 @@ def _load(model: Path, threads: int, folder: Path | None) -> tuple[PiperVoice, V
     """Beside a vocoder, the voice gives frames in place of sound."""
     try:
         config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-        if folder and (parts := halves(model, folder)):
+        if folder and config.num_speakers == 1 and (parts := halves(model, folder)):
             try:
                 return PiperVoice(_session(parts[0], threads), config), Vocoder(_session(parts[1], threads))
             except Exception:  # They are damaged, and the next start makes them again.

@@ -18,7 +18,7 @@ _REACH = 12
 
 
 def halves(model: Path, folder: Path) -> tuple[Path, Path] | None:
-    """They replace all else in `folder`. None for a voice of another build, or if they can't be saved."""
+    """Of a one-speaker voice; they replace all else in `folder`. None for another build, or if saving fails."""
     stat = model.stat()
     version = f"{model.stem}.{stat.st_size}.{stat.st_mtime_ns}"
     planner, vocoder = folder / f"{version}.planner", folder / f"{version}.vocoder"
@@ -57,7 +57,7 @@ def _cut(model: Path) -> list[bytes]:
     whole = onnx.load(model)
     inputs = [each.name for each in whole.graph.input]
     frames = [node.input[0] for node in whole.graph.node if _FIRST_WEIGHT in node.input]
-    if len(frames) != 1 or "sid" in inputs:
+    if len(frames) != 1:
         return []
     whole.graph.value_info.append(onnx.helper.make_tensor_value_info(frames[0], onnx.TensorProto.FLOAT, None))
     extract = onnx.utils.Extractor(whole).extract_model
