@@ -36,8 +36,9 @@ _PHANTOM = re.compile(
 )
 _LOOP = re.compile(r"\b((?:\w+ ){3,}?)\1|\b((?:\w+ ){1,2}?)\2{3}|^((?:\w+ ){2})\3$")
 
-_STUCK = re.compile(r"\b([^\W\d]+(?:\W+\w+){1,7}?)(?:\W+\1\b){2,}", re.IGNORECASE)
-_TWICE = re.compile(_STUCK.pattern.replace("{2,}", "+"), re.IGNORECASE)
+_AGAIN = r"\b([^\W\d]+(?:\W+\w+){1,7}?)(?:\W+\1\b)"
+_STUCK = re.compile(_AGAIN + "{2,}", re.IGNORECASE)
+_TWICE = re.compile(_AGAIN + "+", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
