@@ -1,9 +1,7 @@
 import json
-import sys
 
 from app.bench.room import wait_for
 from app.paths import Home
-from tests.support import form
 from tests.support.scripted import call
 
 
@@ -14,7 +12,7 @@ def step(action, control, **more):
 
 def test_a_form_is_filled_in_by_control_names_and_activity_shows_undoes_and_revokes(screen, room, app, model):
     home, submitted = Home.from_environment(room.env), room.folder / "submitted"
-    screen.start(sys.executable, form.__file__, submitted)
+    screen.start_form(submitted)
     app.start()
     model.will(call("file", action="write", path="../list.txt", content="x"), "Saved.")
     screen.type_request("Keep my list")

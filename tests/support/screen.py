@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from PIL import ImageGrab
 
 from agents.bus import PROPERTIES, Bus, BusError
 from app.bench.room import wait_for
+from tests.support import form
 
 _LAUNCHERS = ("/usr/libexec/at-spi-bus-launcher", "/usr/lib/at-spi-bus-launcher")
 _ATSPI = "org.a11y.atspi"
@@ -37,13 +39,21 @@ class Screen:
             "XDG_CONFIG_HOME": str(room.folder),
             "GSETTINGS_BACKEND": "memory",
         }
-        room.spawn(["openbox"], self._own_home)
+        # Openbox names its desktops before it is ready, and overlooks a window that opens in between.
+        ready = room.folder / f"openbox{self.display}"
+        room.spawn(["openbox", "--startup", f"touch {ready}"], self._own_home)
         room.spawn([next(filter(os.path.exists, _LAUNCHERS)), "--launch-immediately"], self._own_home)
         self._address = wait_for(self._accessibility_bus, "the accessibility bus")
-        wait_for(lambda: self.xdo("get_num_desktops"), "the window manager")
+        wait_for(ready.exists, "the window manager")
 
     def start(self, *command):
         return self._room.spawn(command, self._own_home)
+
+    def start_form(self, submitted):
+        """A program shows its controls before the window manager lists its window."""
+        self.start(sys.executable, form.__file__, submitted)
+        wait_for(lambda: self.xdo("getactivewindow", "getwindowname") == "Book a table", "the form's window")
+        return self.find("Submit")
 
     def start_tray(self):
         self.start("tint2")

@@ -1,7 +1,6 @@
 import asyncio
 import io
 import json
-import sys
 
 import pytest
 from PIL import Image
@@ -11,7 +10,6 @@ from agents.calls import Outcome, Tier
 from agents.desktop import camera
 from agents.gate.approval import Decision
 from app.bench.room import wait_for
-from tests.support import form
 from tests.support.screen import Screen
 from tests.support.services import RemoteDesktop
 
@@ -20,8 +18,7 @@ from tests.support.services import RemoteDesktop
 def screen(room, monkeypatch):
     screen = Screen(room)
     monkeypatch.setenv("DISPLAY", screen.display)
-    screen.start(sys.executable, form.__file__, room.folder / "submitted")
-    screen.button = screen.find("Submit").box
+    screen.button = screen.start_form(room.folder / "submitted").box
     return screen
 
 
