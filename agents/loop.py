@@ -87,7 +87,7 @@ class Loop:
                 self._answer(turn, draft)
                 return
         self._remark(turn, "", _WRAP_UP)
-        self._answer(turn, await self._step(turn, with_tools=False))
+        self._answer(turn, await self._step(turn, may_call=False))
 
     async def act(self, turn: Turn, message: Message) -> list[Receipt]:
         """Pass a message's calls through the gate. However that ends, history has each call with its result."""
@@ -153,14 +153,14 @@ class Loop:
         spoken = [Message("assistant", said)] if said.strip() else []
         self._history.add(turn.number, [*spoken, Message("user", "", note=note)])
 
-    async def _step(self, turn: Turn, *, with_tools: bool = True) -> Draft:
+    async def _step(self, turn: Turn, *, may_call: bool = True) -> Draft:
         # The estimate of a prompt's size can be too low; the server then says so, before any output.
         for share in (1.0, 0.5, 0.25):
             try:
                 prompt, tools = self._context.prompt(
                     self.prompt, await self.model.context_size(), turn.number, share
                 )
-                return await self._listen(turn, prompt, tools if with_tools else ())
+                return await self._listen(turn, prompt, tools, may_call)
             except ContextFullError:
                 continue
         # Left in, a request that fits nowhere would push all earlier turns out of the next prompt.
@@ -168,7 +168,9 @@ class Loop:
             self._history.forget(turn.number)
         raise ContextFullError
 
-    async def _listen(self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec]) -> Draft:
+    async def _listen(
+        self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec], may_call: bool
+    ) -> Draft:
         turn.read, turn.background = self._context.receipts, self._context.sources
         # After a call that came to nothing, the reply is read whole before any of it is given out.
         held = self._undone(turn) is not None
@@ -179,7 +181,7 @@ class Loop:
             (lambda _: None) if held else turn.say,
         )
         try:
-            async with aclosing(self.model.chat(prompt, tools)) as stream:
+            async with aclosing(self.model.chat(prompt, tools, may_call=may_call)) as stream:
                 async for piece in stream:
                     draft.add(piece)
                     if draft.garbled:

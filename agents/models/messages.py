@@ -53,8 +53,13 @@ Piece = str | Thought | Call
 class Model(Protocol):
     async def context_size(self) -> int: ...
 
-    def chat(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> AsyncGenerator[Piece, None]:
-        """Stream one reply. Closing the stream stops the model."""
+    def chat(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True
+    ) -> AsyncGenerator[Piece, None]:
+        """Stream one reply. Closing the stream stops the model.
+
+        One that may not call still has the tools in its prompt: without them, the server's cached prompt is lost.
+        """
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
         """Load the model and have it read `messages`, so that a prompt that starts with them is quick."""

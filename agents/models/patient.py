@@ -20,9 +20,11 @@ class Patient:
     async def context_size(self) -> int:
         return await self._current().context_size()
 
-    async def chat(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> AsyncGenerator[Piece, None]:
+    async def chat(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True
+    ) -> AsyncGenerator[Piece, None]:
         async def whole() -> list[Piece]:
-            async with contextlib.aclosing(self._current().chat(messages, tools)) as stream:
+            async with contextlib.aclosing(self._current().chat(messages, tools, may_call=may_call)) as stream:
                 return [piece async for piece in stream]
 
         for piece in await self._politely(whole):

@@ -108,19 +108,21 @@ class ServedModel(ABC):
         """True unless the server says otherwise."""
         return True
 
-    async def chat(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> AsyncGenerator[Piece, None]:
-        request = await self._request(messages, tools)
-        reader, reasoning = constrained.Reader() if request.in_json else None, ReasoningFilter()
-        async with contextlib.aclosing(self._pieces(request)) as stream:
+    async def chat(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True
+    ) -> AsyncGenerator[Piece, None]:
+        spoke = insists = False
+        async with contextlib.aclosing(self._reply(await self._request(messages, tools, may_call))) as stream:
             async for piece in stream:
-                for each in (
-                    reasoning.feed(reader.feed(piece) if reader else piece) if isinstance(piece, str) else [piece]
-                ):
-                    yield each
-        for piece in reasoning.finish():
-            yield piece
-        if reader and (call := reader.call()):
-            yield call
+                if isinstance(piece, Call) and not may_call:
+                    insists = True
+                    continue
+                spoke = spoke or (isinstance(piece, str) and bool(piece.strip()))
+                yield piece
+        if insists and tools and not spoke:
+            async with contextlib.aclosing(self.chat(messages, (), may_call=False)) as stream:
+                async for piece in stream:
+                    yield piece
 
     async def answer(
         self,
@@ -160,6 +162,19 @@ class ServedModel(ABC):
     def _stream(self, request: Request, profile: Profile) -> AsyncGenerator[Piece, None]:
         """Raises httpx.ReadError if the reply ends early."""
 
+    async def _reply(self, request: Request) -> AsyncGenerator[Piece, None]:
+        reader, reasoning = constrained.Reader() if request.in_json else None, ReasoningFilter()
+        async with contextlib.aclosing(self._pieces(request)) as stream:
+            async for piece in stream:
+                for each in (
+                    reasoning.feed(reader.feed(piece) if reader else piece) if isinstance(piece, str) else [piece]
+                ):
+                    yield each
+        for piece in reasoning.finish():
+            yield piece
+        if reader and (call := reader.call()):
+            yield call
+
     async def _pieces(self, request: Request) -> AsyncGenerator[Piece, None]:
         # A name on this computer can be pointed at the cloud at any time.
         profile = await self.profile(fresh=self.choice.local_only)
@@ -168,10 +183,12 @@ class ServedModel(ABC):
                 async for piece in stream:
                     yield piece
 
-    async def _request(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Request:
+    async def _request(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], may_call: bool = True
+    ) -> Request:
         if not tools or ((await self.profile()).tools and not self.choice.strict):
             return Request(messages, tools)
-        schema = constrained.schema(messages, tools) if self.choice.constrained else None
+        schema = constrained.schema(messages, tools if may_call else ()) if self.choice.constrained else None
         return Request(constrained.rewritten(messages, tools), schema=schema, in_json=True)
 
     def _require_allowed(self, remote: bool) -> None:

@@ -145,11 +145,23 @@ async def test_one_real_action_does_not_cover_a_claim_of_another(user, model):
     assert (await user.reply("Save another")).startswith("I haven't")
 
 
-async def test_circling_forces_an_answer_without_tools(user, model):
-    model.will(*[call("clock", action="time")] * 3, "Half past nine.")
+@pytest.mark.parametrize(("calls", "with_tools"), [(3, [True] * 4), (4, [True] * 4 + [False])])
+async def test_circling_forces_an_answer_and_only_a_model_that_insists_loses_its_tools(
+    user, model, calls, with_tools
+):
+    model.will(*[call("clock", action="time")] * calls, "Half past nine.")
     answer = await user.ask("Loop")
     assert (answer.reply, len(answer.calls)) == ("Half past nine.", 2)
-    assert ["tools" in request for request in model.requests] == [True, True, True, False]
+    assert ["tools" in request for request in model.requests] == with_tools
+
+
+async def test_a_forced_answer_under_a_schema_keeps_the_start_of_the_prompt(user, model):
+    model.shown["capabilities"] = ["completion"]
+    model.will(*['{"tool": "clock", "args": {"action": "time"}}'] * 3, '{"say": "Half past nine."}')
+    assert await user.reply("Loop the clock") == "Half past nine."
+    *_, before, last = model.requests
+    assert last["messages"][: len(before["messages"])] == before["messages"]
+    assert [branch["required"] for branch in last["format"]["anyOf"]] == [["say"]]
 
 
 async def test_a_call_that_was_turned_down_is_not_put_to_the_user_again(user, model):
