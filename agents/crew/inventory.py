@@ -26,10 +26,12 @@ def _program(pid: int | None) -> str:
     return "another user's program"
 
 
-def _sockets() -> Iterator[Thing]:
+def _sockets(relays: list[int]) -> Iterator[Thing]:
     every = psutil.net_connections("inet")
     served = {each.laddr.port for each in every if each.laddr and each.status == psutil.CONN_LISTEN}
     for each in every:
+        if each.laddr and each.laddr.ip == "127.0.0.1" and each.laddr.port in relays and each.pid == os.getppid():
+            continue
         if each.laddr and each.status == psutil.CONN_LISTEN:
             yield "listener", f"{_program(each.pid)} on TCP port {each.laddr.port} of {each.laddr.ip}"
         elif each.laddr and not each.raddr and each.type == socket.SOCK_DGRAM and each.laddr.port < _EPHEMERAL:
@@ -87,8 +89,9 @@ def _started() -> Iterator[Thing]:
     yield from (("cron entry", line) for line in tables if re.match(r"\s*[\d*@]", line))
 
 
-def take() -> list[Thing]:
-    things = (*_sockets(), *_started(), *_processes())
+def take(relays: list[int]) -> list[Thing]:
+    """`relays` are the ports that Warden has opened for its browser, which are new each time and no news."""
+    things = (*_sockets(relays), *_started(), *_processes())
     return sorted(
         {(kind, " ".join(words.encode(errors="replace").decode().split())[:1000]) for kind, words in things}
     )

@@ -14,6 +14,7 @@ from agents.errors import ModelError, ToolError
 from agents.models.messages import Message, Model
 from agents.schedule.wording import counted
 from agents.store import Store
+from agents.web import relay
 
 SENTRY = "sentry"
 ROUND = "Look for new sockets, services and programs"
@@ -25,7 +26,8 @@ _LASTING = ("service", "autostart entry", "cron entry")
 async def inventory() -> list[Thing]:
     if flatpak.inside():
         raise ToolError("A Flatpak can't see the computer's programs. For Sentry, run Warden from its source.")
-    return list(await within(60, "Taking the inventory took over a minute.", "agents.crew.inventory:take"))
+    late = "Taking the inventory took over a minute."
+    return list(await within(60, late, "agents.crew.inventory:take", list(relay.open_ports)))
 
 
 def _is_urgent(thing: Thing) -> bool:

@@ -13,12 +13,19 @@ from agents import flatpak
 from agents.disk.downloads import free_path
 from agents.errors import ToolError
 from agents.files import write_atomically
-from agents.web.addresses import is_allowed, resolved
+from agents.web.addresses import is_allowed, resolved, site_of
+from agents.web.relay import relay
 from agents.web.web import Web
 
 START_WITHIN = 5
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _FLAGS = ("--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+# Nothing goes round the relay: not this computer's own addresses, a lookup, or WebRTC.
+_RELAYED = (
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
 _IDLE_SECONDS = 600
 
 
@@ -55,6 +62,10 @@ class Chromium:
             try:
                 await page.goto(url, wait_until="domcontentloaded")
             except Exception as error:
+                if "ERR_SOCKS" in str(error) and not self._blocked:
+                    raise ToolError(
+                        f"{site_of(url)} can't be reached. Check the address and the network."
+                    ) from error
                 if "Download is starting" not in str(error) and not self._blocked:
                     raise
             await self._settle()
@@ -134,12 +145,13 @@ class Chromium:
         if not (installed := await asyncio.to_thread(program)):
             raise ToolError("Neither Chromium nor Chrome is installed. Install one, or use the web tool.")
         library = await asyncio.to_thread(importlib.import_module, "playwright.async_api")
+        port = await self._stack.enter_async_context(relay(self._addresses))
         playwright = await self._stack.enter_async_context(library.async_playwright())
         context = await playwright.chromium.launch_persistent_context(
             self._profile,
             executable_path=await asyncio.to_thread(self._launcher, installed),
             headless=not self.shown,
-            args=_FLAGS,
+            args=(*_FLAGS, *_RELAYED, f"--proxy-server=socks5://127.0.0.1:{port}"),
             chromium_sandbox=os.getuid() != 0,  # It refuses to start with one as root.
             service_workers="block",
             timeout=30_000,
@@ -150,7 +162,6 @@ class Chromium:
         session = await context.browser.new_browser_cdp_session()
         session.on("Fetch.requestPaused", lambda event: self._spawn(self._judge(session, event)))
         await session.send("Fetch.enable")
-        await context.route_web_socket("**/*", self._judge_socket)
         for page in context.pages:
             self._watch(page)
         context.on("page", self._watch)
@@ -168,13 +179,17 @@ class Chromium:
         script.chmod(0o700)
         return str(script)
 
+    async def _addresses(self, url: str) -> list[str]:
+        """None where it may not be reached."""
+        with contextlib.suppress(ToolError, ValueError):
+            allowed = is_allowed(url, (*self._web.private_sites, *self._allowed))
+            if allowed or not self._web.offline:
+                addresses, private = await asyncio.to_thread(resolved, url)
+                return addresses if allowed or not private else []
+        return []
+
     async def _may_reach(self, url: str) -> bool:
-        try:
-            if not url.startswith(("http", "ws")) or is_allowed(url, (*self._web.private_sites, *self._allowed)):
-                return not url.startswith("file:")
-            return not self._web.offline and not (await asyncio.to_thread(resolved, url))[1]
-        except (ToolError, ValueError):
-            return False
+        return bool(await self._addresses(url)) if url.startswith("http") else not url.startswith("file:")
 
     async def _judge(self, session: Any, event: dict[str, Any]) -> None:
         url, request = event["request"]["url"], {"requestId": event["requestId"]}
@@ -190,12 +205,6 @@ class Chromium:
                 ):
                     self._blocked.append(url)
             await session.send("Fetch.failRequest", request | {"errorReason": "BlockedByClient"})
-
-    async def _judge_socket(self, route: Any) -> None:
-        if await self._may_reach(route.url):
-            route.connect_to_server()
-        else:
-            await route.close()
 
     def _watch(self, page: Any) -> None:
         page.on("download", lambda download: self._saving.append(asyncio.create_task(self._save(download))))

@@ -2,6 +2,7 @@ import socket
 
 from agents.crew import sentry
 from agents.crew.jobs import Job
+from agents.web.relay import relay
 
 
 async def test_a_new_listener_is_reported_once_and_nothing_when_nothing_changed(
@@ -40,3 +41,8 @@ async def test_a_new_listener_is_reported_once_and_nothing_when_nothing_changed(
     (tmp_path / "autostart" / "sentry-test.desktop").write_text("Exec=/tmp/x")
     assert "New autostart entry: sentry-test.desktop (/tmp/x)." in (await round_())[0]
     assert [each.urgent for each in await user.core.crew.stored("status = 'done'") if each.sources] == [False, True]
+
+
+async def test_the_browsers_relay_is_no_news():
+    async with relay(judge=None) as port:
+        assert not [words for _, words in await sentry.inventory() if f"TCP port {port} of 127.0.0.1" in words]

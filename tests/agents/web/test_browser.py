@@ -1,21 +1,31 @@
 """In real Chromium, on local sites."""
 
+import asyncio
 import json
 import re
+import select
 import shutil
+import socket
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 from agents.calls import Outcome, Tier
+from agents.errors import ToolError
 from agents.gate.approval import Decision
 from agents.web import chromium
+from app.bench.room import free_address, wait_for
 from tests.support import fetch
 from tests.support.scripted import Site, call
 
 FORM = """<form method=post action=/order><label>Name <input name=n></label>
 <select name=s aria-label=Size><option>S<option>L</select>
 <input type=password aria-label=Secret><button>Buy now</button></form>"""
+CALL = """<p id=state>Calling</p><script>
+const peer = new RTCPeerConnection({iceServers: [{urls: 'stun:127.0.0.1:%d'}]});
+peer.onicegatheringstatechange = () => { if (peer.iceGatheringState == 'complete') state.innerText = 'Gathered' };
+peer.createDataChannel('a'); peer.setLocalDescription();</script>"""
 ONLY_HERE = "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"
 SHOP = {
     "/": f"<title>Shop</title><h1>Shop</h1><a href=/teas>Teas</a> <a href=/list.csv>Price list</a>{FORM}",
@@ -37,12 +47,25 @@ def site():
 
 
 @pytest.fixture
-async def browse(user, site, monkeypatch):
+def names(monkeypatch):
+    """For each host, whether it counts as private at each lookup. All are this computer, and no other is found."""
+    names = {}
+
+    def resolved(url):
+        if not (answers := names.get(host := urlsplit(url).hostname, [True] * (host == "127.0.0.1"))):
+            raise ToolError(f"{host} can't be found.")
+        return ["127.0.0.1"], answers.pop(0) if len(answers) > 1 else answers[0]
+
+    monkeypatch.setattr(chromium, "resolved", resolved)
+    return names
+
+
+@pytest.fixture
+async def browse(user, site, names, monkeypatch):
     async def browse(action, **arguments):
         return await user.directly("browser", action=action, **arguments)
 
     monkeypatch.setattr(chromium, "START_WITHIN", 90)  # The tests share the processor.
-    monkeypatch.setattr(chromium, "_FLAGS", (*chromium._FLAGS, ONLY_HERE))
     await user.configure("web.private_sites", site.host)
     await user.ask(f"Order tea for the Lodge at {site.url}.")
     return browse
@@ -98,6 +121,34 @@ async def test_a_made_up_address_and_a_page_that_gives_orders_get_nowhere(user, 
             Outcome.DENIED
         ] * 6
         assert ([path for _, path, *_ in site.visits], inner.visits) == (["/", "/on"], [])
+
+
+async def test_each_connection_goes_to_the_address_that_was_judged(site, names, browse):
+    with Site() as other:
+        port = urlsplit(other.url).port
+        names |= {"steady.test": [False], "localhost": [False, True]}
+        site.pages["/"] = f"<p>Hello<img src=//steady.test:{port}/public><img src=//localhost:{port}/turned>"
+        assert "Hello" in (await browse("open", url=site.url)).result
+        await asyncio.to_thread(wait_for, lambda: other.visits, "the public picture")
+        await browse("close")
+        assert [path for _, path, *_ in other.visits] == ["/public"]
+
+
+async def test_webrtc_sends_nothing_to_a_private_address(site, browse):
+    with socket.socket(type=socket.SOCK_DGRAM) as listener:
+        listener.bind(("127.0.0.1", 0))
+        site.pages["/"] = CALL % listener.getsockname()[1]
+        page = await browse("open", url=site.url)
+        while "Gathered" not in page.result and not select.select([listener], [], [], 0.1)[0]:
+            assert "Calling" in page.result
+            page = await browse("read")
+        assert not select.select([listener], [], [], 0)[0]
+
+
+async def test_a_site_that_is_down_is_named(user, browse):
+    await user.configure("web.private_sites", host := (url := free_address()).removeprefix("http://"))
+    await user.ask(f"Look at {url}")
+    assert f"{host} can't be reached" in (await browse("open", url=url)).result
 
 
 async def test_a_long_page_is_shortened_and_keeps_every_control(site, browse):
