@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +22,7 @@ from agents.schedule.wording import counted, listed
 from agents.tools.tool import Action, Arguments, Caller, Result, Tool, needed
 
 _MOST_TOLD = 12
-_TITLE_WORDS = 6
+_TITLE_LETTERS = 50
 
 
 class NoteArguments(Arguments):
@@ -129,10 +130,7 @@ class NoteTool(Tool[NoteArguments]):
 
     def _creating(self, title: str, text: str, notes: list[Note]) -> Action:
         needed(title.strip() or text.strip() or None, "Give text: what the note says.")
-        first = " ".join(markup.spoken(text).replace("/", " ").split()[:_TITLE_WORDS]).rstrip(".,;!?")[:60]
-        path = self._vault.path_for(
-            title.strip() or (first[:1].upper() + first[1:] if any(map(str.isalnum, first)) else "Note")
-        )
+        path = self._vault.path_for(title.strip() or _title_for(text))
         taken = {str(each.path).casefold() for each in notes}
         names = (path.with_stem(path.stem + f" {count}" * (count > 1)) for count in itertools.count(1))
         free = next(each for each in names if not each.exists() and str(each.resolve()).casefold() not in taken)
@@ -159,6 +157,15 @@ class NoteTool(Tool[NoteArguments]):
         if chosen and tier is Tier.SENSITIVE and not self._places.is_secret(path):
             tier = Tier.REVERSIBLE
         return Action(tier, summary, off_loop(work), reason, detail, target=str(path), reaches=True)
+
+
+def _title_for(text: str) -> str:
+    """Its first sentence, or the start of a long one."""
+    words = " ".join(markup.spoken(text).replace("/", " ").split())
+    first = re.split(r"(?<=\w{4})[.!?] ", words, maxsplit=1)[0].rstrip(".,;!?")  # Not at "Dr."
+    if len(first) > _TITLE_LETTERS:
+        first = first[:_TITLE_LETTERS].rsplit(" ", 1)[0].rstrip(".,;") + "…"
+    return first[:1].upper() + first[1:] if any(map(str.isalnum, first)) else "Note"
 
 
 def _titles(notes: list[Note]) -> str:

@@ -8,11 +8,13 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from agents.events import Origin
+from agents.events import Origin, TurnEnded
 from agents.notes import markup
 from agents.notes.vault import Note, backlinks, search
 from agents.reflex.noting import DICTATION
 from app.assistant.assistant import Assistant
+from app.assistant.events import Event
+from app.assistant.status import State, Status
 from app.seat_thread import SeatThread
 from app.windows.form import Form, text_box
 from app.windows.markdown import Markdown
@@ -40,6 +42,7 @@ class NotesPage(Page):
         self._theme = theme
         self._reading = ""
         self._editing: Note | None = None
+        self._dictating = False
         self.follow(self._search)
 
     def load(self) -> None:
@@ -55,6 +58,14 @@ class NotesPage(Page):
             return next(iter(fitting), None), found[:_MOST_SHOWN], len(found), tags
 
         self.fetch(lambda assistant: asyncio.to_thread(look, assistant), self._drawn)
+
+    def on_event(self, event: Event) -> None:
+        super().on_event(event)
+        said_all = isinstance(event, TurnEnded) and not event.answer.calls
+        fell_silent = isinstance(event, Status) and event.state in (State.IDLE, State.MUTED)
+        if self._dictating and (said_all or fell_silent):
+            self._dictating = False
+            self.tell("")
 
     def _open(self, link: str) -> None:
         self._reading = link
@@ -136,4 +147,9 @@ class NotesPage(Page):
             assistant.talk()
             await assistant.ask("Take a note", Origin.CHAT, DICTATION)
 
-        self.ask(dictate, lambda _: self.tell("Speak now. Say “that’s all” to finish."))
+        def begun(_: None) -> None:
+            self._dictating = True
+            self.tell("Speak now. Say “that’s all” to finish.")
+
+        self._dictating = False
+        self.ask(dictate, begun)

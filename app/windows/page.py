@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from agents.accounts.imports import Imported
@@ -80,6 +80,7 @@ class Page(Scrolling):
         self._body: QWidget | None = None
         self._waiting: Callable[[], QLayout] | None = None
         self._asked, self._shown = 0, object()
+        self._doing = ""
         self._typing = QTimer(self, singleShot=True, interval=120)
         self._typing.timeout.connect(self.load)
         self.complain("")
@@ -123,6 +124,7 @@ class Page(Scrolling):
             self.tell("")
             then(value)
 
+        self._doing = doing
         self.tell(doing)
         self.seat.do(self.seat.returning(work, done), self.complain)
 
@@ -165,6 +167,11 @@ class Page(Scrolling):
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
         self.load()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """News that has been seen is stale on the next visit. Work under way is not."""
+        if not event.spontaneous() and self._news.text() != breakable(self._doing):
+            self._news.hide()
 
     def _draw(self) -> None:
         draw, self._waiting = self._waiting, None

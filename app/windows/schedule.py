@@ -109,7 +109,7 @@ class SchedulePage(Page):
         controls = self._controls("alarm" if entry.kind == "alarm" else "task", entry.id, title, entry.paused)
         edit = [] if entry.kind == "alarm" else [action("Edit", title, partial(self._edit, entry))]
         lead = picture(self._theme, icon, "faint" if entry.paused else "accent")
-        return line(lead, title, f"{name} · {when}{state}", *edit, *controls)
+        return line(lead, title, f"{name} · " * (title != name) + when + state, *edit, *controls)
 
     def _controls(self, tool: str, number: int, title: str, paused: bool) -> list[QWidget]:
         return [

@@ -47,14 +47,14 @@ _STATE_SHAPES = {
 }
 
 
-def _drawn(svg: str) -> QIcon:
-    icon, renderer = QIcon(), QSvgRenderer(svg.encode())
+def _drawn(svg: str, onto: QIcon | None = None, mode: QIcon.Mode = QIcon.Mode.Normal) -> QIcon:
+    icon, renderer = onto or QIcon(), QSvgRenderer(svg.encode())
     for size in (16, 22, 32, 48, 128):
         pixmap = QPixmap(size, size)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             renderer.render(painter)
-        icon.addPixmap(pixmap)
+        icon.addPixmap(pixmap, mode)
     return icon
 
 
@@ -117,7 +117,10 @@ class Theme(QObject):
     def icon(self, name: str, colour: str = "text") -> QIcon:
         key = name, self._colours[colour]
         if key not in self._icons:
-            self._icons[key] = _drawn(resources.text(f"icons/{name}.svg").replace("currentColor", key[1]))
+            svg = resources.text(f"icons/{name}.svg")
+            self._icons[key] = icon = _drawn(svg.replace("currentColor", key[1]))
+            if colour == "on_accent":  # Qt's own grey for it is that of a disabled button.
+                _drawn(svg.replace("currentColor", self._colours["faint"]), icon, QIcon.Mode.Disabled)
         return self._icons[key]
 
     def paint(self, widget: QWidget, paint: Callable[[], None]) -> None:

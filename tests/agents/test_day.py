@@ -116,3 +116,20 @@ async def test_a_digest_holds_only_what_is_stored_and_comes_when_it_is_due(user,
     assert (await ran(user))[0].endswith("In the next hour: Dentist at 11:00 AM.")
     assert await user.reply("cancel my daily digest") == "Cancelled the daily digest."
     assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("the garden gate needs a new hinge. It squeaks.", "The garden gate needs a new hinge"),
+        ("Ask Dr. Who about it", "Ask Dr. Who about it"),
+        (
+            "Check whether the ferry still runs on Sundays in the winter",
+            "Check whether the ferry still runs on Sundays in…",
+        ),
+        ("字" * 100, "字" * 50 + "…"),
+        ("?!", "Note"),
+    ],
+)
+async def test_a_note_without_a_title_is_named_by_its_first_sentence(user, text, title):
+    assert (await user.directly("note", action="create", text=text)).result == f"Saved the note “{title}”."

@@ -56,3 +56,35 @@ def test_accounts_are_added_in_settings_and_then_answer_by_voice_and_on_their_pa
     assert screen.find("It is sent.")
     assert [sent.get_content().strip() for _, sent in provider.sent] == ["See you then"]
     assert PASSWORD not in app.command("audit", "--json").stdout
+
+
+def test_a_calendar_is_imported_and_exported_and_a_note_dictated_by_mouse(screen, room, app, person):
+    def choose(title, path):
+        screen.click(title, "button")
+        screen.wait_for_focus(title)
+        screen.xdo("key", "ctrl+a")
+        screen.xdo("type", "--delay", 1, path)
+        screen.xdo("key", "Return")
+
+    event = "BEGIN:VEVENT\nUID:1\nSUMMARY:Regatta\nDTSTART:20300601T090000Z\nEND:VEVENT"
+    (room.folder / "in.ics").write_text(f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")
+    app.start()
+    screen.click("Calendar")
+    choose("Import", room.folder / "in.ics")
+    assert screen.find("Imported 1 event")
+    choose("Export", room.folder / "out.ics")
+    screen.click("Allow once")
+    assert screen.find("Exported to")
+    assert "SUMMARY:Regatta" in (room.folder / "out.ics").read_text()
+
+    screen.click("Notes")
+    screen.click("Dictate")
+    assert screen.find("Speak now")
+    person.hears(person.says("The garden gate is broken."))
+    assert screen.find("Open The garden gate")
+    assert screen.shows("Speak now")
+    app.command("stop")
+    wait_for(lambda: not screen.shows("Speak now"), "the hint to go")
+    screen.click("Calendar")
+    assert screen.find("Export", "button")
+    assert not screen.shows("Exported to")

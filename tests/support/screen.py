@@ -52,7 +52,7 @@ class Screen:
     def start_form(self, submitted):
         """A program shows its controls before the window manager lists its window."""
         self.start(sys.executable, form.__file__, submitted)
-        wait_for(lambda: self.xdo("getactivewindow", "getwindowname") == "Book a table", "the form's window")
+        self.wait_for_focus("Book a table")
         return self.find("Submit")
 
     def start_tray(self):
@@ -65,6 +65,9 @@ class Screen:
 
     def window(self, title):
         return self.xdo("search", "--onlyvisible", "--name", f"^{title}$")
+
+    def wait_for_focus(self, title):
+        wait_for(lambda: self.xdo("getactivewindow", "getwindowname") == title, f"“{title}” to get the focus")
 
     def grab(self):
         return ImageGrab.grab(xdisplay=self.display)
