@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 import time
 from pathlib import Path
 
@@ -33,15 +34,21 @@ class Applications:
 
     def called(self, name: str) -> list[Application]:
         """Several only where the name fits them equally well."""
-        if time.monotonic() - self._read_at > _FRESH_FOR:
-            self._known, self._read_at = _installed(), time.monotonic()
         name = name.casefold()
-        found = (
-            [each for each in self._known if name in (each.name.casefold(), Path(each.command[0]).name)][:1]
-            or [each for each in self._known if _CATEGORIES.get(name, "?") in each.categories][:1]
-            or called(name, self._known, lambda each: each.name, alike=85)
-        )
+        if time.monotonic() - self._read_at > _FRESH_FOR:
+            if known := self._exactly(name):  # Its request needn't wait for the new list.
+                threading.Thread(target=self._read, daemon=True).start()
+                return known
+            self._read()
+        found = self._exactly(name) or called(name, self._known, lambda each: each.name, alike=85)
         return list({each.name: each for each in found}.values())
+
+    def _exactly(self, name: str) -> list[Application]:
+        named = [each for each in self._known if name in (each.name.casefold(), Path(each.command[0]).name)]
+        return (named or [each for each in self._known if _CATEGORIES.get(name, "?") in each.categories])[:1]
+
+    def _read(self) -> None:
+        self._known, self._read_at = _installed(), time.monotonic()
 
 
 def user_folder(name: str) -> Path | None:
