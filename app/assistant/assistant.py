@@ -11,7 +11,7 @@ from agents.events import Answer, HistoryChanged, Origin, Recalled, SeatEvent, T
 from agents.reflex.match import Match
 from agents.schedule.deadlines import Due
 from app import wiring
-from app.assistant import rehearsal, service
+from app.assistant import service
 from app.assistant.activity import Activity
 from app.assistant.appearance import follow_theme
 from app.assistant.approvals import Approvals
@@ -22,6 +22,7 @@ from app.assistant.model_keeper import ModelKeeper
 from app.assistant.notifications import Caption, Notifications
 from app.assistant.observatory import Observatory
 from app.assistant.preferences import Preferences
+from app.assistant.readiness import Readiness
 from app.assistant.ringer import Ringer
 from app.assistant.scheduler import Scheduler
 from app.assistant.secretary import Secretary
@@ -44,9 +45,8 @@ from voice.devices import Devices
 from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent, Woke
 
 SHOWN_TURNS = 30
-_TIDY_EVERY = 15
 _RANG_LATELY = 10
-_VOICED_WITHIN = 3
+_QUIET = (State.IDLE, State.MUTED)
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +77,7 @@ class Assistant:
         self.speech = Speech(home, devices, from_any_thread)
         ears, mouth = self.speech.ears, self.speech.mouth
         self._keeper = ModelKeeper(home, core, lambda problem: self._note("model", problem))
+        self._readiness = Readiness(core.seat, self.speech, self._keeper)
         self.observatory = Observatory(core, emit)
         self._chores = Upkeep(
             core, self.observatory, lambda problem: self._note("memory", problem), self._keeper.check
@@ -188,7 +189,7 @@ class Assistant:
             self.scheduler.changed()
             self.dispatcher.changed()
         if isinstance(event, TurnEnded):
-            self._spawn(self._check_model_once_voiced())
+            self._spawn(self._readiness.after_turn())
         self._refresh()
 
     def on_approval(self, event: Asked | Settled) -> None:
@@ -236,25 +237,11 @@ class Assistant:
         self._refresh()
         for part in (self._keeper, self._chores, self.scheduler, self.secretary, self.dispatcher):
             self._spawn(part.run())
-        self._spawn(self._tidy_when_idle())
+        self._spawn(self._readiness.keep_tidy(lambda: self._status.state in _QUIET))
 
     async def _has_more_models(self) -> bool:
         """`warden setup` may have fetched those that were missing."""
         return await self.speech.can_load_more(self._preferences.current.voice)
-
-    async def _tidy_when_idle(self) -> None:
-        while True:
-            await asyncio.sleep(_TIDY_EVERY)
-            if self._status.state in (State.IDLE, State.MUTED):
-                await asyncio.to_thread(self.speech.release_memory)
-
-    async def _check_model_once_voiced(self) -> None:
-        """The model reads the turn while the reply plays. Any sooner, it would slow the synthesis."""
-        for _ in range(_VOICED_WITHIN * 20):
-            if not self.speech.mouth.composing:
-                break
-            await asyncio.sleep(0.05)
-        self._keeper.check()
 
     def _stamps(self) -> tuple[object, ...]:
         return (
@@ -279,16 +266,8 @@ class Assistant:
         self._core.seat.submit("snooze", Origin.COMMAND)
 
     def _get_ready(self) -> None:
-        self._keeper.warm()
+        self._readiness.before_request()
         self._spawn(self._around.look())
-        if self._core.seat.reflexes.understands:
-            self.speech.mouth.rehearse(rehearsal.of_the_moment(wiring.now()))
-
-    def _upkeep(self) -> None:
-        """Between requests, so that the next one finds the prompt read and the usual answers at hand."""
-        self._keeper.check()
-        if not self._around.on_battery and self._core.seat.reflexes.understands:
-            self.speech.mouth.rehearse(rehearsal.everyday())
 
     def _tend_devices(self) -> None:
         voice, talking = self._preferences.current.voice, self._conversation.listening
@@ -311,7 +290,7 @@ class Assistant:
         self.dispatcher.changed()
         if self._keeper.thrifty != around.on_battery:
             self._keeper.thrifty = self._chores.thrifty = around.on_battery
-            self._upkeep()
+            self._readiness.between_requests(on_battery=self._around.on_battery)
         self._refresh()
 
     def _on_ringing(self, ringing: bool) -> None:
@@ -362,9 +341,9 @@ class Assistant:
         self._talking = self._conversation.hearing or self._speaking or thinking
         self._core.seat.floor.hold("voice", self._talking)
         for waiting in (self._chores, self.scheduler, self.dispatcher):
-            waiting.set_quiet(status.state in (State.IDLE, State.MUTED))
+            waiting.set_quiet(status.state in _QUIET)
         if status.state is State.IDLE and self._status.state is not State.IDLE:
-            self._upkeep()
+            self._readiness.between_requests(on_battery=self._around.on_battery)
         if status != self._status:
             self._status = status
             self._emit(status)

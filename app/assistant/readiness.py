@@ -1,0 +1,45 @@
+"""What Warden does between requests, and as one begins, so that the answer comes at once."""
+
+import asyncio
+from collections.abc import Callable
+
+from agents.seat import Seat
+from app import wiring
+from app.assistant import rehearsal
+from app.assistant.model_keeper import ModelKeeper
+from app.assistant.speech import Speech
+
+_TIDY_EVERY = 15
+_VOICED_WITHIN = 3
+
+
+class Readiness:
+    def __init__(self, seat: Seat, speech: Speech, keeper: ModelKeeper) -> None:
+        self._seat = seat
+        self._speech = speech
+        self._keeper = keeper
+
+    def before_request(self) -> None:
+        self._keeper.warm()
+        if self._seat.reflexes.understands:
+            self._speech.mouth.rehearse(rehearsal.of_the_moment(wiring.now()))
+
+    async def after_turn(self) -> None:
+        """The model reads the turn while the reply plays. Any sooner, it would slow the synthesis."""
+        for _ in range(_VOICED_WITHIN * 20):
+            if not self._speech.mouth.composing:
+                break
+            await asyncio.sleep(0.05)
+        self._keeper.check()
+
+    def between_requests(self, *, on_battery: bool) -> None:
+        """The next one finds the prompt read and the usual answers at hand."""
+        self._keeper.check()
+        if not on_battery and self._seat.reflexes.understands:
+            self._speech.mouth.rehearse(rehearsal.everyday())
+
+    async def keep_tidy(self, is_idle: Callable[[], bool]) -> None:
+        while True:
+            await asyncio.sleep(_TIDY_EVERY)
+            if is_idle():
+                await asyncio.to_thread(self._speech.release_memory)
