@@ -108,17 +108,20 @@ class MediaTool(Tool[MediaArguments]):
         async def position() -> int:
             return int((await self._bus.call(name, _PATH, f"{PROPERTIES}.Get", "ss", _PLAYER, "Position"))[0].value)
 
-        name = (await self._players())[0].name
+        player, clock = (await self._players())[0], asyncio.get_running_loop().time
+        name, began = player.name, clock()
         before = await position()
         await self._bus.call(name, _PATH, f"{_PLAYER}.Seek", "x", seconds * 1_000_000)
-        for _ in range(20):
-            moved = (await position() - before) / 1e6
-            if moved < 0 if seconds < 0 else abs(moved) >= min(seconds / 2, 2):
-                return Result(
-                    f"Went {'ahead' if seconds > 0 else 'back'} {duration_text(abs(seconds))}.", undo=FOR_GOOD
-                )
+        deadline = clock() + _SETTLE_SECONDS
+        # A seek past the end starts the next track, and so lowers the position too.
+        while (moved := (await position() - before) / 1e6) >= 0:
+            played = (clock() - began) * (player.status == "Playing")
+            if seconds > 0 and moved - played >= min(seconds / 2, 2):
+                break
+            if clock() > deadline:
+                raise ToolError("The player stayed where it was.")
             await asyncio.sleep(0.04)
-        raise ToolError("The player stayed where it was.")
+        return Result(f"Went {'ahead' if seconds > 0 else 'back'} {duration_text(abs(seconds))}.", undo=FOR_GOOD)
 
     async def _youtube(self, query: str) -> Result:
         """In the user's own browser, which tells MPRIS what it plays."""

@@ -1,8 +1,26 @@
 import asyncio
+import contextlib
+import subprocess
 import wave
 from pathlib import Path
 
+from agents.bus import PROPERTIES, BusError
 from agents.calls import Outcome
+
+
+def mpv():
+    script = next(path for lib in ("/usr/lib", "/usr/lib64") for path in Path(lib).glob("mpv*/mpris.so"))
+    return "mpv", "--no-config", f"--script={script}", "--ao=null", "--no-terminal"
+
+
+async def until_under_way(user):
+    """mpv names a file before it has loaded it, and drops a seek until then."""
+    position = ("/org/mpris/MediaPlayer2", f"{PROPERTIES}.Get", "ss", "org.mpris.MediaPlayer2.Player", "Position")
+    while True:
+        with contextlib.suppress(BusError):
+            if (await user.core.bus.call("org.mpris.MediaPlayer2.mpv", *position))[0].value > 0:
+                return
+        await asyncio.sleep(0.05)
 
 
 async def test_a_real_mpv_is_paused_resumed_and_skipped(room, user):
@@ -11,13 +29,19 @@ async def test_a_real_mpv_is_paused_resumed_and_skipped(room, user):
         with wave.open(str(room.folder / name), "wb") as file:
             file.setparams((1, 1, 8000, 0, "NONE", ""))
             file.writeframes(b"\x80" * 8000 * 120)
-    script = next(path for lib in ("/usr/lib", "/usr/lib64") for path in Path(lib).glob("mpv*/mpris.so"))  # noqa: ASYNC240
-    room.spawn(["mpv", "--no-config", f"--script={script}", "--ao=null", "--no-terminal", "one.wav", "two.wav"])
-    while (await user.ask("what's playing")).reply != "Playing one.wav.":  # noqa: ASYNC110
-        await asyncio.sleep(0.1)
+    room.spawn([*mpv(), "one.wav", "two.wav"])
+    await until_under_way(user)
+    assert await user.reply("what's playing") == "Playing one.wav."
     assert (await user.ask("pause the music")).reply == "Paused."
     assert (await user.ask("what's playing")).reply == "one.wav is paused."
     assert (await user.ask("resume")).reply == "Playing."
     assert await user.reply("skip ahead 30 seconds") == "Went ahead 30 seconds."
     assert await user.reply("rewind 10 seconds") == "Went back 10 seconds."
     assert (await user.ask("next song")).reply == "Now on two.wav."
+
+
+async def test_playing_on_does_not_pass_for_a_seek(room, user):
+    sound = room.spawn(["cat", "/dev/zero"], stdout=subprocess.PIPE).stdout  # A pipe, in which mpv can't seek.
+    room.spawn([*mpv(), "--demuxer=rawaudio", "--cache=no", "-"], stdin=sound)
+    await until_under_way(user)
+    assert await user.reply("skip ahead 1 second") == "The player stayed where it was."
