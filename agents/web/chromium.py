@@ -66,6 +66,11 @@ class Chromium:
                     raise ToolError(
                         f"{site_of(url)} can't be reached. Check the address and the network."
                     ) from error
+                if "ERR_CERT_" in str(error):
+                    raise ToolError(
+                        f"{site_of(url)} wasn't opened, because its certificate isn't valid. "
+                        "Check the address and this computer's clock."
+                    ) from error
                 if "Download is starting" not in str(error) and not self._blocked:
                     raise
             await self._settle()

@@ -14,6 +14,9 @@ def call(tool, **arguments):
 
 
 class _Server:
+    identity = None
+    """An SSL context makes it speak HTTPS."""
+
     def __enter__(self):
         outer = self
 
@@ -27,7 +30,9 @@ class _Server:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if self.identity:
+            self._server.socket = self.identity.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if self.identity else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
@@ -126,12 +131,12 @@ class FileHost(_Server):
 class Site(_Server):
     """A page is HTML, or a status with headers and a body."""
 
-    def __init__(self, pages=None):
-        self.pages, self.visits = pages or {}, []
+    def __init__(self, pages=None, identity=None):
+        self.pages, self.visits, self.identity = pages or {}, [], identity
 
     @property
     def host(self):
-        return self.url.removeprefix("http://")
+        return self.url.partition("://")[2]
 
     def handle(self, handler):
         body = handler.rfile.read(int(handler.headers.get("content-length", 0))).decode()

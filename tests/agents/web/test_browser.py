@@ -1,15 +1,21 @@
 """In real Chromium, on local sites."""
 
 import asyncio
+import base64
+import hashlib
 import json
 import re
 import select
 import shutil
 import socket
+import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from agents.calls import Outcome, Tier
 from agents.errors import ToolError
@@ -38,6 +44,16 @@ SHOP = {
 
 def ref(page, words):
     return re.search(rf"\[(\w+)\] \w+ {words}", page.result)[1]
+
+
+def identity(name):
+    """A server's SSL context, and the hash by which Chromium can be told to trust it."""
+    (certificate := trustme.CA().issue_cert(name)).configure_cert(
+        context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    )
+    key = x509.load_pem_x509_certificate(certificate.cert_chain_pems[0].bytes()).public_key()
+    digest = hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).digest()
+    return context, base64.b64encode(digest).decode()
 
 
 @pytest.fixture
@@ -132,6 +148,26 @@ async def test_each_connection_goes_to_the_address_that_was_judged(site, names, 
         await asyncio.to_thread(wait_for, lambda: other.visits, "the public picture")
         await browse("close")
         assert [path for _, path, *_ in other.visits] == ["/public"]
+
+
+async def test_https_works_and_only_the_user_can_pass_a_bad_certificate(user, names, browse, monkeypatch):
+    (trusted, key), (unknown, _) = identity("shop.test"), identity("shop.test")
+    monkeypatch.setattr(chromium, "_FLAGS", (*chromium._FLAGS, f"--ignore-certificate-errors-spki-list={key}"))
+    names["shop.test"] = [False]
+    prices = "tea,3\n" * 500_000
+    pages = SHOP | {"/list.csv": (200, {"content-disposition": "attachment"}, prices)}
+    with Site(pages, trusted) as real, Site(pages, unknown) as other:
+        good, bad = (each.url.replace("127.0.0.1", "shop.test") for each in (real, other))
+        await user.ask(f"Compare {good} and {bad}")
+        saved = (await browse("click", ref=ref(await browse("open", url=good), "Price list"))).file
+        assert Path(saved).read_text() == prices  # noqa: ASYNC240
+        refused = await browse("open", url=bad)
+        assert (refused.outcome, "certificate isn't valid" in refused.result) == (Outcome.FAILED, True)
+        async with asyncio.timeout(60):
+            while "button Advanced" not in (warning := await browse("read")).result:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+        warning = await browse("click", ref=ref(warning, "Advanced"))
+        assert ((await browse("click", ref=ref(warning, "Proceed"))).outcome, other.visits) == (Outcome.DENIED, [])
 
 
 async def test_webrtc_sends_nothing_to_a_private_address(site, browse):
