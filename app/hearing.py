@@ -15,7 +15,10 @@ from voice.name import Name
 from voice.transcriber import Transcriber
 from voice.wake import WakeWord
 
-_LEFT_OPEN = re.compile(r"(?:\b(?:u+m+|u+h+|and|in|for|by|to|at|of|my|the|the next)\W*|\.\.\.|…|,)$", re.IGNORECASE)
+_LEFT_OPEN = re.compile(
+    r"(?:\b(?:u+m+|u+h+|and|in|for|by|to|at|of|my|the|though|the next|past|until|about|except)\W*|\.\.\.|…|,)$",
+    re.IGNORECASE,
+)
 
 Understand = Callable[[str], Match | None]
 

@@ -10,7 +10,8 @@ about into onto in than if because whether between versus as like without during
 saying titled is are was were am be do does did can could would will should shall might may must have has i we
 they he she i'm i'd i'll i've let's not very too really quite most nearest closest best latest favourite favorite
 next last first previous new short long quick few several past plus minus times divided um uh er erm hm hmm eh
-just also then
+just also then except unless although nearly almost slightly among towards toward upon via per against beside within
+such including containing using regarding
 """
 _NEED_AN_OBJECT = """
 set add put take turn make create write send open close start find search show tell give get bring buy call ask
@@ -27,6 +28,15 @@ _STUBS = re.compile(
     rf"|i think that|(?:why (?:is|are|do|does)|how (?:much|long|far) does|what does) {_ARTICLE}(?: \w+)?"
 )
 _OPEN_CLAUSE = re.compile(r"\b(?:(?:when|if|do|can|could|would|will) you|between(?: \w+){1,2}|my shopping)$")
+_QUALITIES = """
+good bad better great nice big small little bit lot couple large old cheap easy simple healthy funny whole entire
+same other different current recent main right wrong full empty unread blank second third only more less
+"""
+_HALF_A_PHRASE = re.compile(
+    rf"\b(?:{_ARTICLE}|any|all)(?: very| really)? (?:{'|'.join(_QUALITIES.split())}|\w{{3,}}est|\w+'s)$"
+    # A question that has its subject and no verb yet.
+    rf"|^(?:wh\w+|how)(?: \w+)? (?:do|does|did|can|should|will|would) (?:{_ARTICLE}|this|that) \w+$"
+)
 # Whole sentences that end as a broken one would.
 _WHOLE = re.compile(
     r"\b(?:who|what|where|which|how)(?: \w+){0,5} (?:you|i|it|we|they|this|that)(?: \w+)? "
@@ -44,7 +54,8 @@ _LIKE_A_REFLEX = re.compile(
 _ENDS_OPENLY = """
 it there that this those these thee us up on off out over under through around near down them him her me you too
 two 2 4 bye anything something everything nothing anyone someone everyone more less much many all both what who how
-when where why while since keep keeps get gets got go going been being mean means look looks
+when where why while since though behind above below across inside along keep keeps get gets got go going
+been being mean means look looks
 """
 _FEW_WORDS = 3
 
@@ -63,6 +74,6 @@ def may_go_on(text: str) -> bool:
     if is_aside(text) or _SHORT_AND_WHOLE.fullmatch(plain(text)):
         return False
     request = bare(text)
-    if request.rpartition(" ")[2] in _ENDS_OPENLY.split():
+    if request.rpartition(" ")[2] in _ENDS_OPENLY.split() or _HALF_A_PHRASE.search(request):
         return True
     return len(request.split()) <= _FEW_WORDS or bool(_LIKE_A_REFLEX.match(request)) or text[-1] not in ".?!"
