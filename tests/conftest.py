@@ -103,9 +103,9 @@ def model(monkeypatch):
 
 
 @pytest.fixture
-def room(model, monkeypatch):
+def room(model, monkeypatch, request):
     """This process joins the room too."""
-    with Room() as room:
+    with getattr(request, "param", Room)() as room:
         for name in ("PULSE_SERVER", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
             monkeypatch.setenv(name, room.env[name])
         yield room

@@ -81,12 +81,9 @@ class Devices:
             try:
                 self._rescan(portaudio)
                 names = [each["name"] for each in portaudio.query_devices()]
-                routes = ("pulse", "pipewire", "default") if choice.served else (choice.name,)
-                index = next((names.index(route) for route in routes if route in names), None)
-                if index is None:
-                    raise VoiceError(f"The {kind} can't be reached. Install libasound2-plugins (or pipewire-alsa).")
+                index = _route(kind, choice, names)
                 own_rate = round(portaudio.query_devices(index)["default_samplerate"])
-                rate = _SERVER_RATES[kind] if names[index] in ("pulse", "pipewire") else own_rate
+                rate = _SERVER_RATES[kind] if names[index] == "pulse" else own_rate
                 stream = make(
                     device=index,
                     samplerate=rate,
@@ -134,10 +131,23 @@ class Devices:
             portaudio._initialize()
 
 
+def _route(kind: Kind, choice: Choice, names: list[str]) -> int:
+    """Never by ALSA's own bridge to PipeWire: on that, PortAudio spins for good once the server has gone."""
+    if "pipewire" in names and not choice.served:
+        raise VoiceError(f"The {kind} can't be reached. Start pipewire-pulse, or install it.")
+    bridges = ("pulse",) if "pipewire" in names else ("pulse", "default")
+    for route in bridges if choice.served else (choice.name,):
+        if route in names:
+            return names.index(route)
+    raise VoiceError(
+        f"The {kind} can't be reached. Install libasound2-plugins (alsa-plugins-pulseaudio, or alsa-plugins)."
+    )
+
+
 @contextlib.contextmanager
 def _routed(kind: Kind, choice: Choice) -> Iterator[None]:
-    """ALSA's bridges to the sound servers take their device from the environment, as they open."""
-    names = (_VARIABLES[kind], "PIPEWIRE_NODE") if choice.served else ()
+    """ALSA's bridge to the sound server takes its device from the environment, as it opens."""
+    names = (_VARIABLES[kind],) if choice.served else ()
     before = {name: os.environ.get(name) for name in names}
     os.environ.update(dict.fromkeys(names, choice.name))
     try:

@@ -14,13 +14,20 @@ def _is_anothers(stream: Any) -> bool:
     return bool(stream.client != _NO_CLIENT and stream.proplist.get("application.process.id") != str(os.getpid()))
 
 
+def _is_meter(stream: Any) -> bool:
+    """As PulseAudio says it, and as PipeWire does."""
+    return bool(stream.resample_method == "peaks" or stream.proplist.get("stream.monitor") == "true")
+
+
+def _running(pulse: Any) -> list[Any]:
+    return [each for each in pulse.sink_input_list() if not each.corked and _is_anothers(each)]
+
+
 def playing(pulse: Any) -> list[Any]:
-    """Other programs' running streams that can be heard: on the default speaker, or on any that is hardware."""
+    """Other programs' streams that surely can be heard: on the default speaker, or on any that is hardware."""
     default = pulse.server_info().default_sink_name
     heard = {sink.index for sink in pulse.sink_list() if sink.name == default or "device.api" in sink.proplist}
-    return [
-        each for each in pulse.sink_input_list() if each.sink in heard and not each.corked and _is_anothers(each)
-    ]
+    return [each for each in _running(pulse) if each.sink in heard]
 
 
 def _is_call(pulse: Any) -> bool:
@@ -28,8 +35,7 @@ def _is_call(pulse: Any) -> bool:
     recording = (
         each.source in microphones and not each.corked and _is_anothers(each)
         for each in pulse.source_output_list()
-        # A mixer's level meter isn't a call.
-        if each.resample_method != "peaks" and each.proplist.get("media.role") not in _NO_CALL
+        if not _is_meter(each) and each.proplist.get("media.role") not in _NO_CALL
     )
     return any(recording) or any(each.proplist.get("media.role") == "phone" for each in playing(pulse))
 
@@ -44,9 +50,9 @@ def in_call() -> bool:
 
 
 def is_quiet() -> bool:
-    """Whether it is known that no other program plays anything."""
+    """Whether it is known that no other program plays anything, even by way of an equalizer's virtual speaker."""
     try:
         with connected() as pulse:
-            return not playing(pulse)
+            return all(each.proplist.get("media.role") == "test" for each in _running(pulse))
     except NoServerError:
         return False

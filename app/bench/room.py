@@ -170,11 +170,12 @@ class Room:
         )
 
     def play(self, samples: Samples, sink: str = "room") -> subprocess.Popen[Any]:
-        """Starts to play, and returns at once."""
+        """Starts to play, and returns at once. What goes into the room stands for a person, not for a program."""
+        role = ["--property=media.role=test"] if sink == "room" else []
         with tempfile.TemporaryFile(dir=self.folder) as file:
             file.write(to_pcm(samples).tobytes())
             file.seek(0)
-            return self.spawn(["pacat", *_RAW, f"--device={sink}", "--latency-msec=100"], stdin=file)
+            return self.spawn(["pacat", *_RAW, f"--device={sink}", "--latency-msec=100", *role], stdin=file)
 
     def say(self, samples: Samples) -> tuple[float, float]:
         """Speaks into the microphone. Returns the moments at which the speech began and ended there."""

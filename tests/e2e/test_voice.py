@@ -4,6 +4,7 @@ import time
 
 from app.bench.room import end, wait_for
 from tests.support.fetch import TINY
+from tests.support.pipewire import on_both_servers
 
 
 def test_a_spoken_timer_is_set_and_answered_aloud(screen, app, settings, person):
@@ -16,12 +17,14 @@ def test_a_spoken_timer_is_set_and_answered_aloud(screen, app, settings, person)
     assert json.loads(app.command("audit", "--json").stdout)["args"] == {"action": "start", "seconds": 300}
 
 
-def test_real_ollama_answers_aloud_and_survives_being_killed(screen, room, app, settings, person, ollama):
+def test_real_ollama_answers_aloud_and_survives_being_killed(screen, app, settings, person, ollama, history):
     settings.set("models.seat", TINY)
     settings.set("models.server", ollama.url)
     settings.set("models.context", 2560)
     app.start()
-    assert "paris" in person.asks("what is the capital of France?")
+    heard = person.asks("what is the capital of France?")
+    assert "Paris" in history("assistant")[-1]
+    assert re.search(r"\b[pbf](ar|er|air)", heard)  # Said alone, Whisper may take it for "parrots" or "ferris".
 
     screen.type_request("Explain in great detail how rainbows form.")
     wait_for(lambda: sum(each.name.startswith("Warden: ") for each in screen.widgets()) == 2, "the reply to begin")
@@ -38,6 +41,7 @@ def test_real_ollama_answers_aloud_and_survives_being_killed(screen, room, app, 
     assert screen.find("Explain in great detail")
 
 
+@on_both_servers
 def test_listening_returns_with_the_microphone_and_with_the_sound_server(room, app, person):
     app.start()
     room.unplug()

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from app.bench.room import end, wait_for
+from tests.support.pipewire import on_both_servers
 from voice import ducking, streams
 from voice.samples import silence
 
@@ -22,6 +23,7 @@ def level(room):
     return json.loads(room.pactl("--format=json", "list", "sink-inputs"))[0]["volume"]["mono"]["value_percent"]
 
 
+@on_both_servers
 def test_a_volume_that_the_user_changes_meanwhile_stays(room, journal):
     _, stream = music(room)
     ducking.duck(journal)
@@ -30,6 +32,7 @@ def test_a_volume_that_the_user_changes_meanwhile_stays(room, journal):
     assert level(room) == "70%"
 
 
+@on_both_servers
 def test_a_player_that_stopped_while_ducked_is_restored_when_it_plays_again(room, journal):
     room.pactl("load-module", "module-stream-restore")
     player, _ = music(room)
@@ -43,6 +46,7 @@ def test_a_player_that_stopped_while_ducked_is_restored_when_it_plays_again(room
     assert level(room) == "100%"
 
 
+@on_both_servers
 def test_a_call_is_never_ducked(room, journal):
     music(room)
     room.spawn(["pacat", "--record", "--device=microphone"], stdout=subprocess.DEVNULL)
