@@ -13,6 +13,9 @@ from app.settings_file import SettingsFile
 from tests.support.screen import Screen
 from voice.vad import speech_in
 
+# Piper never says a word the same way twice, and unprompted Whisper mishears one in twenty of these.
+_EASILY_MISHEARD = "Timer, timers, plan, Paris."
+
 
 class Person:
     """Sits in the room with the real app: speaks to it, and listens to what comes out of the speaker."""
@@ -44,8 +47,7 @@ class Person:
         return self._words(since)
 
     def _words(self, since):
-        words = self._transcriber(speech_in(self._room.speaker.since(since)[0])).lower()
-        return words.replace("time are set", "timer set")  # They sound the same.
+        return self._transcriber(speech_in(self._room.speaker.since(since)[0]), _EASILY_MISHEARD).lower()
 
     def asks(self, text):
         return self.hears(self.says(f"{self.name}, {text}"))

@@ -1,4 +1,3 @@
-import re
 import threading
 import time
 
@@ -21,5 +20,5 @@ def test_a_job_shows_on_its_page_asks_in_a_dialog_and_is_told_aloud(screen, app,
     screen.find("Allow once")
     since = time.monotonic()
     screen.click("Allow once")
-    assert re.search("plant? is ready", person.hears(since))
+    assert "plan is ready" in person.hears(since)
     assert screen.find("Atlas, job 1 · Done")

@@ -24,7 +24,7 @@ def test_real_ollama_answers_aloud_and_survives_being_killed(screen, app, settin
     app.start()
     heard = person.asks("what is the capital of France?")
     assert "Paris" in history("assistant")[-1]
-    assert re.search(r"\b[pbf](ar|er|air)", heard)  # Said alone, Whisper may take it for "parrots" or "ferris".
+    assert "paris" in heard
 
     screen.type_request("Explain in great detail how rainbows form.")
     wait_for(lambda: sum(each.name.startswith("Warden: ") for each in screen.widgets()) == 2, "the reply to begin")
