@@ -13,6 +13,7 @@ from agents.errors import AgentError
 from agents.events import Origin
 from app.assistant.assistant import Assistant, live
 from app.errors import WardenError
+from app.install.ollama_server import OwnServers
 from app.paths import Home
 from app.settings import Settings
 from voice.devices import Devices
@@ -34,6 +35,7 @@ class SeatThread(QThread):
         self.setObjectName("seat")
         self.error = ""
         """Why it ended, if it wasn't asked to."""
+        self.servers = OwnServers(home)
         self._home = home
         self._settings = settings
         self._devices = devices
@@ -76,12 +78,16 @@ class SeatThread(QThread):
 
     def run(self) -> None:
         try:
-            asyncio.run(live(self._home, self._settings, self._devices, self.happened.emit, self._attach))
+            asyncio.run(
+                live(self._home, self._settings, self._devices, self.servers, self.happened.emit, self._attach)
+            )
         except (WardenError, AgentError) as error:
             self.error = str(error)
         except Exception:
             log.exception("The seat ended")
             self.error = f"Something went wrong inside Warden. {self._home.log} has the details."
+        finally:
+            self.servers.close()
 
     def _attach(self, assistant: Assistant) -> None:
         loop = asyncio.get_running_loop()

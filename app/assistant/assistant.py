@@ -33,6 +33,7 @@ from app.assistant.talk_key import TalkKey
 from app.assistant.tasks import Tasks
 from app.assistant.upkeep import Upkeep
 from app.errors import WardenError
+from app.install.ollama_server import OwnServers
 from app.memories import Memories
 from app.own_phrases import OwnPhrases
 from app.paths import Home
@@ -53,7 +54,13 @@ log = logging.getLogger(__name__)
 
 class Assistant:
     def __init__(
-        self, home: Home, core: Core, approvals: Approvals, devices: Devices, emit: Callable[[Event], None]
+        self,
+        home: Home,
+        core: Core,
+        approvals: Approvals,
+        devices: Devices,
+        servers: OwnServers,
+        emit: Callable[[Event], None],
     ):
         self.approvals = approvals
         self._home = home
@@ -76,7 +83,7 @@ class Assistant:
 
         self.speech = Speech(home, devices, from_any_thread)
         ears, mouth = self.speech.ears, self.speech.mouth
-        self._keeper = ModelKeeper(home, core, lambda problem: self._note("model", problem))
+        self._keeper = ModelKeeper(servers, core, lambda problem: self._note("model", problem))
         self._readiness = Readiness(core.seat, self.speech, self._keeper)
         self.observatory = Observatory(core, emit)
         self._chores = Upkeep(
@@ -120,7 +127,7 @@ class Assistant:
         finally:
             self._conversation.stop()
             await self._tasks.close()
-            await asyncio.gather(asyncio.to_thread(self.speech.close), asyncio.to_thread(self._keeper.close))
+            await asyncio.to_thread(self.speech.close)
 
     def show(self, *, galaxy: bool = False) -> None:
         self._emit(ShowAsked(galaxy))
@@ -367,6 +374,7 @@ async def live(
     home: Home,
     settings: Settings,
     devices: Devices,
+    servers: OwnServers,
     emit: Callable[[Event], None],
     born: Callable[[Assistant], None],
 ) -> None:
@@ -375,6 +383,6 @@ async def live(
     async with opened_core(
         home, settings, approvals.ask, lambda event: assistant.on_seat(event), resident=True
     ) as core:
-        assistant: Assistant = Assistant(home, core, approvals, devices, emit)
+        assistant: Assistant = Assistant(home, core, approvals, devices, servers, emit)
         born(assistant)
         await assistant.run()

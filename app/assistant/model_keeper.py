@@ -2,30 +2,27 @@
 
 import asyncio
 import contextlib
-import subprocess
 from collections.abc import Callable
 
 from agents.errors import ModelError
 from app.errors import WardenError
-from app.install import ollama_server
-from app.paths import Home
+from app.install.ollama_server import OwnServers
 from app.wiring import Core
 
 _RETRY_AFTER = 4
 
 
 class ModelKeeper:
-    def __init__(self, home: Home, core: Core, report: Callable[[str], None]) -> None:
+    def __init__(self, servers: OwnServers, core: Core, report: Callable[[str], None]) -> None:
         self.remote = False
         self.thrifty = False
         """On battery, a model is loaded only when a request is on its way."""
         self._urgent = False
         self._warmed: object = None
-        self._home = home
+        self._servers = servers
         self._core = core
         self._report = report
         self._wanted = asyncio.Event()
-        self._server: subprocess.Popen[bytes] | None = None
 
     def warm(self) -> None:
         """A request is on its way."""
@@ -40,20 +37,16 @@ class ModelKeeper:
         while True:
             self._wanted.clear()
             # A server that someone else started is theirs to start again.
-            if self._server and self._server.poll() is not None:
+            if self._servers.has_died(self._core.model.choice.url):
                 await self._start_server()
             problem = await self._try()
             self._report(problem)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._wanted.wait(), _RETRY_AFTER if problem else None)
 
-    def close(self) -> None:
-        if self._server:
-            ollama_server.end(self._server)
-
     async def _start_server(self) -> None:
         with contextlib.suppress(WardenError):  # The first request says the same, with the fix.
-            self._server = await asyncio.to_thread(ollama_server.start, self._core.model.choice.url, self._home)
+            await asyncio.to_thread(self._servers.start, self._core.model.choice.url)
 
     async def _try(self) -> str:
         model, urgent, self._urgent = self._core.model, self._urgent, False

@@ -5,6 +5,7 @@ import platform
 import shutil
 import subprocess
 import tarfile
+import threading
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -73,6 +74,35 @@ def end(server: subprocess.Popen[bytes]) -> None:
     except subprocess.TimeoutExpired:
         server.kill()
         server.wait()
+
+
+class OwnServers:
+    """The Ollamas that the app has started, which end with it. Every method may be called from any thread."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._started: dict[str, subprocess.Popen[bytes]] = {}
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def start(self, url: str) -> None:
+        with self._lock:
+            if self._closed or (url in self._started and not self.has_died(url)):
+                return
+            if server := start(url, self._home):
+                self._started[url] = server
+            else:
+                self._started.pop(url, None)  # Someone else's has taken its place.
+
+    def has_died(self, url: str) -> bool:
+        server = self._started.get(url)
+        return server is not None and server.poll() is not None
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for server in self._started.values():
+                end(server)
 
 
 def release(releases: str = RELEASES) -> Remote:

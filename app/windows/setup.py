@@ -154,7 +154,7 @@ class SetupPage(Scrolling):
             if install:
                 ollama_server.install(ollama_server.release(), self._home, report)
             try:
-                ollama_server.start(url, self._home)
+                self._seat.servers.start(url)
             except NotFoundError:
                 return None
             return chat_model.Library(url, self._home.cache).names()

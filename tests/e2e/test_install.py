@@ -4,10 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
-from app.bench.room import RunningApp
+from app.bench.room import RunningApp, free_address, wait_for
+from app.install import ollama_server
+from app.paths import Home
 from tests.e2e.conftest import Person
+from tests.support.fetch import ollama_program
 
 ROOT = Path(__file__).parents[2]
 
@@ -44,3 +48,22 @@ def test_installed_outside_the_checkout_it_does_the_same_job(source, tmp_path, r
     answer = Person(room, app, speak, transcriber).asks("set a timer for five minutes.")
     assert re.search(r"set for (5|five) minutes", answer)
     assert '"seconds": 300' in app.command("audit", "--json").stdout
+
+
+def test_an_ollama_started_from_set_up_is_restarted_and_ends_with_warden(screen, room, app, settings, tmp_path):
+    url = free_address()
+    room.env |= {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "XDG_DATA_HOME": str(tmp_path)}
+    room.env |= {"OLLAMA_MODELS": str(tmp_path / "models")}
+    settings.path.unlink()
+    app.start()
+    screen.scroll_to("Check again")
+    (folder := Home.from_environment(room.env).programs / "ollama" / "bin").mkdir(parents=True)
+    (folder / "ollama").symlink_to(ollama_program())
+    screen.click("Check again", "button")
+    assert screen.find(f"Running at {url}")
+
+    (server,) = (each for each in psutil.Process(app.process.pid).children() if each.cmdline()[-1:] == ["serve"])
+    server.kill()
+    wait_for(lambda: not server.is_running() and ollama_server.version(url), "Ollama to be started again")
+    app.quit()
+    assert ollama_server.version(url) is None

@@ -16,6 +16,7 @@ from PIL import Image
 
 from agents.bus import PROPERTIES, Bus
 from app.bench.room import RunningApp, wait_for
+from app.install import ollama_server
 from app.paths import APP_ID
 from tests.e2e.conftest import Person
 from tests.support import fetch
@@ -129,6 +130,9 @@ def test_without_the_hosts_ollama_it_runs_its_own_and_can_test_the_model(app, ro
     assert (app.doctor()["chat model"]["status"], (app.home / ".ollama/models").is_dir()) == ("ok", True)
     app.screen.scroll_to("Host commands")
     assert app.screen.find("flatpak override --user --talk-name=")
+    assert ollama_server.version(room.env["OLLAMA_HOST"])
+    app.quit()
+    assert ollama_server.version(room.env["OLLAMA_HOST"]) is None
 
 
 def holds_the_sandbox(app):

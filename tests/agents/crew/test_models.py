@@ -11,6 +11,7 @@ from agents.models.messages import Message, Thought, ToolSpec
 from agents.models.served import ModelChoice
 from agents.models.servers import served
 from app.assistant.model_keeper import ModelKeeper
+from app.install.ollama_server import OwnServers
 from tests.support.fetch import TINY, Ollama
 from tests.support.scripted import ScriptedModel
 
@@ -91,7 +92,7 @@ async def test_local_only_sends_nothing_to_another_computer(user, model, boss, m
 
 async def test_a_model_that_was_unloaded_is_loaded_again_only_for_a_request(user, model, home):
     looked = asyncio.Queue()
-    keeper = ModelKeeper(home, user.core, looked.put_nowait)
+    keeper = ModelKeeper(OwnServers(home), user.core, looked.put_nowait)
     running = asyncio.create_task(keeper.run())
     for loaded, step, warmed in (
         (True, lambda: None, 1),
