@@ -30,11 +30,14 @@ def test_the_overlay_shows_the_exchange_without_the_focus_and_the_pages_work(scr
     screen.click("Remove https://models.test/v1")
     assert (bool(screen.find("Accounts are added")), secrets.names(home.bus_name)) == (True, [])
 
+    def focus():
+        return screen.xdo("getwindowfocus", "-f", "getwindowname")
+
     screen.xdo("windowminimize", "--sync", screen.window("Warden"))
-    focus = screen.xdo("getwindowfocus", "-f")
+    wait_for(lambda: focus() == "Openbox", "the window manager to take the focus back")
     person.says(f"{person.name}, list my timers.")
     assert screen.find("You have no timers")
-    assert (bool(screen.window(OVERLAY)), screen.xdo("getwindowfocus", "-f")) == (True, focus)
+    assert (bool(screen.window(OVERLAY)), focus()) == (True, "Openbox")
     wait_for(lambda: not screen.window(OVERLAY), "the overlay to go")
 
 
