@@ -148,9 +148,15 @@ class MediaTool(Tool[MediaArguments]):
         clock = asyncio.get_running_loop().time
         deadline = clock() + _SETTLE_SECONDS
         while True:
-            now = await self._look(player.name) or _Player(player.name, "Stopped", "", "")
-            if getattr(now, watched) != getattr(player, watched) or clock() > deadline:
-                return now
+            now, late = await self._look(player.name), clock() > deadline
+            if now:
+                between_tracks = player.title and not now.title
+                if late or (getattr(now, watched) != getattr(player, watched) and not between_tracks):
+                    return now
+            elif not (await self._bus.daemon("NameHasOwner", "s", player.name))[0]:
+                return _Player(player.name, "Stopped", "", "")
+            elif late:
+                raise ToolError("The player stopped answering, so I can't tell what it did.")
             await asyncio.sleep(0.02)
 
     async def _players(self) -> list[_Player]:

@@ -4,7 +4,10 @@ import subprocess
 import wave
 from pathlib import Path
 
-from agents.bus import PROPERTIES, BusError
+import pytest
+from dbus_next import Message, Variant
+
+from agents.bus import PROPERTIES, Bus, BusError
 from agents.calls import Outcome
 
 
@@ -45,3 +48,33 @@ async def test_playing_on_does_not_pass_for_a_seek(room, user):
     room.spawn([*mpv(), "--demuxer=rawaudio", "--cache=no", "-"], stdin=sound)
     await until_under_way(user)
     assert await user.reply("skip ahead 1 second") == "The player stayed where it was."
+
+
+@pytest.mark.parametrize(
+    ("command", "titles", "reply"),
+    [
+        ("next song", ["", "", "Two"], "Now on Two."),
+        ("next song", [None, "Two"], "Now on Two."),
+        ("pause the music", [None] * 9, "The player stopped answering, so I can't tell what it did."),
+    ],
+)
+async def test_a_player_is_waited_for_and_its_silence_is_no_success(room, user, command, titles, reply):
+    """After a command, the player shows each of `titles` once. At None it doesn't answer."""
+    shown = []
+
+    def player(message):
+        if message.member in ("Next", "Pause"):
+            shown.extend(titles)
+            return Message.new_method_return(message)
+        if message.member != "GetAll":
+            return None
+        if (title := shown.pop(0) if shown else "One") is None:
+            return True
+        about = Variant("a{sv}", {"xesam:title": Variant("s", title)})
+        state = {"PlaybackStatus": Variant("s", "Playing"), "Metadata": about}
+        return Message.new_method_return(message, "a{sv}", [state])
+
+    with contextlib.closing(Bus()) as bus:
+        (connection := await bus.connection()).add_message_handler(player)
+        await connection.request_name("org.mpris.MediaPlayer2.slow")
+        assert await user.reply(command) == reply
