@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -14,6 +15,7 @@ from hypothesis import settings
 from agents.calls import Call
 from agents.events import Origin
 from agents.gate.approval import Decision
+from agents.models.embedder import Embedder
 from agents.turn import Turn
 from app.bench.room import Room
 from app.paths import Home
@@ -44,6 +46,18 @@ def _apart_from_the_desktop(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(value))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "LC_ALL", "LC_MESSAGES", "LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _one_sentence_model():
+    """Hundreds of tests would each load the real model, and have it read the same descriptions of tools."""
+
+    class Remembering(Embedder):
+        _one = cache(Embedder._one)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("agents.models.embedder.Embedder", cache(Remembering))
+        yield
 
 
 @pytest.fixture
