@@ -1,6 +1,7 @@
 """The one SQLite database, used from a thread of its own so that the seat's loop never waits on a disk."""
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from typing import TypeVar
 from agents.errors import StoreError
 from agents.migrations import MIGRATIONS
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
@@ -43,7 +45,20 @@ class Store:
 
     def run(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
         """Do `work` in one transaction. It is queued at once, in order, and a cancelled turn can't cut it."""
-        return asyncio.shield(asyncio.get_running_loop().run_in_executor(self._thread, self._transact, work))
+        loop = asyncio.get_running_loop()
+        outcome: asyncio.Future[T] = loop.create_future()
+
+        def hand_over(done: asyncio.Future[T]) -> None:
+            error = done.exception()
+            if error and outcome.cancelled():
+                log.warning("%s", error, exc_info=None if isinstance(error, StoreError) else error)
+            elif error:
+                outcome.set_exception(error)
+            elif not outcome.cancelled():
+                outcome.set_result(done.result())
+
+        loop.run_in_executor(self._thread, self._transact, work).add_done_callback(hand_over)
+        return outcome
 
     async def rows(self, sql: str, values: Sequence[object] = ()) -> list[sqlite3.Row]:
         return await self.run(lambda db: db.execute(sql, values).fetchall())
