@@ -4,7 +4,7 @@ import json
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import cast
 
@@ -15,6 +15,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from voice.errors import VoiceError
 from voice.samples import Clip, Samples, silence
 from voice.spoken import spoken
+from voice.stock import Stock
 from voice.vocoder import Vocoder, halves
 
 _REMEMBERED = 128
@@ -70,17 +71,33 @@ class Synthesizer:
         self._rate = self._voice.config.sample_rate
         self._remembered: dict[str, Clip | None] = {}
         self._peaks: deque[float] = deque(maxlen=8)
+        stat = model.stat()
+        self._version = f"{model} {stat.st_size} {stat.st_mtime_ns} {self._config.length_scale} {_VOLUME}"
+        self._stock: Stock | None = None
+
+    def keep_in(self, folder: Path, phrases: Iterable[str]) -> None:
+        """Each of `phrases` is saved when it is first synthesized, and read from there by later starts."""
+        self._stock = Stock(folder, self._version, (spoken(each, english=self._english) for each in phrases))
 
     def __call__(self, text: str, early: Early | None = None) -> Clip | None:
         """`text` as it should sound, or None if nothing in it is for the ear."""
         words = spoken(text, english=self._english)
         if not words:
             return None
-        clip = self._remembered.pop(words) if words in self._remembered else self._synthesize(words, early)
+        clip = self._remembered.pop(words) if words in self._remembered else self._obtain(words, early)
         if len(words) <= 60:
             self._remembered[words] = clip
             if len(self._remembered) > _REMEMBERED:
                 del self._remembered[next(iter(self._remembered))]
+        return clip
+
+    def _obtain(self, words: str, early: Early | None) -> Clip | None:
+        if self._stock and (kept := self._stock.get(words)):
+            self._peaks.append(kept[1])
+            return kept[0]
+        clip = self._synthesize(words, early)
+        if self._stock and clip:
+            self._stock.keep(words, clip, self._peaks[-1])
         return clip
 
     def _synthesize(self, words: str, early: Early | None) -> Clip | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from app.assistant import rehearsal
 from app.errors import WardenError
 from app.hearing import Understand, hearing_for, transcriber_for
 from app.install.speech import SpeechModels
@@ -102,6 +103,7 @@ class Speech:
         def make() -> Synthesizer:
             synthesizer = Synthesizer(SpeechModels(self._cache, voice).voice(), voice.speed, self._cache / "halves")
             synthesizer("One moment.")
+            synthesizer.keep_in(self._cache / "answers", rehearsal.everyday())
             return synthesizer
 
         self.mouth.synthesize = await self._made("voice", make)

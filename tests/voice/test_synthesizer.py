@@ -46,6 +46,24 @@ def test_a_voice_speaks_when_its_halves_are_damaged_or_cannot_be_saved(models, t
     assert Synthesizer(models.voice(), folder=folder)(WORDS)
 
 
+def test_only_fixed_phrases_are_kept_for_the_next_start_and_only_for_the_same_voice(models, tmp_path):
+    """Piper's noise depends on what it said before, so an equal sound was read from the file."""
+
+    def said_at_a_start(before, speed=1.0):
+        synthesize = Synthesizer(models.voice(), speed)
+        synthesize.keep_in(tmp_path, ["Paused."])
+        assert synthesize(before)
+        return synthesize("Paused.").samples.tobytes()
+
+    first = said_at_a_start("Figs.")
+    (file,) = tmp_path.iterdir()
+    assert said_at_a_start("Apricots.") == first
+    file.write_bytes(file.read_bytes()[:999])
+    assert (second := said_at_a_start("Apricots.")) != first
+    assert said_at_a_start("Figs.", 1.2) != second
+    assert [each == file for each in tmp_path.iterdir()] == [False]
+
+
 def test_an_opening_plays_at_once_and_its_rest_follows_with_nothing_lost():
     stream = SimpleNamespace(samplerate=RATE, blocksize=320, active=True)
     devices = SimpleNamespace(
