@@ -28,6 +28,7 @@ from aiosmtpd.smtp import AuthResult
 
 from agents.accounts.account import Account
 from app.bench.room import end, wait_for
+from app.errors import WardenError
 from tests.support.fetch import free_address
 
 PASSWORD = "correct-Horse-9"
@@ -104,7 +105,8 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def start_keyring(room):
+def start_keyring(room, tries=2):
+    """A daemon that fails to come up is started once more, and its log is shown."""
     own = {"HOME": str(room.folder), "XDG_DATA_HOME": str(room.folder / "keys")}
     process = room.spawn(
         ["gnome-keyring-daemon", "--unlock", "--components=secrets", "--foreground"], own, stdin=subprocess.PIPE
@@ -119,7 +121,14 @@ def start_keyring(room):
         "/org/freedesktop/secrets/collection/login",
     ]
     ask += ["org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:Locked"]
-    wait_for(lambda: b"false" in subprocess.run(ask, env=room.env, capture_output=True).stdout, "the keyring")
+    try:
+        wait_for(lambda: b"false" in subprocess.run(ask, env=room.env, capture_output=True).stdout, "the keyring")
+    except WardenError:
+        print(f"Its exit code: {process.poll()}", (room.folder / "log").read_text(errors="replace")[-2000:])
+        if tries == 1:
+            raise
+        end(process)
+        return start_keyring(room, tries - 1)
     return process
 
 
