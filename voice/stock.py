@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from zipfile import BadZipFile
@@ -10,6 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from voice.samples import Clip
+from voice.scratch import replacing
 
 
 def _digest(text: str) -> str:
@@ -38,8 +38,7 @@ class Stock:
 
     def keep(self, words: str, clip: Clip, peak: float) -> None:
         if path := self._paths.get(words):
-            scratch = path.with_name(f"{os.getpid()}.npz")
             with contextlib.suppress(OSError):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                np.savez(scratch, samples=clip.samples, rate=clip.rate, peak=peak)
-                scratch.replace(path)
+                with replacing(path) as scratch, scratch.open("wb") as file:
+                    np.savez(file, samples=clip.samples, rate=clip.rate, peak=peak)

@@ -11,6 +11,7 @@ import numpy as np
 import onnxruntime
 
 from voice.samples import Samples
+from voice.scratch import replacing
 
 _FIRST_WEIGHT = "dec.conv_pre.weight"
 _REACH = 12
@@ -26,17 +27,14 @@ def halves(model: Path, folder: Path) -> tuple[Path, Path] | None:
         parts = _cut(model)
         if not parts:
             return None
-        scratch = folder / f"{os.getpid()}.part"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for other in folder.iterdir():
                 other.unlink()
             for path, part in zip((planner, vocoder), parts, strict=True):
-                _save_simplified(part, scratch)
-                scratch.replace(path)
+                with replacing(path) as scratch:
+                    _save_simplified(part, scratch)
         except Exception:  # onnxruntime's errors share no narrower base.
-            if scratch.is_file():
-                scratch.unlink()
             return None
     return planner, vocoder
 
