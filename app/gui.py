@@ -4,6 +4,8 @@ import argparse
 import asyncio
 import logging
 import os
+import sys
+import threading
 from logging.handlers import RotatingFileHandler
 
 from app.commands.remote import app_or_lock
@@ -40,3 +42,15 @@ def _log_to(home: Home) -> None:
     logging.basicConfig(
         level=logging.WARNING, format="warden: %(message)s", handlers=[file, logging.StreamHandler()]
     )
+    log_uncaught_exceptions()
+
+
+def log_uncaught_exceptions() -> None:
+    """Qt's slots, threads and finalizers print theirs to stderr, which nobody sees on a desktop.
+
+    asyncio logs its own.
+    """
+    log = logging.getLogger(__name__)
+    sys.excepthook = lambda _kind, error, _trace: log.error("Uncaught exception", exc_info=error)
+    threading.excepthook = lambda failed: log.error("Uncaught exception in a thread", exc_info=failed.exc_value)
+    sys.unraisablehook = lambda failed: log.error("Uncaught exception in a finalizer", exc_info=failed.exc_value)

@@ -66,8 +66,8 @@ class ApprovalDialog(QDialog):
         buttons = row(self._countdown, *self.allow, self.deny)
         buttons.setStretch(0, 1)
         heading = led_by(picture(theme, "warning", colour, 36), words, spacing=14)
-        detail = [self._detail(theme, question)] if question.detail else []
-        self.setLayout(column(heading, *detail, *notes, buttons, spacing=14, margin=20))
+        self._details = [self._detail(theme, question)] if question.detail else []
+        self.setLayout(column(heading, *self._details, *notes, buttons, spacing=14, margin=20))
         self.setFixedWidth(640)
         for widget in (self, *self.findChildren(QWidget)):
             widget.installEventFilter(self)
@@ -115,14 +115,14 @@ class ApprovalDialog(QDialog):
         across = 560 // max(1, view.fontMetrics().horizontalAdvance("m"))
         lines = sum(len(line) // across + 1 for line in question.detail.split("\n"))
         view.setFixedHeight(min(lines, _MOST_LINES) * (view.fontMetrics().lineSpacing() + 1) + 22)
-        self._scroll = view.verticalScrollBar()
         return view
 
     def _tick(self) -> None:
         now = time.monotonic()
         for each in self.allow:
             each.setEnabled(self.isVisible() and now - self._disturbed_at >= ARM_AFTER)
-        more = "Scroll to read it all. " if self._scroll.value() < self._scroll.maximum() else ""
+        bars = [view.verticalScrollBar() for view in self._details]
+        more = "Scroll to read it all. " if any(bar.value() < bar.maximum() for bar in bars) else ""
         self._countdown.setText(f"{more}No answer in {max(0, round(self._deadline - now))} s means no.")
 
     def _decide(self, decision: Decision) -> None:
