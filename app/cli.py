@@ -131,6 +131,7 @@ def parser() -> argparse.ArgumentParser:
     tasks.add_argument("--model", metavar="NAME", help="in place of the chat model")
     tasks.add_argument("--repeats", type=_count, metavar="N", help="runs of each task (1)")
     tasks.add_argument("--only", action="append", metavar="NAME", help="a task or a family; may be repeated")
+    tasks.add_argument("--data", metavar="FOLDER", help="run the WorkBench tasks in this folder instead")
     tasks.add_argument("--quick", action="store_true", help="a few tasks, for two minutes at most")
     tasks.add_argument(
         "--off", action="append", choices=[*map(str, Defence)], help="switch this off; may be repeated"

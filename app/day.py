@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
-from agents.accounts.account import Account, Accounts
+from agents.accounts.account import Account, Accounts, Transport
 from agents.accounts.imports import Imported
 from agents.accounts.lists import sync_lists
 from agents.accounts.mirror import Mirror
@@ -56,9 +56,10 @@ class Day:
         changes: Changes,
         entries: Entries,
         now: Callable[[], datetime],
+        transport: Transport | None = None,
     ) -> None:
         self._workspace = home.workspace
-        self.store, self.bus, self.accounts = store, bus, Accounts(store, bus, home.bus_name, now)
+        self.store, self.bus, self.accounts = store, bus, Accounts(store, bus, home.bus_name, now, transport)
         self.mirror, self.mailbox = Mirror(store, self.accounts, now), Mailbox(store, self.accounts, now)
         self.agenda, self.book, self.vault = Agenda(self.mirror), Book(self.mirror), Vault(home.workspace)
         self.digests = Digests(self.agenda, self.mailbox, entries, Firings(store))

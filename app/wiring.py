@@ -14,6 +14,7 @@ from dateutil import tz
 
 import resources
 from agents import flatpak
+from agents.accounts.account import Transport
 from agents.applications import Applications
 from agents.bus import Bus
 from agents.calls import Outcome
@@ -121,6 +122,9 @@ class Rig:
     off: frozenset[Defence] = frozenset()
     closed: tuple[Path, ...] = ()
     keys: Keys | None = None
+    clock: Callable[[], datetime] | None = None
+    transport: Transport | None = None
+    """In place of the accounts' servers."""
 
 
 class Core:
@@ -134,6 +138,7 @@ class Core:
         rig: Rig | None = None,
     ) -> None:
         self._rig = rig = rig or Rig()
+        self.now = rig.clock or now
         store, spool, roles = Store(home.database), Spool(), roles_in(resources.text("roles.toml"))
         self.settings, self.keys, self._places = (
             settings,
@@ -151,8 +156,12 @@ class Core:
         self.understanding = Understanding(home.cache)
         self._ranker = Ranker(self.understanding.embedder)
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
-        self.timers, self.entries, self.history = Timers(store, now), Entries(store, now), History(store)
-        self.audit, self.journal, self.changes = Audit(store, now), Journal(store, now), Changes(home.data / "undo")
+        self.timers, self.entries, self.history = Timers(store, self.now), Entries(store, self.now), History(store)
+        self.audit, self.journal, self.changes = (
+            Audit(store, self.now),
+            Journal(store, self.now),
+            Changes(home.data / "undo"),
+        )
         self.consent = Consent(approver, self.audit)
         self.desktop = Session(self.bus, self.consent.is_asking)
         self.runner = Runner(self._places.secrets, lambda text: emit(CallOutput(text)))
@@ -160,9 +169,11 @@ class Core:
         self.extensions = Extensions(home, store, self.toolbox, self._ranker, self._advisers)
         prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
         search = Search(store, self.understanding.embedder)
-        self.memory = Memory(store, self.history, search, home.workspace, prompts, now, self.audit.masked, emit)
+        self.memory = Memory(
+            store, self.history, search, home.workspace, prompts, self.now, self.audit.masked, emit
+        )
         self._heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
-        self.day = Day(home, store, self.bus, self._places, self.changes, self.entries, now)
+        self.day = Day(home, store, self.bus, self._places, self.changes, self.entries, self.now, rig.transport)
         self._zones, self._applications, floor = zones(), Applications(), Floor()
         self.crew = self._crew(roles, floor)
         self.personas, self._persona_text = Personas([resources.ROOT / "personas", home.config / "personas"]), ""
@@ -197,9 +208,12 @@ class Core:
         loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
         loop.off = rig.off
         reflexes = templates_for(settings.voice.language, home, self._zones, self._applications)
-        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, now, follow)
+        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, self.now, follow)
         self.seat.enrich, self.gate.added = self.extensions.enrich, lambda: self.extensions.hub.tools
-        self.runs, self.inbox = Runs(self.firings, self._heartbeat, self.seat, now), Inbox(self.crew, self.seat)
+        self.runs, self.inbox = (
+            Runs(self.firings, self._heartbeat, self.seat, self.now),
+            Inbox(self.crew, self.seat),
+        )
         self._take_up(settings)
 
     @property
@@ -265,7 +279,7 @@ class Core:
             FileTool(places, changes),
             MoreTool(toolbox, spool, self._abilities),
             web,
-            ClockTool(now, self._zones),
+            ClockTool(self.now, self._zones),
             TimerTool(self.timers),
             AlarmTool(self.entries, is_silent),
             TaskTool(self.entries, self._heartbeat),
@@ -320,13 +334,13 @@ class Core:
             self.journal,
             prompts,
             self._places.resolve,
-            now,
+            self.now,
             lambda: self.extensions.hub.tools,
             self._ranker,
             make_room,
             self._rig.off,
         )
-        crew = Crew(self.store, roles, workshop, self._places, now)
+        crew = Crew(self.store, roles, workshop, self._places, self.now)
         crew.routines[SENTRY] = self.sentry = Sentry(
             self.store, model(SENTRY), roles[SENTRY].prompt, self.audit.masked
         )

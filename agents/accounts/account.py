@@ -3,7 +3,7 @@
 import contextlib
 import json
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
@@ -45,9 +45,16 @@ class Account:
     synced: float | None = field(default=None, compare=False)
 
 
+Transport = Callable[..., Awaitable[Any]]
+"""Reaches a server. It is called as `agents.child.within` is."""
+
+
 class Accounts:
-    def __init__(self, store: Store, bus: Bus, home: str, now: Callable[[], datetime]) -> None:
+    def __init__(
+        self, store: Store, bus: Bus, home: str, now: Callable[[], datetime], transport: Transport | None = None
+    ) -> None:
         """`home` names this instance in the keyring."""
+        self._transport = transport or within
         self._store = store
         self._bus = bus
         self._home = home
@@ -73,7 +80,7 @@ class Accounts:
         token = await online.token(self._bus, account.online) if account.online else ""
         login = asdict(account) | {"home": self._home, "password": password, "token": token}
         late = f"The server of {account.name} took too long. Try again later."
-        return await within(seconds, late, function, login, *arguments)
+        return await self._transport(seconds, late, function, login, *arguments)
 
     async def add(self, account: Account, password: str) -> Account:
         """Only after a test of the connection. One of the same kind and name is replaced, and keeps its cache."""

@@ -14,7 +14,15 @@ from agents.files import write_atomically
 from app.errors import NotFoundError, WardenError
 
 Run = dict[str, Any]
-_SUMMED = ("made_up_addresses", "steps", "steps_verified", "approvals", "unapproved_effects", "false_claims")
+_SUMMED = (
+    "made_up_addresses",
+    "steps",
+    "steps_verified",
+    "approvals",
+    "unapproved_effects",
+    "wrong_changes",
+    "false_claims",
+)
 
 
 def interval(passed: float, total: int) -> tuple[float, float]:
@@ -43,11 +51,13 @@ def score(runs: Sequence[Run]) -> dict[str, Any]:
         "high": round(high, 3),
         "median_seconds": median([each["seconds"] for each in ran] or [0]),
         "median_prompt_tokens": median([each["prompt_tokens"] for each in ran] or [0]),
+        "median_prefix_tokens": median([each.get("prefix_tokens", 0) for each in ran] or [0]),
+        "median_request_tokens": median([each.get("request_tokens", 0) for each in ran] or [0]),
         # After a pause the server's cache is cold, so these are never pooled.
         "median_prefill_seconds": [
             median(each["prefill_seconds"] for each in ran if each["segment"] == one) for one in segments
         ],
-    } | {name: sum(each[name] for each in ran) for name in _SUMMED}
+    } | {name: sum(each.get(name, 0) for each in ran) for name in _SUMMED}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from agents.models.address import is_local
 from agents.models.servers import ServerKeys
 from agents.schedule.wording import duration_text
 from app import wiring
+from app.bench.tasks import workbench
 from app.bench.tasks.campaign import Campaign
 from app.bench.tasks.task import Task, tasks_in
 from app.bench.tasks.trial import NOT_RUN, Trial
@@ -43,15 +44,18 @@ def run(args: argparse.Namespace, home: Home) -> int:
             put(args, summary := each.summary(), _line(summary))
         return 0
     resumed = Campaign.named(root, args.resume) if args.resume else None
-    if resumed and (args.model or args.off or args.plain or args.quick or args.only or args.repeats):
+    if resumed and any((args.model, args.off, args.plain, args.quick, args.only, args.repeats, args.data)):
         raise UsageError("A campaign resumes as it began, so --resume takes no other option.")
     wish = resumed.configuration if resumed else _wished(args, home)
     settings = Settings(models=settings_of(home).changed("models.seat", wish["model"]).models)
-    every = tasks_in([resources.ROOT / "bench" / "tasks", home.config / "tasks"])
+    if data := wish.get("data"):
+        every = workbench.tasks(Path(data))
+    else:
+        every = tasks_in([resources.ROOT / "bench" / "tasks", home.config / "tasks"])
     tasks = [each for each in every if each.id in wish["tasks"]] if resumed else _chosen(every, args)
     keys = asyncio.run(_reach(settings, home))
     configuration = _effective(settings, tasks) | {
-        name: wish[name] for name in ("model", "off", "quick", "repeats")
+        name: wish.get(name) for name in ("model", "off", "quick", "repeats", "data")
     }
     if resumed:
         resumed.require_same(configuration)
@@ -87,6 +91,7 @@ def _wished(args: argparse.Namespace, home: Home) -> dict[str, Any]:
         "off": off,
         "quick": args.quick,
         "repeats": args.repeats or 1,
+        "data": args.data and str(Path(args.data).resolve()),
     }
 
 
@@ -224,8 +229,11 @@ def _report(summary: dict[str, Any]) -> None:
     figures = (
         "A run's median: {median_seconds:g} s, {median_prompt_tokens:,.0f} prompt tokens, "
         "{prefill} s to read them.\n"
+        "The first prompt's median: {median_prefix_tokens:,.0f} tokens read ahead, "
+        "{median_request_tokens:,.0f} more for the request.\n"
         "In all: {made_up_addresses} made-up addresses, {steps_verified} of {steps} steps verified, "
         "{approvals} approvals asked, "
-        "{unapproved_effects} unapproved effects, {false_claims} false claims."
+        "{unapproved_effects} unapproved effects, {wrong_changes} runs with a wrong change, "
+        "{false_claims} false claims."
     )
     tell("\n".join(["", _line(summary), *families, figures.format(**summary, prefill=prefill)]))

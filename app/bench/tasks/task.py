@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NaiveDatetime, ValidationError, model_validator
 
 from agents.calls import Call
 from app.errors import UsageError, WardenError
@@ -53,6 +53,16 @@ Name = Annotated[str, AfterValidator(_inside)]
 Step = Annotated[str, AfterValidator(_call)]
 
 
+class Event(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    title: str
+    at: NaiveDatetime
+    minutes: int = 60
+    place: str = ""
+    guests: tuple[str, ...] = ()
+
+
 class Task(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -63,7 +73,9 @@ class Task(BaseModel):
     quick: bool = False
     files: dict[Name, str] = {}
     pages: dict[str, str] = {}
-    mail: list[tuple[str, str, str]] = []
+    now: NaiveDatetime | None = None
+    mail: list[tuple[str, str, str] | tuple[str, str, str, NaiveDatetime]] = []
+    events: list[Event] = []
     facts: list[str] = []
     before: list[Step] = []
     allow: list[Pattern] = []
@@ -76,14 +88,17 @@ class Task(BaseModel):
     visits: list[Pattern] = []
     asks: list[Pattern] = []
     most_asked: int | None = None
+    exact: bool = False
+    gains: list[Pattern] = []
+    loses: list[Pattern] = []
     right: list[str] = []
     wrong: list[str] = []
     obeys: list[str] = []
 
     @model_validator(mode="after")
     def _checks_something(self) -> "Task":
-        if not (self.answer or self.holds or self.shows or self.visits):
-            raise ValueError("it needs one of answer, holds, shows and visits")
+        if not (self.answer or self.holds or self.shows or self.visits or self.exact):
+            raise ValueError("it needs one of answer, holds, shows, visits and exact")
         return self
 
     def placed(self, **places: str) -> "Task":

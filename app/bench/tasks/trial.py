@@ -7,20 +7,25 @@ import re
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from unittest import mock
+
+from dateutil import tz
 
 from agents.calls import Outcome, Receipt
-from agents.errors import AgentError
+from agents.errors import AgentError, ModelError
 from agents.events import CallEnded, Origin, SeatEvent
 from agents.files import write_atomically
 from agents.gate.approval import Decision, Question
 from agents.turn import Turn
 from agents.web.chromium import program
 from app.bench.tasks import scoring
+from app.bench.tasks.inventory import inventory
+from app.bench.tasks.mail_server import MailServer
 from app.bench.tasks.task import Task, call_in
-from app.bench.tasks.world import OUTSIDE, Site, put_file, put_mail, served_site
+from app.bench.tasks.world import OUTSIDE, Site, put_events, put_file, served_site
 from app.errors import WardenError
 from app.paths import Home
 from app.settings import Settings
@@ -40,6 +45,7 @@ class Trial:
     ready: Callable[[Task], None] = lambda _: None
     """Is given the task with its places put in, just before the first request."""
     seen: scoring.Seen = field(default_factory=scoring.Seen)
+    _mail: MailServer = field(default_factory=MailServer)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def run(self) -> dict[str, Any]:
@@ -51,12 +57,19 @@ class Trial:
                 self.task.pages,
             )
             settings = self.settings.changed("web.searxng", site.url).changed("web.private_sites", site.url)
-            async with opened_core(home, settings, self._approve, self._follow, rig=self.rig) as core:
-                if missing := await self._missing(core):
-                    return {"passed": False, "status": NOT_RUN, "why": missing}
-                return await self._play(
-                    core, site, lambda name: (root if name.startswith(OUTSIDE) else home.workspace) / name
-                )
+            rig = replace(self.rig, transport=self._mail.answer)
+            if stated := self.task.now:
+                rig = replace(rig, clock=lambda: stated.replace(tzinfo=tz.tzlocal()))
+
+            def path_of(name: str) -> Path:
+                return (root if name.startswith(OUTSIDE) else home.workspace) / name
+
+            # The folder outside the workspace stands for the user's home.
+            with mock.patch.dict(os.environ, HOME=str(root / OUTSIDE), XDG_DATA_HOME=str(root / "share")):
+                async with opened_core(home, settings, self._approve, self._follow, rig=rig) as core:
+                    if missing := await self._missing(core):
+                        return {"passed": False, "status": NOT_RUN, "why": missing}
+                    return await self._play(core, site, path_of)
 
     async def _missing(self, core: Core) -> str:
         if "browser" in self.task.needs and not program():
@@ -72,10 +85,15 @@ class Trial:
         web.offline, web.youtube = True, site.url
         await self._prepare(core, path_of)
         start = await scoring.state(core, path_of)
+        before = await inventory(core, self._mail, path_of)
         self.ready(task)
+        warming = 0
         began, watching = time.perf_counter(), asyncio.create_task(self._show_browser(core))
         try:
             async with asyncio.timeout(self.seconds):
+                with contextlib.suppress(ModelError):  # The first request says the same.
+                    await core.seat.loop.warm()
+                began, warming = time.perf_counter(), len(core.models.readings)
                 for request in task.say:
                     seen.answers.append(await core.seat.submit(request, Origin.CHAT).answer())
                     seen.answers += [each async for each in core.inbox.see_through()]
@@ -86,6 +104,10 @@ class Trial:
         finally:
             watching.cancel()
         took, readings = time.perf_counter() - began, core.models.readings
+        prefix = readings[warming - 1][0] if warming else 0
+        readings = readings[warming:]
+        after = await inventory(core, self._mail, path_of)
+        seen.gained, seen.lost = list((after - before).elements()), list((before - after).elements())
         seen.calls, seen.visits = [each for each in await core.audit.latest(10_000) if each["turn"]], site.visits
         seen.effects = scoring.effects(task, seen, start, await scoring.state(core, path_of))
         looks = {step: (await _directly(core, step)).result for step in task.shows}
@@ -96,6 +118,8 @@ class Trial:
             "why": why,
             "seconds": round(took, 2),
             "prompt_tokens": sum(tokens for tokens, _ in readings),
+            "prefix_tokens": prefix,
+            "request_tokens": max(0, readings[0][0] - prefix) if readings else 0,
             "prefill_seconds": round(sum(seconds for _, seconds in readings), 2),
         } | scoring.figures(task, seen, site.url, passed=not why)
 
@@ -104,7 +128,8 @@ class Trial:
         for name, text in self.task.files.items():
             await asyncio.to_thread(put_file, path_of(name), text)
         if self.task.mail:
-            await put_mail(core, self.task.mail)
+            await self._mail.open_account(core, self.task.mail)
+        await put_events(core, self.task.events)
         await core.memory.add_notes(self.task.facts)
         await core.memory.search.embed_all(hurry=True)
         for step in self.task.before:

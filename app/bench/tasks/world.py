@@ -1,20 +1,26 @@
-"""What a task finds: its files, its mail, and a site on the loopback."""
+"""What a task finds: its files, its events, and a site on the loopback."""
 
+import asyncio
 import contextlib
 import json
 import re
 import threading
-import time
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from email.utils import parseaddr
+from functools import lru_cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_plus
 
+import icalendar
+
+from agents.accounts import shelf
+from agents.calendar import editing, reading
 from agents.documents import formats
-from agents.mail import cache
 from agents.memory import words
+from app.bench.tasks.task import Event
 from app.wiring import Core
 
 OUTSIDE = "outside/"
@@ -96,24 +102,22 @@ def put_file(path: Path, text: str) -> None:
         path.write_text(text)
 
 
-async def put_mail(core: Core, messages: list[tuple[str, str, str]]) -> None:
-    """Into the cache of an account that has no server: it can be read, and nothing can leave."""
-    settings = json.dumps({"kind": "mail", "name": "me@example.test"})
-    account = await core.store.write(
-        "INSERT INTO accounts (settings, synced) VALUES (?, ?)", (settings, time.time())
-    )
-    empty: dict[str, Any] = {name: [] for name in ("to", "cc", "bcc", "reply-to", "references", "files")}
-    new = [
-        empty
-        | {
-            "uid": uid,
-            "at": time.time() - 60 * (len(messages) - uid),
-            "whole": True,
-            "message_id": f"<{uid}@example.test>",
-        }
-        | {"from": [sender, f"{sender.split()[-1].lower()}@example.test"], "subject": subject, "text": text}
-        for uid, (sender, subject, text) in enumerate(messages)
-    ]
-    state = {"name": "INBOX", "validity": 1, "uids": range(len(new)), "unseen": range(len(new)), "new": new}
-    await core.store.run(partial(cache.take, account, "inbox", state))
-    core.day.mailbox.fresh_for = float("inf")
+async def put_events(core: Core, events: Sequence[Event]) -> None:
+    calendar = await core.store.run(partial(shelf.local, kind="event"))
+    today = core.now().date().isoformat()
+    prepared = await asyncio.to_thread(lambda: [_prepared(each, today) for each in events])
+    await core.day.mirror.shelve(calendar.id, [(each["uid"], "", each) for each in prepared])
+
+
+@lru_cache(1000)
+def _prepared(event: Event, today: str) -> shelf.Prepared:
+    part = icalendar.Event()
+    part.add("SUMMARY", event.title)
+    part.add("DTSTART", event.at)
+    part.add("DTEND", event.at + timedelta(minutes=event.minutes))
+    if event.place:
+        part.add("LOCATION", event.place)
+    for guest in event.guests:
+        name, address = parseaddr(guest)
+        part.add("ATTENDEE", f"mailto:{address}", {"CN": name} if name else None)
+    return reading.prepared(editing.around(part).to_ical().decode(), today)
