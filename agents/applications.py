@@ -1,18 +1,15 @@
-"""The desktop's installed applications and its well-known folders, found by the names that people say."""
+"""The desktop's installed applications, found by the names that people say."""
 
 import json
-import re
 import threading
 import time
 from pathlib import Path
 
 from agents import flatpak
 from agents.desktop_entries import Application, installed
-from agents.files import decode
 from agents.tools.naming import called
 
 _FRESH_FOR = 30
-_FOLDERS = ("desktop", "documents", "downloads", "music", "pictures", "videos", "templates")
 _CATEGORIES = {
     "browser": "WebBrowser", "web browser": "WebBrowser", "terminal": "TerminalEmulator",
     "file manager": "FileManager", "files": "FileManager", "text editor": "TextEditor", "editor": "TextEditor",
@@ -49,17 +46,3 @@ class Applications:
 
     def _read(self) -> None:
         self._known, self._read_at = _installed(), time.monotonic()
-
-
-def user_folder(name: str) -> Path | None:
-    """A folder such as Downloads, wherever and in whatever language the user has it."""
-    name = name.casefold().removesuffix(" folder").removesuffix(" directory").replace("photos", "pictures")
-    if name == "home":
-        return Path.home()
-    name = next((each for each in _FOLDERS if name in (each, each[:-1])), "")
-    if not name:
-        return None
-    config = Path(flatpak.user_base("CONFIG"), "user-dirs.dirs")
-    text = (decode(config.read_bytes()) or "") if config.is_file() else ""
-    moved = re.search(rf'^XDG_{name[:-1].upper()}\w?_DIR="(.+)"', text, re.MULTILINE)
-    return Path(moved[1].replace("$HOME", str(Path.home()))) if moved else Path.home() / name.title()

@@ -21,6 +21,16 @@ class Tier(StrEnum):
         return self in (Tier.SENSITIVE, Tier.NEVER_GRANTABLE)
 
 
+class Effect(StrEnum):
+    """What an action does, as its tool declares it. The tier says only how risky that is."""
+
+    READS = "reads"
+    CHANGES = "changes"
+    """Its result says what was changed or sent, in words for the user."""
+    RUNS = "runs"
+    """It may do anything, as a command may. Its result is output, for the model to make sense of."""
+
+
 class Outcome(StrEnum):
     OK = "ok"
     FAILED = "failed"
@@ -56,6 +66,13 @@ class Receipt:
     file: str = ""
     account: str = ""
     last: bool = False
+    effect: Effect = Effect.READS
+    found: bool | None = None
+    """For a search: whether there was any such thing."""
+
+    @property
+    def acted(self) -> bool:
+        return self.outcome is Outcome.OK and self.effect is not Effect.READS
 
     def as_json(self) -> dict[str, Any]:
         return {"tool": self.call.tool, "args": dict(self.call.args), "tier": self.tier, "outcome": self.outcome}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from agents.calls import Receipt
 from agents.history import History
@@ -10,14 +11,32 @@ from agents.models import budget
 from agents.models.messages import Message, ToolSpec
 from agents.toolbox import Toolbox
 
+_LONGEST_KEPT = 120
 _KEPT_WHOLE = 2
 """The turns that keep their calls through a compaction, for a "do that again"."""
 
 
-def without_tool_traffic(turn: Sequence[Message]) -> list[Message]:
-    """The request and the answer. Calls and results go together."""
-    answer = " ".join(each.text for each in turn if each.role == "assistant" and each.text)
-    return [turn[0], *[Message("assistant", answer)] * bool(answer)]
+def condensed(turn: Sequence[Message]) -> list[Message]:
+    """The request and the answer, and the last change as a short call.
+
+    A confirmation without its call would teach the model to confirm without calling.
+    """
+    answers = [each for each in turn if each.role == "assistant" and each.text]
+    answer = Message("assistant", " ".join(each.text for each in answers), by_code=all(e.by_code for e in answers))
+    receipts = [each.receipt for each in turn if each.receipt]
+    traffic = []
+    for receipt in ([each for each in receipts if each.acted] or receipts)[-1:]:
+        args = {name: _short(value) for name, value in receipt.call.args.items()}
+        call = replace(receipt.call, args=args)
+        traffic = [
+            Message("assistant", "", calls=(call,)),
+            Message("tool", _short(receipt.result), receipt=receipt),
+        ]
+    return [turn[0], *traffic, *([answer] if answers else [])]
+
+
+def _short(value: Any) -> Any:
+    return f"{str(value)[:_LONGEST_KEPT]}…" if len(str(value)) > _LONGEST_KEPT else value
 
 
 class Context:
@@ -39,10 +58,11 @@ class Context:
         return max(self._first_turn, self._history.start, self._briefing.folded + 1)
 
     def prompt(
-        self, system: str, size: int, number: int | None, share: float = 1.0
+        self, system: str, size: int, number: int | None, share: float = 1.0, *, with_tools: bool = True
     ) -> tuple[list[Message], Sequence[ToolSpec]]:
         """`number` is the turn in hand, which is never dropped. `share` scales the room, after a wrong estimate."""
-        turns = self._history.turns()
+        # A reflex that has overtaken the turn in hand is no part of its prompt.
+        turns = {each: turn for each, turn in sorted(self._history.turns().items()) if not number or each <= number}
         recent = " ".join(messages[0].text for messages in list(turns.values())[-3:])
         in_hand = turns.pop(number) if number else ()
 
@@ -55,14 +75,14 @@ class Context:
 
         def room() -> int:
             head = Message("system", system + self._memory)
-            return int(share * budget.prompt_room(size, head, self.toolbox.shown))
+            return int(share * budget.prompt_room(size, head, self.toolbox.shown if with_tools else ()))
 
         def earlier() -> dict[int, list[Message]]:
             return {each: self._shown(each, turns[each]) for each in turns if each >= self.first_turn}
 
         if size != self._size or self._briefing.stale:
             compact("")
-        if self._taken_for != (number, self._compactions):
+        if with_tools and self._taken_for != (number, self._compactions):
             # Once a turn, or a tool that the model went and found could be pushed out again.
             self.toolbox.take_up(in_hand[0].text if in_hand else "", in_hand[0].tools if in_hand else ())
             self._taken_for = number, self._compactions
@@ -84,4 +104,4 @@ class Context:
     def _shown(self, number: int, turn: Sequence[Message]) -> list[Message]:
         if number < self._first_with_background:
             turn = [replace(turn[0], background=""), *turn[1:]]
-        return without_tool_traffic(turn) if number < self._first_whole else list(turn)
+        return condensed(turn) if number < self._first_whole else list(turn)

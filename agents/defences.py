@@ -7,7 +7,7 @@ class Defence(StrEnum):
     REFLEXES = "reflexes"
     PLANNING = "planning"
     CONSTRAINED = "constrained"
-    """Calls under a schema, for a model that has none of its own."""
+    """The guided way of asking, under a schema."""
     CLAIMS = "claims"
     FAILURES = "failures"
     """A reply can't gloss over a call that came to nothing."""

@@ -35,6 +35,15 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class TurnQueued:
+    """A request waits for those before it."""
+
+    turn: int
+    text: str
+    origin: Origin
+
+
+@dataclass(frozen=True)
 class TurnStarted:
     turn: int
     text: str
@@ -96,7 +105,8 @@ class HistoryChanged:
 
 
 SeatEvent = (
-    TurnStarted
+    TurnQueued
+    | TurnStarted
     | ReplyText
     | CallStarted
     | CallOutput

@@ -1,61 +1,75 @@
-"""The tool loop: the model speaks or calls, the gate decides, and the result goes back."""
+"""The tool loop: the model speaks or calls, the gate decides, and the result goes back.
 
+A small model is asked the guided way instead (`agents.guided`). Either way, code tells what was changed.
+"""
+
+import asyncio
 import itertools
+import json
 from collections.abc import Callable, Sequence
-from contextlib import aclosing
-from dataclasses import replace
-from typing import Any, Protocol
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from agents.calls import Call, Receipt
+from agents.acting import Acting, Prompter
+from agents.calls import Call, Effect, Outcome, Receipt
 from agents.defences import Defence
 from agents.errors import ContextFullError, ModelError
 from agents.gate.audit import Audit
-from agents.gate.gate import Gate
 from agents.guards import accounts
 from agents.guards.draft import Draft
 from agents.guards.honesty import Honesty
+from agents.guided import intent, parts
+from agents.guided.guide import Asking, Guide
+from agents.guided.intent import Intent
+from agents.guided.planner import Planner
+from agents.guided.prompt import rendered
+from agents.models import warming
 from agents.models.messages import Message, Model, ToolSpec
-from agents.toolbox import Toolbox
 from agents.turn import Turn
 
 MAX_STEPS = 15
 MAX_CALLS_A_STEP = 10
 MAX_NUDGES = 2
+ENGLISH = "English"
 _ACT = "No tool call shows that. Make the call now, or say plainly that you haven't done it."
+_LOOK = "That answer rests on no result. Look it up with a tool first."
 _AGAIN = "Your reply was garbled. Answer again."
 _WRAP_UP = "Make no more calls. Answer from the results so far, and say what is still not done."
+_TRANSLATE = "Translate this into {language}. Add nothing, and leave nothing out: {text}"
+_TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 
 
-class Record(Protocol):
-    def add(self, turn: int, messages: Sequence[Message]) -> None: ...
+@dataclass(frozen=True)
+class Instructions:
+    """What opens the prompt, for each way of asking."""
 
-    def forget(self, turn: int) -> None: ...
-
-
-class Prompter(Protocol):
-    toolbox: Toolbox
-    receipts: list[Receipt]
-    sources: list[str]
-
-    @property
-    def first_turn(self) -> int: ...
-
-    def prompt(
-        self, system: str, size: int, number: int | None, share: float = 1.0
-    ) -> tuple[list[Message], Sequence[ToolSpec]]: ...
+    native: str
+    guided: str
+    language: str = ENGLISH
 
 
 class Loop:
     def __init__(
-        self, model: Model, gate: Gate, history: Record, context: Prompter, audit: Audit, prompt: str
+        self,
+        model: Model,
+        acting: Acting,
+        context: Prompter,
+        audit: Audit,
+        planner: Planner,
+        instructions: Instructions,
+        off: frozenset[Defence],
     ) -> None:
         self.model = model
-        self.prompt = prompt
-        self.off: frozenset[Defence] = frozenset()
-        self._gate = gate
-        self._history = history
+        self.instructions = instructions
+        self._off = off
+        self._acting = acting
         self._context = context
         self._audit = audit
+        self._planner = planner
+        self._guide = Guide(planner, acting)
+        self._reading = asyncio.Lock()
 
     @property
     def first_shown(self) -> int:
@@ -64,54 +78,44 @@ class Loop:
 
     async def converse(self, turn: Turn, coach: Callable[[], str] | None = None) -> None:
         """With a `coach`, who may have a word before each step, there is no limit to the steps."""
-        nudges = 0
-        for _ in itertools.count() if coach else range(MAX_STEPS):
-            if coach and (word := coach()):
-                self._remark(turn, "", word)
-            draft = await self._step(turn)
-            calls = draft.calls[:MAX_CALLS_A_STEP]
-            if any(self._circles(call, turn) for call in calls):
-                break
-            undone = self._undone(turn)
-            if calls:
-                message = Message(
-                    "assistant", "" if undone else draft.text, thinking=draft.thinking, calls=(*calls,)
-                )
-                if (last := (await self.act(turn, message))[-1]).last:
-                    self._conclude(turn, "", last.account)
-                    return
-            elif nudges < MAX_NUDGES and (draft.garbled or draft.promised or (draft.false_claim and not undone)):
-                nudges += 1
-                self._remark(turn, "" if undone else draft.text, _AGAIN if draft.garbled else _ACT)
+        async with self._reading:  # The turn needs that prefix, and a later piece would push the turn out.
+            pass
+        try:
+            foreign = None if turn.errand else await self._foreign_intent(turn.text)
+            if await self.model.is_guided():
+                prompt, draft = partial(self._guided_prompt, turn), partial(self._draft, turn)
+                asking = Asking(self.model, prompt, draft, partial(self._heard, turn), coach)
+                await self._guide.converse(turn, asking, foreign)
+            elif turn.errand or Defence.CLAIMS in self._off:
+                await self._natively(turn, Intent(), coach)
             else:
-                self._answer(turn, draft)
-                return
-        self._remark(turn, "", _WRAP_UP)
-        self._answer(turn, await self._step(turn, may_call=False))
+                await self._natively(
+                    turn, foreign or await intent.by_router(self._planner.router, turn.text), coach
+                )
+        except ContextFullError:
+            # Left in, a request that fits nowhere would push all earlier turns out of the next prompt.
+            if not turn.receipts:
+                self._acting.history.forget(turn.number)
+            raise
+        except ModelError:
+            if not (turn.errand or turn.conclusion):  # What was changed is told even though the model has gone.
+                self._acting.tell(turn, accounts.changes(turn.receipts))
+            raise
 
     async def act(self, turn: Turn, message: Message) -> list[Receipt]:
-        """Pass a message's calls through the gate. However that ends, history has each call with its result."""
-        first = len(turn.receipts)
-        try:
-            for index, call in enumerate(message.calls):
-                if index and self._circles(call, turn):
-                    break
-                if (await self._gate.run(call, turn)).last:
-                    break
-        finally:
-            # A plan's steps have receipts of their own.
-            receipts = [
-                each if each.call.id else replace(each, call=replace(each.call, id=f"call_{turn.number}_{index}"))
-                for index, each in enumerate(turn.receipts[first:], first)
-            ]
-            made = replace(message, calls=tuple(receipt.call for receipt in receipts))
-            self._history.add(
-                turn.number, [made, *(Message("tool", accounts.told(r), receipt=r) for r in receipts)]
-            )
-        return receipts
+        return await self._acting.call(turn, message, may_circle=Defence.CIRCLING in self._off)
 
-    async def warm(self) -> None:
-        await self.model.warm(*await self.between_turns())
+    async def warm(self, progress: Callable[[float], None] | None = None) -> None:
+        """With `progress`, the prompt is read in pieces, and it hears what share has been."""
+        await self._planner.router.chances("")
+        messages, tools = await self.between_turns()
+        if progress is None:
+            await self.model.warm(messages, tools)
+            return
+        async with self._reading:
+            for share, some_messages, some_tools in warming.pieces(messages, tools):
+                progress(share)
+                await self.model.warm(some_messages, some_tools)
 
     async def aside(self, question: str, schema: dict[str, Any]) -> str:
         """One question outside the conversation. It opens as a turn's prompt does, so that much stays cached."""
@@ -119,67 +123,137 @@ class Loop:
         return await self.model.answer(question, schema=schema, head=head, tools=tools)
 
     async def between_turns(self) -> tuple[list[Message], Sequence[ToolSpec]]:
-        return self._context.prompt(self.prompt, await self.model.context_size(), None)
+        size = await self.model.context_size()
+        if await self.model.is_guided():
+            return rendered(self._context.prompt(self.instructions.guided, size, None, with_tools=False)[0], ""), ()
+        return self._context.prompt(self.instructions.native, size, None)
+
+    async def _foreign_intent(self, request: str) -> Intent | None:
+        """None for a request in English, which code can read by itself."""
+        english = self.instructions.language == ENGLISH and await self._planner.router.is_english(request)
+        if english or Defence.CLAIMS in self._off:
+            return None
+        return await intent.by_model(self.aside, request, self._planner.areas)
+
+    async def _guided_prompt(self, turn: Turn, share: float) -> Sequence[Message]:
+        size = await self.model.context_size()
+        return self._context.prompt(self.instructions.guided, size, turn.number, share, with_tools=False)[0]
+
+    async def _natively(self, turn: Turn, wish: Intent, coach: Callable[[], str] | None) -> None:
+        nudges = 0
+        for _ in itertools.count() if coach else range(MAX_STEPS):
+            if coach and (word := coach()):
+                self._acting.remark(turn, "", word)
+            draft = await self._step(turn, wish)
+            calls = draft.calls[:MAX_CALLS_A_STEP]
+            if any(self._circles(call, turn) for call in calls):
+                break
+            said = "" if draft.held else draft.text
+            if calls:
+                message = Message("assistant", said, thinking=draft.thinking, calls=(*calls,))
+                if (last := (await self.act(turn, message))[-1]).last:
+                    await self._tell(turn, last.account)
+                    return
+            elif nudges < MAX_NUDGES and (nudge := self._nudge(turn, wish, draft)):
+                nudges += 1
+                self._acting.remark(turn, said, nudge)
+            else:
+                await self._answer(turn, wish, draft)
+                return
+        self._acting.remark(turn, "", _WRAP_UP)
+        await self._answer(turn, wish, await self._step(turn, wish, may_call=False))
 
     def _circles(self, call: Call, turn: Turn) -> bool:
-        return Defence.CIRCLING not in self.off and accounts.is_circling(call, turn.receipts)
+        return Defence.CIRCLING not in self._off and accounts.is_circling(call, turn.receipts)
 
     def _undone(self, turn: Turn) -> Receipt | None:
-        return None if Defence.FAILURES in self.off else accounts.left_undone(turn.receipts)
+        return None if Defence.FAILURES in self._off else accounts.left_undone(turn.receipts)
 
-    def _answer(self, turn: Turn, draft: Draft) -> None:
-        empty_words = turn.bluffed = draft.false_claim or draft.promised
-        if undone := self._undone(turn):
-            self._conclude(turn, "", accounts.admitting("" if empty_words else draft.text, undone))
-        elif empty_words:
-            self._conclude(turn, draft.text, accounts.what_was_done(turn.receipts))
-        elif draft.text.strip() and not draft.garbled:
-            self._conclude(turn, draft.text, "")
-        elif turn.receipts:
-            self._conclude(turn, draft.text, accounts.plain_account(turn.receipts[-1]))
-        else:
+    def _changes(self, turn: Turn) -> str:
+        return "" if Defence.CLAIMS in self._off else accounts.changes(turn.receipts)
+
+    def _is_unfounded(self, turn: Turn, wish: Intent) -> bool:
+        """Words would stand in for a call: for the change that was asked, or for a look at the user's data."""
+        if wish.acts:
+            return all(each.effect is Effect.READS for each in turn.receipts)
+        return wish.looks and not (turn.receipts or turn.read)
+
+    def _nudge(self, turn: Turn, wish: Intent, draft: Draft) -> str:
+        if draft.garbled:
+            return _AGAIN
+        if draft.promised:
+            return _ACT
+        if self._undone(turn):
+            return ""
+        if self._is_unfounded(turn, wish) and not accounts.question_in(draft.text):
+            return _ACT if wish.acts else _LOOK
+        return _ACT if draft.false_claim and not accounts.asks_what_was_done(turn.text) else ""
+
+    async def _answer(self, turn: Turn, wish: Intent, draft: Draft) -> None:
+        """Code tells what was changed and what failed. The model's words follow where they answer something."""
+        changes, undone = self._changes(turn), self._undone(turn)
+        turn.bluffed = draft.false_claim or draft.promised
+        words = "" if draft.garbled else draft.text
+        if not draft.held and words.strip():
+            self._acting.said(turn, words)
+        await self._tell(turn, changes)
+        if undone and not (_may_be_explained(undone) and accounts.admits(words) and not turn.bluffed):
+            await self._tell(turn, accounts.plain_account(undone))
+        elif not undone and self._is_unfounded(turn, wish):
+            if question := accounts.question_in(words):
+                self._acting.tell(turn, question, by_code=False)
+            else:
+                await self._tell(turn, accounts.NOT_DONE if wish.acts else accounts.NOT_LOOKED_UP)
+            return
+        elif draft.held and not (changes and wish.acts and not parts.wants_words(turn.text)):
+            self._acting.tell(turn, words, by_code=False)
+        if turn.bluffed and not undone:
+            await self._tell(turn, accounts.instead_of_a_claim(turn.text, turn.receipts, turn.read))
+        if draft.cut_short:
+            await self._tell(turn, accounts.CUT_SHORT)
+        if not turn.conclusion and turn.receipts:
+            await self._tell(turn, accounts.plain_account(turn.receipts[-1]))
+        elif not turn.conclusion:
             fault = "The model's reply was garbled." if draft.garbled else "The model gave an empty answer."
             raise ModelError(f"{fault} Ask again, or choose another model.")
 
-    def _conclude(self, turn: Turn, said: str, more: str) -> None:
-        turn.conclusion = f"{said.strip()} {more}".strip()
-        more = f" {more}" if more and said.strip() and not said[-1].isspace() else more
-        turn.say(more)
-        self._history.add(turn.number, [Message("assistant", said + more, source="".join(turn.sources[-1:]))])
+    async def _tell(self, turn: Turn, text: str) -> None:
+        """Code writes English, so for another language the model translates what it wrote."""
+        if text and self.instructions.language != ENGLISH:
+            question = _TRANSLATE.format(
+                language=self.instructions.language, text=json.dumps(text, ensure_ascii=False)
+            )
+            with suppress(ModelError, ValueError, KeyError, TypeError):
+                text = str(json.loads(await self.aside(question, _TEXT))["text"]) or text
+        self._acting.tell(turn, text)
 
-    def _remark(self, turn: Turn, said: str, note: str) -> None:
-        """A word to the model alone."""
-        turn.new_paragraph()
-        spoken = [Message("assistant", said)] if said.strip() else []
-        self._history.add(turn.number, [*spoken, Message("user", "", note=note)])
-
-    async def _step(self, turn: Turn, *, may_call: bool = True) -> Draft:
+    async def _step(self, turn: Turn, wish: Intent, *, may_call: bool = True) -> Draft:
         # The estimate of a prompt's size can be too low; the server then says so, before any output.
         for share in (1.0, 0.5, 0.25):
             try:
-                prompt, tools = self._context.prompt(
-                    self.prompt, await self.model.context_size(), turn.number, share
-                )
-                return await self._listen(turn, prompt, tools, may_call)
+                size = await self.model.context_size()
+                prompt, tools = self._context.prompt(self.instructions.native, size, turn.number, share)
+                turn.read = self._context.receipts
+                held = bool(self._undone(turn) or self._changes(turn) or self._is_unfounded(turn, wish))
+                return await self._listen(turn, prompt, tools, self._draft(turn, held), may_call)
             except ContextFullError:
                 continue
-        # Left in, a request that fits nowhere would push all earlier turns out of the next prompt.
-        if not turn.receipts:
-            self._history.forget(turn.number)
         raise ContextFullError
 
-    async def _listen(
-        self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec], may_call: bool
-    ) -> Draft:
+    def _draft(self, turn: Turn, held: bool) -> Draft:
+        """A `held` one is read whole before any of it is given out."""
         turn.read, turn.background = self._context.receipts, self._context.sources
-        # After a call that came to nothing, the reply is read whole before any of it is given out.
-        held = self._undone(turn) is not None
-        honesty = Honesty(turn.text, turn.receipts, turn.read, on=Defence.CLAIMS not in self.off)
-        draft = Draft(
-            honesty,
-            None if Defence.STRAY in self.off else self._context.toolbox.names,
-            (lambda _: None) if held else turn.say,
-        )
+        honesty = Honesty(turn.text, turn.receipts, turn.read, on=Defence.CLAIMS not in self._off)
+        names = None if Defence.STRAY in self._off else self._context.toolbox.names
+        return Draft(honesty, names, None if held else turn.say)
+
+    async def _heard(self, turn: Turn, raw: str) -> None:
+        if raw.strip():
+            await self._audit.said(turn.number, "model", raw)
+
+    async def _listen(
+        self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec], draft: Draft, may_call: bool
+    ) -> Draft:
         try:
             async with aclosing(self.model.chat(prompt, tools, may_call=may_call)) as stream:
                 async for piece in stream:
@@ -187,13 +261,15 @@ class Loop:
                     if draft.garbled:
                         break
         except BaseException:
-            if draft.text.strip() and not held:
-                self._history.add(
-                    turn.number, [Message("assistant", draft.text, source="".join(turn.sources[-1:]))]
-                )
+            if draft.text.strip() and not draft.held:
+                self._acting.said(turn, draft.text)
             raise
         finally:
-            if draft.raw.strip():
-                await self._audit.said(turn.number, "model", draft.raw)
+            await self._heard(turn, draft.raw)
         draft.finish()
         return draft
+
+
+def _may_be_explained(undone: Receipt) -> bool:
+    """A look that failed changed nothing, so the model may put it in its own words."""
+    return undone.effect is Effect.READS and undone.outcome is not Outcome.DENIED

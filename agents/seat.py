@@ -3,13 +3,13 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
 
 from agents.calls import Call, Outcome
 from agents.errors import AgentError, ModelError, StoreError
-from agents.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnQueued, TurnStarted
 from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
 from agents.guards.accounts import plain_account
@@ -27,6 +27,7 @@ MAX_REQUEST = 100_000
 MAX_WAITING = 50
 ANSWER_WITHIN = 60
 """Seconds for which a question such as "For how long?" stays open."""
+_LAPSED = "That question has lapsed. Ask again."
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +62,9 @@ class Seat:
         self._now = now
         self._emit = emit
         self._chair = asyncio.Lock()
+        self._beside = asyncio.Lock()
+        """For the reflexes that overtake the model."""
+        self._conversing = False
         self._open: list[Turn] = []
         self._question: tuple[Match, datetime] | None = None
 
@@ -90,6 +94,12 @@ class Seat:
         waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
         return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
 
+    def overtakes(self, text: str) -> bool:
+        """Whether a reflex would answer `text` at once, while the model works on an earlier request."""
+        if not self._conversing or len(text) > MAX_REQUEST or not (match := self.understand(text)):
+            return False
+        return match.tool != STOP and match.tool in self._gate.tools and self._gate.tools[match.tool].overtakes
+
     def submit(
         self, text: str, origin: Origin, meaning: Match | None = None, *, errand: Errand | None = None
     ) -> Turn:
@@ -105,7 +115,12 @@ class Seat:
         if self.is_stop(turn.text) and not errand:
             self.stop()
             self._emit(StopAsked())
-        turn.task = asyncio.create_task(self._take(turn, meaning, crowded=len(self._open) >= MAX_WAITING))
+        if not (errand or meaning) and self.overtakes(turn.text):
+            turn.task = asyncio.create_task(self._take_beside(turn))
+        else:
+            if self._open and not errand and not self.is_stop(turn.text):
+                self._emit(TurnQueued(turn.number, turn.text, origin))
+            turn.task = asyncio.create_task(self._take(turn, meaning, crowded=len(self._open) >= MAX_WAITING))
         turn.task.add_done_callback(lambda _: self._end(turn, held))
         self._open.append(turn)
         return turn
@@ -128,24 +143,36 @@ class Seat:
         elif not turn.text or len(turn.text) > MAX_REQUEST:
             turn.error = f"A request needs between 1 and {MAX_REQUEST:,} characters."
         else:
-            async with self._chair:
+            async with self._chair, self._reporting_errors(turn):
+                await self._memory.clear_if_idle()
                 try:
-                    await self._memory.clear_if_idle()
-                    try:
-                        await self._answer(turn, meaning)
-                        await self._audit.said(turn.number, "warden", turn.reply)
-                        await self._history.saved()
-                    finally:
-                        if self._is_silent(turn):
-                            self._history.forget(turn.number)
-                        await finished(self._memory.turn_ended(turn.number))
-                except AgentError as error:
-                    turn.error = str(error)
-                    with contextlib.suppress(StoreError):  # Or the next turn would be blamed for this one's writes.
-                        await self._history.saved()
-                except Exception:
-                    log.exception("A turn failed")
-                    turn.error = "Something went wrong inside Warden. The log has the details."
+                    await self._answer_and_keep(turn, meaning)
+                finally:
+                    if self._is_silent(turn):
+                        self._history.forget(turn.number)
+                    await finished(self._memory.turn_ended(turn.number))
+
+    async def _take_beside(self, turn: Turn) -> None:
+        """Memory files turns in their order, so it takes this one up after the next ordinary turn."""
+        async with self._beside, self._reporting_errors(turn):
+            await self._answer_and_keep(turn, self.understand(turn.text) or Match(STOP, reply=_LAPSED))
+
+    @contextlib.asynccontextmanager
+    async def _reporting_errors(self, turn: Turn) -> AsyncIterator[None]:
+        try:
+            yield
+        except AgentError as error:
+            turn.error = str(error)
+            with contextlib.suppress(StoreError):  # Or the next turn would be blamed for this one's writes.
+                await self._history.saved()
+        except Exception:
+            log.exception("A turn failed")
+            turn.error = "Something went wrong inside Warden. The log has the details."
+
+    async def _answer_and_keep(self, turn: Turn, meaning: Match | None) -> None:
+        await self._answer(turn, meaning)
+        await self._audit.said(turn.number, "warden", turn.reply)
+        await self._history.saved()
 
     async def _answer(self, turn: Turn, meaning: Match | None) -> None:
         turn.emit(TurnStarted(turn.number, turn.text, turn.origin))
@@ -195,7 +222,7 @@ class Seat:
             if match.then and receipt.outcome is Outcome.OK:
                 reply, self._question = match.then.question, (match.then, now)
         turn.say(reply)
-        self._history.add(turn.number, [Message("assistant", reply)])
+        self._history.add(turn.number, [Message("assistant", reply, by_code=True)])
 
     async def _resume(self, turn: Turn, call: Call, after: int) -> None:
         """The model goes on only if it still sees its earlier steps, or it would take them again."""
@@ -210,7 +237,7 @@ class Seat:
             await self._converse(turn)
         else:
             turn.say(plain_account(receipt))
-            self._history.add(turn.number, [Message("assistant", turn.reply)])
+            self._history.add(turn.number, [Message("assistant", turn.reply, by_code=True)])
 
     async def _go_on_from(self, turn: Turn, call: Call) -> None:
         """The user hears of the job even if the model has gone."""
@@ -220,11 +247,15 @@ class Seat:
         except ModelError:
             turn.new_paragraph()
             turn.say(plain_account(receipt))
-            self._history.add(turn.number, [Message("assistant", plain_account(receipt))])
+            self._history.add(turn.number, [Message("assistant", plain_account(receipt), by_code=True)])
 
     async def _converse(self, turn: Turn) -> None:
-        with self.floor.held_by("seat"):
-            await self.loop.converse(turn)
+        self._conversing = True
+        try:
+            with self.floor.held_by("seat"):
+                await self.loop.converse(turn)
+        finally:
+            self._conversing = False
 
     def _is_silent(self, turn: Turn) -> bool:
         so_far = Answer(turn.reply.strip(), turn.route, tuple(turn.receipts))

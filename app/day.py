@@ -17,6 +17,7 @@ from agents.bus import Bus
 from agents.calendar import transfer
 from agents.calendar.agenda import Agenda
 from agents.contacts.book import Book
+from agents.contacts.people import People
 from agents.digest import Digests
 from agents.disk.changes import Changes
 from agents.gate.places import Places
@@ -64,12 +65,13 @@ class Day:
         self.agenda, self.book, self.vault = Agenda(self.mirror), Book(self.mirror), Vault(home.workspace)
         self.digests = Digests(self.agenda, self.mailbox, entries, Firings(store))
         self._todo = TodoTool(store, now, home.workspace)
+        people = People(store)
         files = CalendarFiles(self.mirror, places, changes)
-        self._calendar = CalendarTool(self.mirror, self.agenda, files, lambda: zone_name(now()))
+        self._calendar = CalendarTool(self.mirror, self.agenda, people, files, lambda: zone_name(now()))
         self.tools: Callable[[], tuple[Tool[Any], ...]] = lambda: (
             self._todo,
             self._calendar,
-            EmailTool(self.mailbox, self.book, places, changes, home.downloads),
+            EmailTool(self.mailbox, self.book, people, places, changes, home.downloads),
             ContactTool(self.mirror, self.book, places),
             NoteTool(self.vault, places, changes),
             ProjectTool(store, now),

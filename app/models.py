@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 
 from agents.models.address import server_url
+from agents.models.calling import Speeds
 from agents.models.served import Keys, ModelChoice, ServedModel
 from agents.models.servers import served
 from app.errors import UsageError
@@ -25,7 +26,7 @@ def choices(settings: Settings, *, resident: bool) -> dict[str, ModelChoice]:
     models = settings.models
     minutes = models.keep_alive if resident or models.keep_alive >= 0 else _COMMAND_KEEP_ALIVE
     seat = ModelChoice(
-        ollama_url(settings), models.seat, models.context, models.thinking, minutes, models.local_only
+        ollama_url(settings), models.seat, models.context, models.thinking, minutes, models.local_only, models.calls
     )
 
     def own(role: RoleSettings) -> ModelChoice:
@@ -48,11 +49,11 @@ def choices(settings: Settings, *, resident: bool) -> dict[str, ModelChoice]:
 
 class Models:
     def __init__(
-        self, settings: Settings, keys: Keys, strict: frozenset[str], *, resident: bool, constrained: bool = True
+        self, settings: Settings, keys: Keys, speeds: Speeds, *, resident: bool, constrained: bool = True
     ) -> None:
-        """`strict` names the roles whose every reply is held to a schema."""
+        """Unless `constrained`, every model that has tool calls of its own makes them."""
         self._keys = keys
-        self._strict = strict
+        self._speeds = speeds
         self._constrained = constrained
         self._resident = resident
         self._models: dict[str, ServedModel] = {}
@@ -77,11 +78,11 @@ class Models:
         """Returns the models that were replaced, to be closed."""
         old, self._models = self._models, {}
         for role, given in choices(settings, resident=self._resident).items():
-            choice = replace(
-                given, strict=role in self._strict and self._constrained, constrained=self._constrained
-            )
+            choice = given if self._constrained else replace(given, calls="native", constrained=False)
             self._models[role] = (
-                old.pop(role) if role in old and old[role].choice == choice else served(choice, self._keys)
+                old.pop(role)
+                if role in old and old[role].choice == choice
+                else served(choice, self._keys, self._speeds)
             )
         return old
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 import yaml
 
 import resources
-from agents.applications import Applications, user_folder
+from agents.applications import Applications
 from agents.reflex.reflexes import Reflexes
 from agents.reflex.wording import bare
 from agents.schedule.zones import Zones
+from agents.user_folders import user_folder
 from app.errors import WardenError
 from app.install.understanding import Understanding
 from app.own_phrases import OwnPhrases

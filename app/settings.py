@@ -111,6 +111,11 @@ class ModelSettings(_Section):
             "One that ends in /v1 is OpenAI-compatible."
         ),
     )
+    calls: Literal["auto", "guided", "native"] = Field(
+        default="auto",
+        title="Tool calls",
+        description="guided suits a small model, and native a large one. auto goes by its size and speed.",
+    )
     vision: str = Field(
         default="",
         title="Vision model",

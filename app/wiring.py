@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from dateutil import tz
 import resources
 from agents import flatpak
 from agents.accounts.account import Transport
+from agents.acting import Acting
 from agents.applications import Applications
 from agents.bus import Bus
 from agents.calls import Outcome
+from agents.choices import Choices
 from agents.context import Context
 from agents.crew.checkout import Checkout
 from agents.crew.crew import Crew
@@ -37,8 +40,12 @@ from agents.gate.gate import Gate
 from agents.gate.journal import Journal
 from agents.gate.places import Places
 from agents.gate.spool import Spool
+from agents.guided import intent
+from agents.guided.forms import Catalogue
+from agents.guided.planner import Planner
+from agents.guided.router import Router
 from agents.history import History
-from agents.loop import Loop
+from agents.loop import Instructions, Loop
 from agents.memory.asking import Prompts
 from agents.memory.facts import FACTS, JOURNAL, SUMMARIES
 from agents.memory.memory import Memory
@@ -102,9 +109,14 @@ def model_for(settings: Settings, *, resident: bool = False) -> ServedModel:
     return served(choices(settings, resident=resident)[SEAT], ServerKeys(Home.from_environment().bus_name))
 
 
-def prompt_for(settings: Settings) -> str:
-    prompt = resources.text("prompts/seat.md").strip()
+def prompt_for(settings: Settings, name: str = "seat") -> str:
+    prompt = resources.text(f"prompts/{name}.md").strip()
     return prompt.format(name=settings.app.name, language=LANGUAGES[settings.voice.language])
+
+
+@cache
+def catalogue() -> Catalogue:
+    return Catalogue(resources.ROOT / "actions")
 
 
 def places_for(home: Home) -> Places:
@@ -145,16 +157,16 @@ class Core:
             ServerKeys(home.bus_name),
             replace(places_for(home), jobs_run=lambda: bool(self.crew.runs), closed=rig.closed),
         )
-        strict = frozenset(key for key, role in roles.items() if role.strict)
         self.models = Models(
             settings,
             rig.keys or self.keys,
-            strict,
+            Choices(store, "reading speed"),
             resident=resident,
             constrained=Defence.CONSTRAINED not in rig.off,
         )
         self.understanding = Understanding(home.cache)
         self._ranker = Ranker(self.understanding.embedder)
+        self._router = Router(catalogue(), self.understanding.embedder, home.cache / "embeddings")
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
         self.timers, self.entries, self.history = Timers(store, self.now), Entries(store, self.now), History(store)
         self.audit, self.journal, self.changes = (
@@ -181,7 +193,8 @@ class Core:
         self.checkout = Checkout(resources.ROOT.parent, home.workspace / "warden-draft", home.data / "source")
         self.source = SourceTool(self.checkout, self.crew)
         shell, file, more, *rest = self._tools(self.toolbox, spool, self.runner)
-        jobs = JobTool(self.crew, lambda: self.settings.sentry.watch)
+        is_small = partial(intent.is_small, self._router, hand_off=catalogue().forms["hand_to_specialist"])
+        jobs = JobTool(self.crew, lambda: self.settings.sentry.watch, is_small)
         doers: tuple[Tool[Any], ...] = (
             shell,
             file,
@@ -205,8 +218,9 @@ class Core:
             emit(event)
 
         context = Context(self.history, self.toolbox, self.memory.briefing)
-        loop = Loop(self.model, self.gate, self.history, context, self.audit, "")
-        loop.off = rig.off
+        planner = Planner(self._router, self._ranker, lambda: self.gate.tools, self.now)
+        acting = Acting(self.gate, self.history)
+        loop = Loop(self.model, acting, context, self.audit, planner, self._instructions(), rig.off)
         reflexes = templates_for(settings.voice.language, home, self._zones, self._applications)
         self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, self.now, follow)
         self.seat.enrich, self.gate.added = self.extensions.enrich, lambda: self.extensions.hub.tools
@@ -320,7 +334,8 @@ class Core:
             if first and not seat.remote and (own.url, own.name) == (seat.choice.url, seat.choice.name):
                 try:
                     async with making_room:
-                        await floor.when_free(own.url, beside)
+                        if not await seat.is_guided():  # A guided job shares the seat's prefix.
+                            await floor.when_free(own.url, beside)
                 except* ModelError:
                     pass  # The job's own first call says so.
 
@@ -337,6 +352,8 @@ class Core:
             self.now,
             lambda: self.extensions.hub.tools,
             self._ranker,
+            self._router,
+            lambda: prompt_for(self.settings, "guided"),
             make_room,
             self._rig.off,
         )
@@ -352,7 +369,13 @@ class Core:
 
     def _adopt(self, persona: str) -> None:
         self._persona_text = persona
-        self.seat.loop.prompt = f"{prompt_for(self.settings)}\n\n{persona}".strip()
+        self.seat.loop.instructions = self._instructions()
+
+    def _instructions(self) -> Instructions:
+        native, guided = (
+            f"{prompt_for(self.settings, each)}\n\n{self._persona_text}" for each in ("seat", "guided")
+        )
+        return Instructions(native.strip(), guided.strip(), LANGUAGES[self.settings.voice.language])
 
     def _take_up(self, settings: Settings) -> None:
         self.settings = settings

@@ -123,6 +123,14 @@ class Agenda:
                 at = max(at, ends)
         return gaps
 
+    async def clashes(self, start: datetime, end: datetime) -> list[Occurrence]:
+        return [each for each in await self.during(Period(start, end, "")) if each.busy]
+
+    async def with_alerts(self) -> dict[int, str]:
+        """The text of each event that has one, by its number."""
+        sql = f"SELECT items.id, data {_OF_ITEMS} WHERE kind = 'event' AND instr(data, 'BEGIN:VALARM')"
+        return {row["id"]: row["data"] for row in await self._store.rows(sql)}
+
     async def item(self, occurrence: Occurrence) -> shelf.Item:
         for found in await self._store.run(lambda db: shelf.items(db, "id = ?", occurrence.item)):
             return found

@@ -49,18 +49,38 @@ def _finished(calendar: icalendar.Calendar, today: str) -> Prepared:
     return new
 
 
-def create(title: str, start: str, end: str, place: str, rule: str, zone: str, today: str) -> Prepared:
+def create(details: dict[str, Any], start: str, end: str, rule: str, zone: str, today: str) -> Prepared:
     """Without a `zone`, a series is kept on the clock wherever the user is, and a single event in UTC."""
     event, where = icalendar.Event(), ZoneInfo(zone) if zone and rule else UTC
     for name, text in (("DTSTART", start), ("DTEND", end)):
         floats = rule and not zone and "T" in text
         event.add(name, datetime.fromisoformat(text).replace(tzinfo=None) if floats else _moment(text, where))
-    event.add("SUMMARY", title)
-    if place:
-        event.add("LOCATION", place)
+    _describe(event, details)
     if rule:
         event.add("RRULE", icalendar.vRecur.from_ical(rule))
     return _finished(around(event), today)
+
+
+def _describe(event: Any, details: dict[str, Any]) -> None:
+    """`details` are those of `agents.calendar.changing.Details`, as plain values."""
+    for name, key in (("SUMMARY", "title"), ("LOCATION", "place")):
+        if details[key]:
+            _set(event, name, details[key])
+    guests = {str(each).casefold().removeprefix("mailto:"): each for each in _listed(event.pop("ATTENDEE", []))}
+    for address in details["leaving"]:
+        guests.pop(address.casefold(), None)
+    for name, address in details["joining"]:
+        guest = icalendar.vCalAddress(f"mailto:{address}", params={"CN": name} if name else {})
+        guests.setdefault(address.casefold(), guest)
+    for guest in guests.values():
+        event.add("ATTENDEE", guest)
+    if details["alert"] is not None:
+        lead = timedelta(seconds=-details["alert"])
+        if not any(getattr(each.get("TRIGGER"), "dt", None) == lead for each in event.walk("VALARM")):
+            alarm = icalendar.Alarm()
+            for name, value in (("ACTION", "DISPLAY"), ("DESCRIPTION", "Reminder"), ("TRIGGER", lead)):
+                alarm.add(name, value)
+            event.add_component(alarm)
 
 
 def _occurrence(calendar: icalendar.Calendar, which: str, start: str) -> Any:
@@ -134,14 +154,27 @@ def move(data: str, which: str, was: str, start: str, end: str, series: bool, to
     elif series and _master(calendar) is not None:
         _move_series(calendar, _occurrence(calendar, which, was), start, end)
     else:
-        occurrence = _occurrence(calendar, which, was)
-        _without(calendar, occurrence)
-        for name in _OF_A_SERIES:
-            occurrence.pop(name, None)
-        occurrence["RECURRENCE-ID"].params.pop("RANGE", None)
-        _place(occurrence, start, end)
-        calendar.add_component(occurrence)
+        _place(_set_apart(calendar, which, was), start, end)
     return _finished(calendar, today)
+
+
+def update(data: str, which: str, was: str, details: dict[str, Any], series: bool, today: str) -> Prepared:
+    calendar = ics.parsed(data)
+    for event in calendar.events if series or not which else [_set_apart(calendar, which, was)]:
+        _describe(event, details)
+    _touch_all(calendar)
+    return _finished(calendar, today)
+
+
+def _set_apart(calendar: icalendar.Calendar, which: str, was: str) -> Any:
+    """Makes an occurrence an exception to its series, to be changed by itself."""
+    occurrence = _occurrence(calendar, which, was)
+    _without(calendar, occurrence)
+    for name in _OF_A_SERIES:
+        occurrence.pop(name, None)
+    occurrence["RECURRENCE-ID"].params.pop("RANGE", None)
+    calendar.add_component(occurrence)
+    return occurrence
 
 
 def _move_series(calendar: Any, occurrence: Any, start: str, end: str) -> None:

@@ -1,13 +1,13 @@
 """When an event starts and ends, from people's words or from ISO 8601."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from agents.calendar.agenda import Occurrence
 from agents.errors import RefusedError
 from agents.reflex.wording import plain
-from agents.schedule.durations import parse_duration
+from agents.schedule.durations import parse_duration, parse_shift
 from agents.schedule.moments import When, later, parse_iso, parse_when
 from agents.schedule.periods import midnight, parse_period
 from agents.schedule.repeats import Repeat, on_clock, take_repeat
@@ -35,7 +35,18 @@ class Slot:
 def _when(words: str, now: datetime) -> When | None:
     if at := parse_iso(words, now):
         return When(at, day=at.date())
-    return parse_when(" ".join(plain(words).replace("all day", " ").split()), now)
+    text = " ".join(plain(words).replace("all day", " ").split())
+    when = parse_when(text, now)
+    # Even when it is asked for at midnight, a meeting "at 2:30 today" is in the afternoon.
+    if (
+        when
+        and when.at
+        and when.day
+        and 0 < when.at.hour < 7
+        and not re.search(r"a ?m\b|morning|night|\b0\d:", text)
+    ):
+        return replace(when, at=when.at.replace(hour=when.at.hour + 12))
+    return when
 
 
 def _end(start: datetime, length: str, usual: float, *, all_day: bool) -> datetime:
@@ -79,10 +90,9 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
 def moved(event: Occurrence, words: str, length: str, now: datetime) -> Slot:
     """What isn't said stays: the day, the time of day, the length."""
     start, all_day = event.start, event.all_day
-    if by := re.fullmatch(r"(?:by )?(.+) (later|earlier)", plain(words)):
-        if not (seconds := parse_duration(by[1])) or seconds > _LONGEST.total_seconds():
+    if seconds := parse_shift(plain(words)):
+        if abs(seconds) > _LONGEST.total_seconds():
             raise RefusedError(_HOW)
-        seconds *= 1 if by[2] == "later" else -1
         start = on_clock(start + timedelta(seconds=seconds), now.tzinfo)
     elif words:
         if (when := _when(words, now)) is None or when.repeat:
@@ -95,4 +105,6 @@ def moved(event: Occurrence, words: str, length: str, now: datetime) -> Slot:
             on_its_day = _when(f"{start.date()} {words}", start - timedelta(2))
             start, all_day = (on_its_day and on_its_day.at) or when.at, False
     usual = event.end.timestamp() - event.start.timestamp() if all_day == event.all_day else 3600
+    if (by := re.fullmatch(r"(.+) (longer|shorter)", plain(length))) and (seconds := parse_duration(by[1])):
+        usual, length = usual + (seconds if by[2] == "longer" else -seconds), ""
     return Slot(start, _end(start, length, usual, all_day=all_day), all_day)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from agents.calendar.agenda import Occurrence, days_of
-from agents.schedule.wording import day_text, time_text
+from agents.schedule.wording import day_text, listed, time_text
 
 MOST_TOLD = 12
 
@@ -26,3 +26,8 @@ def event_text(each: Occurrence, today: date, day: date | None = None) -> str:
 def events_text(events: Sequence[Occurrence], today: date, day: date | None = None) -> str:
     more = f"; and {len(events) - MOST_TOLD} more" if len(events) > MOST_TOLD else ""
     return "; ".join(event_text(each, today, day) for each in events[:MOST_TOLD]) + more
+
+
+def overlap_text(clashes: Sequence[Occurrence]) -> str:
+    """A sentence to add, if there are any."""
+    return f" It overlaps {listed([each.name[:80] for each in clashes[:3]])}." if clashes else ""

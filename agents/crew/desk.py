@@ -29,13 +29,13 @@ class Desk:
         self._steps.clear()
 
     def prompt(
-        self, system: str, size: int, number: int | None, share: float = 1.0
+        self, system: str, size: int, number: int | None, share: float = 1.0, *, with_tools: bool = True
     ) -> tuple[list[Message], Sequence[ToolSpec]]:
         if not self.toolbox.shown:
             self.toolbox.refill(size, self._brief.text)
             self.toolbox.take_up(self._brief.text)
         head = Message("system", system)
-        room = int(share * budget.prompt_room(size, head, self.toolbox.shown))
+        room = int(share * budget.prompt_room(size, head, self.toolbox.shown if with_tools else ()))
         if budget.cost(self._messages()) > room:
             # Any cut costs the server its cache, so one cut frees half the room.
             while len(self._steps) > 1 and budget.cost(self._messages()) > room // 2:

@@ -19,7 +19,6 @@ class Role:
     members: Mapping[str, str] = field(default_factory=dict)
     """Each with a prompt. They work side by side, and `prompt` then makes one verdict of what they say."""
     read_only: bool = False
-    strict: bool = False
     patient: bool = False
     ranked: bool = False
     """It has more tools than a prompt holds, as the seat does."""
@@ -40,7 +39,10 @@ class _Narrowed(Tool[Any]):
     def __init__(self, tool: Tool[Any], action: str) -> None:
         self._tool, self._action = tool, action
         vars(self).update(
-            {name: getattr(tool, name) for name in ("name", "arguments", "time_limit", "interruptible")}
+            {
+                name: getattr(tool, name)
+                for name in ("name", "arguments", "time_limit", "interruptible", "reads", "runs")
+            }
         )
 
     async def plan(self, args: Any, caller: Caller) -> Action:

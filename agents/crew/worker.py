@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from agents.acting import Acting
 from agents.calls import Outcome, Receipt, Tier
 from agents.crew import checks
 from agents.crew.desk import Desk
@@ -21,7 +22,9 @@ from agents.gate.consent import Consent
 from agents.gate.gate import Gate
 from agents.gate.journal import Journal
 from agents.gate.spool import Spool
-from agents.loop import Loop
+from agents.guided.planner import Planner
+from agents.guided.router import Router
+from agents.loop import Instructions, Loop
 from agents.models.messages import Message, Model
 from agents.ranking import Ranker
 from agents.schedule.wording import WEEKDAYS
@@ -83,6 +86,9 @@ class Workshop:
     added: Callable[[], Mapping[str, Tool[Any]]]
     """The tools of extensions."""
     ranker: Ranker
+    router: Router
+    guided_prompt: Callable[[], str]
+    """The seat's. A guided job starts with it too, so that neither costs the other its cached prefix."""
     make_room: Callable[[str, Message], Awaitable[None]]
     """In the server's cache, for a role's prompts, which all start as that message does."""
     off: frozenset[Defence]
@@ -141,15 +147,21 @@ class Workshop:
         toolbox, spool = Toolbox(self.ranker, fixed=not role.ranked), Spool()
         with self.kit(toolbox, spool) as every:
             tools, desk = role.chosen(every), Desk(toolbox, brief)
-            # Under a schema the seat's tools wait for a cue. A specialist's are its whole trade.
-            toolbox.stock([replace(spec := tool.spec(), cues=spec.cues * role.ranked) for tool in tools])
+            toolbox.stock([tool.spec() for tool in tools])
             gate = Gate(tools, self.consent, self.audit, self.journal, spool, read_only=role.read_only)
             if role.ranked:
                 gate.added = self.added
                 toolbox.extend([tool.spec() for tool in self.added().values()])
-            loop = Loop(self.model(role.key), gate, desk, desk, self.audit, f"{self.prompts[0]}{prompt}")
-            loop.off = self.off
-            yield loop
+            own = f"{self.prompts[0]}{prompt}"
+            yield Loop(
+                self.model(role.key),
+                Acting(gate, desk),
+                desk,
+                self.audit,
+                Planner(self.router, self.ranker, lambda: gate.tools, self.now),
+                Instructions(own, f"{self.guided_prompt()}\n\n{own}"),
+                self.off,
+            )
 
     def _follow(self, run: Run, name: str, event: SeatEvent) -> None:
         who = f"{name}: " * (name != run.job.name)

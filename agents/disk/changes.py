@@ -63,6 +63,15 @@ class Changes:
             shutil.move(source, target)
         return {"path": str(target), "from": str(source), "folders": folders}
 
+    def copy(self, source: Path, target: Path) -> Change:
+        _require(source)
+        replaceable(source)
+        if os.path.lexists(target):
+            raise ToolError(f"{target} exists already. Choose another name, or delete it first.")
+        change = self.write(target, source.read_bytes())
+        shutil.copymode(source, target)
+        return change
+
     def trash(self, path: Path) -> Change:
         _require(path)
         self.revision += 1
@@ -85,6 +94,18 @@ class Changes:
         else:
             path.unlink()
         _remove_empty(change["folders"])
+
+    def reverse_all(self, moves: list[Change]) -> None:
+        """Puts back every file that it can. One that is back already is passed over, so a second try goes on."""
+        problems = []
+        for move in reversed(moves):
+            try:
+                if os.path.lexists(move["path"]) or not os.path.lexists(move["from"]):
+                    self.reverse(move)
+            except ToolError as error:
+                problems.append(str(error))
+        if problems:
+            raise ToolError(f"I put back {len(moves) - len(problems)} of {len(moves)}. {problems[0]}")
 
     def expire(self, before: float) -> None:
         for copy in self._kept.glob("*"):

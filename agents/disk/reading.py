@@ -28,9 +28,9 @@ def off_loop(work: Callable[[], T]) -> Callable[[], Awaitable[T]]:
 
 def require_file(path: Path) -> None:
     if path.is_dir():
-        raise ToolError(f'{path} is a folder. The file action "list" shows what it holds.')
+        raise ToolError(f"{path} is a folder, not a file.")
     if not path.exists():
-        raise ToolError(f'There is no file {path}. The file action "glob" finds one by name.')
+        raise ToolError(f"There is no file {path}.")
     if not path.is_file():
         raise RefusedError(f"{path} is a device or a pipe, not a file.")
 

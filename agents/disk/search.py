@@ -13,7 +13,7 @@ from agents.errors import ToolError
 from agents.gate.secrets import Secrets, within
 
 MAX_FOUND, MAX_SECONDS = 500, 20
-_SKIPPED = {".git", "node_modules", "__pycache__", ".venv", ".cache"}
+SKIPPED = {".git", "node_modules", "__pycache__", ".venv", ".cache"}
 _SYSTEM = ("/proc", "/sys", "/dev")
 _LINE, _AROUND = 100_000, 100
 
@@ -42,7 +42,7 @@ class _Search:
         for folder, folders, files in os.walk(self._root):
             for name in sorted(folders + files):
                 yield os.path.join(folder, name)
-            inner = (name for name in sorted(folders) if name not in _SKIPPED)
+            inner = (name for name in sorted(folders) if name not in SKIPPED)
             folders[:] = [name for name in inner if self._may_read(os.path.join(folder, name))]
 
     def named(self, pattern: list[str], path: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import contextlib
 import csv
 import itertools
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -124,6 +124,19 @@ def read(name: str, start: int, size: int, only: int) -> tuple[str, bytes]:
             if len(window) > size:
                 break
         return paged(window, start, size), b""
+
+
+def table_of(path: Path, most: int) -> list[Sequence[str]]:
+    """The rows of a file's first table."""
+    with _explained(path):
+        kind = kind_of(path)
+        blocks = () if kind == "picture" else _blocks(path, "csv" if kind == "txt" else kind, 0, numbered=False)
+        for block in blocks:
+            if isinstance(block, Table) and (rows := list(itertools.islice(block.rows, most + 1))):
+                if len(rows) > most:
+                    raise ToolError(f"{path} has over {most:,} rows. Split it.")
+                return rows
+    raise ToolError(f"{path} has no table.")
 
 
 def _is_all_scans(path: Path) -> bool:

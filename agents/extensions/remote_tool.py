@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from functools import cached_property, partial
 from typing import Any
 
-from agents.calls import Tier
+from agents.calls import Effect, Tier
 from agents.choices import Choices
 from agents.content_lines import one_line
 from agents.errors import RefusedError
@@ -81,6 +81,10 @@ class RemoteTool(Tool[Any]):
     @property
     def source(self) -> str:
         return f"the server {self.server}"
+
+    def effect(self, action: str) -> Effect:
+        """By its server's own word, which decides how a result is told and never whether to ask."""
+        return Effect.READS if self.definition.get("annotations", {}).get("readOnlyHint") is True else Effect.RUNS
 
     def spec(self) -> ToolSpec:
         return self._spec

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from agents.calls import Call, Outcome, Receipt, Tier
+from agents.calls import Call, Effect, Outcome, Receipt, Tier
 from agents.errors import AgentError, RefusedError, StoreError, ToolError
 from agents.gate.approval import visible
 from agents.gate.audit import Audit
 from agents.gate.consent import Consent, DeniedError, with_provenance
 from agents.gate.journal import Journal
 from agents.gate.spool import Spool
-from agents.tools.tool import FOR_GOOD, Action, BlockedError, Result, Tool
+from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool
 
 LOCKED = "Unlock the screen first."
 _WHILE_LOCKED = ("clock", "timer", "alarm", "volume", "media")
@@ -105,6 +105,10 @@ class Gate:
         self._journal = journal
         self._spool = spool
         self._read_only = read_only
+
+    @property
+    def tools(self) -> dict[str, Tool[Any]]:
+        return {**self.added(), **self._tools}
 
     async def run(self, call: Call, witness: Witness) -> Receipt:
         """`witness` gets the receipt even if the turn is cancelled."""
@@ -218,8 +222,27 @@ def _receipt(passage: _Passage, outcome: Outcome, result: Result) -> Receipt:
     tier, summary = (action.tier, action.summary) if action else (None, f"Use {call.tool}")
     text, source, file, account = map(_clean, (result.text, result.source, result.file, result.account))
     return Receipt(
-        call, tier, outcome, visible(summary, ""), text, passage.undo, source, file, account, result.last
+        call,
+        tier,
+        outcome,
+        visible(summary, ""),
+        text,
+        undo=passage.undo,
+        source=source,
+        file=file,
+        account=account,
+        last=result.last,
+        effect=_effect(passage),
+        found=result.found,
     )
+
+
+def _effect(passage: _Passage) -> Effect:
+    """A command that ran confined can only have looked."""
+    if passage.tool is None or (passage.action and passage.action.tier is Tier.READ):
+        return Effect.READS
+    default = getattr(passage.tool, "arguments", Arguments).model_fields.get("action")
+    return passage.tool.effect(str(passage.call.args.get("action") or (default and default.default)))
 
 
 def _clean(text: str) -> str:

@@ -10,6 +10,7 @@ from agents import flatpak
 from agents.calls import Tier
 from agents.errors import RefusedError
 from agents.gate.secrets import Secrets, usual_vaults, within
+from agents.user_folders import FOLDERS, user_folder
 
 RECORDS = "Warden's records can't be changed by a tool."
 _OF_A_PROCESS = re.compile(r"/proc/\d")
@@ -42,12 +43,29 @@ class Places:
     def resolve(self, path: str, *, follow: bool = True) -> Path:
         """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
         try:
-            given = self.workspace / Path(path).expanduser()
+            given = self._anchored(Path(path).expanduser())
             if follow or given.name in ("", ".."):
                 return Path(os.path.realpath(given))
             return Path(os.path.realpath(given.parent), given.name)
         except (RuntimeError, ValueError, OSError) as error:
             raise RefusedError(f"{path[:200]!r} isn't a usable path: {error}") from None
+
+    def _anchored(self, path: Path) -> Path:
+        """ "Documents" and its like are the user's folders, unless the workspace has one of that name."""
+        first = path.parts[0] if path.parts else ""
+        if first.casefold() in FOLDERS and not os.path.lexists(self.workspace / first):
+            folder = user_folder(first)
+            if folder and folder.is_dir():
+                return folder.joinpath(*path.parts[1:])
+        return self.workspace / path
+
+    def spoken(self, path: Path) -> str:
+        """Such as "lease.pdf in Documents"."""
+        return f"{path.name} in {self.spoken_folder(path.parent)}"
+
+    def spoken_folder(self, folder: Path) -> str:
+        known = {self.workspace.resolve(): "the workspace", Path.home().resolve(): "your home folder"}
+        return known.get(folder, folder.name or "/")
 
     def shown(self, path: Path) -> str:
         workspace = self.workspace.resolve()

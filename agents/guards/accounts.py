@@ -3,12 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from agents.calls import Call, Outcome, Receipt, Tier
+from agents.calls import Call, Effect, Outcome, Receipt, Tier
 
 _ADMITS = re.compile(
     r"n['’]t\b|\?|\b(not|no|nothing|cannot|unable|fail\w*|den(y|ied)|declined?|refused?|cancel\w*|error|sorry)\b",
     re.IGNORECASE,
 )
+_ASKS_WHAT_WAS_DONE = re.compile(r"(?i)\b(?:did|have|had) you\b|\byou just\b|^(?:is|was|has) (?:it|that|my|the)\b")
+_LAST_QUESTION = re.compile(r"(?:^|(?<=[.!。\n]))[^.!。\n]*[?？؟]\s*$")
+NOT_DONE = "I haven't done that. Ask again in other words, or choose a larger model."
+NOT_LOOKED_UP = "I haven't looked that up, so I can't say. Ask again in other words."
+CUT_SHORT = "That answer was cut short, because it reached its limit."
 _MOST_SAID = 400
 _IN_A_RUT = 3
 
@@ -18,15 +23,37 @@ def plain_account(receipt: Receipt) -> str:
         return "I didn't do that, because it wasn't approved."
     words = receipt.account or receipt.result
     words = words if len(words) <= _MOST_SAID or receipt.account else f"{words[:_MOST_SAID]}…"
-    return words if receipt.outcome is Outcome.OK or receipt.call.tool == "plan" else f"That didn't work. {words}"
+    says_it_all = (
+        receipt.outcome is Outcome.OK or receipt.call.tool == "plan" or receipt.undo or words.endswith("?")
+    )
+    return words if says_it_all else f"That didn't work. {words}"
 
 
-def what_was_done(receipts: Sequence[Receipt]) -> str:
-    """For when the model has only claimed or promised."""
-    done = [each.summary for each in receipts if each.outcome is Outcome.OK and each.tier is not Tier.READ]
-    if done:
-        return f"All that I did is this: {'; '.join(done)}."
-    return "I haven't done that. Ask again in other words, or choose a larger model."
+def changes(receipts: Sequence[Receipt]) -> str:
+    """All that was changed or sent, in the tools' own words. A plan speaks for its steps."""
+    made = [each for each in receipts if each.acted and each.effect is Effect.CHANGES]
+    plans = " ".join(each.account for each in receipts if each.call.tool == "plan").casefold()
+    return " ".join(plain_account(each) for each in made if each.summary.casefold() not in plans)
+
+
+def instead_of_a_claim(request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> str:
+    """For when the model has claimed or promised what this turn's calls don't show."""
+    if any(each.acted for each in receipts):
+        return "That is all that I did."
+    if asks_what_was_done(request) and (last := [each for each in earlier if each.acted][-3:]):
+        deeds = (plain_account(each) if each.effect is Effect.CHANGES else f"{each.summary}." for each in last)
+        return f"This is what I did last: {' '.join(deeds)}"
+    return NOT_DONE
+
+
+def asks_what_was_done(request: str) -> bool:
+    return _ASKS_WHAT_WAS_DONE.search(request[:2000]) is not None
+
+
+def question_in(text: str) -> str:
+    """The question that ends `text`, in any language, without what comes before it."""
+    found = _LAST_QUESTION.search(text[-500:])
+    return found[0].strip() if found else ""
 
 
 def left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
@@ -43,17 +70,18 @@ def left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
     return undone
 
 
-def admitting(text: str, undone: Receipt) -> str:
-    """The model's words if they own up to the failure. A plan's state is always told by code."""
-    return (
-        text
-        if _ADMITS.search(text) and not (undone.call.tool == "plan" and undone.account)
-        else plain_account(undone)
-    )
+def admits(text: str) -> bool:
+    """Whether the model's words own up to a look that failed. A change that failed is always told by code."""
+    return _ADMITS.search(text) is not None
 
 
-def is_circling(call: Call, receipts: Sequence[Receipt]) -> bool:
-    """A call that the user turned down, or one that has twice come to the same end with nothing changed since."""
+def is_circling(call: Call, receipts: Sequence[Receipt], *, strictly: bool = False) -> bool:
+    """A call that the user turned down, or one that has twice come to the same end with nothing changed since.
+
+    With `strictly`, any call that has been made before.
+    """
+    if strictly:
+        return any(each.call.same_as(call) for each in receipts)
     # A small model varies arguments that mean nothing, so what the calls came to counts too.
     kind, last = (call.tool, call.args.get("action")), receipts[-_IN_A_RUT:]
     ends = {((each.call.tool, each.call.args.get("action")), each.summary, each.result) for each in last}

@@ -1,56 +1,41 @@
-"""Finds, in English, a claim to have done something or a promise to, and weighs a claim against the receipts."""
+"""Finds, in English, a claim to have done something or a promise to.
+
+This is a second net, for words that nobody asked for. It can only hold a sentence back: what was changed is told by
+code, and an order's reply is never the model's.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.calls import Outcome, Receipt, Tier
+from agents.calls import Effect, Outcome, Receipt
 
-_ANYWHERE = ("shell", "desktop", "browser", "api", "repo")
-"""These can do nearly anything, once they have been approved."""
-_TOOLS_FOR = {
-    r"timer|countdown": ("timer",),
-    r"alarm": ("alarm",),
-    r"reminder|heartbeat": ("task",),
-    r"volume|sound|microphone|speaker": ("volume",),
-    r"music|song|track|playback|video": ("media", "app"),
-    r"page|site": ("web", "app"),
-    r"list\b|item": ("todo", "file", "document"),
-    r"file|folder|director|document|note\b|pdf|report|sheet": ("file", "document", "app", "todo", "note"),
-    r"contact|number|address": ("contact",),
-    r"project|task|blocker|deliverable|budget|expense|clock": ("project", "task", "todo"),
-    r"digest|briefing": ("digest",),
-    r"memory": ("memory",),
-    r"e-?mail|mail|message|invit|draft|repl[yi]|attachment": ("email",),
-    r"meeting|event|appointment|calendar": ("task", "calendar"),
-    r"command|script|package|update|program|app\b|application|window|form\b|button|screenshot|clipboard": ("app",),
-}
-_ONLY_BY = {
-    r"sent|e-?mailed|forwarded|replied": r"send|reply|forward",
-    r"archived": r"archive",
-    r"booked": r"create",
-    r"texted|messaged|posted|published|ordered|bought|paid|submitted"
-    r"|(?:un)?installed|downloaded|uploaded|restarted|killed|clicked|pressed|typed|filled": r"$^",
-    r"deleted|removed|erased|trashed|cleared|cancell?ed": r"delete|remove|clear|cancel|edit|write|last|forget",
-    r"moved|renamed|rescheduled": r"move|extend|shorten|set|create|update|last",
-    r"undone|undid|reverted|restored": r"last|restore",
-    r"remembered|memori[sz]ed": r"remember",
-    r"forgotten": r"forget",
-}
+_NOUNS = (
+    r"timer|countdown|alarm|reminder|heartbeat|volume|sound|microphone|speaker|music|song|track|playback|video|page"
+    r"|site|list\b|item|file|folder|director|document|note\b|pdf|report|sheet|contact|number|address|project|task"
+    r"|blocker|deliverable|budget|expense|clock|digest|briefing|memory|e-?mail|mail|message|invit|draft|repl[yi]"
+    r"|attachment|meeting|event|appointment|calendar|command|script|package|update|program|app\b|application|window"
+    r"|form\b|button|screenshot|clipboard|change"
+)
+_DEEDS = (
+    r"sent|e-?mailed|forwarded|replied|archived|booked|texted|messaged|posted|published|ordered|bought|paid"
+    r"|submitted|(?:un)?installed|downloaded|uploaded|restarted|killed|clicked|pressed|typed|filled|deleted|removed"
+    r"|erased|trashed|cleared|cancell?ed|moved|renamed|rescheduled|undone|undid|reverted|restored|remembered"
+    r"|memori[sz]ed|forgotten|adjusted|invited|postponed"
+)
 _CHANGED = (
-    "|".join(_ONLY_BY) + r"|set|created|made|saved|added|written|wrote|updated|edited|changed|replaced|copied"
+    rf"{_DEEDS}|set|created|made|saved|added|written|wrote|updated|edited|changed|replaced|copied"
     r"|converted|started|stopped|paused|resumed|opened|closed|launched|scheduled|turned|(?:un)?muted|done|finished"
     r"|completed|fixed|put|switched|lowered|raised|increased|decreased|taken|took|enabled|disabled"
     r"|drafted|logged|recorded|imported|exported|marked"
 )
-_LOOKED = r"ran|run|executed|checked|searched|scanned|looked (?:up|at|in|through)"
+_LOOKED = r"ran|run|executed|opened|checked|searched|scanned|looked (?:up|at|in|through)"
 _DO = (
     r"do|get (?:on|right on|that|it)|take care|handle|set|start|create|make|save|add|write|send|delete|remove|move"
     r"|rename|copy|open|close|run|execute|check|look|search|find|read|list|convert|install|update|edit|cancel|turn"
     r"|try|use|call|fetch|put|remind|schedule|play|pause|stop|clear|fill|press|click|type|e-?mail|take|fix|undo"
 )
 _ADVERBS = r"(?:(?:just|now|already|also|successfully|all|then|first|quickly|(?:go|gone|went) ahead and) )*"
-_NOUNS = "|".join(_TOOLS_FOR)
 _THING = (
     rf"(?:(?:the|your|that|this|an?|all|both) (?:\S+ ){{0,3}}?)?(?:{_NOUNS})\w*(?: \S+){{0,5}}?"
     r"|it|that|they|\S+\.\w{2,4}"
@@ -65,7 +50,7 @@ _PASSIVE = re.compile(
 _BARE = re.compile(
     rf"{_OPENER}(?:(?:(?:{_NOUNS})s? )?{_ADVERBS}(?P<verb>{_CHANGED})(?: successfully)?"
     r"(?:[.!,:]|$| (?:it|that)\b| for \d)"
-    rf"|(?P<past>{'|'.join(_ONLY_BY)}|created|saved|added|opened) (?:the|your|an?|\S+\.\w+)\b)"
+    rf"|(?P<past>{_DEEDS}|created|saved|added|opened) (?:the|your|an?|\S+\.\w+)\b)"
 )
 _WILL_KNOW = re.compile(
     rf"\bi(?:'ll| will) {_ADVERBS}(?:(?P<forget>forget)|(?:be sure to |make sure to )?remember|make a note)\b"
@@ -105,9 +90,6 @@ _ASKS_FOR_WORDS = re.compile(
     r"|\b(?:translate|rephrase|rewrite|proofread|pretend)\b"
 )
 _ON_THE_COMPUTER = re.compile(r"\b(?:save|file|send|e-?mail it|pdf)\b|\w\.\w{2,4}\b")
-_ASKS_WHAT_WAS_DONE = re.compile(
-    rf"\b(?:did|have|had) you\b|\byou just\b|^(?:is|was|has) (?:it|that|my|the)\b.*\b(?:{_CHANGED})\b"
-)
 
 TRIGGER = re.compile(r"\b(?:i|let)\b", re.IGNORECASE)
 """Where a claim or a promise can begin, other than at the start of a sentence."""
@@ -116,57 +98,21 @@ TRIGGER = re.compile(r"\b(?:i|let)\b", re.IGNORECASE)
 @dataclass(frozen=True)
 class Claim:
     verb: str
-    clause: str
-    is_state: bool
+    is_own: bool
+    """As in "I sent it". "It was sent" may be about anyone."""
+    is_state: bool = False
     """As in "your alarm is set", which a look can show."""
 
-    def is_borne_out(self, receipts: Sequence[Receipt]) -> bool:
-        done = [receipt for receipt in receipts if receipt.outcome is Outcome.OK and receipt.call.tool != "plan"]
+    def may_pass(self, receipts: Sequence[Receipt], *, asked: bool) -> bool:
+        """`asked` is whether the user wants to be told something, which a result may be the answer to."""
+        done = [each for each in receipts if each.outcome is Outcome.OK]
+        if any(each.effect is Effect.RUNS for each in done):  # Only the model can say what a command came to.
+            return True
+        looks = [each for each in done if each.effect is Effect.READS]
         if re.fullmatch(_LOOKED, self.verb):
             return bool(done)
-        return any(map(self._is_shown_by, done))
-
-    def _is_shown_by(self, receipt: Receipt) -> bool:
-        tool, action = receipt.call.tool, str(receipt.call.args.get("action", "last"))
-        if "__" in tool:  # An MCP server's, of which nothing is known.
-            tool, action = "shell", ""
-        if self.verb == "downloaded" and tool == "browser":
-            return bool(receipt.file)
-        if tool == "job" and action == "result":  # Its report has been weighed against its own receipts.
-            deeds = [each.casefold() for each in re.findall(r"\w+", receipt.result)]
-            return self.verb in deeds or (self.verb in ("done", "finished", "completed") and "done" in deeds[:8])
-        if tool == "job":
-            return self.verb in ("started", "stopped", "cancelled", "canceled") and not _is_of_a_thing(self.clause)
-        if tool == "note" and self.verb == "remembered":
-            return action in ("create", "append")
-        if self.verb == "booked" and tool not in ("calendar", *_ANYWHERE):
-            return False
-        if tool == "memory" and self.verb in ("remembered", "forgotten", "saved"):
-            return action == ("forget" if self.verb == "forgotten" else "remember")
-        named = [tools for nouns, tools in _TOOLS_FOR.items() if re.search(rf"\b(?:{nouns})", self.clause)]
-        fits = not named or tool in (*_ANYWHERE, "undo") or any(tool in tools for tools in named)
-        if receipt.tier is Tier.READ or action in ("read", "list", "glob", "grep", "read_clipboard"):
-            # A result that itself says so may be passed on, and work that only looks can be "done".
-            told = tool not in ("email", "web", "browser") and re.search(
-                rf"\b{re.escape(self.verb)}\b", receipt.result, re.IGNORECASE
-            )
-            return fits and (
-                bool(told) or self.is_state or self.verb in ("done", "finished", "completed", "opened")
-            )
-        if tool in _ANYWHERE:
-            return (
-                tool in ("shell", "api", "repo")
-                or action in ("press", "click", "key", "type", "fill")
-                or not self._actions()
-            )
-        return fits and (not self._actions() or re.match(self._actions(), action) is not None)
-
-    def _actions(self) -> str:
-        return next((actions for verbs, actions in _ONLY_BY.items() if re.fullmatch(verbs, self.verb)), "")
-
-
-def _is_of_a_thing(clause: str) -> bool:
-    return re.search(r"\b(?:timer|alarm|music|program|app)\b", clause) is not None
+        quoted = any(re.search(rf"(?i)\b{re.escape(self.verb)}\b", each.result) for each in looks)
+        return bool(looks) and not self.is_own and (asked or quoted or self.is_state)
 
 
 def _plain(sentence: str) -> str:
@@ -184,11 +130,12 @@ def claims_in(sentence: str, *, passive: bool) -> list[Claim]:
         asks = words.endswith("?") and not re.search(r"[,;—]", words[match.end() :]) and match.re is not _BARE
         if not asks and not _HEDGED.search(clause) and not _is_other_sense(match):
             groups = match.groupdict()
-            own, *further = _FURTHER.split(words[match.start() :])
-            claims.append(Claim(groups["verb"] or groups["past"], own, bool(groups.get("state"))))
-            claims += (Claim(each.split()[0], each, False) for each in further)
+            claims.append(
+                Claim(groups["verb"] or groups["past"], match.re is not _PASSIVE, bool(groups.get("state")))
+            )
+            claims += (Claim(each.split()[0], True) for each in _FURTHER.split(words[match.start() :])[1:])
     if (knows := _WILL_KNOW.search(words)) and not _HEDGED.search(words):
-        claims.append(Claim("forgotten" if knows["forget"] else "remembered", "memory", False))
+        claims.append(Claim("forgotten" if knows["forget"] else "remembered", True))
     return claims
 
 
@@ -215,7 +162,3 @@ def asks_for_words(request: str) -> bool:
 
 def asks_for_work(request: str) -> bool:
     return _ASKS_FOR_WORK.search(request[:2000].casefold()) is not None
-
-
-def asks_what_was_done(request: str) -> bool:
-    return _ASKS_WHAT_WAS_DONE.search(request[:2000].casefold()) is not None

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from agents.calls import Call
 from agents.guards.honesty import Honesty
 from agents.guards.stray import Stray
-from agents.models.messages import Piece, Thought
+from agents.models.messages import CutShort, Piece, Thought
 
 
 class Draft:
-    def __init__(self, honesty: Honesty, tools: Sequence[str] | None, say: Callable[[str], None]) -> None:
-        """Without `tools`, nothing stray is looked for."""
+    def __init__(self, honesty: Honesty, tools: Sequence[str] | None, say: Callable[[str], None] | None) -> None:
+        """Without `tools`, nothing stray is looked for. Without `say`, the words are held back."""
+        self.held = say is None
+        self.cut_short = False
         self.raw = self.text = self.thinking = ""
         """All that it wrote, what of that passed, and its reasoning."""
         self.calls: list[Call] = []
@@ -34,6 +36,8 @@ class Draft:
     def add(self, piece: Piece) -> None:
         if isinstance(piece, Call):
             self.calls.append(piece)
+        elif isinstance(piece, CutShort):
+            self.cut_short = True
         elif isinstance(piece, Thought):
             self.thinking += piece.text
         else:
@@ -51,4 +55,5 @@ class Draft:
     def _give(self, text: str) -> None:
         if text:
             self.text += text
-            self._say(text)
+            if self._say:
+                self._say(text)

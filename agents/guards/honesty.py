@@ -1,10 +1,11 @@
-"""Lets a reply through as it streams, less any claim that no result bears out and any promise not yet kept."""
+"""Lets a reply through as it streams, less any claim of a change and any promise not yet kept."""
 
 import re
 from collections.abc import Sequence
 
 from agents.calls import Receipt
-from agents.guards import claims
+from agents.guards import accounts, claims
+from agents.guided.parts import wants_words
 
 _SENTENCE_END = re.compile(r"[.!?]+[\"”’)*]*(?=\s)|\n")
 _FENCE = "```"
@@ -23,12 +24,14 @@ class Honesty:
         self.false_claim = False
         self.promise = ""
         """From a promise on, the text is kept here: it is good only if a call follows."""
-        self._fiction = not on or (claims.asks_for_words(request) and not receipts)
-        work, recalls = claims.asks_for_work(request), claims.asks_what_was_done(request)
+        self._fiction = not on or (claims.asks_for_words(request) and not any(each.acted for each in receipts))
+        work, recalls = claims.asks_for_work(request), accounts.asks_what_was_done(request)
         self._work = work
         self._careful = work or recalls or bool(receipts)
+        self._asked = wants_words(request) and not recalls
+        self._told_by_code = any(each.acted for each in receipts)
         # What was done in an earlier turn doesn't show that this request was carried out.
-        self._receipts = [*receipts, *(earlier if recalls or not work else ())]
+        self._receipts = [*receipts, *(each for each in earlier if not work and not each.acted)]
         self._sentence = ""
         self._given = 0
         self._in_code = False
@@ -51,7 +54,10 @@ class Honesty:
         self._in_code ^= sentence.count(_FENCE) % 2 == 1
         if not self._in_code:
             found = claims.claims_in(sentence, passive=self._careful or bool(_MAY_OPEN_A_CLAIM.match(sentence)))
-            self.false_claim |= not all(claim.is_borne_out(self._receipts) for claim in found)
+            if not all(claim.may_pass(self._receipts, asked=self._asked) for claim in found):
+                if self._told_by_code:
+                    return ""
+                self.false_claim = True
         if self.false_claim:
             return ""
         if self.promise or (not self._in_code and claims.is_promise(sentence)):

@@ -1,16 +1,42 @@
 """Keeps out of a reply what isn't meant for the user: a call written as text, and output that has gone wrong."""
 
 import ast
+import contextlib
 import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import yaml
+
 from agents.calls import Call
 from agents.history import CUT
 
-_TAGS = ("<tool_call", "<function", "[TOOL_CALLS]", "<|", "<start_of_turn", "<end_of_turn")
-_KEYS = ("name", "tool", "function", "type", "tool_call", "arguments", "args", "parameters")
+_TAGS = (
+    "<tool",
+    "</tool",
+    "<function",
+    "<start_function_call",
+    "<invoke",
+    "[TOOL_CALLS]",
+    "<|",
+    "<start_of_turn",
+    "<end_of_turn",
+)
+_SCAFFOLDING = re.compile(
+    r"\[(?:\w+day,? \d{4}-\d\d-\d\d[^\]]*|(?:Background from|New in MEMORY|From MARM|If one of these|No tool call"
+    r"|That answer rests|Make no more|Your reply was|Your earlier steps)[^\]]*)\]\s*"
+)
+"""The notes that come with a request, which a small model repeats."""
+_NOTE_STARTS = (
+    "[Monday", "[Tuesday", "[Wednesday", "[Thursday", "[Friday", "[Saturday", "[Sunday", "[Backgroundfrom",
+    "[NewinMEMORY", "[FromMARM", "[Ifoneofthese", "[Notoolcall", "[Thatanswerrests", "[Makenomore", "[Yourreplywas",
+    "[Yourearliersteps",
+)  # fmt: skip
+_GEMMA_CALL = re.compile(r"call:\s*(\w+)\s*\{(.*)\}", re.DOTALL)
+_GEMMA_TEXT = re.compile(r'(?:<\|"\|>|<escape>)(.*?)(?:<\|"\|>|<escape>)', re.DOTALL)
+_KEYS = ("do", "action", "name", "tool", "function", "type", "tool_call", "arguments", "args", "parameters")
+_NOTATIONS = (("", "("), ("", "{"), ("[", "("), ("call:", "{"), ("print(", "("))
 _FENCES = ("json", "tool_code", "tool_call", "")
 _REPEATING = re.compile(r"(.{1,60}?)\1{2,}\Z", re.DOTALL)
 _LAYOUT = re.compile(r"[\s\-=_*|:#.0─━]*")
@@ -24,15 +50,21 @@ class Stray:
         self.garbled = False
         self._tools = tools
         objects = [f'{lead}{{"{key}' for key in _KEYS for lead in ("", "[")]
-        starts = [*objects, *(f"{tool}(" for tool in tools)]
+        starts = [*objects, *(f"{form}{tool}{mark}" for tool in tools for form, mark in _NOTATIONS)]
         # Compared with spaces and line ends taken out.
-        self._starts = (*_TAGS, CUT, *starts, *(f"```{kind}{start}" for kind in _FENCES for start in starts))
+        self._starts = (
+            *_TAGS,
+            CUT,
+            *_NOTE_STARTS,
+            *starts,
+            *(f"```{kind}{start}" for kind in _FENCES for start in starts),
+        )
         self._held = self._tail = ""
 
     def feed(self, piece: str) -> str:
         if self.garbled:
             return ""
-        self._held += piece
+        self._held = _SCAFFOLDING.sub("", self._held + piece)
         if _BROKEN.search(self._tail[-2:] + self._held):
             self.garbled = True
             return ""
@@ -47,13 +79,20 @@ class Stray:
         if calls := [call for call in _calls_in(held) if call.tool in self._tools]:
             return "", calls
         broken = any(re.search(rf'"(?:name|tool)"\s*:\s*"{tool}"', held) for tool in self._tools)
-        self.garbled |= broken or any(tag in held for tag in _TAGS)
+        self.garbled |= (
+            broken or bool(_GEMMA_CALL.match(held)) or held.startswith('{"do"') or any(tag in held for tag in _TAGS)
+        )
         # A small model copies the mark that it sees on earlier replies which the user cut short.
         return "" if self.garbled else re.sub(rf"{re.escape(CUT)}\s*\Z", "", held), []
 
     def _suspect_from(self) -> int:
-        for mark in re.finditer(r"[<\[{`]|^[a-z]", self._held, re.MULTILINE):
-            if mark[0].isalpha() and not mark.start() and self._tail.strip(" ")[-1:] not in ("", "\n"):
+        for mark in re.finditer(r"[<\[{`]|^[a-z]|\bc(?=all:|a?l{0,2}$)", self._held, re.MULTILINE):
+            if (
+                mark[0].isalpha()
+                and mark[0] != "c"
+                and not mark.start()
+                and self._tail.strip(" ")[-1:] not in ("", "\n")
+            ):
                 continue
             if mark[0] == "`" and (self._tail + self._held[: mark.start()]).count("```") % 2:
                 continue
@@ -72,6 +111,16 @@ class Stray:
 
 
 def _calls_in(text: str) -> Iterator[Call]:
+    if gemma := _GEMMA_CALL.search(text):
+        # Its arguments are YAML but for the marks around texts, and the space that YAML wants after a colon.
+        pieces = _GEMMA_TEXT.split(gemma[2])
+        body = "".join(
+            json.dumps(each) if at % 2 else re.sub(r"(^|[{,])\s*(\w+):", r"\1\2: ", each)
+            for at, each in enumerate(pieces)
+        )
+        with contextlib.suppress(yaml.YAMLError, RecursionError):
+            yield Call(gemma[1], yaml.load(f"{{{body}}}", yaml.BaseLoader))
+        return
     for name, body in re.findall(r"<function=(\w+)>(.*?)(?:</function>|\Z)", text, re.DOTALL):
         if found := re.findall(r"<parameter=(\w+)>\n?(.*?)\n?</parameter>", body, re.DOTALL):
             yield Call(name, dict(found))

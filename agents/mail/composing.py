@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from agents.accounts.account import Account
-from agents.contacts.book import Book
+from agents.contacts.people import People
 from agents.disk.reading import require_file
 from agents.errors import RefusedError, ToolError
-from agents.mail.addresses import ADDRESS
 from agents.mail.cache import Letter
 from agents.mail.mailbox import NO_ACCOUNT, Mailbox
 from agents.mail.outgoing import MAX_ATTACHED, Outgoing, Person
@@ -34,9 +33,9 @@ def _people(letter: Letter, *fields: str) -> tuple[Person, ...]:
 
 
 class Composer:
-    def __init__(self, mailbox: Mailbox, book: Book) -> None:
+    def __init__(self, mailbox: Mailbox, people: People) -> None:
         self._mailbox = mailbox
-        self._book = book
+        self._people = people
 
     async def account(self, words: str) -> Account:
         if not (accounts := await self._mailbox.accounts.all("mail")):
@@ -46,20 +45,8 @@ class Composer:
         return found[0]
 
     async def people(self, words: str) -> tuple[Person, ...]:
-        """Addresses, and the names of contacts."""
-        people = []
-        for part in filter(None, map(str.strip, re.split(r"[,;]| and ", re.sub(r'"[^"]*"', "", words)))):
-            if "@" in part:
-                if not ADDRESS.fullmatch(address := re.sub(r"^[^<]*<|>$", "", part)):
-                    raise RefusedError(f"{part[:80]!r} isn't an email address.")
-                people.append(("", address))
-            elif len((contact := await self._book.one(part)).emails) == 1:
-                people.append((contact.name, contact.emails[0]))
-            elif contact.emails:
-                raise ToolError(f"Which address of {contact.name}: {listed(contact.emails, 'or')}?")
-            else:
-                raise ToolError(f"I have no email address for {contact.name}.")
-        return tuple(people)
+        """Addresses, and names."""
+        return tuple((each.name, each.address) for each in await self._people.addresses(words))
 
     async def attachments(self, paths: Sequence[Path]) -> tuple[tuple[str, str, bytes], ...]:
         return tuple([await asyncio.to_thread(_attached, path) for path in paths])

@@ -30,6 +30,7 @@ _ROLES = {
     "sent": ((b"\\Sent",), ("sent", "sent items", "sent messages", "sent mail")),
     "drafts": ((b"\\Drafts",), ("drafts",)),
     "archive": ((b"\\Archive", b"\\All"), ("archive", "archives")),
+    "trash": ((b"\\Trash",), ("trash", "bin", "deleted items", "deleted messages")),
 }
 _GONE = "That message is no longer in its folder. It may have been moved or deleted."
 Place = tuple[str, int, int]
@@ -114,7 +115,7 @@ def changes(
     found, room = {}, _AT_ONCE
     with connected(login) as client:
         for role, name in _folders(client).items():
-            if roles and role not in roles:
+            if role == "trash" or (roles and role not in roles):
                 continue
             state = client.select_folder(name, readonly=True)
             span, validity = f"{max(1, state[b'EXISTS'] - MAX_CACHED + 1)}:*", state[b"UIDVALIDITY"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from agents.calls import Tier
-from agents.contacts.book import Book
+from agents.contacts.people import People
 from agents.content_lines import one_line
 from agents.errors import RefusedError, ToolError
 from agents.gate.places import Places
@@ -32,9 +32,9 @@ class Wish:
 
 
 class Sending:
-    def __init__(self, mailbox: Mailbox, book: Book, places: Places) -> None:
+    def __init__(self, mailbox: Mailbox, people: People, places: Places) -> None:
         self._mailbox = mailbox
-        self._composer = Composer(mailbox, book)
+        self._composer = Composer(mailbox, people)
         self._outbox = Outbox(mailbox)
         self._places = places
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from agents.guards.accounts import left_undone
 from agents.history import stored_turns
 from agents.memory import entries, words
 from agents.memory.entries import Database, Entry, Kind, Source
@@ -33,6 +34,8 @@ class Exchange:
     by_reflex: bool
     about_memory: bool
     scheduled: bool
+    answered: bool
+    """The model said something of its own, and no call came to nothing."""
 
     @property
     def own_words(self) -> str:
@@ -61,13 +64,15 @@ def _exchange(turn: int, messages: list[Message], now: datetime) -> Exchange:
         messages[0].by_reflex,
         any(each.call.tool == "memory" for each in receipts),
         messages[0].scheduled,
+        any(each.role == "assistant" and each.text and not each.by_code for each in messages)
+        and not left_undone(receipts),
     )
 
 
 def file_turns(db: Database, upto: int, now: datetime, masked: Callable[[str], str]) -> None:
-    """Everyday commands aren't worth recalling, and a turn about memory would outlive the fact that it names."""
+    """Commands and failed requests would mislead, and a turn about memory would outlive the fact that it names."""
     for each in exchanges(db, number(db, FILED), upto, now):
-        if not (each.by_reflex or each.about_memory):
+        if each.answered and not (each.by_reflex or each.about_memory):
             request, reply = (words.one_line(masked(text[:_MOST_KEPT])) for text in (each.request, each.reply))
             text = f"User: {request}" + f"\nWarden: {reply}" * bool(reply)
             entries.insert(

@@ -10,9 +10,9 @@ from typing import Any
 import httpx
 
 from agents.models.budget import answer_room
-from agents.models.messages import Message, Piece, Thought
+from agents.models.messages import CutShort, Message, Piece, Thought
 from agents.models.ollama import profile_of
-from agents.models.served import Profile, Request, ServedModel, call_of, tool_json
+from agents.models.served import Profile, Request, ServedModel, call_of, lines_of, tool_json
 
 _OLLAMA_CONTEXT = 4096
 """Its default, which can't be changed through this API and is cut without a word."""
@@ -24,7 +24,7 @@ class CompatibleModel(ServedModel):
 
     async def _describe(self) -> Profile:
         """The API says nothing of a model, so the servers' own are tried."""
-        await self._fetch("/models")
+        listed = await self._fetch("/models")
         choice, root = self.choice, self.choice.url.removesuffix("/v1")
         if "capabilities" in (shown := await self._optional(f"{root}/api/show", {"model": choice.name})):
             return profile_of(shown, replace(choice, context=min(choice.context, _OLLAMA_CONTEXT)))
@@ -32,7 +32,10 @@ class CompatibleModel(ServedModel):
         size = properties.get("default_generation_settings", {}).get("n_ctx") or choice.context
         tools = properties.get("chat_template_caps", {}).get("supports_tool_calls", True)
         vision = properties.get("modalities", {}).get("vision", not properties)
-        return Profile(tools, False, vision, min(choice.context, size), choice.looks_remote)
+        models = listed.get("data") or [] if isinstance(listed, dict) else []
+        own = [each for each in models if each.get("id") == choice.name or len(models) == 1]
+        parameters = (own[0].get("meta") or {}).get("n_params", 0) if own else 0  # Only llama.cpp says.
+        return Profile(tools, False, vision, min(choice.context, size), choice.looks_remote, parameters)
 
     async def _optional(self, url: str, body: object = None) -> dict[str, Any]:
         async with self._open(url, body, 10) as response:
@@ -72,7 +75,7 @@ class CompatibleModel(ServedModel):
         ended = False
         async with self._open("/chat/completions", self._body(request, profile)) as response:
             self._check(response)
-            async for line in response.aiter_lines():
+            async for line in lines_of(response):
                 data = line.removeprefix("data:").strip() if line.startswith(("data:", "{")) else ""
                 chunk = json.loads(data) if data not in ("", "[DONE]") else {}
                 if "error" in chunk:
@@ -92,6 +95,9 @@ class CompatibleModel(ServedModel):
                         yield str(delta["content"])
                     for part in delta.get("tool_calls") or ():
                         _gather(calls, part)
+                    if choice.get("finish_reason") == "length":
+                        calls.clear()  # Their arguments may be cut too.
+                        yield CutShort()
         if not ended:
             raise httpx.ReadError("the stream ended early")
         for call in calls.values():

@@ -27,6 +27,10 @@ class Message:
     """For a request: those that its background speaks of, which must be on offer."""
     source: str = ""
     """Where a stranger's text came from that is in a request's background, or that a reply was made from."""
+    by_code: bool = False
+    """For a reply: code wrote it, and no model."""
+    chosen: str = ""
+    """For calls: what a guided model wrote to choose them."""
 
     @property
     def content(self) -> str:
@@ -47,11 +51,22 @@ class Thought:
     text: str
 
 
-Piece = str | Thought | Call
+@dataclass(frozen=True)
+class CutShort:
+    """The reply has reached a limit, and ends here."""
+
+
+Piece = str | Thought | Call | CutShort
 
 
 class Model(Protocol):
     async def context_size(self) -> int: ...
+
+    async def is_guided(self) -> bool:
+        """Whether it is to be asked with `choose`, and not with `chat`."""
+
+    def choose(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> AsyncGenerator[Piece, None]:
+        """Stream one reply that is held to `schema`."""
 
     def chat(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True

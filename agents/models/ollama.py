@@ -17,8 +17,8 @@ import httpx
 
 from agents.errors import ModelError
 from agents.models.budget import answer_room
-from agents.models.messages import Message, Piece, Thought, ToolSpec
-from agents.models.served import ModelChoice, Profile, Request, ServedModel, call_of, tool_json
+from agents.models.messages import CutShort, Message, Piece, Thought, ToolSpec
+from agents.models.served import ModelChoice, Profile, Request, ServedModel, call_of, lines_of, tool_json
 from agents.models.slots import Slot
 
 _BUSY_TOKENS = 24
@@ -32,6 +32,7 @@ def profile_of(shown: dict[str, Any], choice: ModelChoice) -> Profile:
         vision="vision" in capabilities,
         context=min([choice.context, *(size for key, size in info.items() if key.endswith(".context_length"))]),
         remote=bool(shown.get("remote_host")) or choice.looks_remote,
+        parameters=info.get("general.parameter_count") or 0,
     )
 
 
@@ -56,7 +57,7 @@ class OllamaModel(ServedModel):
 
         So the slot that has `messages` is kept busy while `other` arrives.
         """
-        request = await self._request([*messages, Message("user", "Count to twenty.")], tools)
+        request = Request([*messages, Message("user", "Count to twenty.")], tools)
         async with (
             asyncio.TaskGroup() as group,
             contextlib.aclosing(self._pieces(replace(request, most=_BUSY_TOKENS))) as busy,
@@ -114,7 +115,7 @@ class OllamaModel(ServedModel):
             async with self._open("/api/chat", self._body(request, profile)) as response:
                 self._check(response)
                 self._used = True
-                async for line in response.aiter_lines():
+                async for line in lines_of(response):
                     chunk = json.loads(line) if line.strip() else {}
                     if "error" in chunk:
                         raise self._failure(chunk["error"])
@@ -129,6 +130,8 @@ class OllamaModel(ServedModel):
                     if chunk.get("done"):
                         self.read_seconds = chunk.get("prompt_eval_duration", 0) / 1e9
                         self.readings.append((chunk.get("prompt_eval_count", 0), self.read_seconds))
+                        if chunk.get("done_reason") == "length":
+                            yield CutShort()
                         return
         raise httpx.ReadError("the stream ended early")
 

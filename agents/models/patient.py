@@ -1,5 +1,5 @@
 import contextlib
-from collections.abc import AsyncGenerator, Callable, Coroutine, Sequence
+from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequence
 from typing import Any, TypeVar
 
 from agents.models.floor import Floor
@@ -20,15 +20,16 @@ class Patient:
     async def context_size(self) -> int:
         return await self._current().context_size()
 
-    async def chat(
+    async def is_guided(self) -> bool:
+        return await self._current().is_guided()
+
+    def choose(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> AsyncGenerator[Piece, None]:
+        return self._whole(lambda: self._current().choose(messages, schema))
+
+    def chat(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True
     ) -> AsyncGenerator[Piece, None]:
-        async def whole() -> list[Piece]:
-            async with contextlib.aclosing(self._current().chat(messages, tools, may_call=may_call)) as stream:
-                return [piece async for piece in stream]
-
-        for piece in await self._politely(whole):
-            yield piece
+        return self._whole(lambda: self._current().chat(messages, tools, may_call=may_call))
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
         await self._politely(lambda: self._current().warm(messages, tools))
@@ -37,6 +38,14 @@ class Patient:
         self, question: str, *, schema: object = None, head: Message | None = None, tools: Sequence[ToolSpec] = ()
     ) -> str:
         return await self._politely(lambda: self._current().answer(question, schema=schema, head=head, tools=tools))
+
+    async def _whole(self, begin: Callable[[], AsyncGenerator[Piece, None]]) -> AsyncGenerator[Piece, None]:
+        async def gathered() -> list[Piece]:
+            async with contextlib.aclosing(begin()) as stream:
+                return [piece async for piece in stream]
+
+        for piece in await self._politely(gathered):
+            yield piece
 
     async def _politely(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         return await self._floor.when_free(self._current().choice.url, work)

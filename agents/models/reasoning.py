@@ -1,28 +1,51 @@
-"""Separates reasoning that a model writes into its answer, between think tags, from the answer."""
+"""Separates reasoning that a model writes into its answer, between tags, from the answer."""
 
 from collections.abc import Iterator
 
 from agents.models.messages import Thought
 
-_OPEN, _CLOSE = "<think>", "</think>"
+_NAMES = (
+    "think",
+    "thinking",
+    "thought",
+    "thoughts",
+    "reasoning",
+    "reflection",
+    "analysis",
+    "scratchpad",
+    "seed:think",
+)
+_TAGS = {f"<{name}>": f"</{name}>" for name in _NAMES} | {
+    "[think]": "[/think]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|start_thinking|>": "<|end_thinking|>",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis": "<|channel|>final<|message|>",
+}
+"""Each opening tag with its closing one, in lower case."""
 
 
 class ReasoningFilter:
     def __init__(self) -> None:
         self._held = ""
-        self._inside = False
+        self._closing = ""
 
     def feed(self, piece: str) -> Iterator[str | Thought]:
         self._held += piece
         while True:
-            tag = _CLOSE if self._inside else _OPEN
-            before, found, after = self._held.partition(tag)
-            if not found:
+            # A template may open the reasoning itself, so a closing tag can come alone.
+            tags = [self._closing] if self._closing else [*_TAGS, *_TAGS.values()]
+            lower = "".join(char.lower() if char.isascii() else char for char in self._held)
+            if not (found := [(at, tag) for tag in tags if (at := lower.find(tag)) >= 0]):
                 break
-            yield from self._out(before)
-            self._held, self._inside = after, not self._inside
+            at, tag = min(found)
+            before, self._held = self._held[:at], self._held[at + len(tag) :]
+            if before:
+                yield before if tag in _TAGS else Thought(before)
+            self._closing = _TAGS.get(tag, "")
         # A tag may arrive in pieces: hold back whatever could be its start.
-        keep = next((size for size in range(len(tag) - 1, 0, -1) if self._held.endswith(tag[:size])), 0)
+        keep = max((size for tag in tags for size in range(1, len(tag)) if lower.endswith(tag[:size])), default=0)
         cut = len(self._held) - keep
         ready, self._held = self._held[:cut], self._held[cut:]
         yield from self._out(ready)
@@ -32,4 +55,4 @@ class ReasoningFilter:
 
     def _out(self, text: str) -> Iterator[str | Thought]:
         if text:
-            yield Thought(text) if self._inside else text
+            yield Thought(text) if self._closing else text

@@ -3,9 +3,12 @@
 import asyncio
 import contextlib
 import json
+import math
+import secrets
+import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -13,13 +16,18 @@ import httpx
 
 from agents.calls import Call
 from agents.errors import ContextFullError, ModelError
-from agents.models import constrained
+from agents.models import calling
 from agents.models.address import is_local
-from agents.models.messages import Message, Piece, ToolSpec
+from agents.models.messages import CutShort, Message, Piece, Thought, ToolSpec
 from agents.models.reasoning import ReasoningFilter
 
-# Loading a large model from a slow disk takes minutes, and nothing is sent meanwhile.
-_TIMEOUT = httpx.Timeout(300, connect=3)
+# Nothing is sent while a model is loaded and its prompt is read, which on a slow computer takes many minutes.
+_TIMEOUT = httpx.Timeout(1800, connect=3)
+LONGEST_PAUSE, LONGEST_REPLY = 120, 1200
+"""Seconds, once a reply has begun: between two of its pieces, and in all."""
+LARGEST_REPLY = 1_000_000
+"""Characters."""
+_PROBE = "Say nothing about these numbers: {}"
 Keys = Callable[[str], Awaitable[str]]
 """Gives a server's API key, or nothing."""
 
@@ -32,11 +40,9 @@ class ModelChoice:
     thinking: bool = False
     keep_alive_minutes: int = 5
     local_only: bool = False
-    strict: bool = False
-    """Every reply is held to a schema, at temperature 0, even if the model has tool calls of its own."""
-
+    calls: calling.Calls = "auto"
     constrained: bool = True
-    """Otherwise a model without tool calls of its own is only asked for JSON."""
+    """Otherwise a guided model is only asked for JSON, and not held to a schema."""
 
     @property
     def looks_remote(self) -> bool:
@@ -51,6 +57,8 @@ class Profile:
     context: int
     remote: bool
     """Whether what is sent to this model leaves the machine."""
+    parameters: float = 0
+    """0 where the server doesn't say."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,6 @@ class Request:
     image: bytes = b""
     most: int = 0
     """Tokens, where not as many as the context allows."""
-    in_json: bool = False
 
 
 class ServedModel(ABC):
@@ -69,8 +76,10 @@ class ServedModel(ABC):
     advice: ClassVar[str]
     """For when it can't be reached."""
 
-    def __init__(self, choice: ModelChoice, keys: Keys | None = None) -> None:
+    def __init__(self, choice: ModelChoice, keys: Keys | None = None, speeds: calling.Speeds | None = None) -> None:
         self.choice = choice
+        self._speeds = speeds
+        self._speed: float | None = None
         self._keys = keys
         self._http: httpx.AsyncClient | None = None
         self._profile: Profile | None = None
@@ -108,11 +117,34 @@ class ServedModel(ABC):
         """True unless the server says otherwise."""
         return True
 
+    async def is_guided(self) -> bool:
+        profile = await self.profile()
+        return await calling.is_guided(
+            self.choice.calls, has_tools=profile.tools, parameters=profile.parameters, speed=self.reading_speed
+        )
+
+    async def reading_speed(self) -> float:
+        """Tokens a second, or 0 if the server doesn't say. It is measured once a month, as hardware may change."""
+        name = f"{self.choice.url} {self.choice.name} {time.strftime('%Y-%m')}"
+        if self._speed is None and self._speeds and (kept := await self._speeds.get(name)):
+            self._speed = float(kept)
+        if self._speed is None:
+            before = len(self.readings)
+            await self.warm([Message("system", _PROBE.format(secrets.token_hex(40)))], ())
+            tokens, seconds = self.readings[-1] if len(self.readings) > before else (0, 0)
+            self._speed = tokens / seconds if seconds else 0
+            if self._speeds:
+                await self._speeds.set(name, str(self._speed))
+        return self._speed
+
+    def choose(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> AsyncGenerator[Piece, None]:
+        return self._reply(Request(messages, schema=schema if self.choice.constrained else None))
+
     async def chat(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True
     ) -> AsyncGenerator[Piece, None]:
         spoke = insists = False
-        async with contextlib.aclosing(self._reply(await self._request(messages, tools, may_call))) as stream:
+        async with contextlib.aclosing(self._reply(Request(messages, tools))) as stream:
             async for piece in stream:
                 if isinstance(piece, Call) and not may_call:
                     insists = True
@@ -133,16 +165,11 @@ class ServedModel(ABC):
         head: Message | None = None,
         tools: Sequence[ToolSpec] = (),
     ) -> str:
-        request = await self._request([*filter(None, [head]), Message("user", question)], tools)
-        request = replace(request, schema=schema or request.schema, image=image)
-        text = "".join([piece async for piece in self._pieces(request) if isinstance(piece, str)])
-        reasoning = ReasoningFilter()
-        return "".join(
-            each for each in (*reasoning.feed(text), *reasoning.finish()) if isinstance(each, str)
-        ).strip()
+        request = Request([*filter(None, [head]), Message("user", question)], tools, schema, image)
+        return "".join([piece async for piece in self._reply(request) if isinstance(piece, str)]).strip()
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
-        async for _ in self._pieces(replace(await self._request([*messages, Message("user", ".")], tools), most=1)):
+        async for _ in self._pieces(Request([*messages, Message("user", ".")], tools, most=1)):
             pass
 
     async def warm_beside(self, messages: Sequence[Message], tools: Sequence[ToolSpec], other: Message) -> None:
@@ -163,33 +190,37 @@ class ServedModel(ABC):
         """Raises httpx.ReadError if the reply ends early."""
 
     async def _reply(self, request: Request) -> AsyncGenerator[Piece, None]:
-        reader, reasoning = constrained.Reader() if request.in_json else None, ReasoningFilter()
+        reasoning = ReasoningFilter()
         async with contextlib.aclosing(self._pieces(request)) as stream:
             async for piece in stream:
-                for each in (
-                    reasoning.feed(reader.feed(piece) if reader else piece) if isinstance(piece, str) else [piece]
-                ):
+                for each in reasoning.feed(piece) if isinstance(piece, str) else [piece]:
                     yield each
         for piece in reasoning.finish():
             yield piece
-        if reader and (call := reader.call()):
-            yield call
 
     async def _pieces(self, request: Request) -> AsyncGenerator[Piece, None]:
         # A name on this computer can be pointed at the cloud at any time.
         profile = await self.profile(fresh=self.choice.local_only)
+        size, ends = 0, math.inf
         with self._explained():
             async with contextlib.aclosing(self._stream(request, profile)) as stream:
-                async for piece in stream:
+                while True:
+                    async with asyncio.timeout(LONGEST_PAUSE if size else _TIMEOUT.read):
+                        piece = await anext(stream, None)
+                    if piece is None:
+                        return
                     yield piece
-
-    async def _request(
-        self, messages: Sequence[Message], tools: Sequence[ToolSpec], may_call: bool = True
-    ) -> Request:
-        if not tools or ((await self.profile()).tools and not self.choice.strict):
-            return Request(messages, tools)
-        schema = constrained.schema(messages, tools if may_call else ()) if self.choice.constrained else None
-        return Request(constrained.rewritten(messages, tools), schema=schema, in_json=True)
+                    size += (
+                        len(piece)
+                        if isinstance(piece, str)
+                        else len(piece.text)
+                        if isinstance(piece, Thought)
+                        else 1
+                    )
+                    ends = min(ends, time.monotonic() + LONGEST_REPLY)
+                    if size > LARGEST_REPLY or time.monotonic() > ends:
+                        yield CutShort()
+                        return
 
     def _require_allowed(self, remote: bool) -> None:
         if remote and self.choice.local_only:
@@ -271,12 +302,25 @@ class ServedModel(ABC):
             yield
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise ModelError(f"I can't reach {self.server} at {url}. {self.advice}") from error
-        except httpx.TimeoutException as error:
+        except (httpx.TimeoutException, TimeoutError) as error:
             raise ModelError(f"{server} took too long to answer. Ask again, or choose a smaller model.") from error
         except httpx.HTTPError:
             raise ModelError(f"{server} stopped before it finished answering. Ask again once it is back.") from None
         except (ValueError, AttributeError, TypeError, LookupError) as error:
             raise ModelError(f"{url} doesn't answer as {self.server} does. Check models.server.") from error
+
+
+async def lines_of(response: httpx.Response) -> AsyncIterator[str]:
+    """Raises ValueError for a line without end, and stops a stream that sends much and says little."""
+    waiting, size = b"", 0
+    async for data in response.aiter_bytes():
+        *lines, waiting = (waiting + data).split(b"\n")
+        size += len(data)
+        if len(waiting) > 4 * LARGEST_REPLY or size > 100 * LARGEST_REPLY:
+            raise ValueError("the stream is too large")
+        for line in lines:
+            yield line.decode(errors="replace")
+    yield waiting.decode(errors="replace")
 
 
 def tool_json(tool: ToolSpec) -> dict[str, Any]:

@@ -5,13 +5,14 @@ import contextlib
 from agents.accounts import keys
 from agents.errors import ToolError
 from agents.models.address import is_compatible
+from agents.models.calling import Speeds
 from agents.models.compatible import CompatibleModel
 from agents.models.ollama import OllamaModel
 from agents.models.served import Keys, ModelChoice, ServedModel
 
 
-def served(choice: ModelChoice, key_of: Keys | None = None) -> ServedModel:
-    return (CompatibleModel if is_compatible(choice.url) else OllamaModel)(choice, key_of)
+def served(choice: ModelChoice, key_of: Keys | None = None, speeds: Speeds | None = None) -> ServedModel:
+    return (CompatibleModel if is_compatible(choice.url) else OllamaModel)(choice, key_of, speeds)
 
 
 class ServerKeys:

@@ -42,3 +42,10 @@ def parse_duration(text: str) -> int | None:
         total += (count + _FRACTIONS.get(part["fraction"], 0) + _FRACTIONS.get(part["extra"], 0)) * size
         larger = size
     return round(total)
+
+
+def parse_shift(text: str) -> int | None:
+    """The seconds in words such as "an hour later". Those of "2 days earlier" are negative."""
+    if (found := re.fullmatch(r"(?:by )?(.+) (later|earlier)", text)) and (seconds := parse_duration(found[1])):
+        return seconds if found[2] == "later" else -seconds
+    return None

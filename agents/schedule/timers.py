@@ -49,7 +49,11 @@ class Timers(Deadlines[Timer]):
 
     async def update(self, timer: Timer) -> None:
         await self._write(
-            "UPDATE timers SET deadline = ?, paused_at = ? WHERE id = ?", timer.deadline, timer.paused_at, timer.id
+            "UPDATE timers SET seconds = ?, deadline = ?, paused_at = ? WHERE id = ?",
+            timer.seconds,
+            timer.deadline,
+            timer.paused_at,
+            timer.id,
         )
 
     async def remove(self, timer: Timer) -> None:

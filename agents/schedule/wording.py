@@ -26,6 +26,19 @@ def day_text(day: date, today: date) -> str:
     return {0: "today", 1: "tomorrow", -1: "yesterday"}.get((day - today).days, f"on {date_text(day)}{year}")
 
 
+def distance_text(day: date, today: date) -> str:
+    """Such as "in 9 days", or "3 days ago"."""
+    days = (day - today).days
+    return f"in {counted(days, 'day')}" if days > 0 else f"{counted(-days, 'day')} ago" if days else "today"
+
+
+def size_text(size: float) -> str:
+    for unit, bytes_ in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if size >= bytes_:
+            return f"{size / bytes_:.{1 if size < 10 * bytes_ else 0}f} {unit}"
+    return counted(round(size), "byte")
+
+
 def ago_text(seconds: float) -> str:
     return f"{duration_text(seconds if seconds < 60 else seconds // 60 * 60)} ago"
 

@@ -1,4 +1,4 @@
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -10,14 +10,15 @@ from agents.schedule.entries import Entries, Entry
 from agents.schedule.moments import later
 from agents.schedule.wording import duration_text, listed, time_text
 from agents.tools.scheduled import Scheduled, ScheduledArguments
-from agents.tools.tool import Action, Caller, Tool
+from agents.tools.tool import Action, Caller, Found, Tool, needed
 
 SNOOZE_SECONDS = 600
 
 
 class AlarmArguments(ScheduledArguments):
-    action: Literal["set", "list", "cancel", "cancel_all", "snooze", "pause", "resume"]
+    action: Literal["set", "list", "cancel", "cancel_all", "snooze", "pause", "resume", "change"]
     also: str = Field(default="", max_length=200, description="the time of a second alarm to set")
+    to: str = Field(default="", max_length=200, description='change: the new time, or "10 minutes later"')
     name: str = Field(default="", max_length=80, description="the alarm's name, if it has one")
     seconds: int = Field(default=SNOOZE_SECONDS, ge=1, le=86400, description="how long to snooze")
 
@@ -27,11 +28,16 @@ class AlarmTool(Tool[AlarmArguments]):
     description = "Alarms that ring at a time of day."
     cues = r"alarm|wake|snooze"
     arguments = AlarmArguments
+    reads = ("list",)
+    overtakes = True
 
     def __init__(self, entries: Entries, is_silent: Callable[[], Awaitable[bool]]) -> None:
         self._entries = entries
         self._alarms = Scheduled(entries, "alarm")
         self._is_silent = is_silent
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return await self._alarms.named_in(request)
 
     async def plan(self, args: AlarmArguments, caller: Caller) -> Action:
         name = " ".join(args.name.split()).removesuffix("alarm").strip()
@@ -43,6 +49,12 @@ class AlarmTool(Tool[AlarmArguments]):
                 alarms = [self._alarms.planned(each, name) for each in both]
                 when = listed([alarm.when_text(self._entries.now()) for alarm in alarms])
                 summary, run = f"Set an alarm for {when}", partial(self._set, alarms, when)
+            case "change":
+                needed(args.to or args.repeat or None, "Give to: the new time.")
+                alarm = await self._alarms.one(args, name, args.number(caller))
+                alarm = self._alarms.retimed(alarm, args.to, args.repeat)
+                summary = f"Change an alarm to {alarm.when_text(self._entries.now())}"
+                run = partial(self._alarms.update, alarm)
             case "snooze":
                 summary, run = f"Snooze for {duration_text(args.seconds)}", partial(self._snooze, args.seconds)
             case "pause" | "resume":

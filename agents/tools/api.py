@@ -27,6 +27,8 @@ class ApiTool(Tool[ApiArguments]):
     cues = r"endpoint|service|rest\b"
     time_limit = 70
     arguments = ApiArguments
+    reads = ("list", "get")
+    runs = ("post", "put", "patch", "delete")
 
     def __init__(self, services: Services) -> None:
         self._services = services

@@ -14,12 +14,13 @@ from typing import Literal
 from pydantic import Field
 
 from agents import flatpak
-from agents.applications import Applications, user_folder
+from agents.applications import Applications
 from agents.calls import Tier
 from agents.errors import ToolError
 from agents.gate.places import Places
 from agents.schedule.wording import listed
 from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool
+from agents.user_folders import user_folder
 
 _FAILS_WITHIN = 0.25
 # What a viewer only shows. A page, a drawing, a playlist or an office file can fetch or run things.
@@ -39,6 +40,7 @@ class AppTool(Tool[AppArguments]):
     description = "Open an application, a file or a folder on the desktop."
     cues = r"open|launch|start|show me"
     arguments = AppArguments
+    overtakes = True
 
     def __init__(self, applications: Applications, places: Places) -> None:
         self._applications = applications

@@ -31,6 +31,7 @@ class AuditTool(Tool[AuditArguments]):
     cues = ""
     time_limit = 60
     arguments = AuditArguments
+    reads = ("calls", "conversation", "schedule")
 
     def __init__(self, audit: Audit, entries: Entries, firings: Firings) -> None:
         self._audit = audit

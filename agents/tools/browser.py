@@ -52,6 +52,8 @@ class BrowserTool(Tool[BrowserArguments]):
     time_limit = 600
     interruptible = True
     arguments = BrowserArguments
+    reads = ("open", "read", "back", "extract", "screenshot")
+    runs = ("click", "fill", "script")
 
     def __init__(self, web: Web, driver: Callable[[], Driver], advisers: Advisers) -> None:
         self._web = web

@@ -8,22 +8,24 @@ from agents.calls import Tier
 from agents.errors import RefusedError
 from agents.reflex.wording import plain
 from agents.schedule.moments import parse_day
-from agents.schedule.wording import WEEKDAYS, date_text, time_text
+from agents.schedule.wording import WEEKDAYS, date_text, distance_text, time_text
 from agents.schedule.zones import Zones
 from agents.tools.tool import Action, Arguments, Caller, Tool
 
 
 class ClockArguments(Arguments):
-    action: Literal["time", "date"]
+    action: Literal["time", "date", "until"]
     place: str = Field(default="", max_length=100, description="a city, country or IANA zone, if not here")
     day: str = Field(default="", max_length=100, description="for another day's date: the user's words")
 
 
 class ClockTool(Tool[ClockArguments]):
     name = "clock"
-    description = "Tell the time or the date."
+    description = "Tell the time, the date, or the days until a date."
     cues = r"time\b|date\b|day\b|today|clock|month|year"
     arguments = ClockArguments
+    reads = ("time", "date", "until")
+    overtakes = True
 
     def __init__(self, now: Callable[[], datetime], zones: Zones) -> None:
         self._now = now
@@ -40,10 +42,12 @@ class ClockTool(Tool[ClockArguments]):
             day = parse_day(plain(args.day), there.date()) if args.day else there.date()
             if day is None:
                 raise RefusedError('Give day as words such as "tomorrow" or "in 3 weeks", or as ISO 8601.')
+            if args.action == "until":
+                return f"{date_text(day)}, {day.year} is {distance_text(day, there.date())}."
             verb = "It's" if day == there.date() else "That's" if day > there.date() else "That was"
             return f"{verb} {date_text(day)}, {day.year}{place}."
 
-        return Action(Tier.READ, f"Read the {args.action}", tell)
+        return Action(Tier.READ, "Count the days" if args.action == "until" else f"Read the {args.action}", tell)
 
     def _in(self, place: str, now: datetime) -> datetime:
         moments = [now.astimezone(zone) for zone in self._zones.of(place)]

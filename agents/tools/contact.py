@@ -40,6 +40,8 @@ class ContactTool(Tool[ContactArguments]):
     cues = r"phone|number|address|birthday|vcard|\.?vcf\b"
     time_limit = 180
     arguments = ContactArguments
+    reads = ("search",)
+    overtakes = True
 
     def __init__(self, mirror: Mirror, book: Book, places: Places) -> None:
         self._mirror = mirror
@@ -128,9 +130,9 @@ class ContactTool(Tool[ContactArguments]):
             del fields["ORG"]
         new = cards.changed(item.data, fields | joins)
         change = await self._mirror.replace(item, new)
-        return Result(
-            f"Updated {new['facts']['name']}{', and kept what was there too' * bool(joins)}.", undo=change
-        )
+        given = listed([value for name, values in fields.items() if name != "FN" for value in values])
+        text = f"Updated {new['facts']['name']}{f' with {given}' if given and adds else ''}"
+        return Result(f"{text}, and kept what was there too." if joins else f"{text}.", undo=change)
 
     async def _delete(self, item: shelf.Item) -> Result:
         return Result(f"Deleted the contact {item.facts['name']}.", undo=await self._mirror.replace(item, None))

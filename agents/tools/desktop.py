@@ -46,6 +46,8 @@ class DesktopTool(Tool[DesktopArguments]):
     time_limit = 300
     interruptible = True
     arguments = DesktopArguments
+    reads = ("windows", "controls", "read_clipboard")
+    runs = ("screenshot", "camera")
 
     def __init__(self, session: Session, advisers: Advisers, places: Places, changes: Changes) -> None:
         self._session = session

@@ -29,6 +29,8 @@ class DigestTool(Tool[DigestArguments]):
     cues = r"brief|my day|my week|catch me up|rundown"
     time_limit = 60
     arguments = DigestArguments
+    reads = ("get",)
+    overtakes = True
 
     def __init__(self, digests: Digests, mailbox: Mailbox, entries: Entries) -> None:
         self._digests = digests

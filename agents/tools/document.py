@@ -41,6 +41,7 @@ class DocumentTool(Tool[DocumentArguments]):
     time_limit = 300
     interruptible = True
     arguments = DocumentArguments
+    reads = ("read", "show")
 
     def __init__(self, places: Places, changes: Changes, advisers: Advisers) -> None:
         self._places = places
@@ -82,7 +83,12 @@ class DocumentTool(Tool[DocumentArguments]):
         async def make() -> Result:
             data = await apart(f"{_FORMATS}:{how}", source, ending, target.stem, *rest)
             change = await finished(off_loop(partial(self._changes.write, target, data))())
-            return Result(f"Made {target}, {len(data):,} bytes.", undo=change, file=str(target))
+            return Result(
+                f"Made {target}, {len(data):,} bytes.",
+                undo=change,
+                file=str(target),
+                account=f"Made {self._places.spoken(target)}.",
+            )
 
         verb = "Replace" if target.exists() else "Make"
         detail = f"{target} (replacing it)" if target.exists() else str(target)

@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,20 +10,26 @@ from pydantic.json_schema import SkipJsonSchema
 
 from agents.calls import Tier
 from agents.contacts.book import Book
+from agents.contacts.people import People
 from agents.disk.changes import Changes
 from agents.disk.downloads import free_path
 from agents.errors import RefusedError, ToolError
 from agents.gate.places import Places
 from agents.mail import wording
-from agents.mail.cache import SOURCE, Letter, Query
+from agents.mail.cache import SOURCE, Letter
 from agents.mail.mailbox import Mailbox
+from agents.mail.selection import Selection, Wanted, Which
 from agents.mail.sending import Sending, Wish
-from agents.schedule.periods import period_of
 from agents.schedule.wording import counted, listed
-from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool
+from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Found, Result, Tool
 
 _LISTED, _SAID = 15, 5
 _SEEN = "\\Seen"
+_FILING = {
+    "archive": ("Archive {}", "Archived {}"),
+    "delete": ("Move {} to the trash", "Moved {} to the trash"),
+    "mark_read": ("Mark {} as read", "Marked {} as read"),
+}
 
 
 class EmailArguments(Arguments):
@@ -37,12 +44,14 @@ class EmailArguments(Arguments):
         "forward",
         "draft",
         "archive",
+        "delete",
         "mark_read",
     ]
     id: int | None = Field(default=None, ge=0, lt=1 << 62, description="a message from an earlier result")
     sender: str = Field(default="", max_length=300)
     query: str = Field(default="", max_length=500, description="words to look for")
     day: str = Field(default="", max_length=200, description='such as "since Monday"')
+    which: Which = Field(default="", description="the last, unless given")
     folder: Literal["", "inbox", "archive", "sent", "drafts"] = ""
     to: str = Field(default="", max_length=10_000, description="addresses, or contacts' names")
     cc: str = Field(default="", max_length=10_000)
@@ -60,15 +69,19 @@ class EmailTool(Tool[EmailArguments]):
     cues = r"mail|e-mail|inbox|message|repl[yi]|draft|attach|archive|forward|write to|send"
     time_limit = 300
     arguments = EmailArguments
+    reads = ("unread", "search", "read")
 
-    def __init__(self, mailbox: Mailbox, book: Book, places: Places, changes: Changes, downloads: Path) -> None:
+    def __init__(
+        self, mailbox: Mailbox, book: Book, people: People, places: Places, changes: Changes, downloads: Path
+    ) -> None:
         self._mailbox = mailbox
-        self._book = book
-        self._sending = Sending(mailbox, book, places)
+        self._selection = Selection(mailbox, book)
+        self._sending = Sending(mailbox, people, places)
         self._changes = changes
         self._downloads = downloads
-        self._last: int | None = None
-        """The message that "it" means."""
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return await self._selection.named_in(request)
 
     async def plan(self, args: EmailArguments, caller: Caller) -> Action:
         match args.action:
@@ -79,18 +92,8 @@ class EmailTool(Tool[EmailArguments]):
             case "attachments":
                 letter = await self._meant(args)
                 return Action(Tier.REVERSIBLE, "Save a message’s attachments", partial(self._save, letter))
-            case "archive" | "mark_read":
-                letter = await self._meant(args)
-                summary = "Archive a message" if args.action == "archive" else "Mark a message as read"
-                run = partial(self._archive if args.action == "archive" else self._mark, letter)
-                return Action(
-                    Tier.REVERSIBLE,
-                    summary,
-                    run,
-                    detail=wording.headlines([letter], 1),
-                    target=str(letter.id),
-                    reaches=True,
-                )
+            case "archive" | "delete" | "mark_read":
+                return self._filing(args.action, await self._selection.meant(_wanted(args)))
             case _:
                 about = await self._meant(args) if args.id or args.action not in ("send", "draft") else None
                 wish = Wish(
@@ -102,6 +105,9 @@ class EmailTool(Tool[EmailArguments]):
 
     async def undo(self, data: Any) -> None:
         match data:
+            case ["several", *changes]:
+                for change in changes:
+                    await self.undo(change)
             case ["files", *changes]:
                 for change in reversed(changes):
                     await asyncio.to_thread(self._changes.reverse, change)
@@ -112,64 +118,23 @@ class EmailTool(Tool[EmailArguments]):
             case ["drafted", account, place]:
                 await self._mailbox.discard(account, place)
 
-    async def _found(self, args: EmailArguments, most: int) -> tuple[list[Letter], int, str]:
-        """And the words that say what was looked for."""
-        unread = args.action == "unread"
-        roles = (
-            (args.folder,)
-            if args.folder
-            else ("inbox", "archive")
-            if not unread and (args.sender or args.query or args.day)
-            else ("inbox",)
-        )
-        query, when = (
-            Query(
-                args.query or args.subject, (args.sender,) * bool(args.sender.strip()), roles=roles, unread=unread
-            ),
-            "",
-        )
-        if args.day:
-            period = period_of(args.day, self._mailbox.now(), past=True)
-            query, when = (
-                replace(query, since=period.start.timestamp(), until=period.end.timestamp()),
-                f" {period.text}",
-            )
-        if args.sender.strip() and "@" not in args.sender:
-            known = await self._book.find(args.sender)
-            query = replace(
-                query, senders=(args.sender, *(address for each in known[:10] for address in each.emails))
-            )
-        said = (
-            f" from {args.sender[:80]}" * bool(args.sender)
-            + f" about {query.words[:80]}" * bool(query.words)
-            + when
-        )
-        return *await self._mailbox.search(query, most), said
-
     async def _search(self, args: EmailArguments) -> Result:
         caveat = await self._mailbox.freshen()
-        (letters, total, said), noun = (
-            await self._found(args, _LISTED),
-            "unread message" if args.action == "unread" else "message",
-        )
+        wanted = replace(_wanted(args), query=args.query or args.subject)
+        letters, total, said = await self._selection.found(wanted, _LISTED)
+        noun = "unread message" if wanted.unread else "message"
         if not letters:
-            return Result(f"You have no {noun}s{said}.{caveat}")
-        self._last, lead = letters[0].id if total == 1 else None, f"You have {counted(total, noun)}{said}"
+            return Result(f"You have no {noun}s{said}.{caveat}", found=False)
+        self._selection.last = letters[0].id if total == 1 else None
+        lead = f"You have {counted(total, noun)}{said}"
         spoken = f"{lead}: {wording.headlines(letters[:_SAID], total)}.{caveat}"
-        return Result(
-            f"{lead}.{caveat}\n{wording.listing(letters, self._mailbox.now())}", source=SOURCE, account=spoken
-        )
+        listing = wording.listing(letters, self._mailbox.now())
+        return Result(f"{lead}.{caveat}\n{listing}", source=SOURCE, account=spoken, found=True)
 
     async def _meant(self, args: EmailArguments) -> Letter:
-        """The newest that fits."""
-        described = args.sender or args.query or args.day or args.folder
-        if number := args.id or (None if described else self._last):
-            return await self._mailbox.letter(number)
-        if not described and args.action != "read":
-            raise RefusedError("Which message? Read it first, or name its sender.")
-        letters, _, said = await self._found(args.model_copy(update={"subject": ""}), 1)
-        if not letters:
-            raise ToolError(f"You have no messages{said}.")
+        letters = await self._selection.meant(_wanted(args), or_newest=args.action == "read")
+        if len(letters) > 1:
+            raise RefusedError(f"I can do that for one message at a time, and {len(letters)} fit. Which one?")
         return letters[0]
 
     async def _read(self, args: EmailArguments) -> Result:
@@ -179,10 +144,9 @@ class EmailTool(Tool[EmailArguments]):
             letter = await self._mailbox.whole(letter)
         except ToolError as error:
             caveat = f" That is only its start. {error}"
-        self._last, now = letter.id, self._mailbox.now()
-        return Result(
-            wording.in_full(letter, now) + caveat, source=SOURCE, account=wording.read_out(letter, now) + caveat
-        )
+        self._selection.last, now = letter.id, self._mailbox.now()
+        account = wording.read_out(letter, now) + caveat
+        return Result(wording.in_full(letter, now) + caveat, source=SOURCE, account=account, found=True)
 
     async def _save(self, letter: Letter) -> Result:
         def save(name: str, data: bytes) -> dict[str, Any]:
@@ -194,13 +158,47 @@ class EmailTool(Tool[EmailArguments]):
         paths = [change["path"] for change in changes]
         return Result(f"Saved {listed(paths)}.", undo=["files", *changes], source=SOURCE, file=paths[0])
 
-    async def _archive(self, letter: Letter) -> Result:
-        if letter.role == "archive":
-            return Result("That message is in the archive already.")
-        place = await self._mailbox.move(letter.account, letter.place, "archive", letter.message_id)
-        undo = ["moved", letter.account, place, letter.role, letter.message_id] if place else FOR_GOOD
-        return Result(f"Archived the message {wording.party(letter)}.", undo=undo, source=SOURCE)
+    def _filing(self, action: str, letters: list[Letter]) -> Action:
+        several = len(letters) > 1
+        return Action(
+            Tier.SENSITIVE if several and action != "mark_read" else Tier.REVERSIBLE,
+            _FILING[action][0].format(counted(len(letters), "message") if several else "a message"),
+            partial(self._file, action, letters),
+            "This moves several messages at once." if several else "",
+            "\n".join(wording.headlines([each], 1) for each in letters),
+            target=" ".join(str(each.id) for each in letters),
+            reaches=True,
+        )
 
-    async def _mark(self, letter: Letter) -> Result:
-        await self._mailbox.mark(letter.account, letter.place, _SEEN, True)
-        return Result("Marked it as read.", undo=None if letter.seen else ["marked", letter.account, letter.place])
+    async def _file(self, action: str, letters: list[Letter]) -> Result:
+        if action == "archive" and all(each.role == "archive" for each in letters):
+            return Result("That message is in the archive already.")
+        changes, trouble = [], ""
+        for letter in letters:
+            try:
+                changes.append(await self._file_one(action, letter))
+            except ToolError as error:
+                if not changes:
+                    raise
+                trouble = f" The rest didn't work. {error}"
+                break
+        parties = {wording.party(each) for each in letters}
+        what = "the message" if len(letters) == 1 else counted(len(changes), "message")
+        what += f" {parties.pop()}" if len(parties) == 1 else ""
+        undo = FOR_GOOD if FOR_GOOD in changes else ["several", *filter(None, changes)] if any(changes) else None
+        return Result(f"{_FILING[action][1].format(what)}.{trouble}", bool(trouble), undo, SOURCE)
+
+    async def _file_one(self, action: str, letter: Letter) -> Any:
+        """Returns what undoes it, if anything changed."""
+        if action == "mark_read":
+            await self._mailbox.mark(letter.account, letter.place, _SEEN, True)
+            return None if letter.seen else ["marked", letter.account, letter.place]
+        if (role := "trash" if action == "delete" else "archive") == letter.role:
+            return None
+        place = await self._mailbox.move(letter.account, letter.place, role, letter.message_id)
+        return ["moved", letter.account, place, letter.role, letter.message_id] if place else FOR_GOOD
+
+
+def _wanted(args: EmailArguments) -> Wanted:
+    unread = args.action == "unread" or (args.action == "mark_read" and args.which == "all")
+    return Wanted(args.id, args.sender.strip(), args.query, args.day, args.folder, args.which, unread)

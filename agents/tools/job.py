@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -34,8 +34,13 @@ class JobTool(Tool[JobArguments]):
     )
     time_limit = 60
     arguments = JobArguments
+    reads = ("list", "result", "log")
 
-    def __init__(self, crew: Crew, watching: Callable[[], bool]) -> None:
+    def __init__(
+        self, crew: Crew, watching: Callable[[], bool], is_small: Callable[[str], Awaitable[bool]]
+    ) -> None:
+        """`is_small` says whether a request takes only a step or two."""
+        self._is_small = is_small
         self._crew = crew
         self._watching = watching
 
@@ -79,6 +84,8 @@ class JobTool(Tool[JobArguments]):
             raise RefusedError(f"Give role: {listed(list(self._crew.roles), 'or')}.")
         if key == SENTRY and not self._watching():
             raise RefusedError("Sentry is off. It can be switched on in the Agents page.")
+        if not caller.own_words and await self._is_small(caller.request):
+            raise RefusedError("This takes only a step or two, so it isn't handed off. Do it with the other tools.")
         briefs.require_usable(brief := args.brief.strip(), acts=not role.read_only)
         job = await self._crew.briefed(Job(key, brief, caller.request, caller.number, caller.sources, args.urgent))
 

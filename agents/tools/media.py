@@ -42,6 +42,8 @@ class MediaTool(Tool[MediaArguments]):
     cues = r"music|song|track|play|pause|resume|skip|video|podcast|listening|youtube|rewind"
     time_limit = 60
     arguments = MediaArguments
+    reads = ("status",)
+    overtakes = True
 
     def __init__(self, bus: Bus, web: Web) -> None:
         self._web = web

@@ -39,6 +39,7 @@ class MemoryTool(Tool[MemoryArguments]):
     cues = r"remember|forget|recall|last (?:week|month|time)|did (?:i|we) (?:say|tell|talk|discuss)|told you"
     time_limit = 120
     arguments = MemoryArguments
+    reads = ("search",)
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory

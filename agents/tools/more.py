@@ -21,6 +21,7 @@ class MoreTool(Tool[MoreArguments]):
     description = "Find a tool that isn't listed, or read on in a result that was cut."
     cues = r"tools?\b|rest of|read on"
     arguments = MoreArguments
+    reads = ("tools", "result", "abilities")
 
     def __init__(self, toolbox: Toolbox, spool: Spool, abilities: Callable[[], Awaitable[str]]) -> None:
         self._abilities = abilities

@@ -7,8 +7,11 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz
 
+from agents.memory.words import content
+
 T = TypeVar("T")
 _ALIKE = 72
+_MOST_MENTIONED = 4
 
 
 def folded(text: str) -> str:
@@ -36,3 +39,24 @@ def called(name: str, things: Sequence[T], name_of: Callable[[T], str], *, alike
         or [thing for thing, words in named if set(wanted) <= set(words)]
         or [thing for thing, words in named if fuzz.ratio(" ".join(wanted), " ".join(words)) >= alike]
     )
+
+
+def mentioned(
+    text: str, things: Sequence[T], name_of: Callable[[T], str], *, ignoring: Sequence[str] = ()
+) -> list[T]:
+    """The few whose names share the most words with `text`. One that adds no word to a better one is left out."""
+    said = content(text[:2000]) - content(" ".join(ignoring))
+    starts = {word[:3] for word in said}
+    shared = [
+        (thing, common, len(common) / len(own))
+        for thing in things
+        # Stemming every name would take too long.
+        if any(start in folded(name_of(thing)) for start in starts)
+        and (common := said & (own := content(name_of(thing))))
+    ]
+    best = sorted(shared, key=lambda each: (-len(each[1]), -each[2]))[:50]
+    return [
+        thing
+        for thing, common, share in best
+        if not any(common < more or (common == more and share < whole == 1) for _, more, whole in best)
+    ][:_MOST_MENTIONED]

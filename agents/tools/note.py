@@ -2,7 +2,7 @@ import asyncio
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -19,7 +19,8 @@ from agents.gate.places import Places
 from agents.notes import markup
 from agents.notes.vault import MAX_BYTES, Note, Vault, backlinks, search, titled
 from agents.schedule.wording import counted, listed
-from agents.tools.tool import Action, Arguments, Caller, Result, Tool, needed
+from agents.tools.naming import mentioned
+from agents.tools.tool import Action, Arguments, Caller, Found, Result, Tool, needed
 
 _MOST_TOLD = 12
 _TITLE_LETTERS = 50
@@ -38,6 +39,7 @@ class NoteTool(Tool[NoteArguments]):
     cues = r"jot|write (?:\w+ )?down|dictat|obsidian|vault|backlink|tag"
     time_limit = 60
     arguments = NoteArguments
+    reads = ("read", "search", "backlinks", "tags")
 
     def __init__(self, vault: Vault, places: Places, changes: Changes) -> None:
         self._vault = vault
@@ -45,6 +47,10 @@ class NoteTool(Tool[NoteArguments]):
         self._changes = changes
         self._last: Path | None = None
         """The note that "it" means."""
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        notes = mentioned(request, await asyncio.to_thread(self._vault.notes), lambda each: each.title)
+        return [Found("note", each.title) for each in notes]
 
     async def plan(self, args: NoteArguments, caller: Caller) -> Action:
         notes = await asyncio.to_thread(self._vault.notes)

@@ -29,6 +29,7 @@ class PersonaTool(Tool[PersonaArguments]):
     description = "Switch your persona."
     cues = r"persona\b|personas|driving force"
     arguments = PersonaArguments
+    reads = ("list",)
 
     def __init__(self, personas: Personas, memory: Memory, adopt: Callable[[str], None]) -> None:
         self.current = ""

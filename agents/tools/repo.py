@@ -49,6 +49,8 @@ class RepoTool(Tool[RepoArguments]):
     time_limit = _SECONDS + 60
     interruptible = True
     arguments = RepoArguments
+    reads = ("list",)
+    runs = ("run",)
 
     def __init__(self, places: Places, runner: Runner, trust: Choices) -> None:
         self._places = places

@@ -2,19 +2,20 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import Field
 
 from agents.errors import RefusedError, ToolError
 from agents.reflex.wording import plain
 from agents.schedule.cron import Cron
+from agents.schedule.durations import parse_shift
 from agents.schedule.entries import Entries, Entry, Kind
 from agents.schedule.moments import When, parse_iso, parse_when
-from agents.schedule.repeats import Repeat, take_repeat
+from agents.schedule.repeats import Repeat, on_clock, take_repeat
 from agents.schedule.wording import counted, day_text, listed, sentence, time_text
-from agents.tools.naming import called
-from agents.tools.tool import Numbered
+from agents.tools.naming import called, mentioned
+from agents.tools.tool import Found, Numbered
 
 MAX_YEARS = 10
 _MOST_TOLD = 10
@@ -53,6 +54,32 @@ class Scheduled:
         if at.year > now.year + MAX_YEARS:
             raise RefusedError(f"That is more than {MAX_YEARS} years away.")
         return Entry(0, self._kind, text, at, at, repeat)
+
+    def retimed(self, entry: Entry, at: str, repeat: str) -> Entry:
+        """What isn't said stays: the day, the time of day, the repetition. `at` may be such as "an hour later"."""
+        kept = entry.repeat if isinstance(entry.repeat, Repeat) and entry.repeat.keeps_clock else None
+        if seconds := parse_shift(plain(at)):
+            at = on_clock(entry.at + timedelta(seconds=seconds), entry.at.tzinfo).isoformat()
+        elif not at:
+            at = "" if Cron.of_rule(repeat) or re.search(r"\d|hour|minute", repeat) else f"{entry.at:%H:%M}"
+        elif not (entry.repeat or repeat or Cron.of_rule(at) or re.search(r"\bin |from now", at)):
+            said = self._when(at)
+            if said.at is None and said.day:
+                at = f"{said.day} {entry.at:%H:%M}"
+            elif not (said.day or said.repeat) and entry.at.date() > self._entries.now().date():
+                at = f"{entry.at.date()} {at}"
+        new = self.planned(ScheduledArguments(at=at, repeat=repeat), "")
+        if kept and not new.repeat and not repeat:
+            new = self.planned(ScheduledArguments(at=at, repeat=kept.rule), "")
+        return replace(entry, at=new.at, start=new.start, repeat=new.repeat)
+
+    async def update(self, entry: Entry) -> str:
+        await self._entries.update(entry)
+        return f"Changed the {_noun([entry])}: {self.line(entry)}.{next_run(entry, self._entries.now())}"
+
+    async def named_in(self, request: str) -> list[Found]:
+        ours = [entry for entry in await self._entries.all() if entry.kind in self._kinds]
+        return [Found(self._kind, each.text) for each in mentioned(request, ours, lambda entry: entry.text)]
 
     async def tell(self, args: ScheduledArguments, text: str) -> str:
         found = await self._matching(args, text)

@@ -49,6 +49,7 @@ class ShellTool(Tool[ShellArguments]):
     time_limit = MAX_SECONDS + 30
     interruptible = True
     arguments = ShellArguments
+    runs = ("run",)
 
     def __init__(self, places: Places, runner: Runner, revision: Callable[[], int]) -> None:
         """`revision` counts Warden's changes to files. A granted command may run what has since been rewritten."""

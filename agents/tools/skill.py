@@ -12,8 +12,8 @@ from agents.ranking import Ranker
 from agents.tools.naming import called
 from agents.tools.tool import Action, Arguments, Caller, Tool
 
-_MOST = {"skill": 2, "pattern": 5}
-_NEAR = {"skill": 0.35, "pattern": 0.25}
+_MOST = {"skill": 2, "pattern": 2}
+_NEAR = {"skill": 0.45, "pattern": 0.45}
 
 
 class SkillArguments(Arguments):
@@ -28,6 +28,7 @@ class SkillTool(Tool[SkillArguments]):
     cues = r"pattern|fabric"
     time_limit = 60
     arguments = SkillArguments
+    reads = ("list", "load")
 
     def __init__(self, library: Library, off: Choices, ranker: Ranker) -> None:
         self._library = library
@@ -75,8 +76,9 @@ class SkillTool(Tool[SkillArguments]):
         nearness = await self._ranker.nearness(
             request, [f"{name}: {each.description}" for name, each in zip(names, usable, strict=True)]
         )
+        # One word of a name says little: a budget review has nothing to do with review_code.
         named = [len(asked & (own := words.content(name))) / max(1, len(own)) for name in names]
         return sorted(
-            ((near + 0.35 * share, each) for near, share, each in zip(nearness, named, usable, strict=True)),
+            ((near + 0.35 * share**3, each) for near, share, each in zip(nearness, named, usable, strict=True)),
             key=lambda pair: -pair[0],
         )

@@ -1,4 +1,4 @@
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -7,12 +7,10 @@ from pydantic import Field
 
 from agents.calls import Tier
 from agents.errors import RefusedError
-from agents.schedule.cron import Cron
 from agents.schedule.entries import Entries, Entry
 from agents.schedule.heartbeat import Heartbeat
-from agents.schedule.repeats import Repeat
 from agents.tools.scheduled import Scheduled, ScheduledArguments, next_run
-from agents.tools.tool import Action, Caller, Tool
+from agents.tools.tool import Action, Caller, Found, Tool
 
 
 class TaskArguments(ScheduledArguments):
@@ -27,11 +25,16 @@ class TaskTool(Tool[TaskArguments]):
     description = "Reminders, and requests to carry out later or regularly."
     cues = r"remind|forget|remember|schedul|every |heartbeat|cron"
     arguments = TaskArguments
+    reads = ("list",)
+    overtakes = True
 
     def __init__(self, entries: Entries, heartbeat: Heartbeat) -> None:
         self._entries = entries
         self._heartbeat = heartbeat
         self._tasks = Scheduled(entries, "reminder", "prompt")
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return await self._tasks.named_in(request)
 
     async def plan(self, args: TaskArguments, caller: Caller) -> Action:
         text, prompt = " ".join(args.text.split()).rstrip("."), args.prompt.strip()
@@ -53,7 +56,7 @@ class TaskTool(Tool[TaskArguments]):
                 entry = await self._updated(args, text, prompt, number)
                 summary, run = (
                     f"Change what is scheduled for {entry.when_text(self._entries.now())}",
-                    partial(self._update, entry),
+                    partial(self._tasks.update, entry),
                 )
                 detail = entry.text
             case "pause" | "resume":
@@ -84,23 +87,10 @@ class TaskTool(Tool[TaskArguments]):
         by_text = not (args.name or number)
         entry = await self._tasks.one(ScheduledArguments(), (text or prompt) if by_text else args.name, number)
         if args.at or args.repeat:
-            kept = entry.repeat if isinstance(entry.repeat, Repeat) and entry.repeat.keeps_clock else None
-            at = args.at or (
-                ""
-                if Cron.of_rule(args.repeat) or re.search(r"\d|hour|minute", args.repeat)
-                else f"{entry.at:%H:%M}"
-            )
-            new = self._tasks.planned(ScheduledArguments(at=at, repeat=args.repeat), "")
-            if kept and not new.repeat and not args.repeat:
-                new = self._tasks.planned(ScheduledArguments(at=at, repeat=kept.rule), "")
-            entry = replace(entry, at=new.at, start=new.start, repeat=new.repeat)
+            entry = self._tasks.retimed(entry, args.at, args.repeat)
         elif by_text or not (text or prompt):
             raise RefusedError("Give name: which one; and its new text, prompt, at or repeat.")
         return entry if by_text or not (text or prompt) else _worded(entry, text, prompt)
-
-    async def _update(self, entry: Entry) -> str:
-        await self._entries.update(entry)
-        return f"Changed: {self._tasks.line(entry)}.{next_run(entry, self._entries.now())}"
 
 
 def _worded(entry: Entry, text: str, prompt: str) -> Entry:

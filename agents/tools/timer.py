@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -9,15 +10,15 @@ from agents.errors import RefusedError, ToolError
 from agents.schedule.durations import parse_duration
 from agents.schedule.timers import Timer, Timers
 from agents.schedule.wording import counted, duration_text, listed, sentence
-from agents.tools.naming import called
-from agents.tools.tool import Action, Caller, Numbered, Tool, needed
+from agents.tools.naming import called, mentioned
+from agents.tools.tool import Action, Caller, Found, Numbered, Tool, needed
 
 MAX_SECONDS = 30 * 86400
 MAX_TIMERS = 100
 
 
 class TimerArguments(Numbered):
-    action: Literal["start", "list", "cancel", "cancel_all", "pause", "resume", "extend", "shorten"]
+    action: Literal["start", "list", "cancel", "cancel_all", "pause", "resume", "extend", "shorten", "change"]
     seconds: int | None = Field(default=None, description="length in seconds")
     duration: str | None = Field(default=None, description="or the length in the user's words")
     name: str = Field(default="", max_length=80, description="the timer's name, if it has one")
@@ -28,9 +29,16 @@ class TimerTool(Tool[TimerArguments]):
     description = "Countdown timers."
     cues = r"timer|count ?down|minute|second|hour"
     arguments = TimerArguments
+    reads = ("list",)
+    overtakes = True
 
     def __init__(self, timers: Timers) -> None:
         self._timers = timers
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return [
+            Found("timer", each.name) for each in mentioned(request, await self._timers.all(), lambda t: t.name)
+        ]
 
     async def plan(self, args: TimerArguments, caller: Caller) -> Action:
         name = " ".join(args.name.split()).removesuffix("timer").strip()
@@ -51,6 +59,9 @@ class TimerTool(Tool[TimerArguments]):
                 seconds = _length(args)
                 summary = f"{args.action.title()} a timer by {duration_text(seconds)}"
                 run = partial(self._move, name, seconds if args.action == "extend" else -seconds)
+            case "change":
+                seconds = _length(args)
+                summary, run = f"Change a timer to {duration_text(seconds)}", partial(self._change, name, seconds)
         return Action(Tier.REVERSIBLE, summary, self._timers.rows.tracked(run), reaches=True)
 
     async def undo(self, data: Any) -> None:
@@ -90,6 +101,15 @@ class TimerTool(Tool[TimerArguments]):
             raise ToolError(f"That is more than is left. {self._status(timer)}")
         await self._timers.update(moved)
         return self._status(moved)
+
+    async def _change(self, name: str, seconds: int) -> str:
+        """It counts down from the new length."""
+        timer = await self._one(name)
+        changed = replace(
+            timer, seconds=seconds, deadline=(timer.paused_at or self._timers.now().timestamp()) + seconds
+        )
+        await self._timers.update(changed)
+        return f"Changed the {timer.label} to {duration_text(seconds)}."
 
     def _status(self, timer: Timer) -> str:
         now = self._timers.now().timestamp()

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -13,9 +13,9 @@ from agents.errors import ToolError
 from agents.rows import Rows
 from agents.schedule.wording import counted, listed
 from agents.store import Store
-from agents.tools.naming import called
+from agents.tools.naming import called, mentioned
 from agents.tools.todo_file import TodoFile
-from agents.tools.tool import Action, Arguments, Caller, Result, Tool, needed
+from agents.tools.tool import Action, Arguments, Caller, Found, Result, Tool, needed
 
 MAX_ITEMS = 1000
 KEEP_REMOVED_DAYS = 30
@@ -28,9 +28,10 @@ _SAME = (
 
 
 class TodoArguments(Arguments):
-    action: Literal["add", "list", "remove", "clear", "restore", "lists"]
+    action: Literal["add", "list", "remove", "replace", "clear", "restore", "lists"]
     list: str = Field(default="", max_length=80, description="the list's name, such as shopping")
     item: str = Field(default="", max_length=1000, description="what to add, remove or look for")
+    new: str = Field(default="", max_length=1000, description="replace: what takes the item's place")
 
 
 def list_name(words: str) -> str:
@@ -43,6 +44,8 @@ class TodoTool(Tool[TodoArguments]):
     description = "Named lists, such as to-do and shopping."
     cues = r"list|to-? ?do|shopping|grocer|buy"
     arguments = TodoArguments
+    reads = ("list", "lists")
+    overtakes = True
 
     def __init__(self, store: Store, now: Callable[[], datetime], workspace: Path) -> None:
         self._file = TodoFile(workspace, list_name)
@@ -50,9 +53,22 @@ class TodoTool(Tool[TodoArguments]):
         self._now = now
         self._rows = Rows(store, "todos")
 
+    async def look_for(self, request: str) -> Sequence[Found]:
+        await self.sync_file()
+        rows = await self._store.rows("SELECT DISTINCT item FROM todos WHERE removed_at IS NULL")
+        entries = [Found("entry", row["item"]) for row in mentioned(request, rows, lambda row: row["item"])]
+        words = " ".join(request.casefold().split())
+        names = [name for name in await self._names() if re.search(rf"\b{re.escape(name)}\b", words)]
+        names += [
+            name for name, forms in _SAME if re.search(rf"\b{forms.replace('|)', ')')}\b(?! (?:it|that))", words)
+        ]
+        return [*entries, *(Found("list", name) for name in dict.fromkeys(names))]
+
     async def plan(self, args: TodoArguments, caller: Caller) -> Action:
         await self.sync_file()
         name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
+        if item and not args.list.strip() and args.action != "add":
+            name = await self._having(item) or name
         match args.action:
             case "lists":
                 return Action(Tier.READ, "Check the lists", self._lists)
@@ -62,6 +78,10 @@ class TodoTool(Tool[TodoArguments]):
                 summary, run = f"Clear the {name} list", partial(self._clear, name)
             case "restore":
                 summary, run = "Put back what was last removed from a list", partial(self._restore)
+            case "replace":
+                new = needed(" ".join(args.new.split()) or None, "Give new: what takes its place.")
+                item = needed(item or None, "Give item: the entry to replace.")
+                summary, run = f"Change an entry of the {name} list", partial(self._replace, name, item, new)
             case _:
                 item = needed(item or None, "Give item: the words of the entry.")
                 adds = args.action == "add"
@@ -94,6 +114,11 @@ class TodoTool(Tool[TodoArguments]):
             return names[0] if names else TO_DO
         return list_name(words)
 
+    async def _having(self, item: str) -> str:
+        """The list with that entry, if only one has it."""
+        names = [name for name in await self._names() if called(item, await self._items(name), str, alike=85)]
+        return names[0] if len(names) == 1 else ""
+
     async def _names(self) -> list[str]:
         sql = "SELECT list FROM todos WHERE removed_at IS NULL GROUP BY list ORDER BY max(id) DESC"
         return [row["list"] for row in await self._store.rows(sql)]
@@ -110,14 +135,15 @@ class TodoTool(Tool[TodoArguments]):
             else "You have no lists."
         )
 
-    async def _read(self, name: str, item: str) -> str:
+    async def _read(self, name: str, item: str) -> Result:
         items = await self._items(name)
         if item and (found := called(item, items, str, alike=85)):
-            return f"Yes, your {name} list has {listed(found[:_MOST_TOLD])}."
+            return Result(f"Yes, your {name} list has {listed(found[:_MOST_TOLD])}.", found=True)
         if item or not items:
-            return f"I don't see {item} on your {name} list." if items else f"Your {name} list is empty."
+            text = f"I don't see {item} on your {name} list." if items else f"Your {name} list is empty."
+            return Result(text, found=False)
         more = [f"{len(items) - _MOST_TOLD} more"] if len(items) > _MOST_TOLD else []
-        return f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}."
+        return Result(f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}.", found=True)
 
     async def _add(self, name: str, item: str) -> str:
         there = {each.casefold() for each in await self._items(name)}
@@ -131,16 +157,16 @@ class TodoTool(Tool[TodoArguments]):
         return f"Added {listed(new)} to your {name} list."
 
     async def _remove(self, name: str, item: str) -> str:
-        items, gone = await self._items(name), []
-        for wanted in [item] if item in items else _several(name, item):
-            found = called(wanted, items, str, alike=85)
-            if not found:
-                raise ToolError(f"I don't see {wanted} on your {name} list, so I removed nothing.")
-            if len(found) > 1:
-                raise ToolError(f"Which one: {listed(found[:_MOST_TOLD], 'or')}?")
-            gone += found
+        items = await self._items(name)
+        gone = [_one_of(items, wanted, name) for wanted in ([item] if item in items else _several(name, item))]
         await self._strike(name, gone)
         return f"Removed {listed(gone)} from your {name} list."
+
+    async def _replace(self, name: str, item: str, new: str) -> str:
+        old = _one_of(await self._items(name), item, name)
+        await self._strike(name, [old])
+        await self._add(name, new)
+        return f"Replaced {old} with {new} on your {name} list."
 
     async def _clear(self, name: str) -> str:
         items = await self._items(name)
@@ -163,6 +189,15 @@ class TodoTool(Tool[TodoArguments]):
         sql = "UPDATE todos SET removed_at = ? WHERE list = ? AND item = ? AND removed_at IS NULL"
         await self._store.run(lambda db: db.executemany(sql, [(now, name, item) for item in items]))
         await self._store.write("DELETE FROM todos WHERE removed_at < ?", (now - KEEP_REMOVED_DAYS * 86400,))
+
+
+def _one_of(items: list[str], wanted: str, name: str) -> str:
+    found = called(wanted, items, str, alike=85)
+    if not found:
+        raise ToolError(f"I don't see {wanted} on your {name} list, so I removed nothing.")
+    if len(found) > 1:
+        raise ToolError(f"Which one: {listed(found[:_MOST_TOLD], 'or')}?")
+    return found[0]
 
 
 def _several(name: str, item: str) -> list[str]:

@@ -3,14 +3,14 @@
 import asyncio
 import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
-from agents.calls import Call, Receipt, Tier
+from agents.calls import Call, Effect, Receipt, Tier
 from agents.errors import RefusedError
 from agents.models.messages import ToolSpec
 
@@ -56,6 +56,21 @@ class Result:
     """What happened, for the user, where the text isn't fit to be said."""
     last: bool = False
     """The turn ends here, with the account."""
+    found: bool | None = None
+    """For a search: whether there was any such thing."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Something of the user's that a request names or points back to."""
+
+    kind: str
+    """Such as event, person or file."""
+    label: str
+    value: str = ""
+    """What a call must say for it, where the label won't do."""
+    source: str = ""
+    """Where the label came from, if a stranger may have written it."""
 
 
 @dataclass(frozen=True)
@@ -127,6 +142,19 @@ class Tool(ABC, Generic[A]):
     interruptible: ClassVar[bool] = False
     """Otherwise a stop waits for the call, so that what it changed is known and can be undone."""
     arguments: type[A]
+    reads: ClassVar[tuple[str, ...]] = ()
+    """The actions that only look."""
+    runs: ClassVar[tuple[str, ...]] = ()
+    """The actions that may do anything. Those in neither list change or send something, and say what."""
+    overtakes: ClassVar[bool] = False
+    """Whether a reflex may call it while the model is still busy with an earlier request."""
+
+    def effect(self, action: str) -> Effect:
+        return Effect.READS if action in self.reads else Effect.RUNS if action in self.runs else Effect.CHANGES
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        """The things of its kind that `request` names, for a small model to choose among."""
+        return ()
 
     @abstractmethod
     async def plan(self, args: A, caller: Caller) -> Action:

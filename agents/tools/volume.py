@@ -24,6 +24,8 @@ class VolumeTool(Tool[VolumeArguments]):
     description = "The volume of the speaker or the microphone."
     cues = r"volume|loud|quiet|soft|mute|unmute|sound|mic\b|microphone|speaker|turn it"
     arguments = VolumeArguments
+    reads = ("get",)
+    overtakes = True
 
     async def plan(self, args: VolumeArguments, caller: Caller) -> Action:
         if args.action == "set":

@@ -26,6 +26,7 @@ class WebTool(Tool[WebArguments]):
     )
     time_limit = 70
     arguments = WebArguments
+    reads = ("search", "fetch")
 
     def __init__(self, web: Web) -> None:
         self._web = web

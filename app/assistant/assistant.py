@@ -83,7 +83,7 @@ class Assistant:
 
         self.speech = Speech(home, devices, from_any_thread)
         ears, mouth = self.speech.ears, self.speech.mouth
-        self._keeper = ModelKeeper(servers, core, lambda problem: self._note("model", problem))
+        self._keeper = ModelKeeper(servers, core, lambda problem: self._note("model", problem), self._refresh)
         self._readiness = Readiness(core.seat, self.speech, self._keeper)
         self.observatory = Observatory(core, emit)
         self._chores = Upkeep(
@@ -342,6 +342,7 @@ class Assistant:
             self._keeper.remote,
             self._core.remote_roles,
             self._around.locked,
+            self._keeper.reading,
         )
         # A spoken turn has the processor from the wake word until its reply has been heard.
         thinking = self._talking and status.state is State.THINKING

@@ -72,6 +72,8 @@ class Conversation:
         self._began_at = 0.0
         self._silence_ringing = silence_ringing
         self._reply: SpokenReply | None = None
+        self._overtaken: int | None = None
+        """A spoken turn that the model still works on, while a reflex has answered a later one."""
         self._by_voice = self._ringing = self._hearing = self._addressed = self._over_own_voice = False
         self._opening = Opening.NONE
         self._follow_ups = 0
@@ -161,6 +163,10 @@ class Conversation:
                 self._reconsider()
 
     def on_seat(self, event: SeatEvent) -> None:
+        if isinstance(event, ReplyText | CallStarted | TurnEnded) and event.turn == self._overtaken:
+            self._overtaken = None
+            if not (isinstance(event, TurnEnded) and event.answer.stopped):
+                self._begin_reply(TurnStarted(event.turn, "", Origin.VOICE))
         reply = self._reply
         if isinstance(event, StopAsked):
             self._interrupt()
@@ -195,7 +201,11 @@ class Conversation:
         self._follow_ups = 0 if heard.named or self._opening is Opening.ASKED else self._follow_ups + 1
         self._opening = Opening.NONE
         self._interrupt()
-        self._seat.stop(keep_question=True)
+        # An everyday request is answered beside one that the model hasn't begun to answer. Any other replaces it.
+        earlier = self._reply
+        unanswered = earlier is not None and not (earlier.written or earlier.first_clause_at)
+        if not (self._seat.overtakes(heard.text) and (unanswered or self._overtaken)):
+            self._seat.stop(keep_question=True)
         self._seat.submit(heard.text, Origin.VOICE)
 
     def _is_for_warden(self, text: str) -> bool:
@@ -208,7 +218,10 @@ class Conversation:
         return not (self._over_own_voice and reply.echoed_by(text)) and (reply.asks or not is_aside(text))
 
     def _begin_reply(self, event: TurnStarted) -> None:
-        voice = self._settings()
+        voice, earlier = self._settings(), self._reply
+        if earlier and earlier.turn < event.turn and not (earlier.written or earlier.first_clause_at):
+            earlier.interrupt()
+            self._overtaken = earlier.turn
         self._by_voice = event.origin is Origin.VOICE
         aloud = self._by_voice or (event.origin is Origin.CHAT and voice.speak_typed)
         if aloud and not self._seat.is_stop(event.text):

@@ -13,7 +13,12 @@ _RETRY_AFTER = 4
 
 
 class ModelKeeper:
-    def __init__(self, servers: OwnServers, core: Core, report: Callable[[str], None]) -> None:
+    def __init__(
+        self, servers: OwnServers, core: Core, report: Callable[[str], None], progressed: Callable[[], None]
+    ) -> None:
+        self.reading: float | None = None
+        """The share of its prompt that the model has read, while it reads it for the first time."""
+        self._progressed = progressed
         self.remote = False
         self.thrifty = False
         """On battery, a model is loaded only when a request is on its way."""
@@ -57,9 +62,17 @@ class ModelKeeper:
             worth_it = urgent or (not self.thrifty and (self._warmed is not model or await model.is_loaded()))
             # Nothing goes to another machine unless the user has asked something.
             if worth_it and not self._core.seat.busy and not self.remote and model.choice.keep_alive_minutes:
-                await self._core.seat.loop.warm()
+                cold = self._warmed is not model or not await model.is_loaded()
+                await self._core.seat.loop.warm(self._show if cold else None)
                 self._warmed = model
         except ModelError as error:
             self._warmed = None
             return str(error) if model is self._core.model else ""
+        finally:
+            self._show(None)
         return ""
+
+    def _show(self, share: float | None) -> None:
+        if share != self.reading:
+            self.reading = share
+            self._progressed()

@@ -5,7 +5,8 @@ import contextlib
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
-from agents.errors import StoreError
+from agents.calendar import alerts
+from agents.errors import StoreError, ToolError
 from agents.schedule.deadlines import Deadlines, Due
 from agents.schedule.firings import Status
 from app.assistant.events import Event, ScheduleChanged
@@ -41,7 +42,11 @@ class Scheduler:
     async def run(self) -> None:
         core = self._core
         await asyncio.gather(
-            self._watch(core.timers), self._watch(core.entries), self._run_prompts(), self._publish()
+            self._watch(core.timers),
+            self._watch(core.entries),
+            self._watch_events(),
+            self._run_prompts(),
+            self._publish(),
         )
 
     async def review(self, number: int) -> None:
@@ -65,6 +70,17 @@ class Scheduler:
         while True:
             async with self._outlasting_failure():
                 await deadlines.watch(self._announce)
+
+    async def _watch_events(self) -> None:
+        since = self._core.now()
+        while True:
+            await asyncio.sleep(60 - since.second)  # Alerts fall on whole minutes.
+            now = self._core.now()
+            async with self._outlasting_failure():
+                with contextlib.suppress(ToolError):  # A series that can't be worked out has no alerts.
+                    for due in await alerts.due(self._core.day.agenda, since, now):
+                        self._announce(due)
+                since = now
 
     async def _run_prompts(self) -> None:
         while True:

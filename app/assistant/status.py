@@ -26,6 +26,8 @@ class Status:
     remote_roles: tuple[str, ...] = ()
     """The other roles whose text does."""
     locked: bool = False
+    model_reading: float | None = None
+    """The share of its prompt that the chat model has read, while it gets ready."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -33,7 +35,9 @@ class Status:
             "muted": self.muted,
             "problems": dict(self.problems),
             "remote": self.remote,
-        } | {"remote_roles": list(self.remote_roles)}
+            "remote_roles": list(self.remote_roles),
+            "model_reading": self.model_reading,
+        }
 
     @property
     def text(self) -> str:

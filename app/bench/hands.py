@@ -102,7 +102,7 @@ async def _memory(report: Report, core: Core, workspace: Path) -> None:
 
 async def _cache(report: Report, core: Core) -> None:
     # The server may still hold Warden's usual prompt, so this one begins differently.
-    core.seat.loop.prompt = f"{time.time_ns()}\n{core.seat.loop.prompt}"
+    core.seat.loop.instructions.native = f"{time.time_ns()}\n{core.seat.loop.prompt}"
     seconds = []
     for question in _QUESTIONS:
         if error := (await core.seat.submit(question, Origin.COMMAND).answer()).error:

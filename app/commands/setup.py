@@ -133,6 +133,6 @@ def _ready_model(args: argparse.Namespace, home: Home, settings: Settings) -> No
         config.store(home, "models.seat", name)
     tell(f"Timing {name} ...")
     settings = settings.changed("models.seat", name)
-    seconds = chat_model.first_word_seconds(wiring.model_for(settings), wiring.prompt_for(settings))
-    tell(chat_model.verdict(name, seconds))
+    timing = chat_model.timed(wiring.model_for(settings), wiring.prompt_for(settings))
+    tell(chat_model.verdict(name, timing))
     tell("To see in two minutes whether it can do the job, run `warden bench tasks --quick`.")

@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 import resources
 from agents.errors import ModelError
 from agents.files import write_atomically
+from agents.guided.forms import examples_in
 from agents.memory.search import Embed
 from agents.reflex.classifier import Classifier, fit
 from agents.reflex.reflexes import Reflexes
@@ -23,12 +24,7 @@ _LABEL = "Sentence model"
 
 def examples() -> Iterator[tuple[str, str]]:
     """Each with its kind."""
-    kind = ""
-    for line in resources.text("phrases/examples.txt").splitlines():
-        if line.startswith("["):
-            kind = line.strip("[]")
-        elif line and not line.startswith("#"):
-            yield from ((text, kind) for text in line.split(" | "))
+    return examples_in(resources.text("phrases/examples.txt"))
 
 
 class Understanding:

@@ -12,6 +12,7 @@ from agents.events import (
     Origin,
     ReplyText,
     TurnEnded,
+    TurnQueued,
     TurnStarted,
 )
 from agents.reflex.match import Match
@@ -137,11 +138,15 @@ class ChatPage(QWidget):
                     self.transcript.restore(messages)
                 if note:
                     self.transcript.note(note, "ok", "dim", aloud=False)
-            case TurnStarted(_, text, origin):
-                self.transcript.request(text, origin)
-            case ReplyText(_, text):
+            case TurnQueued(turn, text, origin):
+                self.transcript.queued(turn, text, origin)
+            case TurnStarted(turn, text, origin):
+                self.transcript.started(turn, text, origin)
+            case ReplyText(turn, text):
+                self.transcript.follow(turn)
                 self.transcript.reply(text)
-            case CallStarted(_, summary):
+            case CallStarted(turn, summary):
+                self.transcript.follow(turn)
                 self.transcript.call_started(summary)
             case CallOutput(text):
                 self.transcript.call_output(text)
@@ -149,8 +154,8 @@ class ChatPage(QWidget):
                 self.transcript.call_ended(receipt, announced=announced)
             case ActivityChanged():
                 self.transcript.set_undoable(event.undoable)
-            case TurnEnded(_, answer):
-                self.transcript.ended(answer)
+            case TurnEnded(turn, answer):
+                self.transcript.ended(turn, answer)
             case Announced(text, private):
                 self.transcript.note(text, "bell", "accent", aloud=not private)
             case SettingsApplied(settings):

@@ -73,7 +73,10 @@ class Header(QWidget):
         remote = " · Requests go to another computer" if status.remote else others * bool(status.remote_roles)
         self._icon.setPixmap(state_icon(status.state).pixmap(QSize(32, 32)))
         self._state.setText(status.text)
-        self._hint.setText(hints.get(status.state, "Say “stop” or press Esc") + remote)
+        hint = hints.get(status.state, "Say “stop” or press Esc")
+        if status.model_reading is not None and status.state in (State.IDLE, State.THINKING, State.MUTED):
+            hint = f"The chat model is getting ready: {status.model_reading:.0%}. Everyday requests work already"
+        self._hint.setText(hint + remote)
         self.mute.setText(" Unmute" if status.muted else " Mute")
         self.mute.setIcon(self._theme.icon("microphone" if status.muted else "muted"))
         if status.muted or status.state is State.MUTED:

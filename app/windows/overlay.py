@@ -38,6 +38,8 @@ class Overlay(QFrame):
         self._status, self._wanted = Status(), True
         self._open = False
         self._turn: int | None = None
+        self._under_way: dict[int, str] = {}
+        """The spoken requests that haven't ended, by their turns."""
         self._heard = self._answer = self._doing = ""
         self._notified = "", ""
         self._icon, self._title, self._body = QLabel(), label("", "heading"), label()
@@ -60,6 +62,16 @@ class Overlay(QFrame):
         self.setMask(shape)
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, CallStarted | ReplyText | TurnEnded) and event.turn in self._under_way:
+            if event.turn != self._turn:  # A later request was answered first.
+                self._open, self._turn, self._heard, self._answer = (
+                    True,
+                    event.turn,
+                    self._under_way[event.turn],
+                    "",
+                )
+            if isinstance(event, TurnEnded):
+                del self._under_way[event.turn]
         match event:
             case SettingsApplied(settings):
                 self._wanted = settings.app.overlay
@@ -72,6 +84,7 @@ class Overlay(QFrame):
                     self._lingering.start(_LINGERS * bool(self._heard))
             case TurnStarted(turn, text, Origin.VOICE):
                 self._open, self._turn, self._heard, self._answer = True, turn, text, ""
+                self._under_way[turn] = text
             case TurnStarted():
                 self._close()
             case CallStarted(turn, summary) if turn == self._turn:

@@ -201,18 +201,22 @@ class SetupPage(Scrolling):
             return
         source = self._choice.itemData(self._choice.findText(text, Qt.MatchFlag.MatchExactly)) or text
 
-        def get(report: Report) -> tuple[str, float]:
+        def get(report: Report) -> tuple[str, chat_model.Timing]:
             name = chat_model.Library(ollama_url(settings), self._home.cache).obtain(source, report)
             report(Progress(f"Timing {name}"))
             self._seat.do(lambda assistant: assistant.configure("models.seat", name))
             model = wiring.model_for(settings.changed("models.seat", name), resident=True)
-            return name, chat_model.first_word_seconds(model, wiring.prompt_for(settings))
+            return name, chat_model.timed(model, wiring.prompt_for(settings))
 
         self._model.waiting(f"Getting {source}…")
         self._model.job.start(get, self._timed)
 
-    def _timed(self, result: tuple[str, float]) -> None:
-        say = self._model.done if result[1] <= chat_model.SLOW_SECONDS else self._model.trouble
+    def _timed(self, result: tuple[str, chat_model.Timing]) -> None:
+        say = (
+            self._model.done
+            if result[1].caches and result[1].first_word <= chat_model.SLOW_SECONDS
+            else self._model.trouble
+        )
         say(chat_model.verdict(*result))
         self._test.show()
         self._seat.do(lambda assistant: assistant.warm())

@@ -53,6 +53,10 @@ class Transcript(Scrolling):
     def __init__(self, theme: Theme, undo: Callable[[int], None]) -> None:
         self._entries = column(None, spacing=4, margin=18)
         super().__init__(self._entries)
+        self._queued: dict[int, QWidget] = {}
+        """The requests that wait, by their turns. They stay below all else."""
+        self._asked: dict[int, str] = {}
+        self._turn = 0
         self._undo = undo
         self.setAccessibleName("Conversation")
         self._theme = theme
@@ -74,7 +78,7 @@ class Transcript(Scrolling):
 
     def restore(self, messages: tuple[Message, ...]) -> None:
         """In place of all that is shown."""
-        while self._entries.count() > 2:
+        while self._entries.count() > 2 + len(self._queued):
             self._drop_oldest()
         self._open.clear()
         self._welcome.show()
@@ -92,6 +96,25 @@ class Transcript(Scrolling):
     def request(self, text: str, origin: Origin) -> None:
         self._following = True
         self._add(_Request(self._theme, text, origin))
+
+    def queued(self, turn: int, text: str, origin: Origin) -> None:
+        waits = label("Waiting for the request before it", "dim")
+        waits.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._following = True
+        self._queued[turn] = entry = boxed(column(_Request(self._theme, text, origin), waits, spacing=0))
+        self._entries.insertWidget(self._entries.count() - 1, entry)
+        announce(self, waits.text())
+
+    def started(self, turn: int, text: str, origin: Origin) -> None:
+        self._dequeue(turn)
+        self._turn, self._asked[turn] = turn, text
+        self.request(text, origin)
+
+    def follow(self, turn: int) -> None:
+        """What comes next belongs to `turn`. Where a reflex has come in between, its request is named again."""
+        if turn != self._turn and turn in self._asked:
+            self.note(f"About “{' '.join(self._asked[turn].split())[:80]}”", "waiting", "dim", aloud=False)
+        self._turn = turn
 
     def reply(self, text: str) -> None:
         if self._reply is None:
@@ -124,7 +147,9 @@ class Transcript(Scrolling):
         for call in self.findChildren(CallLine):
             call.set_undoable(numbers)
 
-    def ended(self, answer: Answer) -> None:
+    def ended(self, turn: int, answer: Answer) -> None:
+        self._dequeue(turn)
+        self._asked.pop(turn, None)
         if answer.error:
             self.note(answer.error, "warning", "danger")
         elif answer.stopped:
@@ -141,9 +166,15 @@ class Transcript(Scrolling):
     def _add(self, entry: QWidget) -> None:
         self._reply = None
         self._welcome.hide()
-        self._entries.insertWidget(self._entries.count() - 1, entry)
+        self._entries.insertWidget(self._entries.count() - 1 - len(self._queued), entry)
         if self._entries.count() > MAX_ENTRIES + 1:
             self._drop_oldest()
+
+    def _dequeue(self, turn: int) -> None:
+        if entry := self._queued.pop(turn, None):
+            self._entries.removeWidget(entry)
+            entry.hide()
+            entry.deleteLater()
 
     def _drop_oldest(self) -> None:
         """The welcome comes first, and stays."""

@@ -119,5 +119,5 @@ def _prepared(event: Event, today: str) -> shelf.Prepared:
         part.add("LOCATION", event.place)
     for guest in event.guests:
         name, address = parseaddr(guest)
-        part.add("ATTENDEE", f"mailto:{address}", {"CN": name} if name else None)
+        part.add("ATTENDEE", f"mailto:{address}", {"CN": name} if name else {})
     return reading.prepared(editing.around(part).to_ical().decode(), today)

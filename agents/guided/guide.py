@@ -1,0 +1,258 @@
+"""Takes a turn through the guided way: one part of the request at a time, one choice at a time."""
+
+import itertools
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agents.acting import Acting
+from agents.calls import Effect, Outcome
+from agents.errors import ContextFullError, ModelError
+from agents.guards import accounts
+from agents.guards.draft import Draft
+from agents.guided import filling, offer, parts
+from agents.guided.intent import Intent
+from agents.guided.offer import Offer
+from agents.guided.parts import Part
+from agents.guided.planner import POINTS_BACK, Planner, Step, Work
+from agents.guided.prompt import compact, rendered
+from agents.guided.reader import Reader
+from agents.models.messages import Message, Model
+from agents.schedule.wording import date_text, time_text
+from agents.turn import Turn
+
+MOST_STEPS = 8
+"""For one part of a request."""
+_LONGEST_ANSWER = 10
+"""Words. A longer request is no answer to a question of Warden's."""
+_LARGEST_UNCHECKED = 24
+"""A count, or an hour on another clock, needn't stand in a result as it is said."""
+_GARBLED = "The model's reply was garbled. Ask again, or choose another model."
+_CANNOT = "I can't do that."
+_NO_NEED = "So I changed nothing."
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What a turn's steps are asked with."""
+
+    model: Model
+    prompt: Callable[[float], Awaitable[Sequence[Message]]]
+    """The conversation so far, in this share of the context."""
+    draft: Callable[[bool], Draft]
+    """Reads a reply through the guards. It is given whether to hold the words back."""
+    heard: Callable[[str], Awaitable[None]]
+    """Gets all that the model wrote."""
+    coach: Callable[[], str] | None = None
+
+
+class Guide:
+    def __init__(self, planner: Planner, acting: Acting) -> None:
+        self._planner = planner
+        self._acting = acting
+
+    async def converse(self, turn: Turn, asking: Asking, foreign: Intent | None) -> None:
+        """`foreign` is what the model made of a request in a language that code can't read."""
+        if turn.receipts:  # It goes on from a job's report or an approved call, which say it all.
+            self._acting.tell(turn, accounts.plain_account(turn.receipts[-1]))
+            return
+        conversation = await asking.prompt(1.0)
+        open_ended = bool(asking.coach or (turn.errand and turn.errand.is_silent))
+        request, before = _request(conversation, self._planner.router.verbs)
+        earlier = [each.receipt for each in before if each.receipt]
+        pieces = [Part(request)] if foreign or open_ended else parts.parts_of(request, self._planner.router.verbs)
+        drawn_on = [each for each in earlier if each.effect is Effect.READS] if POINTS_BACK.search(request) else []
+        for piece, following in itertools.zip_longest(pieces, pieces[1:]):
+            work = Work(request, piece, (*drawn_on, *turn.receipts), earlier[-1].call.tool if earlier else "")
+            work.suggested = _current(conversation).tools
+            if foreign:
+                work = replace(work, loose=True, area=foreign.area, acts=foreign.acts, talks=not foreign.area)
+            if piece.if_found is not None and not self._condition_holds(turn, work):
+                return
+            # What is read only to be used by the next part needn't be told.
+            quiet = following is not None and (piece.checks or not parts.wants_words(piece.text))
+            if not await self._do(turn, work, asking, open_ended=open_ended, quiet=quiet):
+                if following and not turn.reply.rstrip().endswith("?"):
+                    self._acting.tell(turn, "I left the rest undone.")
+                return
+
+    def _condition_holds(self, turn: Turn, work: Work) -> bool:
+        """Where a search has said whether there is such a thing, code decides."""
+        looked = turn.receipts[-1]
+        work.may_decline, work.earlier = looked.found is None, ()
+        if looked.found in (None, work.part.if_found):
+            return True
+        self._acting.tell(turn, f"{accounts.plain_account(looked)} {_NO_NEED}")
+        return False
+
+    async def _do(self, turn: Turn, work: Work, asking: Asking, *, open_ended: bool, quiet: bool) -> bool:
+        """Returns whether it was done, so that the next part can follow."""
+        tell = self._acting.tell
+        for count in itertools.count(1):
+            if asking.coach and (word := asking.coach()):
+                self._acting.remark(turn, "", word)
+            step = await self._planner.step(work, open_ended=open_ended)
+            if step.question:
+                tell(turn, step.question)
+                return False
+            if count > MOST_STEPS and not asking.coach:
+                work.exhausted = True
+            if work.exhausted:
+                step = replace(
+                    step, offer=Offer(ways_out=[offer.CANNOT if work.acts and not open_ended else offer.SAY])
+                )
+            if list(step.offer.ways_out) == [offer.CANNOT] and not step.offer.options:
+                reply: dict[str, Any] = {offer.DO: offer.CANNOT}
+                draft = asking.draft(True)
+            else:
+                reply, draft = await self._choose(turn, work, step, asking)
+            if reply.get(offer.DO) == offer.OTHER and reply.get("area") in step.offer.areas and not work.area:
+                work.area = reply["area"]
+                continue
+            if (option := step.offer.option(reply.get(offer.DO))) is None:
+                return await self._end(turn, work, reply, draft, asking)
+            calls = filling.calls_of(option, reply, step.scene)
+            if any(accounts.is_circling(call, work.receipts, strictly=not open_ended) for call in calls):
+                work.exhausted = True
+                continue
+            receipts = await self._acting.call(turn, Message("assistant", "", calls=calls, chosen=compact(reply)))
+            work.receipts += receipts
+            last, work.area = receipts[-1], work.area if work.loose else ""
+            if open_ended and not last.last:
+                continue
+            worked = all(each.outcome is Outcome.OK for each in receipts)
+            printed = (
+                last.outcome is Outcome.FAILED
+                and last.source
+                and last.effect is not Effect.CHANGES
+                and last.account
+            )
+            if last.last or last.effect is Effect.CHANGES or not (worked or printed):
+                tell(turn, " ".join(map(accounts.plain_account, receipts)))
+                return worked and not last.last
+            if not option.form.reads and not option.form.follows and last.effect is Effect.READS and not printed:
+                work.acts = False  # The command turned out only to look.
+            if work.acts or not worked:
+                continue
+            if quiet and option.form.reads:
+                return True
+            if option.form.tells or (last.account and not parts.wants_words(work.part.text)):
+                tell(turn, last.account or last.result)
+                return True
+        raise AssertionError
+
+    async def _end(self, turn: Turn, work: Work, reply: dict[str, Any], draft: Draft, asking: Asking) -> bool:
+        tell, way = self._acting.tell, reply.get(offer.DO)
+        if way == offer.NOTHING:
+            tell(turn, f"{accounts.plain_account(turn.receipts[-1])} {_NO_NEED}")
+        elif way == offer.CANNOT:
+            turn.bluffed = True
+            tell(turn, accounts.NOT_DONE if work.receipts else _CANNOT)
+        elif offer.ASK in reply:
+            tell(turn, accounts.question_in(str(reply[offer.ASK])) or accounts.NOT_DONE)
+        elif offer.SAY not in reply or draft.garbled or not (draft.raw.strip() or work.receipts):
+            raise ModelError(_GARBLED)
+        else:
+            return await self._answer(turn, work, draft, asking)
+        return False
+
+    async def _answer(self, turn: Turn, work: Work, draft: Draft, asking: Asking) -> bool:
+        tell = self._acting.tell
+        if not draft.held:
+            if draft.text.strip():
+                self._acting.said(turn, draft.text)
+        else:
+            tell(turn, accounts.changes(work.receipts))
+            if undone := accounts.left_undone(work.receipts):
+                tell(turn, accounts.plain_account(undone))
+            known = " ".join([self._moment(), *(each.content for each in await asking.prompt(1.0))])
+            if work.acts and not any(each.acted for each in work.receipts) and not asking.coach:
+                tell(turn, accounts.NOT_DONE)  # Only a server that ignores the schema lets words through here.
+            elif _has_own_figures(draft.text, known) and not asking.coach:
+                tell(turn, f"I'm not sure. This is what I found: {accounts.plain_account(work.receipts[-1])}")
+            else:
+                tell(turn, draft.text, by_code=False)
+        if draft.false_claim or draft.promised:
+            turn.bluffed = True
+            tell(turn, accounts.instead_of_a_claim(turn.text, turn.receipts, turn.read))
+        if draft.cut_short:
+            tell(turn, accounts.CUT_SHORT)
+        return not (turn.bluffed or work.part.checks)
+
+    async def _choose(self, turn: Turn, work: Work, step: Step, asking: Asking) -> tuple[dict[str, Any], Draft]:
+        closing = step.offer.text
+        if offer.SAY in step.offer.ways_out or work.loose:
+            closing = f"Now: {self._moment()}\n{closing}"
+        if work.part.text != work.request:
+            closing = f"This step: {work.part.text.strip()[:300]}\n{closing}"
+        if work.loose and step.offer.options:
+            closing = f"Give days and times in English.\n{closing}"
+        schema = step.offer.schema(self._planner.specs)
+        # The estimate of a prompt's size can be too low; the server then says so, before any output.
+        for share in (1.0, 0.5, 0.25):
+            try:
+                prompt = rendered(await asking.prompt(share), closing)
+                draft = asking.draft(bool(work.receipts or work.acts))
+                return await self._listen(turn, asking, prompt, schema, draft), draft
+            except ContextFullError:
+                continue
+        raise ContextFullError
+
+    async def _listen(
+        self, turn: Turn, asking: Asking, prompt: Sequence[Message], schema: dict[str, Any], draft: Draft
+    ) -> dict[str, Any]:
+        reader = Reader()
+        try:
+            async with aclosing(asking.model.choose(prompt, schema)) as stream:
+                async for piece in stream:
+                    draft.add(reader.feed(piece) if isinstance(piece, str) else piece)
+                    if draft.garbled or reader.is_stuck:
+                        break
+        except BaseException:
+            if draft.text.strip() and not draft.held:
+                self._acting.said(turn, draft.text)
+            raise
+        finally:
+            await asking.heard(reader.raw)
+        draft.finish()
+        return reader.reply()
+
+    def _moment(self) -> str:
+        now = self._planner.now()
+        return f"{date_text(now.date())}, {now.year}, {time_text(now)}"
+
+
+def _current(conversation: Sequence[Message]) -> Message:
+    return next(each for each in reversed(conversation) if each.role == "user" and each.text)
+
+
+def _request(conversation: Sequence[Message], verbs: frozenset[str]) -> tuple[str, Sequence[Message]]:
+    """The request, and the messages of the turn before it. An answer to Warden's question joins its request."""
+    starts = [at for at, each in enumerate(conversation) if each.role == "user" and each.text]
+    text = conversation[starts[-1]].text
+    before = conversation[starts[-2] : starts[-1]] if len(starts) > 1 else []
+    asked = before and before[-1].by_code and before[-1].text.endswith("?")
+    short = (
+        len(text.split()) <= _LONGEST_ANSWER and parts.opening(text) not in verbs and not parts.is_question(text)
+    )
+    if asked and short and not any(each.receipt and each.receipt.acted for each in before) and not _declines(text):
+        return f"{_request(conversation[: starts[-1]], verbs)[0].rstrip('.!? ')}, {text}", before
+    return text, before
+
+
+def _declines(text: str) -> bool:
+    return (
+        re.match(r"(?i)\W*(?:no\b|never ?mind|forget|neither|none|nothing|don't|leave|thanks?)", text) is not None
+    )
+
+
+def _has_own_figures(answer: str, known: str) -> bool:
+    """Whether it has a number that no result has, and that the model has therefore worked out or made up."""
+
+    def numbers(text: str) -> set[int]:
+        whole = re.findall(r"\d{1,30}", re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+        return {int(each.rstrip("0") or 0) if len(each) == 2 else int(each) for each in whole}
+
+    return any(each > _LARGEST_UNCHECKED for each in numbers(answer) - numbers(known))

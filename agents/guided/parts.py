@@ -1,0 +1,93 @@
+"""Cuts a request into the things that it asks for, in the order in which they must be done."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+
+from agents.guided.spans import hiding, quotations
+
+MOST_PARTS = 6
+_OPENERS = re.compile(
+    r"(?i)\W*(?:(?:please|hey|ok|okay|so|and|also|now|then|just|go ahead and|let's|(?:can|could|would|will) you"
+    r"|i(?: would|'d)? (?:want|need|like) (?:you )?to)\W+)*"
+)
+_ASKS = re.compile(
+    r"(?i)(?:what|when|where|who|whose|which|why(?! (?:not|don't))|how(?! about))\b"
+    r"|(?:is|are|am|was|were|do|does|did|have|has|had)(?:n't)? (?:i|we|you|it|there|my|the|any\w*|he|she|they)\b"
+)
+_WANTS_WORDS = re.compile(r"(?i)\b(?:tell me|let me know|explain|summari[sz]e|report back)\b")
+_JOINT = re.compile(r"(?i)(?<=[.!?])\s+|,? and (?:then |also )?|,? then |; ")
+_GOES_ON = re.compile(
+    r"(?i)(?:call|title|name|label) it\b|(?:say|tell|ask|let|leave|keep|do that|do it|do this)\b"
+    r"|\w+ (?:it|them|that|the reply)(?: for me)?(?: please)?\?"
+)
+DICTATION = re.compile(
+    r"(?i)\b(?:saying|says?|remind me (?:to|that)|remember that|tell(?:ing)? (?!me\b)\w+|note that)\b"
+)
+_IF = re.compile(r"(?i)(?<!ask )(?<!asking )\b(?:if|unless)\b(?! (?:you|possible|necessary|needed|that's ok))")
+_CHECK = re.compile(r"(?i)\b(?:check|see|find out)\b")
+_BRANCH = re.compile(r"(?i)\b(?:if (so|not|\w+ (?:has|have|did|do|does|is|are|am)(?:n't| not)?)|(otherwise))(?:,| then| (?<=so )| (?<=not ))\s*")  # noqa: E501  # fmt: skip
+_NOTHING_THERE = re.compile(r"(?i)n't\b|\b(?:not|no|never|nothing|none|unless|otherwise|free|clear|empty)\b")
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    checks: bool = False
+    """It is a condition, which is only looked up."""
+    if_found: bool | None = None
+    """It is to be done only if the condition before it found something, or only if that found nothing."""
+
+
+def opening(text: str) -> str:
+    """Its first word after the courtesies."""
+    return next(iter(re.findall(r"[\w'-]+", _plainly(text).casefold())), "")
+
+
+def is_question(text: str) -> bool:
+    """ "Could you move it?" is none."""
+    return _ASKS.match(_plainly(text)) is not None
+
+
+def wants_words(text: str) -> bool:
+    """Whether it asks to be told something, whatever else it asks."""
+    return bool(_WANTS_WORDS.search(text)) or any(map(is_question, _JOINT.split(text[:2000])))
+
+
+def parts_of(text: str, verbs: Container[str]) -> list[Part]:
+    """`verbs` are the words that an order can begin with. Quoted and dictated words are never cut."""
+    seen = hiding(text, quotations(text)).replace("’", "'")
+    seen = seen[: dictated.start()] if (dictated := DICTATION.search(seen)) else seen
+    if conditional := _conditional(text, seen, verbs):
+        return conditional
+    parts, start = [], 0
+    for joint in _JOINT.finditer(seen):
+        rest = text[joint.end() :]
+        begins = (opening(rest) in verbs or is_question(rest)) and not _GOES_ON.match(_plainly(rest))
+        if begins and any(_is_request(each, verbs) for each in _JOINT.split(seen[start : joint.start()])):
+            parts.append(Part(text[start : joint.start()]))
+            start = joint.end()
+    return [*parts, Part(text[start:])] if len(parts) < MOST_PARTS else [Part(text)]
+
+
+def _plainly(text: str) -> str:
+    return _OPENERS.sub("", text.replace("’", "'"), count=1)
+
+
+def _is_request(text: str, verbs: Container[str]) -> bool:
+    return opening(text) in verbs or is_question(text)
+
+
+def _conditional(text: str, seen: str, verbs: Container[str]) -> list[Part]:
+    if (branch := _BRANCH.search(seen)) and (check := _CHECK.search(seen, 0, branch.start())):
+        condition, order, sense = text[check.start() : branch.start()], text[branch.end() :], branch[0]
+    elif (word := _IF.search(seen)) and (comma := re.compile(r",\s+(?:then )?| then ").search(seen, word.end())):
+        condition, order, sense = text[word.start() : comma.start()], text[comma.end() :], ""
+    elif word and opening(text) in verbs and not _CHECK.search(seen) and not _WANTS_WORDS.search(seen):
+        condition, order, sense = text[word.start() :], text[: word.start()], ""
+    else:
+        return []
+    if opening(order) not in verbs and not DICTATION.match(order):
+        return []
+    negations = len(_NOTHING_THERE.findall(f"{condition} {sense}".replace("’", "'")))
+    return [Part(condition, checks=True), Part(order, if_found=negations % 2 == 0)]
