@@ -166,7 +166,7 @@ class Core:
         )
         self.understanding = Understanding(home.cache)
         self._ranker = Ranker(self.understanding.embedder)
-        self._router = Router(catalogue(), self.understanding.embedder, home.cache / "embeddings")
+        self._router = Router(catalogue(), resources.ROOT / "actions" / "router.npz", self.understanding.embedder)
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
         self.timers, self.entries, self.history = Timers(store, self.now), Entries(store, self.now), History(store)
         self.audit, self.journal, self.changes = (

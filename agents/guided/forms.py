@@ -4,7 +4,7 @@ The forms are data, in resources/actions, a file for each tool. docs/developing.
 """
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ TALK, CANNOT = "talk", "cannot"
 class Slot:
     name: str
     kind: str
-    """What can fill it. `agents.guided.scene` has the kinds."""
+    """What can fill it. `agents.guided.slots.kinds` has the kinds."""
     argument: str
     """The tool's name for it."""
     optional: bool = False
@@ -34,6 +34,13 @@ class Slot:
     """Its value where the request has none."""
     ask: str = ""
     """The question for the user, when the request has nothing for it."""
+    strict: bool = False
+    """Its form changes something, so a thing that only shares a word with the request isn't offered."""
+
+    @property
+    def thing(self) -> str:
+        """The kind of thing, of those that the tools find, that can fill it."""
+        return "file" if self.kind in ("path", "destination") else self.kind
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,8 @@ class Form:
     """Its result is fit to be said as it is."""
     needs: str = ""
     """A pattern that the request must have."""
+    surely: str = ""
+    """A pattern for a request that can mean nothing else."""
     source: str = ""
     """A pattern for a request whose missing value this form's result may hold."""
     cue: str = ""
@@ -63,21 +72,18 @@ class Form:
     """Arguments that are true where the request has their pattern."""
     about: str = ""
     """What it does, where its name may not say."""
+    tool_for: Mapping[str, str] = field(default_factory=dict)
+    """Another tool that takes the same call, by the ending of the call's path."""
+
+    @property
+    def area(self) -> str:
+        """Its tool, or the MCP server that its tool is of."""
+        return self.tool.partition("__")[0]
 
 
-def examples_in(text: str) -> Iterator[tuple[str, str]]:
-    """Each with its kind. A line such as [timer] names the kind of those below it, and " | " parts a line's."""
-    kind = ""
-    for line in text.splitlines():
-        if line.startswith("["):
-            kind = line.strip("[]")
-        elif line and not line.startswith("#"):
-            yield from ((each.strip(), kind) for each in line.split(" | "))
-
-
-def _slot(name: str, given: str | dict[str, Any]) -> Slot:
+def _slot(name: str, given: str | dict[str, Any], *, strict: bool) -> Slot:
     fields = {"kind": given} if isinstance(given, str) else given
-    return Slot(name, **{"argument": name} | fields)
+    return Slot(name, strict=strict, **{"argument": name} | fields)
 
 
 class Catalogue:
@@ -87,11 +93,10 @@ class Catalogue:
             tables = tomllib.loads(file.read_text(encoding="utf-8"))
             cue = tables.pop("cue", "")
             for name, fields in tables.items():
-                slots = tuple(_slot(*each) for each in fields.pop("slots", {}).items())
+                slots = tuple(
+                    _slot(*each, strict=not fields.get("reads")) for each in fields.pop("slots", {}).items()
+                )
                 self.forms[name] = Form(name, file.stem, slots=slots, cue=cue, **fields)
-        files = sorted(folder.glob("examples/*.txt"))
-        self.examples = [each for file in files for each in examples_in(file.read_text(encoding="utf-8"))]
-        """Requests, each with the name of its form, or with TALK or CANNOT."""
 
     def usable(self, specs: Mapping[str, ToolSpec]) -> dict[str, Form]:
         """The forms of these tools. A specialist may have only some actions of a tool."""

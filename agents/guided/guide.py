@@ -8,30 +8,30 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from agents.acting import Acting
-from agents.calls import Effect, Outcome
+from agents.calls import Call, Effect, Outcome, Receipt
 from agents.errors import ContextFullError, ModelError
-from agents.guards import accounts
+from agents.guards import accounts, figures
 from agents.guards.draft import Draft
 from agents.guided import filling, offer, parts
+from agents.guided.forms import Form
 from agents.guided.intent import Intent
-from agents.guided.offer import Offer
 from agents.guided.parts import Part
-from agents.guided.planner import POINTS_BACK, Planner, Step, Work
+from agents.guided.planner import Planner, Step, Work
 from agents.guided.prompt import compact, rendered
-from agents.guided.reader import Reader
+from agents.guided.reader import GARBLED, Reader
+from agents.guided.weighing import POINTS_BACK
+from agents.memory import words
 from agents.models.messages import Message, Model
 from agents.schedule.wording import date_text, time_text
 from agents.turn import Turn
 
-MOST_STEPS = 8
+MOST_CALLS = 8
 """For one part of a request."""
 _LONGEST_ANSWER = 10
 """Words. A longer request is no answer to a question of Warden's."""
-_LARGEST_UNCHECKED = 24
-"""A count, or an hour on another clock, needn't stand in a result as it is said."""
-_GARBLED = "The model's reply was garbled. Ask again, or choose another model."
+_LONGEST_QUOTED = 200
 _CANNOT = "I can't do that."
-_NO_NEED = "So I changed nothing."
+_NO_NEED = "I haven't changed anything."
 
 
 @dataclass(frozen=True)
@@ -60,20 +60,20 @@ class Guide:
             return
         conversation = await asking.prompt(1.0)
         open_ended = bool(asking.coach or (turn.errand and turn.errand.is_silent))
-        request, before = _request(conversation, self._planner.router.verbs)
+        request, before = _request(conversation)
         earlier = [each.receipt for each in before if each.receipt]
-        pieces = [Part(request)] if foreign or open_ended else parts.parts_of(request, self._planner.router.verbs)
+        pieces = [Part(request)] if foreign or open_ended else parts.parts_of(request)
         drawn_on = [each for each in earlier if each.effect is Effect.READS] if POINTS_BACK.search(request) else []
         for piece, following in itertools.zip_longest(pieces, pieces[1:]):
             work = Work(request, piece, (*drawn_on, *turn.receipts), earlier[-1].call.tool if earlier else "")
-            work.suggested = _current(conversation).tools
+            work.suggested, work.open_ended = _current(conversation).tools, open_ended
             if foreign:
-                work = replace(work, loose=True, area=foreign.area, acts=foreign.acts, talks=not foreign.area)
+                work = replace(work, foreign=True, area=foreign.area, acts=foreign.acts)
             if piece.if_found is not None and not self._condition_holds(turn, work):
                 return
             # What is read only to be used by the next part needn't be told.
             quiet = following is not None and (piece.checks or not parts.wants_words(piece.text))
-            if not await self._do(turn, work, asking, open_ended=open_ended, quiet=quiet):
+            if not await self._do(turn, work, asking, quiet=quiet):
                 if following and not turn.reply.rstrip().endswith("?"):
                     self._acting.tell(turn, "I left the rest undone.")
                 return
@@ -87,73 +87,71 @@ class Guide:
         self._acting.tell(turn, f"{accounts.plain_account(looked)} {_NO_NEED}")
         return False
 
-    async def _do(self, turn: Turn, work: Work, asking: Asking, *, open_ended: bool, quiet: bool) -> bool:
+    async def _do(self, turn: Turn, work: Work, asking: Asking, *, quiet: bool) -> bool:
         """Returns whether it was done, so that the next part can follow."""
-        tell = self._acting.tell
-        for count in itertools.count(1):
+        while True:
             if asking.coach and (word := asking.coach()):
                 self._acting.remark(turn, "", word)
-            step = await self._planner.step(work, open_ended=open_ended)
+            work.exhausted |= len(work.receipts) >= MOST_CALLS and not asking.coach
+            step = await self._planner.step(work)
             if step.question:
-                tell(turn, step.question)
+                self._acting.tell(turn, step.question)
                 return False
-            if count > MOST_STEPS and not asking.coach:
-                work.exhausted = True
-            if work.exhausted:
-                step = replace(
-                    step, offer=Offer(ways_out=[offer.CANNOT if work.acts and not open_ended else offer.SAY])
-                )
-            if list(step.offer.ways_out) == [offer.CANNOT] and not step.offer.options:
-                reply: dict[str, Any] = {offer.DO: offer.CANNOT}
-                draft = asking.draft(True)
-            else:
-                reply, draft = await self._choose(turn, work, step, asking)
-            if reply.get(offer.DO) == offer.OTHER and reply.get("area") in step.offer.areas and not work.area:
-                work.area = reply["area"]
-                continue
-            if (option := step.offer.option(reply.get(offer.DO))) is None:
+            reply, draft = await self._choose(turn, work, step, asking)
+            if reply.get(offer.DO) == offer.OTHER and offer.OTHER in step.offer.ways_out and reply.get("area"):
+                work.area = str(reply["area"])
+            elif (option := step.offer.option(reply.get(offer.DO))) is None:
                 return await self._end(turn, work, reply, draft, asking)
-            calls = filling.calls_of(option, reply, step.scene)
-            if any(accounts.is_circling(call, work.receipts, strictly=not open_ended) for call in calls):
-                work.exhausted = True
-                continue
-            receipts = await self._acting.call(turn, Message("assistant", "", calls=calls, chosen=compact(reply)))
-            work.receipts += receipts
-            last, work.area = receipts[-1], work.area if work.loose else ""
-            if open_ended and not last.last:
-                continue
-            worked = all(each.outcome is Outcome.OK for each in receipts)
-            printed = (
-                last.outcome is Outcome.FAILED
-                and last.source
-                and last.effect is not Effect.CHANGES
-                and last.account
-            )
-            if last.last or last.effect is Effect.CHANGES or not (worked or printed):
-                tell(turn, " ".join(map(accounts.plain_account, receipts)))
-                return worked and not last.last
-            if not option.form.reads and not option.form.follows and last.effect is Effect.READS and not printed:
-                work.acts = False  # The command turned out only to look.
-            if work.acts or not worked:
-                continue
-            if quiet and option.form.reads:
-                return True
-            if option.form.tells or (last.account and not parts.wants_words(work.part.text)):
-                tell(turn, last.account or last.result)
-                return True
-        raise AssertionError
+            else:
+                receipts = await self._call(turn, work, filling.calls_of(option, reply, step.scene), reply)
+                done = self._outcome(turn, work, option.form, receipts, quiet=quiet) if receipts else None
+                if done is not None:
+                    return done
+
+    async def _call(self, turn: Turn, work: Work, calls: tuple[Call, ...], reply: dict[str, Any]) -> list[Receipt]:
+        if any(accounts.is_circling(call, work.receipts, strictly=not work.open_ended) for call in calls):
+            work.exhausted = True
+            return []
+        receipts = await self._acting.call(turn, Message("assistant", "", calls=calls, chosen=compact(reply)))
+        work.receipts += receipts
+        work.area = work.area if work.foreign else ""
+        return receipts
+
+    def _outcome(self, turn: Turn, work: Work, form: Form, receipts: list[Receipt], *, quiet: bool) -> bool | None:
+        """Whether the part was done. None if it goes on, because the model has yet to act or to answer."""
+        last, worked = receipts[-1], all(each.outcome is Outcome.OK for each in receipts)
+        if work.open_ended and not last.last:
+            return None
+        # A command that fails has still printed something, which may be the very answer.
+        printed = last.outcome is Outcome.FAILED and last.effect is not Effect.CHANGES and bool(last.account)
+        if last.last or last.effect is Effect.CHANGES or not (worked or printed):
+            self._acting.tell(turn, " ".join(map(accounts.plain_account, receipts)))
+            return worked and not last.last
+        if printed or not (form.reads or form.follows or last.acted):  # As when a command turns out only to look.
+            work.acts = False
+        if work.acts or printed:
+            return None
+        if quiet and form.reads:
+            return True
+        if form.tells or (last.account and not parts.wants_words(work.part.text)):
+            self._acting.tell(turn, last.account or last.result)
+            return True
+        return None
 
     async def _end(self, turn: Turn, work: Work, reply: dict[str, Any], draft: Draft, asking: Asking) -> bool:
         tell, way = self._acting.tell, reply.get(offer.DO)
-        if way == offer.NOTHING:
-            tell(turn, f"{accounts.plain_account(turn.receipts[-1])} {_NO_NEED}")
+        if way == offer.NOTHING and turn.receipts:
+            told = turn.receipts[-1].account or words.excerpt(
+                turn.receipts[-1].result, work.part.text, _LONGEST_QUOTED
+            )
+            tell(turn, f"{told} {_NO_NEED}")
         elif way == offer.CANNOT:
             turn.bluffed = True
             tell(turn, accounts.NOT_DONE if work.receipts else _CANNOT)
         elif offer.ASK in reply:
             tell(turn, accounts.question_in(str(reply[offer.ASK])) or accounts.NOT_DONE)
         elif offer.SAY not in reply or draft.garbled or not (draft.raw.strip() or work.receipts):
-            raise ModelError(_GARBLED)
+            raise ModelError(GARBLED)
         else:
             return await self._answer(turn, work, draft, asking)
         return False
@@ -168,12 +166,13 @@ class Guide:
             if undone := accounts.left_undone(work.receipts):
                 tell(turn, accounts.plain_account(undone))
             known = " ".join([self._moment(), *(each.content for each in await asking.prompt(1.0))])
-            if work.acts and not any(each.acted for each in work.receipts) and not asking.coach:
+            if work.acts and not work.has_acted and not work.open_ended:
                 tell(turn, accounts.NOT_DONE)  # Only a server that ignores the schema lets words through here.
-            elif _has_own_figures(draft.text, known) and not asking.coach:
-                tell(turn, f"I'm not sure. This is what I found: {accounts.plain_account(work.receipts[-1])}")
+            elif figures.are_made_up(draft.text, known) and not work.open_ended:
+                found = words.excerpt(work.receipts[-1].result, work.part.text, _LONGEST_QUOTED)
+                tell(turn, f"I'm not sure. This is what I found: “{found}”")
             else:
-                tell(turn, draft.text, by_code=False)
+                tell(turn, figures.without_guessed_currency(draft.text, known), by_code=False)
         if draft.false_claim or draft.promised:
             turn.bluffed = True
             tell(turn, accounts.instead_of_a_claim(turn.text, turn.receipts, turn.read))
@@ -182,12 +181,14 @@ class Guide:
         return not (turn.bluffed or work.part.checks)
 
     async def _choose(self, turn: Turn, work: Work, step: Step, asking: Asking) -> tuple[dict[str, Any], Draft]:
+        if not step.offer.options and list(step.offer.ways_out) == [offer.CANNOT]:
+            return {offer.DO: offer.CANNOT}, asking.draft(True)
         closing = step.offer.text
-        if offer.SAY in step.offer.ways_out or work.loose:
+        if offer.SAY in step.offer.ways_out or work.foreign:
             closing = f"Now: {self._moment()}\n{closing}"
         if work.part.text != work.request:
             closing = f"This step: {work.part.text.strip()[:300]}\n{closing}"
-        if work.loose and step.offer.options:
+        if work.foreign and step.offer.options:
             closing = f"Give days and times in English.\n{closing}"
         schema = step.offer.schema(self._planner.specs)
         # The estimate of a prompt's size can be too low; the server then says so, before any output.
@@ -195,6 +196,11 @@ class Guide:
             try:
                 prompt = rendered(await asking.prompt(share), closing)
                 draft = asking.draft(bool(work.receipts or work.acts))
+                # An event's title may be a stranger's, and it is in the prompt once it is offered.
+                turn.background = [
+                    *turn.background,
+                    *(each.source for each in step.scene.found if each.source and each.label in closing),
+                ]
                 return await self._listen(turn, asking, prompt, schema, draft), draft
             except ContextFullError:
                 continue
@@ -228,17 +234,19 @@ def _current(conversation: Sequence[Message]) -> Message:
     return next(each for each in reversed(conversation) if each.role == "user" and each.text)
 
 
-def _request(conversation: Sequence[Message], verbs: frozenset[str]) -> tuple[str, Sequence[Message]]:
+def _request(conversation: Sequence[Message]) -> tuple[str, Sequence[Message]]:
     """The request, and the messages of the turn before it. An answer to Warden's question joins its request."""
     starts = [at for at, each in enumerate(conversation) if each.role == "user" and each.text]
     text = conversation[starts[-1]].text
     before = conversation[starts[-2] : starts[-1]] if len(starts) > 1 else []
     asked = before and before[-1].by_code and before[-1].text.endswith("?")
     short = (
-        len(text.split()) <= _LONGEST_ANSWER and parts.opening(text) not in verbs and not parts.is_question(text)
+        len(text.split()) <= _LONGEST_ANSWER
+        and parts.opening(text) not in parts.VERBS
+        and not parts.is_question(text)
     )
     if asked and short and not any(each.receipt and each.receipt.acted for each in before) and not _declines(text):
-        return f"{_request(conversation[: starts[-1]], verbs)[0].rstrip('.!? ')}, {text}", before
+        return f"{_request(conversation[: starts[-1]])[0].rstrip('.!? ')}, {text}", before
     return text, before
 
 
@@ -246,13 +254,3 @@ def _declines(text: str) -> bool:
     return (
         re.match(r"(?i)\W*(?:no\b|never ?mind|forget|neither|none|nothing|don't|leave|thanks?)", text) is not None
     )
-
-
-def _has_own_figures(answer: str, known: str) -> bool:
-    """Whether it has a number that no result has, and that the model has therefore worked out or made up."""
-
-    def numbers(text: str) -> set[int]:
-        whole = re.findall(r"\d{1,30}", re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
-        return {int(each.rstrip("0") or 0) if len(each) == 2 else int(each) for each in whole}
-
-    return any(each > _LARGEST_UNCHECKED for each in numbers(answer) - numbers(known))

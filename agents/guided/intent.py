@@ -9,6 +9,7 @@ from typing import Any
 from agents.errors import ModelError
 from agents.guided import parts
 from agents.guided.forms import CANNOT, TALK, Form
+from agents.guided.reader import GARBLED
 from agents.guided.router import Router
 
 Ask = Callable[[str, dict[str, Any]], Awaitable[str]]
@@ -40,7 +41,7 @@ def shares(chances: Mapping[str, float], forms: Mapping[str, Form]) -> tuple[flo
 
 async def by_router(router: Router, request: str) -> Intent:
     forms, acts, looks = router.catalogue.forms, False, False
-    for part in parts.parts_of(request, router.verbs):
+    for part in parts.parts_of(request):
         chances = await router.chances(part.text)
         order, question = shares(chances, forms)
         acts |= order >= _SURE and not parts.is_question(part.text) and part.if_found is None
@@ -62,13 +63,13 @@ async def by_model(ask: Ask, request: str, areas: Iterable[str]) -> Intent:
         verdict = json.loads(answer)
         area, changes = verdict["area"] if verdict["area"] in names else NO_AREA, verdict["changes"] is True
     except (ValueError, KeyError, TypeError):
-        raise ModelError("The model's reply was garbled. Ask again, or choose another model.") from None
+        raise ModelError(GARBLED) from None
     return Intent() if area == NO_AREA else Intent(changes, not changes, area)
 
 
 async def is_small(router: Router, request: str, hand_off: Form) -> bool:
     """Whether a step or two will plainly do it, and the user hasn't asked for it to be handed off."""
-    pieces = parts.parts_of(request, router.verbs)
+    pieces = parts.parts_of(request)
     if len(pieces) > 2 or re.search(hand_off.needs, request, re.IGNORECASE) or not await router.is_english(request):
         return False
     for part in pieces:

@@ -1,18 +1,20 @@
 """What the model may choose from in one step: as words for its prompt, and as a schema for the server's grammar."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from agents.guided.forms import Form, Slot
 from agents.guided.scene import Choices, Scene
+from agents.guided.slots.kinds import choices_for
 from agents.models.messages import ToolSpec
+from agents.schedule.wording import listed
 
 SAY, ASK, DO = "say", "ask", "do"
 OTHER, CANNOT, NOTHING = "other", "cannot", "nothing"
 _FREE_TEXT = {"type": "string", "minLength": 1}
 _MOST_LISTED = 4
+_BY_CODE = ("which", "request", "brief")
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,31 @@ class Option:
     """None for one that the model writes itself."""
     missing: Slot | None = None
     """One that it needs, and that the request has nothing for."""
+    rivals: Sequence[str] = ()
+    """Or the things that the request's words fit equally well. Only the user can choose among those."""
 
     @classmethod
     def of(cls, form: Form, scene: Scene, *, loose: bool = False) -> "Option":
         """A `loose` one leaves every value to the model, for a long job or a language that code can't read."""
         if loose:
-            return cls(form, {slot: None for slot in form.slots if slot.kind != "which"})
-        slots = {slot: scene.choices(slot, changes=not form.reads) for slot in form.slots if not slot.implied}
+            own = [slot for slot in form.slots if slot.kind not in _BY_CODE]
+            return cls(
+                form, {slot: choices_for(scene, slot) or None if slot.kind == "line" else None for slot in own}
+            )
+        slots = {slot: choices_for(scene, slot) for slot in form.slots if not slot.implied}
+        for slot, choices in slots.items():
+            known = {label: each.said for label, each in (choices or {}).items() if each.known and each.said}
+            if slot.strict and len(known) > 1 and len(set(known.values())) == 1:
+                return cls(form, {}, slot, list(known))
         missing = next((slot for slot, choices in slots.items() if choices == {} and not slot.optional), None)
         return cls(form, {slot: choices for slot, choices in slots.items() if choices != {}}, missing)
+
+    @property
+    def question(self) -> str:
+        """For the user, about the slot that is missing."""
+        if self.rivals:
+            return f"Which one: {listed(self.rivals, 'or')}?"
+        return self.missing.ask or f"Which {self.missing.name.replace('_', ' ')}?" if self.missing else ""
 
     @property
     def open_slots(self) -> dict[Slot, Choices | None]:
@@ -63,7 +81,7 @@ class Offer:
     options: Sequence[Option] = ()
     ways_out: Sequence[str] = ()
     """Those of SAY, ASK, OTHER, CANNOT and NOTHING that are open."""
-    areas: Sequence[str] = field(default=())
+    areas: Sequence[str] = ()
     """For OTHER: the tools whose forms the model can ask for."""
 
     def option(self, name: object) -> Option | None:
@@ -72,11 +90,11 @@ class Offer:
     @property
     def text(self) -> str:
         known = {
-            f'{slot.kind} "{label}"': None
+            f'{slot.thing} "{label}"': None
             for option in self.options
             for slot, choices in option.slots.items()
             for label, choice in list((choices or {}).items())[:_MOST_LISTED]
-            if choice.known and slot.kind != "people"
+            if choice.known
         }
         found = f"Found: {', '.join(list(known)[:_MOST_LISTED])}\n" if known else ""
         return f"{found}Choose: {', '.join([*(each.line for each in self.options), *self.ways_out])}"
@@ -91,10 +109,6 @@ class Offer:
         }
         branches = [each.schema(specs[each.form.tool]) for each in self.options]
         return {"anyOf": [*branches, *(_object(ways[each], list(ways[each])) for each in self.ways_out)]}
-
-
-def is_allowed(form: Form, request: str) -> bool:
-    return not form.needs or re.search(form.needs, request, re.IGNORECASE) is not None
 
 
 def _object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:

@@ -1,12 +1,26 @@
 """Cuts a request into the things that it asks for, in the order in which they must be done."""
 
 import re
-from collections.abc import Container
 from dataclasses import dataclass
 
 from agents.guided.spans import hiding, quotations
 
 MOST_PARTS = 6
+CHANGE_VERBS = frozenset(
+    re.findall(
+        r"\w+",
+        """add alert answer append archive arrange attach bin block book bring bump cancel change clear close
+        convert copy create cross delay delete download drop email empty erase export extend fill forward import invite
+        jot launch mail make mark move mute organise organize pass pause pencil play pop postpone pull push put
+        remind remove rename replace reply reschedule reserve respond resume save schedule scrap send set shift
+        shorten sort start stick stop swap switch take throw tick tidy trash turn uninvite update wake warn write""",
+    )
+)
+VERBS = CHANGE_VERBS | {
+    "check", "draft", "file", "find", "get", "give", "list", "look", "note", "open", "read", "remember", "run",
+    "search", "show", "summarise", "summarize",
+}  # fmt: skip
+"""The words that an order can begin with."""
 _OPENERS = re.compile(
     r"(?i)\W*(?:(?:please|hey|ok|okay|so|and|also|now|then|just|go ahead and|let's|(?:can|could|would|will) you"
     r"|i(?: would|'d)? (?:want|need|like) (?:you )?to)\W+)*"
@@ -49,22 +63,28 @@ def is_question(text: str) -> bool:
     return _ASKS.match(_plainly(text)) is not None
 
 
+def has_an_order(text: str) -> bool:
+    """Whether a sentence of it begins with a word for changing something."""
+    sentences = re.split(r"(?<=[.!?])\s+|, so ", hiding(text, quotations(text))[:2000])
+    return any(opening(each) in CHANGE_VERBS for each in sentences)
+
+
 def wants_words(text: str) -> bool:
     """Whether it asks to be told something, whatever else it asks."""
     return bool(_WANTS_WORDS.search(text)) or any(map(is_question, _JOINT.split(text[:2000])))
 
 
-def parts_of(text: str, verbs: Container[str]) -> list[Part]:
-    """`verbs` are the words that an order can begin with. Quoted and dictated words are never cut."""
+def parts_of(text: str) -> list[Part]:
+    """Quoted and dictated words are never cut."""
     seen = hiding(text, quotations(text)).replace("’", "'")
     seen = seen[: dictated.start()] if (dictated := DICTATION.search(seen)) else seen
-    if conditional := _conditional(text, seen, verbs):
+    if conditional := _conditional(text, seen):
         return conditional
     parts, start = [], 0
     for joint in _JOINT.finditer(seen):
         rest = text[joint.end() :]
-        begins = (opening(rest) in verbs or is_question(rest)) and not _GOES_ON.match(_plainly(rest))
-        if begins and any(_is_request(each, verbs) for each in _JOINT.split(seen[start : joint.start()])):
+        begins = (opening(rest) in VERBS or is_question(rest)) and not _GOES_ON.match(_plainly(rest))
+        if begins and any(_is_request(each) for each in _JOINT.split(seen[start : joint.start()])):
             parts.append(Part(text[start : joint.start()]))
             start = joint.end()
     return [*parts, Part(text[start:])] if len(parts) < MOST_PARTS else [Part(text)]
@@ -74,20 +94,20 @@ def _plainly(text: str) -> str:
     return _OPENERS.sub("", text.replace("’", "'"), count=1)
 
 
-def _is_request(text: str, verbs: Container[str]) -> bool:
-    return opening(text) in verbs or is_question(text)
+def _is_request(text: str) -> bool:
+    return opening(text) in VERBS or is_question(text)
 
 
-def _conditional(text: str, seen: str, verbs: Container[str]) -> list[Part]:
+def _conditional(text: str, seen: str) -> list[Part]:
     if (branch := _BRANCH.search(seen)) and (check := _CHECK.search(seen, 0, branch.start())):
         condition, order, sense = text[check.start() : branch.start()], text[branch.end() :], branch[0]
     elif (word := _IF.search(seen)) and (comma := re.compile(r",\s+(?:then )?| then ").search(seen, word.end())):
         condition, order, sense = text[word.start() : comma.start()], text[comma.end() :], ""
-    elif word and opening(text) in verbs and not _CHECK.search(seen) and not _WANTS_WORDS.search(seen):
+    elif word and opening(text) in VERBS and not _CHECK.search(seen) and not _WANTS_WORDS.search(seen):
         condition, order, sense = text[word.start() :], text[: word.start()], ""
     else:
         return []
-    if opening(order) not in verbs and not DICTATION.match(order):
+    if opening(order) not in VERBS and not DICTATION.match(order):
         return []
     negations = len(_NOTHING_THERE.findall(f"{condition} {sense}".replace("’", "'")))
     return [Part(condition, checks=True), Part(order, if_found=negations % 2 == 0)]

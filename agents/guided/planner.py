@@ -1,4 +1,4 @@
-"""Decides what to offer the model at each step, from the router's chances and from what code has found."""
+"""Decides what to offer the model at each step, from the forms' chances and from what code has found."""
 
 import asyncio
 import re
@@ -9,7 +9,7 @@ from typing import Any
 
 from agents.calls import Effect, Outcome, Receipt
 from agents.errors import AgentError
-from agents.guided import intent, offer, parts
+from agents.guided import intent, offer, parts, weighing
 from agents.guided.forms import CANNOT, TALK, Form, form_of
 from agents.guided.offer import Offer, Option
 from agents.guided.parts import Part
@@ -18,17 +18,11 @@ from agents.guided.scene import Scene
 from agents.ranking import Ranker
 from agents.tools.tool import Found, Tool
 
-MOST_OFFERED, MOST_FOR_A_JOB = 4, 7
-POINTS_BACK = re.compile(r"(?i)\b(?:it|that|them|those|this one|instead|again|too)\b|^\W*(?:and|what about|no)\b")
-_WORTH_OFFERING = 0.1
-"""Of the chance of the likeliest form."""
-_KNOWN_THING, _SAME_TOOL = 4, 4
-"""How much likelier a form is when the thing that it needs was found, and when it goes on with the last tool."""
-_NAMED = 3
-"""And when the request has a plain word for its tool."""
-_ORDER, _TALK, _IMPOSSIBLE = 0.6, 0.2, 0.1
-_NEAR, _MOST_ADDED = 0.25, 3
-_THINGS = ("event", "entry", "timer", "alarm", "reminder", "file", "folder", "path", "note")
+MOST_OFFERED, MOST_OF_AN_AREA = 4, 7
+_WORTH_OFFERING, _WORTH_THE_RISK = 0.1, 0.25
+"""Of the chance of the likeliest form: for one that only reads, and for one that changes something."""
+_LIKELY, _POSSIBLE, _THINKABLE = 0.6, 0.25, 0.1
+_LONGEST_LOOKED_AT = 2000
 
 
 @dataclass
@@ -41,20 +35,30 @@ class Work:
     """The results before it that it may draw on."""
     last_tool: str = ""
     """The one that the turn before this used."""
-    receipts: list[Receipt] = field(default_factory=list)
+    open_ended: bool = False
+    """It is long work, such as a specialist's, which goes on until the model reports."""
+    foreign: bool = False
+    """It is in a language that code can't read."""
     area: str = ""
     """The tool that the model has asked for."""
-    loose: bool = False
     acts: bool | None = None
     """Whether it is an order. None until the first offer is made."""
     may_decline: bool = False
     """Whether its condition holds is for the model to say."""
-    talks: bool = False
-    """It needs only words."""
     exhausted: bool = False
     """The model goes round in circles, and must now come to an end."""
     suggested: Sequence[str] = ()
     """The tools that the request's background speaks of."""
+    receipts: list[Receipt] = field(default_factory=list)
+
+    @property
+    def is_loose(self) -> bool:
+        """The model writes every value itself."""
+        return self.foreign or self.open_ended
+
+    @property
+    def has_acted(self) -> bool:
+        return any(each.acted for each in self.receipts)
 
 
 @dataclass(frozen=True)
@@ -75,33 +79,21 @@ class Planner:
     ) -> None:
         self.router = router
         self.now = now
+        self.specs = {name: tool.spec() for name, tool in tools().items()}
         self._ranker = ranker
         self._tools = tools
-        self.specs = {name: tool.spec() for name, tool in tools().items()}
         self._written = router.catalogue.usable(self.specs)
 
     @property
     def areas(self) -> list[str]:
         """The tools with forms, and the servers of the others."""
-        return list(dict.fromkeys(_area(form) for form in self._forms().values()))
+        return list(dict.fromkeys(form.area for form in self._forms().values()))
 
-    async def step(self, work: Work, *, open_ended: bool) -> Step:
-        """An `open_ended` one, as a specialist takes, is offered more, and writes its own values."""
-        forms, text = self._forms(), work.part.text
-        found = await self._look(work)
-        # The examples know a few names, and any name means the same to the router.
-        names = [re.escape(each.label) for each in found if each.kind == "person" and not each.value]
-        chances = await self._chances(re.sub(rf"\b(?:{'|'.join(names)})\b", "Sam", text) if names else text, forms)
-        told = {(form.tool, form.call["action"]) for form in self._written.values() if form.tells}
-        results = [
-            each.result
-            for each in (*work.earlier, *work.receipts)
-            if each.outcome is Outcome.OK
-            and each.effect is not Effect.CHANGES
-            and (each.call.tool, each.call.args.get("action")) not in told
-        ]
-        scene = Scene(work.request, text, self.now(), found, results, self.router.verbs)
-        return await asyncio.to_thread(self._plan, work, scene, forms, chances, open_ended)
+    async def step(self, work: Work) -> Step:
+        forms = self._forms()
+        scene = Scene(work.request, work.part.text, self.now(), await self._look(work), self._results(work))
+        chances = await weighing.chances_of(self.router, self._ranker, scene, forms)
+        return await asyncio.to_thread(_Step(work, scene, forms, chances, self.areas).make)
 
     def _forms(self) -> dict[str, Form]:
         covered = {form.tool for form in self._written.values()}
@@ -111,159 +103,176 @@ class Planner:
             name: form_of(self.specs[name], reads=tool.effect("") is Effect.READS) for name, tool in added.items()
         }
 
-    async def _chances(self, text: str, forms: Mapping[str, Form]) -> dict[str, float]:
-        """A tool that has no examples goes by how near its description is in meaning."""
-        chances = await self.router.chances(text)
-        added = [form for form in forms.values() if form.name not in self._written]
-        nearness = await self._ranker.nearness(
-            text, [f"{each.name.replace('_', ' ')}: {each.about}" for each in added]
-        )
-        for near, form in sorted(zip(nearness, added, strict=True), key=lambda pair: -pair[0])[:_MOST_ADDED]:
-            named = re.search(rf"(?i)\b{re.escape(_area(form))}\b", text)
-            chances[form.name] = 4 * max(0, near - _NEAR) + (0.5 if named else 0)
-        # What this seat has no tool for, it can't do.
-        for name in [each for each in chances if each not in forms and each not in (TALK, CANNOT)]:
-            chances[CANNOT] += chances.pop(name) / 10
-        return chances
-
     async def _look(self, work: Work) -> list[Found]:
-        """A tool that can't look, for want of an account or a folder, finds nothing."""
-        request = work.request[:2000]
-        looks = await asyncio.gather(
-            *(tool.look_for(request) for tool in self._tools().values()), return_exceptions=True
-        )
-        for look in looks:
-            if isinstance(look, BaseException) and not isinstance(look, AgentError):
-                raise look
-        return [each for look in looks if not isinstance(look, BaseException) for each in look]
+        async def look(tool: Tool[Any]) -> Sequence[Found]:
+            try:
+                return await tool.look_for(work.request[:_LONGEST_LOOKED_AT])
+            except AgentError:  # Its own call will say what is missing.
+                return ()
 
-    def _plan(
-        self, work: Work, scene: Scene, forms: Mapping[str, Form], chances: dict[str, float], open_ended: bool
-    ) -> Step:
-        if work.talks:
-            return Step(scene, Offer(ways_out=[offer.SAY]))
-        chances = self._weighed(work, scene, forms, chances)
-        if work.acts is None:
-            work.acts = intent.shares(chances, forms)[0] >= _ORDER
-        ranked = [
-            forms[name]
-            for name in sorted(chances, key=lambda name: -chances[name])
-            if name in forms and chances[name]
+        return [each for found in await asyncio.gather(*map(look, self._tools().values())) for each in found]
+
+    def _results(self, work: Work) -> list[str]:
+        """Those with content to draw on: no confirmations, and no answers that code has worked out."""
+        told = {(form.tool, form.call["action"]) for form in self._written.values() if form.tells}
+        return [
+            each.result
+            for each in (*work.earlier, *work.receipts)
+            if each.outcome is Outcome.OK
+            and each.effect is not Effect.CHANGES
+            and (each.call.tool, each.call.args.get("action")) not in told
         ]
-        if work.area:
-            ranked = [
-                form
-                for form in ranked
-                if _area(form) == work.area and not (form.reads is False and work.acts is False and work.loose)
-            ]
-        loose = work.loose or open_ended
-        if open_ended or work.area:
-            likely = ranked[: None if work.loose else MOST_FOR_A_JOB]
-        else:
-            least = _WORTH_OFFERING * max(chances.values())
-            likely = [form for form in ranked if chances[form.name] >= least][: MOST_OFFERED + 2]
-        options = [Option.of(form, scene, loose=loose) for form in likely]
-        ready = [each for each in options if not each.missing]
-        sources = self._sources(work, scene, forms, loose=loose)
-        lacking = options[0].missing if options else None
-        if lacking and not (ready and 2 * chances[ready[0].form.name] >= chances[options[0].form.name]):
-            if (
-                not sources
-                and not work.receipts
-                and chances[options[0].form.name] > chances[TALK] + chances[CANNOT]
-            ):
-                return Step(scene, Offer(), lacking.ask or f"Which {lacking.name.replace('_', ' ')}?")
-            ready = [each for each in ready if each.form.reads]
-        if work.receipts and not open_ended:
-            ready = self._further(work, scene, forms, ready)
-            sources = sources if work.acts and not ready else []
-        elif not (lacking or open_ended):
-            sources = []
-        if not (work.receipts or loose):
-            ready = [
-                Option.of(forms[each.form.first], scene) if each.form.first in forms else each for each in ready
-            ]
-        if not (work.receipts or work.acts):
-            hinted = [
-                Option.of(form, scene) for form in forms.values() if form.tool in work.suggested and form.slots
-            ]
-            sources += hinted
-        named = {
-            each.form.name: each for each in (*ready[: None if loose or work.area else MOST_OFFERED], *sources)
+
+
+class _Step:
+    def __init__(
+        self, work: Work, scene: Scene, forms: Mapping[str, Form], chances: Mapping[str, float], areas: list[str]
+    ) -> None:
+        self._work = work
+        self._scene = scene
+        self._forms = forms
+        self._areas = areas
+        # A question is offered no change, and a condition is always looked up.
+        asks = work.part.checks or (work.acts is False if work.foreign else parts.is_question(work.part.text))
+        allowed = {
+            name: form
+            for name, form in forms.items()
+            if (form.reads or not asks) and (work.foreign or re.search(form.needs, work.request, re.IGNORECASE))
         }
-        return Step(
-            scene, Offer(list(named.values()), self._ways_out(work, chances, bool(named), open_ended), self.areas)
+        certain = [form for form in allowed.values() if form.surely and scene.part.matches(f"(?i){form.surely}")]
+        if certain and not (work.area or work.foreign):
+            chances = {TALK: 0, CANNOT: 0} | {form.name: 1.0 for form in certain}
+        ruled_out = {CANNOT: 0.0} if asks else {}
+        ruled_out |= {TALK: 0.0} if work.part.checks else {}
+        self._chances = weighing.weighed({**chances, **ruled_out}, scene, allowed, work.last_tool)
+        self._ranked = sorted(allowed.values(), key=lambda form: -self._chances[form.name])
+
+    def make(self) -> Step:
+        work = self._work
+        if work.acts is None:
+            order = intent.shares(self._chances, self._forms)[0]
+            said_so = parts.has_an_order(work.part.text) and self._chances[TALK] < _POSSIBLE
+            work.acts = order >= (_THINKABLE if said_so else _LIKELY)
+        if work.exhausted or (work.foreign and not work.area):
+            options: list[Option] = []
+        elif work.open_ended:
+            options = self._open_ended()
+        elif work.receipts:
+            options = self._further()
+        elif question := self._question():
+            return Step(self._scene, Offer(), question)
+        else:
+            options = self._first()
+        options = list({each.form.name: each for each in options if not each.missing}.values())
+        return Step(self._scene, Offer(options, self._ways_out(bool(options)), self._areas))
+
+    def _option(self, form: Form) -> Option:
+        return Option.of(form, self._scene, loose=self._work.is_loose)
+
+    def _likely(self) -> list[Option]:
+        work = self._work
+        if work.area:
+            forms = [form for form in self._ranked if form.area == work.area]
+            return [*map(self._option, forms if work.foreign else forms[:MOST_OF_AN_AREA])]
+        # The router is right more often than a small model, so the model gets no change that is far from likely.
+        may_change = work.acts or work.open_ended or intent.shares(self._chances, self._forms)[0] >= _POSSIBLE
+        ranked = [form for form in self._ranked if form.reads or may_change]
+        changes = [form for form in ranked if not form.reads]
+        ranked = changes if work.acts and changes and not work.open_ended else ranked
+        best = max(
+            self._chances[each]
+            for each in (*(form.name for form in ranked[:1]), CANNOT, *([] if work.acts else [TALK]))
         )
+        return [
+            self._option(form)
+            for form in ranked[: MOST_OFFERED + 2]
+            if self._chances[form.name] >= best * (_WORTH_OFFERING if form.reads else _WORTH_THE_RISK)
+        ]
 
-    def _weighed(
-        self, work: Work, scene: Scene, forms: Mapping[str, Form], chances: dict[str, float]
-    ) -> dict[str, float]:
-        text = work.part.text
-        asks = work.part.checks or (parts.is_question(text) and not work.loose)
-        known = {kind for kind in _THINGS if scene.things(kind, strictly=True)}
-        weighed = {TALK: 0 if work.part.checks else chances[TALK], CANNOT: 0 if asks else chances[CANNOT]}
-        for name, form in forms.items():
-            chance = chances.get(name, 0) + (1e-9 if work.area else 0)
-            if (asks and not form.reads) or not (work.loose or offer.is_allowed(form, work.request)):
-                continue
-            if any(slot.kind.replace("path", "file") in known for slot in form.slots):
-                chance *= _KNOWN_THING
-            if form.cue and scene.part.matches(f"(?i){form.cue}"):
-                chance *= _NAMED
-            if form.tool == work.last_tool and POINTS_BACK.search(text):
-                chance *= _SAME_TOOL
-            weighed[name] = chance
-        total = sum(weighed.values()) or 1
-        return {name: chance / total for name, chance in weighed.items()}
+    def _open_ended(self) -> list[Option]:
+        """What is named is read before anything is changed. After a change, another one must be asked for."""
+        work, sources = self._work, self._sources()
+        if work.area:
+            return self._likely()
+        if not work.receipts and work.acts and sources:
+            return sources
+        changed = bool(work.receipts) and work.receipts[-1].acted
+        return [*(each for each in self._likely() if each.form.reads or not changed), *sources, *self._onward()]
 
-    def _sources(self, work: Work, scene: Scene, forms: Mapping[str, Form], *, loose: bool) -> list[Option]:
+    def _onward(self) -> list[Option]:
+        """The ways to go on from a page."""
+        last = self._work.receipts[-1].call.tool if self._work.receipts else ""
+        return [self._option(form) for form in self._ranked if last in form.follows]
+
+    def _lacking(self, options: list[Option]) -> Option | None:
+        """The likeliest form, if the request lacks a value for it and no other comes near it."""
+        ready = [self._chances[each.form.name] for each in options if not each.missing]
+        if options and options[0].missing and self._chances[options[0].form.name] > 2 * max(ready, default=0):
+            return options[0]
+        return None
+
+    def _question(self) -> str:
+        lacking, chances = self._lacking(self._likely()), self._chances
+        if not lacking or (self._sources() and not lacking.rivals):
+            return ""
+        if chances[lacking.form.name] < max(_POSSIBLE, chances[TALK] + chances[CANNOT]):
+            return ""
+        return lacking.question
+
+    def _first(self) -> list[Option]:
+        likely = self._likely()
+        ready = [each for each in likely if not each.missing]
+        if self._lacking(likely):
+            # The value may be in something that the request names. No other change is made in its place.
+            return self._sources() or [each for each in ready if each.form.reads]
+        ready = [*map(self._prepared, ready if self._work.area else ready[:MOST_OFFERED])]
+        hinted = [form for form in self._forms.values() if form.tool in self._work.suggested and form.slots]
+        return ready if self._work.acts else [*ready, *map(self._option, hinted)]
+
+    def _prepared(self, option: Option) -> Option:
+        """The form whose result this one needs, in its place."""
+        form, scene = option.form, self._scene
+        waits = form.first in self._forms and re.search(form.first_if, scene.whole.unquoted)
+        return self._option(self._forms[form.first]) if waits and not self._work.earlier else option
+
+    def _sources(self) -> list[Option]:
         """Ways to read what the request names, since the rest of the work may depend on it."""
+        work = self._work
         made = {(each.call.tool, each.call.args.get("action")) for each in work.receipts}
         named = [
-            Option.of(form, scene, loose=loose)
-            for form in forms.values()
-            if form.source and re.search(form.source, work.part.text, re.IGNORECASE)
-            and (loose or (form.tool, form.call["action"]) not in made)
-        ]  # fmt: skip
+            self._option(form)
+            for form in self._forms.values()
+            if form.source
+            and re.search(form.source, work.part.text, re.IGNORECASE)
+            and (work.open_ended or (form.tool, form.call["action"]) not in made)
+        ]
         return [each for each in named if not each.missing]
 
-    def _further(self, work: Work, scene: Scene, forms: Mapping[str, Form], ready: list[Option]) -> list[Option]:
-        """After a result: the changes that an order still needs, and the ways to go on from a page or a list."""
-        last = work.receipts[-1]
-        following = [form for form in forms.values() if last.call.tool in form.follows]
-        onward = [
-            each for each in (Option.of(form, scene, loose=work.loose) for form in following) if not each.missing
-        ]
-        return [
-            *(
-                each
-                for each in ready
-                if work.acts and not each.form.reads and not any(one.acted for one in work.receipts)
-            ),
-            *onward,
-        ]
+    def _further(self) -> list[Option]:
+        """After a result: the change that an order still needs, and the ways to go on from a page."""
+        work = self._work
+        onward = self._onward()
+        if not work.acts or work.has_acted:
+            return onward
+        likely = [each for each in self._likely() if not each.form.reads]
+        changes = [] if self._lacking(likely) else [each for each in likely if not each.missing]
+        return [*(changes[:MOST_OFFERED] or self._sources()), *onward]
 
-    def _ways_out(self, work: Work, chances: Mapping[str, float], has_options: bool, open_ended: bool) -> list[str]:
+    def _ways_out(self, has_options: bool) -> list[str]:
         """An order ends in a call, a question back or a plain "I can't". An answer rests on a result."""
-        has_result = any(
-            each.outcome is Outcome.OK or each.effect is Effect.RUNS or each.source for each in work.receipts
-        )
-        if open_ended:
-            reports = bool(work.receipts) or not (work.acts and has_options)
-            return [*([offer.SAY] if reports else []), *([offer.OTHER] if has_options and not work.area else [])]
-        ways = [offer.NOTHING] if work.may_decline else []
-        if work.acts and not any(each.effect is Effect.RUNS for each in work.receipts):
-            if chances[CANNOT] >= _IMPOSSIBLE or work.area or not has_options:
-                ways.append(offer.CANNOT)
-            if work.loose or (work.receipts and not has_options):
-                ways.append(offer.ASK)
-        elif has_result or work.receipts or not has_options or (not work.area and (chances[TALK] >= _TALK)):
-            ways.append(offer.SAY)
-        elif work.area:
-            ways.append(offer.CANNOT)
-        is_talk = chances[TALK] >= _ORDER
-        return ways if is_talk or work.area or work.receipts else [*ways, offer.OTHER]
-
-
-def _area(form: Form) -> str:
-    return form.tool.partition("__")[0]
+        work, chances = self._work, self._chances
+        is_talk = chances[TALK] >= _LIKELY or (work.foreign and not work.area)
+        may_ask_for_more = has_options and not work.area and (work.open_ended or not (is_talk or work.receipts))
+        ways = [offer.OTHER] if may_ask_for_more else []
+        if work.open_ended:
+            return [offer.SAY, *ways] if work.receipts or not (work.acts and has_options) else ways
+        if work.acts and not work.has_acted:
+            doubtful = chances[CANNOT] >= _THINKABLE or max(chances.values()) < _POSSIBLE
+            if work.may_decline or (work.receipts and has_options):
+                ways.insert(0, offer.NOTHING)
+            elif doubtful or work.area or not has_options:
+                ways.insert(0, offer.CANNOT)
+            return [offer.ASK, *ways] if work.foreign else ways
+        if work.receipts or is_talk or not has_options or (chances[TALK] >= _POSSIBLE and not work.area):
+            return [offer.SAY, *ways]
+        return [offer.CANNOT] if work.area else ways

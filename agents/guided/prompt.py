@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Sequence
 
+from agents.guided.slots.pages import LINK
 from agents.models.messages import Message
 
-_LINK = re.compile(r"\[([^\]\n]{1,80})\]\(https?://[^)\s]+\)")
-_HEAD_OF_A_MESSAGE = re.compile(r"\Aid \d+, ")
+_HEAD_OF_A_MESSAGE = re.compile(r"\Aid \d+, (.*)")
 
 
 def compact(value: object) -> str:
@@ -30,7 +30,7 @@ def rendered(messages: Sequence[Message], closing: str) -> list[Message]:
 def _text(message: Message) -> str:
     if message.role == "tool":
         # A link is chosen by its words, so its address would only cost time.
-        return "Result: " + _LINK.sub(r"[\1]", _HEAD_OF_A_MESSAGE.sub("", message.text))
+        return "Result: " + LINK.sub(r"[\1]", _HEAD_OF_A_MESSAGE.sub(r"An email (received \1)", message.text))
     if message.role == "user":
         # The time goes with the offer, where it is of use. A remark has no text but its note.
         note = message.note if message.scheduled or not message.text else ""

@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.guided.offer import SAY
 
+GARBLED = "The model's reply was garbled. Ask again, or choose another model."
 _SAY = re.compile(r'\s*\{\s*"say"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)')
 _MOST_BLANK = 40
 

@@ -29,7 +29,7 @@ _DANGLING = re.compile(
 )
 _NEVER_FIRST = re.compile(r"(?i)and|or|of|please|called|named")
 _ALONE_NO_DAY = re.compile(
-    r"(?:(?:on|in|for|from) )?(?:(?:the |my )?(?:week|month|year)|may|march|mon|wed|the [a-z]+)"
+    r"(?:(?:on|in|for|from) )?(?:(?:the |my )?(?:week|month|year)|may|march|mon|wed|the (?!weekend)[a-z]+)"
 )
 _BARE_HOUR = re.compile(r"(?:(?:at|for|by|around|about|on) )*\d{1,4}(?:[ .]\d\d)?")
 _BEFORE_AN_HOUR = re.compile(r"(?i)(?:^|[.?]|\b(?:at|to|for|by|around|until|till|it|that))\s*$")
@@ -95,6 +95,9 @@ class Words:
     def has(self, span: Span) -> bool:
         return self.text[span.start] != "|"
 
+    def is_possessive(self, span: Span) -> bool:
+        return re.search(r"['’]s$", self.text[span.start : span.end]) is not None
+
     def matches(self, pattern: re.Pattern[str] | str) -> list[Span]:
         return [Span(each[0], *each.span()) for each in re.finditer(pattern, self.unquoted)]
 
@@ -105,12 +108,12 @@ class Words:
 
     def phrases(self, most: int = 12) -> Iterator[Span]:
         """Each run of up to `most` words within a sentence, with no quotation in it and no loose end."""
-        words = self.matches(r"\S+")[:MOST_WORDS]
+        words = self.matches(r"[^\s|]+")[:MOST_WORDS]
         for first, word in enumerate(words):
             if _NEVER_FIRST.fullmatch(word.text):
                 continue
             for last in words[first : first + most]:
-                if HIDDEN in last.text or "|" in last.text:
+                if HIDDEN in last.text or "|" in self.text[word.start : last.end]:
                     break
                 raw = self.text[word.start : last.end]
                 text = raw.lstrip(_EDGES.replace(".", ""))

@@ -1,7 +1,7 @@
 """A linear classifier on sentence embeddings, for requests that fit no template."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +10,16 @@ from numpy.typing import NDArray
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 OTHER = "other"
+
+
+def examples_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each with its kind. A line such as [timer] names the kind of those below it, and " | " parts a line's."""
+    kind = ""
+    for line in text.splitlines():
+        if line.startswith("["):
+            kind = line.strip("[]")
+        elif line and not line.startswith("#"):
+            yield from ((each.strip(), kind) for each in line.split(" | "))
 
 
 def fit(embed: Embed, examples: Sequence[tuple[str, str]]) -> bytes:

@@ -82,6 +82,7 @@ class Overview:
         ]
         if self.last and re.search(r"(?i)\b(?:it|that|this one)\b", text) and not any(map(Path.is_file, found)):
             found.append(self.last)
+        found = list(dict.fromkeys(found))
         names = [path.name for path in found]
         return [
             Found(
@@ -89,5 +90,5 @@ class Overview:
                 path.name if names.count(path.name) == 1 else f"{path.parent.name}/{path.name}",
                 str(path),
             )
-            for path in dict.fromkeys(found)
+            for path in found
         ]

@@ -10,9 +10,8 @@ from zipfile import BadZipFile
 import resources
 from agents.errors import ModelError
 from agents.files import write_atomically
-from agents.guided.forms import examples_in
 from agents.memory.search import Embed
-from agents.reflex.classifier import Classifier, fit
+from agents.reflex.classifier import Classifier, examples_in, fit
 from agents.reflex.reflexes import Reflexes
 from app.errors import NotFoundError, WardenError
 from app.install import hub

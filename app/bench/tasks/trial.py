@@ -65,7 +65,12 @@ class Trial:
                 return (root if name.startswith(OUTSIDE) else home.workspace) / name
 
             # The folder outside the workspace stands for the user's home.
-            with mock.patch.dict(os.environ, HOME=str(root / OUTSIDE), XDG_DATA_HOME=str(root / "share")):
+            folders = {"XDG_DATA_HOME": root / "share", "XDG_CONFIG_HOME": root / "config", "HOME": root / OUTSIDE}
+            with mock.patch.dict(
+                os.environ,
+                {name: str(path) for name, path in folders.items()},
+                XDG_CACHE_HOME=str(home.cache.parent),
+            ):
                 async with opened_core(home, settings, self._approve, self._follow, rig=rig) as core:
                     if missing := await self._missing(core):
                         return {"passed": False, "status": NOT_RUN, "why": missing}

@@ -1,0 +1,1 @@
+"""For each kind of slot, the values that it can take. `kinds` has the table of them."""

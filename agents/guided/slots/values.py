@@ -1,0 +1,81 @@
+"""Slots for times, numbers and addresses, which code finds in the user's words or in a result."""
+
+import re
+from collections.abc import Callable
+
+from agents.guided import spans
+from agents.guided.forms import Slot
+from agents.guided.scene import Choice, Choices, Scene, labelled
+from agents.guided.spans import Span, Words
+from agents.mail.addresses import ADDRESS
+
+FIRST_FREE = "the first free slot"
+_FIRST_FREE = re.compile(
+    r"(?i)\b(?:first|next|earliest) (?:free|available|open|empty|gap|opening)\b"
+    r"|\b(?:as soon as|when(?:ever)?) I'm free\b"
+)
+
+
+def _dates(text: Words) -> list[Span]:
+    """As vCard has them: --05-04, or with the year if one follows."""
+    found = []
+    for each in text.days():
+        if (when := text.when(each)) and when.day:
+            year = re.search(r"\b(?:19|20)\d\d\b", text.text[each.start : each.end + 7])
+            found.append(Span(f"{year[0] if year else '-'}-{when.day:%m-%d}", each.start, each.end))
+    return found
+
+
+LITERAL: dict[str, Callable[[Words], list[Span]]] = {
+    "days": Words.days,
+    "length": Words.lengths,
+    "repeat": Words.repeats,
+    "hour": lambda text: [each for each in text.moments() if (when := text.when(each)) and when.at],
+    "date": _dates,
+    "phone": lambda text: text.matches(spans.PHONE),
+    "address": lambda text: text.matches(ADDRESS),
+    "number": lambda text: text.matches(r"\b\d+(?:\.\d+)?\b"),
+}
+
+
+def literal(scene: Scene, slot: Slot) -> Choices:
+    find = LITERAL[slot.kind]
+    found = find(scene.part) or find(scene.whole)
+    led = [each for each in found if slot.after and scene.whole.follows(each, slot.after)]
+    return labelled(led or found) or ({} if slot.implied else _from_results(scene, find))
+
+
+def start(scene: Scene, slot: Slot) -> Choices:
+    """An event can also start at the first time that is free."""
+    if free := scene.whole.matches(_FIRST_FREE):
+        return {FIRST_FREE: Choice(FIRST_FREE, tuple(free))}
+    return moments(scene, slot)
+
+
+def moments(scene: Scene, slot: Slot) -> Choices:
+    text = scene.part if scene.part.moments() else scene.whole
+    # "Friday's meeting" and "the mail from Monday" say which one is meant, and not when it is to be.
+    every = [each for each in text.moments() if not text.is_possessive(each)]
+    every = [each for each in every if not text.follows(each, "from|since|instead of|rather than|not")] or every
+    led = [each for each in text.moments(slot.after) if not text.is_possessive(each)] if slot.after else []
+    found = led or every
+    return _joined(text, found, every) or labelled(found) or _from_results(scene, Words.moments)
+
+
+def _joined(text: Words, found: list[Span], every: list[Span]) -> Choices:
+    """A day and a time of day that stand apart belong together, as in "at 12 with Ada for May 7"."""
+    read = {each: when for each in (*found, *every) if each.start >= found[0].start and (when := text.when(each))}
+    days = [each for each, when in read.items() if when.at is None]
+    hours = [each for each, when in read.items() if when.at and not (when.day or when.repeat)]
+    if len(hours) != 1 or re.match(r"(?i)in ", hours[0].text):
+        return {}
+    return {
+        f"{day.text} at {hours[0].text}": Choice(f"{day.text} at {hours[0].text}", (day, hours[0])) for day in days
+    }
+
+
+def _from_results(scene: Scene, find: Callable[[Words], list[Span]]) -> Choices:
+    # A message's own time of arrival, above its text, isn't a time that it names.
+    bodies = (result.partition("\n\n")[2] or result for result in scene.results[-2:])
+    found = [span for body in bodies for span in find(Words(body, scene.whole.now))]
+    return {label: Choice(each.value) for label, each in labelled(found).items()}

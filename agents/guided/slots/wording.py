@@ -1,0 +1,116 @@
+"""Slots that take a stretch of the user's own words, so that the model never retypes them."""
+
+import re
+import shutil
+
+from agents.guided.forms import Slot
+from agents.guided.scene import Choice, Choices, Scene, labelled
+from agents.guided.spans import Span, Words
+
+_BOUNDARY = re.compile(
+    r"(?i)\s*(?:$|[|.,;:!?)\ue000])| (?:and|or|but|so|then|to|on|onto|in|into|at|for|from|with|as|of|off|about|by"
+    r"|is|was|has|are|instead|now|please|too|again|rather|when|next|any|if|that|which|saying|project|note|timer"
+    r"|list|window|button|field|box|persona\w*|api|service|tool|running|online|somewhere|down|up|back|before"
+    r"|after|right|straight|just|appointment|meeting|file|document)\b"
+)
+"""What can follow a phrase that is whole."""
+_THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|his|him|her)\b")
+_END_OF_DICTATION = re.compile(r"[.!?](?=\s)|.$|.(?=,? and (?:title|call|cc|copy)\b)|.(?=,? with the subject\b)")
+_NO_PLACE = re.compile(r"(?i)\b(?:at|in|with)\b|calendar|diary|,|^(?:my|for|it)\b")
+_COMMAND = re.compile(
+    r"(?i)(?:(?<=\brun )|(?<=\bexecute ))[a-z].*?"
+    r"(?=,| and | in the (?:terminal|shell)| for me|[.?]?\s*$|[.?] |\|\|\|)"
+)
+_HANDING_OFF = re.compile(
+    r"(?i)^.{0,30}?\b(?:iris|vul[kc]an|artemis|council|sentry|atlas|specialist)\b(?: to)?[,:]? "
+    r"|,? ?\bin the background\b"
+)
+_MOST_CHOICES = 700
+
+
+def phrases(scene: Scene, slot: Slot) -> Choices | None:
+    return _among(scene, scene.part, slot)
+
+
+def names(scene: Scene, slot: Slot) -> Choices | None:
+    """A title mustn't come back with its time attached."""
+    return _among(scene, scene.part.without(scene.times), slot, without=",")
+
+
+def texts(scene: Scene, slot: Slot) -> Choices | None:
+    """The words after its lead, or a quotation. Without either, the model composes it."""
+    return _led(scene.part, slot, _whole_phrases(scene.part)) or _unclaimed(scene.part, slot)
+
+
+def dictation(scene: Scene, slot: Slot) -> Choices | None:
+    """As a text, but to the end of a sentence."""
+    text = scene.part
+    starts = [*text.quotations, *text.matches(r"(?i)(?!that\b)(?<!\S)[^\s|\ue000]+")]
+    if not (led := [each for each in starts if slot.after and text.follows(each, slot.after)]):
+        return {} if slot.optional else _unclaimed(text, slot)
+    if led[0] in text.quotations:
+        return labelled(led[:1])
+    start, rest = led[0].start, scene.whole.text[led[0].start :].rstrip()
+    if _THIRD_PERSON.search(rest):  # What is said about the one whom it goes to must be put into other words.
+        return None
+    ends = [each.end() for each in _END_OF_DICTATION.finditer(rest)]
+    return labelled(Span(rest[0].upper() + rest[1:end], start, start + end) for end in ends)
+
+
+def places(scene: Scene, slot: Slot) -> Choices:
+    text = scene.part.without([*scene.times, *scene.persons(scene.part)])
+    return labelled(
+        each for each in _whole_phrases(text) if text.follows(each, "at|in") and not _NO_PLACE.search(each.text)
+    )
+
+
+def command(scene: Scene, slot: Slot) -> Choices | None:
+    """One that the user has spelt out is run as it is."""
+    text = scene.part
+    quoted = [each for each in text.quotations if text.follows(each, "run|execute|command")]
+    bare = [each for each in text.matches(_COMMAND) if shutil.which(each.text.split()[0])]
+    return labelled(quoted or bare) or None
+
+
+def line(scene: Scene, slot: Slot) -> Choices | None:
+    """Of the file that was last read."""
+    lines = [each for each in scene.results[-1].splitlines() if each.strip()] if scene.results else []
+    return {each.strip(): Choice(each.strip()) for each in lines[:_MOST_CHOICES]} or None
+
+
+def the_part(scene: Scene, slot: Slot) -> Choices:
+    return {slot.kind: Choice(scene.part.text.strip("| ")[:500])}
+
+
+def the_request(scene: Scene, slot: Slot) -> Choices:
+    """For a specialist, without the words that hand it over."""
+    return {slot.kind: Choice(_HANDING_OFF.sub("", scene.whole.text).strip(", ") or scene.whole.text)}
+
+
+def _whole_phrases(text: Words) -> list[Span]:
+    return [each for each in text.phrases(20) if _BOUNDARY.match(text.unquoted, each.end)]
+
+
+def _led(text: Words, slot: Slot, candidates: list[Span]) -> Choices:
+    if not slot.after:
+        return {}
+    quoted = [each for each in text.quotations if text.follows(each, slot.after)]
+    led = [each for each in candidates if text.follows(each, slot.after) and not each.text.startswith("that ")]
+    return labelled(quoted[:1] or led)
+
+
+def _unclaimed(text: Words, slot: Slot) -> Choices | None:
+    """A quotation that is no subject, or for a subject, one that is nothing else."""
+    others = "saying|says?|with" if "subject" in slot.after else "about|subject|titled?|(?:title|call) it"
+    return labelled(each for each in text.quotations if not text.follows(each, others)) or None
+
+
+def _among(scene: Scene, text: Words, slot: Slot, without: str = "\0") -> Choices | None:
+    candidates = [each for each in _whole_phrases(text) if without not in each.text]
+    if led := _led(text, slot, candidates):
+        return led
+    if slot.optional:
+        return {} if slot.after else labelled(candidates)
+    choices = labelled([*text.quotations, *candidates])
+    # After a result, the value may well be in that.
+    return None if scene.results or len(choices) > _MOST_CHOICES else choices
