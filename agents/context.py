@@ -17,7 +17,7 @@ _KEPT_WHOLE = 2
 
 
 def condensed(turn: Sequence[Message]) -> list[Message]:
-    """The request and the answer, and the last change as a short call.
+    """The request and the answer, and the last change or look as a short call.
 
     A confirmation without its call would teach the model to confirm without calling.
     """
@@ -28,9 +28,10 @@ def condensed(turn: Sequence[Message]) -> list[Message]:
     for receipt in ([each for each in receipts if each.acted] or receipts)[-1:]:
         args = {name: _short(value) for name, value in receipt.call.args.items()}
         call = replace(receipt.call, args=args)
+        told = _short(receipt.result) if receipt.acted and not receipt.source else "[No longer shown.]"
         traffic = [
             Message("assistant", "", calls=(call,)),
-            Message("tool", _short(receipt.result), receipt=receipt),
+            Message("tool", told, receipt=receipt),
         ]
     return [turn[0], *traffic, *([answer] if answers else [])]
 

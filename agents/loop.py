@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from agents.acting import Acting, Prompter
-from agents.calls import Call, Effect, Outcome, Receipt
+from agents.calls import Call, Effect, Receipt
 from agents.defences import Defence
 from agents.errors import ContextFullError, ModelError
 from agents.gate.audit import Audit
@@ -25,6 +25,7 @@ from agents.guided.guide import Asking, Guide
 from agents.guided.intent import Intent
 from agents.guided.planner import Planner
 from agents.guided.prompt import rendered
+from agents.memory.words import content
 from agents.models import warming
 from agents.models.messages import Message, Model, ToolSpec
 from agents.turn import Turn
@@ -148,6 +149,8 @@ class Loop:
             calls = draft.calls[:MAX_CALLS_A_STEP]
             if any(self._circles(call, turn) for call in calls):
                 break
+            if not (calls or wish.sure or turn.receipts):
+                wish = await intent.by_model(self.aside, turn.text, self._planner.areas) or Intent()
             said = "" if draft.held else draft.text
             if calls:
                 message = Message("assistant", said, thinking=draft.thinking, calls=(*calls,))
@@ -176,7 +179,7 @@ class Loop:
         """Words would stand in for a call: for the change that was asked, or for a look at the user's data."""
         if wish.acts:
             return all(each.effect is Effect.READS for each in turn.receipts)
-        return wish.looks and not (turn.receipts or turn.read)
+        return wish.looks and not (turn.receipts or turn.read or turn.remembered)
 
     def _nudge(self, turn: Turn, wish: Intent, draft: Draft) -> str:
         if draft.garbled:
@@ -197,9 +200,11 @@ class Loop:
         if not draft.held and words.strip():
             self._acting.said(turn, words)
         await self._tell(turn, changes)
-        if undone and not (_may_be_explained(undone) and accounts.admits(words) and not turn.bluffed):
-            await self._tell(turn, accounts.plain_account(undone))
-        elif not undone and self._is_unfounded(turn, wish):
+        if undone:
+            await self._tell(turn, accounts.one_of_several(undone, turn.receipts))
+            if accounts.has_output(undone) and not turn.bluffed:
+                self._acting.tell(turn, words, by_code=False)
+        elif self._is_unfounded(turn, wish):
             if question := accounts.question_in(words):
                 self._acting.tell(turn, question, by_code=False)
             else:
@@ -234,6 +239,7 @@ class Loop:
                 size = await self.model.context_size()
                 prompt, tools = self._context.prompt(self.instructions.native, size, turn.number, share)
                 turn.read = self._context.receipts
+                turn.remembered = _memory_bears_on(turn.text, prompt, self.instructions.native)
                 held = bool(self._undone(turn) or self._changes(turn) or self._is_unfounded(turn, wish))
                 return await self._listen(turn, prompt, tools, self._draft(turn, held), may_call)
             except ContextFullError:
@@ -270,6 +276,7 @@ class Loop:
         return draft
 
 
-def _may_be_explained(undone: Receipt) -> bool:
-    """A look that failed changed nothing, so the model may put it in its own words."""
-    return undone.effect is Effect.READS and undone.outcome is not Outcome.DENIED
+def _memory_bears_on(request: str, prompt: Sequence[Message], instructions: str) -> bool:
+    """Whether what memory has put into the prompt shares a word with the request, and so may answer it."""
+    remembered = [prompt[0].text.removeprefix(instructions), *(each.background for each in prompt)]
+    return bool(content(request[:2000]) & content(" ".join(remembered)))

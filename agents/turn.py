@@ -48,6 +48,8 @@ class Turn:
         """The results that are in the model's prompt, earlier turns' too."""
         self.background: list[str] = []
         """The sources of what else a stranger wrote there."""
+        self.remembered = False
+        """Memory has something on the request, which an answer may rest on."""
         self.error = ""
         self.errand = errand
         self.gave_way = False

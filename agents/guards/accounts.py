@@ -5,10 +5,6 @@ from collections.abc import Sequence
 
 from agents.calls import Call, Effect, Outcome, Receipt, Tier
 
-_ADMITS = re.compile(
-    r"n['’]t\b|\?|\b(not|no|nothing|cannot|unable|fail\w*|den(y|ied)|declined?|refused?|cancel\w*|error|sorry)\b",
-    re.IGNORECASE,
-)
 _ASKS_WHAT_WAS_DONE = re.compile(r"(?i)\b(?:did|have|had) you\b|\byou just\b|^(?:is|was|has) (?:it|that|my|the)\b")
 _LAST_QUESTION = re.compile(r"(?:^|(?<=[.!。\n]))[^.!。\n]*[?？؟]\s*$")
 NOT_DONE = "I haven't done that. Ask again in other words, or choose a larger model."
@@ -27,6 +23,13 @@ def plain_account(receipt: Receipt) -> str:
         receipt.outcome is Outcome.OK or receipt.call.tool == "plan" or receipt.undo or words.endswith("?")
     )
     return words if says_it_all else f"That didn't work. {words}"
+
+
+def one_of_several(receipt: Receipt, others: Sequence[Receipt]) -> str:
+    """As `plain_account`. Where something else was done, "that" wouldn't say what wasn't."""
+    if receipt.outcome is Outcome.DENIED and any(each.acted for each in others):
+        return f"I didn't {receipt.summary[0].lower()}{receipt.summary[1:]}, because it wasn't approved."
+    return plain_account(receipt)
 
 
 def changes(receipts: Sequence[Receipt]) -> str:
@@ -70,18 +73,21 @@ def left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
     return undone
 
 
-def admits(text: str) -> bool:
-    """Whether the model's words own up to a look that failed. A change that failed is always told by code."""
-    return _ADMITS.search(text) is not None
+def has_output(failed: Receipt) -> bool:
+    """A command that fails has still printed something, which may be the very answer."""
+    ran = failed.outcome is Outcome.FAILED and failed.effect is not Effect.CHANGES
+    return ran and bool(failed.account) and failed.call.tool != "plan"
 
 
 def is_circling(call: Call, receipts: Sequence[Receipt], *, strictly: bool = False) -> bool:
     """A call that the user turned down, or one that has twice come to the same end with nothing changed since.
 
-    With `strictly`, any call that has been made before.
+    With `strictly`, any change that was made before, and any look that was made since the last change.
     """
     if strictly:
-        return any(each.call.same_as(call) for each in receipts)
+        changed = max((at for at, each in enumerate(receipts) if each.acted), default=0)
+        made = (each for at, each in enumerate(receipts) if at >= changed or each.effect is Effect.CHANGES)
+        return any(each.call.same_as(call) for each in made) or is_circling(call, receipts)
     # A small model varies arguments that mean nothing, so what the calls came to counts too.
     kind, last = (call.tool, call.args.get("action")), receipts[-_IN_A_RUT:]
     ends = {((each.call.tool, each.call.args.get("action")), each.summary, each.result) for each in last}

@@ -35,7 +35,9 @@ def calls_of(option: Option, reply: Mapping[str, Any], scene: Scene) -> tuple[Ca
         elif slot.kind == "raw":
             args[slot.argument] = given
         else:
-            chosen[slot] = scene.things(slot.thing).get(str(given)) or Choice(str(given))
+            chosen[slot] = scene.things("file" if slot.kind == "path" else slot.kind).get(str(given)) or Choice(
+                str(given)
+            )
     variants = [chosen, *(chosen | {slot: each} for slot, choice in chosen.items() for each in choice.more)]
     return tuple(_call(option, dict(args), each, scene) for each in variants)
 

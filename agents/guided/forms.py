@@ -13,6 +13,7 @@ from agents.models.messages import ToolSpec
 
 TALK, CANNOT = "talk", "cannot"
 """The two kinds of request that no form serves: those that need only words, and orders that no tool can do."""
+_THINGS = {"path": "file", "destination": "file", "file_words": "file", "message": "topic"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Slot:
     after: str = ""
     """A pattern for the words that lead up to it. An optional slot is left out where they are missing."""
     template: str = "{}"
+    ending: str = ""
+    """A pattern for the end of a file's name."""
     listed: bool = False
     """The tool takes a list."""
     otherwise: str = ""
@@ -40,7 +43,7 @@ class Slot:
     @property
     def thing(self) -> str:
         """The kind of thing, of those that the tools find, that can fill it."""
-        return "file" if self.kind in ("path", "destination") else self.kind
+        return _THINGS.get(self.kind, self.kind)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from agents.guided import filling, offer, parts
 from agents.guided.forms import Form
 from agents.guided.intent import Intent
 from agents.guided.parts import Part
-from agents.guided.planner import Planner, Step, Work
+from agents.guided.planner import CONVERSATION, Planner, Step, Work
 from agents.guided.prompt import compact, rendered
 from agents.guided.reader import GARBLED, Reader
 from agents.guided.weighing import POINTS_BACK
@@ -30,6 +30,7 @@ MOST_CALLS = 8
 _LONGEST_ANSWER = 10
 """Words. A longer request is no answer to a question of Warden's."""
 _LONGEST_QUOTED = 200
+_TIMELY = re.compile(r"(?i)\b(?:today|tomorrow|yesterday|now|yet|still|ago|old|week|year|month)\b")
 _CANNOT = "I can't do that."
 _NO_NEED = "I haven't changed anything."
 
@@ -68,11 +69,12 @@ class Guide:
             work = Work(request, piece, (*drawn_on, *turn.receipts), earlier[-1].call.tool if earlier else "")
             work.suggested, work.open_ended = _current(conversation).tools, open_ended
             if foreign:
-                work = replace(work, foreign=True, area=foreign.area, acts=foreign.acts)
+                work = replace(work, foreign=True, area=foreign.area or CONVERSATION, acts=foreign.acts)
             if piece.if_found is not None and not self._condition_holds(turn, work):
                 return
             # What is read only to be used by the next part needn't be told.
-            quiet = following is not None and (piece.checks or not parts.wants_words(piece.text))
+            shown = parts.wants_words(piece.text) or parts.opening(piece.text) in ("show", "list", "give")
+            quiet = following is not None and (piece.checks or not shown)
             if not await self._do(turn, work, asking, quiet=quiet):
                 if following and not turn.reply.rstrip().endswith("?"):
                     self._acting.tell(turn, "I left the rest undone.")
@@ -98,7 +100,11 @@ class Guide:
                 self._acting.tell(turn, step.question)
                 return False
             reply, draft = await self._choose(turn, work, step, asking)
-            if reply.get(offer.DO) == offer.OTHER and offer.OTHER in step.offer.ways_out and reply.get("area"):
+            if (
+                reply.get(offer.DO) == offer.OTHER
+                and offer.OTHER in step.offer.ways_out
+                and reply.get("area") in step.offer.areas
+            ):
                 work.area = str(reply["area"])
             elif (option := step.offer.option(reply.get(offer.DO))) is None:
                 return await self._end(turn, work, reply, draft, asking)
@@ -109,7 +115,7 @@ class Guide:
                     return done
 
     async def _call(self, turn: Turn, work: Work, calls: tuple[Call, ...], reply: dict[str, Any]) -> list[Receipt]:
-        if any(accounts.is_circling(call, work.receipts, strictly=not work.open_ended) for call in calls):
+        if any(accounts.is_circling(call, work.receipts, strictly=True) for call in calls):
             work.exhausted = True
             return []
         receipts = await self._acting.call(turn, Message("assistant", "", calls=calls, chosen=compact(reply)))
@@ -122,10 +128,9 @@ class Guide:
         last, worked = receipts[-1], all(each.outcome is Outcome.OK for each in receipts)
         if work.open_ended and not last.last:
             return None
-        # A command that fails has still printed something, which may be the very answer.
-        printed = last.outcome is Outcome.FAILED and last.effect is not Effect.CHANGES and bool(last.account)
+        printed = accounts.has_output(last)
         if last.last or last.effect is Effect.CHANGES or not (worked or printed):
-            self._acting.tell(turn, " ".join(map(accounts.plain_account, receipts)))
+            self._acting.tell(turn, " ".join(accounts.one_of_several(each, turn.receipts) for each in receipts))
             return worked and not last.last
         if printed or not (form.reads or form.follows or last.acted):  # As when a command turns out only to look.
             work.acts = False
@@ -162,16 +167,16 @@ class Guide:
             if draft.text.strip():
                 self._acting.said(turn, draft.text)
         else:
-            tell(turn, accounts.changes(work.receipts))
+            tell(turn, changes := accounts.changes(work.receipts))
             if undone := accounts.left_undone(work.receipts):
-                tell(turn, accounts.plain_account(undone))
+                tell(turn, accounts.one_of_several(undone, turn.receipts))
             known = " ".join([self._moment(), *(each.content for each in await asking.prompt(1.0))])
             if work.acts and not work.has_acted and not work.open_ended:
                 tell(turn, accounts.NOT_DONE)  # Only a server that ignores the schema lets words through here.
             elif figures.are_made_up(draft.text, known) and not work.open_ended:
                 found = words.excerpt(work.receipts[-1].result, work.part.text, _LONGEST_QUOTED)
                 tell(turn, f"I'm not sure. This is what I found: “{found}”")
-            else:
+            elif not changes or parts.wants_words(work.part.text):
                 tell(turn, figures.without_guessed_currency(draft.text, known), by_code=False)
         if draft.false_claim or draft.promised:
             turn.bluffed = True
@@ -184,10 +189,13 @@ class Guide:
         if not step.offer.options and list(step.offer.ways_out) == [offer.CANNOT]:
             return {offer.DO: offer.CANNOT}, asking.draft(True)
         closing = step.offer.text
-        if offer.SAY in step.offer.ways_out or work.foreign:
+        if work.foreign or (
+            offer.SAY in step.offer.ways_out and (not work.receipts or _TIMELY.search(work.request))
+        ):
             closing = f"Now: {self._moment()}\n{closing}"
-        if work.part.text != work.request:
-            closing = f"This step: {work.part.text.strip()[:300]}\n{closing}"
+        # After a result, a small model has half forgotten what it was asked.
+        if work.part.text != work.request or work.receipts:
+            closing = f"Request: {work.part.text.strip()[:300]}\n{closing}"
         if work.foreign and step.offer.options:
             closing = f"Give days and times in English.\n{closing}"
         schema = step.offer.schema(self._planner.specs)

@@ -6,10 +6,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from agents.errors import ModelError
 from agents.guided import parts
 from agents.guided.forms import CANNOT, TALK, Form
-from agents.guided.reader import GARBLED
 from agents.guided.router import Router
 
 Ask = Callable[[str, dict[str, Any]], Awaitable[str]]
@@ -29,6 +27,8 @@ class Intent:
 
     acts: bool = False
     looks: bool = False
+    sure: bool = True
+    """Otherwise the model is asked too, before any of its words are held back for good."""
     area: str = ""
     """The tool that it needs, where the model has said which."""
 
@@ -43,16 +43,26 @@ async def by_router(router: Router, request: str) -> Intent:
     forms, acts, looks = router.catalogue.forms, False, False
     for part in parts.parts_of(request):
         chances = await router.chances(part.text)
+        if parts.only_looks(part.text):
+            chances = {
+                name: chance
+                for name, chance in chances.items()
+                if name == TALK or (name in forms and forms[name].reads)
+            }
+            chances = {name: chance / sum(chances.values()) for name, chance in chances.items()}
         order, question = shares(chances, forms)
-        acts |= order >= _SURE and not parts.is_question(part.text) and part.if_found is None
+        acts |= order >= _SURE and part.if_found is None
         # What is on the web or in memory, the model may know already.
         own = sum(chance for name, chance in chances.items() if name in forms and forms[name].tells)
-        looks |= min(own, question) >= _SURE
-    return Intent(acts, looks)
+        looks |= question >= _SURE and own >= _LIKELY
+    return Intent(acts, looks, sure=not acts or bool(parts.orders_in(request)))
 
 
-async def by_model(ask: Ask, request: str, areas: Iterable[str]) -> Intent:
-    """For a language that the router doesn't know. Under a schema, the model can only choose."""
+async def by_model(ask: Ask, request: str, areas: Iterable[str]) -> Intent | None:
+    """For a language that the router doesn't know. Under a schema, the model can only choose.
+
+    None if the server ignores schemas.
+    """
     names = [*areas, NO_AREA]
     properties = {"area": {"enum": names}, "changes": {"type": "boolean"}}
     schema = {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
@@ -63,8 +73,8 @@ async def by_model(ask: Ask, request: str, areas: Iterable[str]) -> Intent:
         verdict = json.loads(answer)
         area, changes = verdict["area"] if verdict["area"] in names else NO_AREA, verdict["changes"] is True
     except (ValueError, KeyError, TypeError):
-        raise ModelError(GARBLED) from None
-    return Intent() if area == NO_AREA else Intent(changes, not changes, area)
+        return None
+    return Intent() if area == NO_AREA else Intent(changes, not changes, area=area)
 
 
 async def is_small(router: Router, request: str, hand_off: Form) -> bool:

@@ -10,10 +10,11 @@ CHANGE_VERBS = frozenset(
     re.findall(
         r"\w+",
         """add alert answer append archive arrange attach bin block book bring bump cancel change clear close
-        convert copy create cross delay delete download drop email empty erase export extend fill forward import invite
-        jot launch mail make mark move mute organise organize pass pause pencil play pop postpone pull push put
-        remind remove rename replace reply reschedule reserve respond resume save schedule scrap send set shift
-        shorten sort start stick stop swap switch take throw tick tidy trash turn uninvite update wake warn write""",
+        convert copy create cross delay delete download drop email empty erase export extend fill forward
+        import invite jot launch mail make mark move mute organise organize pass pause pencil play pop
+        postpone pull push put remind remove rename replace reply reschedule reserve respond resume save
+        schedule scrap send set shift shorten sort start stick stop swap switch take throw tick tidy trash
+        turn uninvite update wake warn write""",
     )
 )
 VERBS = CHANGE_VERBS | {
@@ -32,12 +33,14 @@ _ASKS = re.compile(
 _WANTS_WORDS = re.compile(r"(?i)\b(?:tell me|let me know|explain|summari[sz]e|report back)\b")
 _JOINT = re.compile(r"(?i)(?<=[.!?])\s+|,? and (?:then |also )?|,? then |; ")
 _GOES_ON = re.compile(
-    r"(?i)(?:call|title|name|label) it\b|(?:say|tell|ask|let|leave|keep|do that|do it|do this)\b"
+    r"(?i)(?:call|title|name|label) it\b|(?:say|leave|keep|do that|do it|do this)\b"
     r"|\w+ (?:it|them|that|the reply)(?: for me)?(?: please)?\?"
 )
 DICTATION = re.compile(
-    r"(?i)\b(?:saying|says?|remind me (?:to|that)|remember that|tell(?:ing)? (?!me\b)\w+|note that)\b"
+    r"(?i)\b(?:saying|says?|remind me (?:to|that)|remember that|"
+    r"tell(?:ing)? (?!me\b|an?\b|another\b)\w+|note that|(?<=mail )[A-Z]\w+(?: and \w+)? that)\b"
 )
+_TO_SOMEONE = re.compile(r"(?:tell|ask|let) [A-Z]")
 _IF = re.compile(r"(?i)(?<!ask )(?<!asking )\b(?:if|unless)\b(?! (?:you|possible|necessary|needed|that's ok))")
 _CHECK = re.compile(r"(?i)\b(?:check|see|find out)\b")
 _BRANCH = re.compile(r"(?i)\b(?:if (so|not|\w+ (?:has|have|did|do|does|is|are|am)(?:n't| not)?)|(otherwise))(?:,| then| (?<=so )| (?<=not ))\s*")  # noqa: E501  # fmt: skip
@@ -63,10 +66,18 @@ def is_question(text: str) -> bool:
     return _ASKS.match(_plainly(text)) is not None
 
 
-def has_an_order(text: str) -> bool:
-    """Whether a sentence of it begins with a word for changing something."""
+def orders_in(text: str) -> list[str]:
+    """Its sentences that begin with a word for changing something."""
     sentences = re.split(r"(?<=[.!?])\s+|, so ", hiding(text, quotations(text))[:2000])
-    return any(opening(each) in CHANGE_VERBS for each in sentences)
+    return [each for each in sentences if opening(each) in CHANGE_VERBS]
+
+
+def only_looks(text: str) -> bool:
+    """Whether it is a question, or asks only to be shown something."""
+    shows = re.match(
+        r"(?i)(?:check(?!.*\boff\b)|read|show|list|search|look|summari[sz]e|tell me)\b", _plainly(text)
+    )
+    return (bool(shows) or is_question(text)) and not orders_in(text)
 
 
 def wants_words(text: str) -> bool:
@@ -83,8 +94,14 @@ def parts_of(text: str) -> list[Part]:
     parts, start = [], 0
     for joint in _JOINT.finditer(seen):
         rest = text[joint.end() :]
-        begins = (opening(rest) in VERBS or is_question(rest)) and not _GOES_ON.match(_plainly(rest))
-        if begins and any(_is_request(each) for each in _JOINT.split(seen[start : joint.start()])):
+        begins = (opening(rest) in VERBS or is_question(rest) or _TO_SOMEONE.match(rest)) and not _GOES_ON.match(
+            _plainly(rest)
+        )
+        if (
+            begins
+            and not _is_one_look(text[start : joint.start()], rest)
+            and any(_is_request(each) for each in _JOINT.split(seen[start : joint.start()]))
+        ):
             parts.append(Part(text[start : joint.start()]))
             start = joint.end()
     return [*parts, Part(text[start:])] if len(parts) < MOST_PARTS else [Part(text)]
@@ -96,6 +113,11 @@ def _plainly(text: str) -> str:
 
 def _is_request(text: str) -> bool:
     return opening(text) in VERBS or is_question(text)
+
+
+def _is_one_look(first: str, second: str) -> bool:
+    """As in "Open the page. What does it cost?", where the order only says where to look."""
+    return not orders_in(first) and not orders_in(second) and is_question(first) != is_question(second)
 
 
 def _conditional(text: str, seen: str) -> list[Part]:

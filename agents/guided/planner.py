@@ -18,8 +18,10 @@ from agents.guided.scene import Scene
 from agents.ranking import Ranker
 from agents.tools.tool import Found, Tool
 
+CONVERSATION = "conversation"
+"""The area of what needs only words."""
 MOST_OFFERED, MOST_OF_AN_AREA = 4, 7
-_WORTH_OFFERING, _WORTH_THE_RISK = 0.1, 0.25
+_WORTH_OFFERING, _WORTH_THE_RISK = 0.2, 0.25
 """Of the chance of the likeliest form: for one that only reads, and for one that changes something."""
 _LIKELY, _POSSIBLE, _THINKABLE = 0.6, 0.25, 0.1
 _LONGEST_LOOKED_AT = 2000
@@ -133,7 +135,7 @@ class _Step:
         self._forms = forms
         self._areas = areas
         # A question is offered no change, and a condition is always looked up.
-        asks = work.part.checks or (work.acts is False if work.foreign else parts.is_question(work.part.text))
+        asks = work.part.checks or (work.acts is False if work.foreign else parts.only_looks(work.part.text))
         allowed = {
             name: form
             for name, form in forms.items()
@@ -151,9 +153,11 @@ class _Step:
         work = self._work
         if work.acts is None:
             order = intent.shares(self._chances, self._forms)[0]
-            said_so = parts.has_an_order(work.part.text) and self._chances[TALK] < _POSSIBLE
+            said_so = bool(parts.orders_in(work.part.text)) and self._chances[TALK] < _POSSIBLE
             work.acts = order >= (_THINKABLE if said_so else _LIKELY)
-        if work.exhausted or (work.foreign and not work.area):
+        if work.area == CONVERSATION:
+            work.acts = False
+        if work.exhausted or work.area == CONVERSATION:
             options: list[Option] = []
         elif work.open_ended:
             options = self._open_ended()
@@ -164,7 +168,9 @@ class _Step:
         else:
             options = self._first()
         options = list({each.form.name: each for each in options if not each.missing}.values())
-        return Step(self._scene, Offer(options, self._ways_out(bool(options)), self._areas))
+        # What only implies an order may be mere talk, and the model can say so.
+        areas = self._areas if work.open_ended or parts.orders_in(work.part.text) else [*self._areas, CONVERSATION]
+        return Step(self._scene, Offer(options, self._ways_out(bool(options)), areas))
 
     def _option(self, form: Form) -> Option:
         return Option.of(form, self._scene, loose=self._work.is_loose)
@@ -175,8 +181,8 @@ class _Step:
             forms = [form for form in self._ranked if form.area == work.area]
             return [*map(self._option, forms if work.foreign else forms[:MOST_OF_AN_AREA])]
         # The router is right more often than a small model, so the model gets no change that is far from likely.
-        may_change = work.acts or work.open_ended or intent.shares(self._chances, self._forms)[0] >= _POSSIBLE
-        ranked = [form for form in self._ranked if form.reads or may_change]
+        least = 0 if work.acts or work.open_ended else _LIKELY * max(self._chances.values())
+        ranked = [form for form in self._ranked if form.reads or self._chances[form.name] >= least]
         changes = [form for form in ranked if not form.reads]
         ranked = changes if work.acts and changes and not work.open_ended else ranked
         best = max(
@@ -197,7 +203,9 @@ class _Step:
         if not work.receipts and work.acts and sources:
             return sources
         changed = bool(work.receipts) and work.receipts[-1].acted
-        return [*(each for each in self._likely() if each.form.reads or not changed), *sources, *self._onward()]
+        likely = [each for each in self._likely() if each.form.reads or not changed]
+        edits = [self._option(form) for form in self._ranked if form.first and not form.first_if]
+        return [*(edits if work.receipts and not changed else ()), *likely, *sources, *self._onward()]
 
     def _onward(self) -> list[Option]:
         """The ways to go on from a page."""
@@ -243,10 +251,18 @@ class _Step:
             self._option(form)
             for form in self._forms.values()
             if form.source
-            and re.search(form.source, work.part.text, re.IGNORECASE)
+            and (re.search(form.source, work.part.text, re.IGNORECASE) or self._has_its_file(form))
             and (work.open_ended or (form.tool, form.call["action"]) not in made)
         ]
         return [each for each in named if not each.missing]
+
+    def _has_its_file(self, form: Form) -> bool:
+        """A question about a file that was found can be answered by reading that."""
+        return (
+            not self._work.acts
+            and any(slot.kind == "file" for slot in form.slots)
+            and bool(self._scene.things("file"))
+        )
 
     def _further(self) -> list[Option]:
         """After a result: the change that an order still needs, and the ways to go on from a page."""
@@ -261,7 +277,7 @@ class _Step:
     def _ways_out(self, has_options: bool) -> list[str]:
         """An order ends in a call, a question back or a plain "I can't". An answer rests on a result."""
         work, chances = self._work, self._chances
-        is_talk = chances[TALK] >= _LIKELY or (work.foreign and not work.area)
+        is_talk = chances[TALK] >= _LIKELY
         may_ask_for_more = has_options and not work.area and (work.open_ended or not (is_talk or work.receipts))
         ways = [offer.OTHER] if may_ask_for_more else []
         if work.open_ended:
@@ -273,6 +289,8 @@ class _Step:
             elif doubtful or work.area or not has_options:
                 ways.insert(0, offer.CANNOT)
             return [offer.ASK, *ways] if work.foreign else ways
-        if work.receipts or is_talk or not has_options or (chances[TALK] >= _POSSIBLE and not work.area):
+        # Where the request names something of the user's, that is looked at first.
+        may_be_talk = chances[TALK] >= _POSSIBLE and not (work.area or self._scene.found)
+        if work.receipts or is_talk or may_be_talk or not has_options:
             return [offer.SAY, *ways]
         return [offer.CANNOT] if work.area else ways

@@ -96,7 +96,7 @@ class Router:
 
     def _is_english(self, text: str) -> bool:
         terms = _load(self._weights, "both" if self._embedder() else "words").terms
-        said = [word for word in words.words(gist(text)) if word.isalpha()]
+        said = [word for word in words.words(plain(gist(text))) if word.isalpha()]
         known = [word for word in said if words.stem(word) in terms]
         opens_plainly = len(first := parts.opening(text)) > 3 and f"^{first}" in terms
         return len(known) >= len(said) / 2 or opens_plainly or (len(said) < 3 and text.isascii())

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from agents.guided.forms import TALK
 from agents.guided.router import gist, terms_of, word_features
 from agents.reflex.classifier import Embed, examples_in
 
+_TALK_WEIGHT = 12
+"""Each kind counts the same, however many examples it has, but far more requests need only words."""
 _LEAST_SEEN = 2
 _SMALLEST_WEIGHT = 0.05
 """Nearly all weights are smaller, and leaving them out makes the file small."""
@@ -41,8 +44,10 @@ def fit(labelled: Sequence[tuple[str, str]], embed: Embed) -> bytes:
         "terms": np.array([*terms]),
         "digest": np.array(digest(labelled)),
     }
+    weights = {kind: len(kinds) / len(set(kinds)) / count for kind, count in Counter(kinds).items()}
+    weights[TALK] *= _TALK_WEIGHT
     for name, features in (("words", by_words), ("both", np.hstack([by_words, embed(texts)]))):
-        model = LogisticRegression(C=60, max_iter=300, class_weight="balanced").fit(features, kinds)
+        model = LogisticRegression(C=60, max_iter=300, class_weight=weights).fit(features, kinds)
         saved[f"{name}_weights"] = np.where(abs(model.coef_) < _SMALLEST_WEIGHT, 0, model.coef_).astype(np.float16)
         saved[f"{name}_bias"] = model.intercept_
     np.savez_compressed(data := io.BytesIO(), allow_pickle=False, **saved)

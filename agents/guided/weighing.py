@@ -3,16 +3,20 @@
 import re
 from collections.abc import Mapping
 
+from agents.guided import parts
 from agents.guided.forms import CANNOT, TALK, Form
 from agents.guided.router import Router
 from agents.guided.scene import Scene
+from agents.memory.words import content
 from agents.ranking import Ranker
 
 POINTS_BACK = re.compile(r"(?i)\b(?:it|that|them|those|this one|instead|again|too)\b|^\W*(?:and|what about|no)\b")
 _KNOWN_THING, _NAMED_TOOL, _SAME_TOOL = 4, 3, 4
 """How much likelier a form is when its thing was found, its tool is named, or it goes on with the last tool."""
-_NEAR, _MOST_ADDED = 0.25, 3
-_THINGS = ("event", "entry", "timer", "alarm", "reminder", "file", "folder", "note")
+_AN_ASIDE = 10
+"""Characters."""
+_NEAR, _AS_NEAR, _MOST_ADDED = 0.25, 4, 3
+_THINGS = ("event", "entry", "timer", "alarm", "reminder", "file", "folder", "note", "topic")
 
 
 async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mapping[str, Form]) -> dict[str, float]:
@@ -20,12 +24,20 @@ async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mappin
     text = scene.part.text.strip("| ")
     # The examples know only a few names, and any name means the same to the router.
     names = [re.escape(each.label) for each in scene.found if each.kind == "person" and not each.value]
-    chances = await router.chances(re.sub(rf"\b(?:{'|'.join(names)})\b", "Sam", text) if names else text)
+    plain = re.sub(rf"\b(?:{'|'.join(names)})\b", "Sam", text) if names else text
+    chances = await router.chances(plain)
+    # What is said around an order, such as its reason, counts for less than the order itself.
+    if (orders := parts.orders_in(plain)) and len(orders[0]) < len(plain) - _AN_ASIDE:
+        own = await router.chances(orders[0])
+        chances = {name: (chance + own[name]) / 2 for name, chance in chances.items()}
     added = [form for form in forms.values() if form.name not in router.catalogue.forms]
     nearness = await ranker.nearness(text, [f"{each.name.replace('_', ' ')}: {each.about}" for each in added])
     for near, form in sorted(zip(nearness, added, strict=True), key=lambda pair: -pair[0])[:_MOST_ADDED]:
         named = re.search(rf"(?i)\b{re.escape(form.area)}\b", text)
-        chances[form.name] = 4 * max(0, near - _NEAR) + (0.5 if named else 0)
+        own = content(form.name.partition("__")[2].replace("_", " "))
+        chances[form.name] = (
+            _AS_NEAR * max(0, near - _NEAR) + bool(named) + len(own & content(text)) / max(1, len(own))
+        )
     return chances
 
 
@@ -37,8 +49,11 @@ def weighed(
     result = {TALK: chances[TALK], CANNOT: chances[CANNOT]}
     for name, form in forms.items():
         result[name] = chances.get(name, 0)
-        if any(slot.thing in known for slot in form.slots):
+        # An event and a message often share their words, so those say nothing of a change to the message.
+        if any(slot.thing in known and (form.reads or slot.thing != "topic") for slot in form.slots):
             result[name] *= _KNOWN_THING
+        elif form.reads and any(slot.kind == "event" for slot in form.slots) and known & {"topic", "file"}:
+            result[name] /= _KNOWN_THING  # No event has that name, and something else has.
         if form.cue and scene.part.matches(f"(?i){form.cue}"):
             result[name] *= _NAMED_TOOL
         if form.tool == last_tool and scene.part.matches(POINTS_BACK):

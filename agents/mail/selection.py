@@ -41,14 +41,22 @@ class Selection:
         self._book = book
 
     async def named_in(self, text: str) -> list[Found]:
-        """The words that it shares with a recent subject, and the sender of the message that was just read."""
+        """The words that it shares with a recent message, and the sender of the message that was just read."""
         recent, _ = await self._mailbox.search(Query(), MOST_AT_ONCE)
         said = set(words(text))
         senders = [each for each in recent if Person(*each.facts["from"]).words & said - STOP]
-        found = [
-            Found("topic", " ".join(word for word in keywords(text) if stem(word) in content(each.subject)))
-            for each in mentioned(text, senders or recent, lambda each: each.subject, ignoring=_GENERAL)
+        among = senders or recent
+        shared = [
+            content(each.subject) for each in mentioned(text, among, lambda each: each.subject, ignoring=_GENERAL)
         ]
+        if not shared:  # A word that only one message has says as much as its subject would.
+            rare = [stem(word) for word in keywords(text)[:12] if len(word) > 4 and word not in _GENERAL]
+            shared = [
+                frozenset([word])
+                for word in rare
+                if sum(word in each.text[:2000].casefold() for each in among) == 1
+            ][:1]
+        found = [Found("topic", " ".join(word for word in keywords(text) if stem(word) in each)) for each in shared]
         if self.last and "the sender" in text.casefold():
             found.append(Found("person", "the sender", (await self._mailbox.letter(self.last)).facts["from"][1]))
         return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from agents.guards.accounts import left_undone
+from agents.guided.parts import orders_in, wants_words
 from agents.history import stored_turns
 from agents.memory import entries, words
 from agents.memory.entries import Database, Entry, Kind, Source
@@ -34,8 +35,7 @@ class Exchange:
     by_reflex: bool
     about_memory: bool
     scheduled: bool
-    answered: bool
-    """The model said something of its own, and no call came to nothing."""
+    worth_recalling: bool
 
     @property
     def own_words(self) -> str:
@@ -64,15 +64,22 @@ def _exchange(turn: int, messages: list[Message], now: datetime) -> Exchange:
         messages[0].by_reflex,
         any(each.call.tool == "memory" for each in receipts),
         messages[0].scheduled,
-        any(each.role == "assistant" and each.text and not each.by_code for each in messages)
-        and not left_undone(receipts),
+        _is_worth_recalling(messages) and not left_undone(receipts),
+    )
+
+
+def _is_worth_recalling(messages: list[Message]) -> bool:
+    """Not a bare command, which code alone answered, nor an order or a question that got no answer."""
+    replies, request = [each for each in messages if each.role == "assistant" and each.text], messages[0].text
+    return (
+        any(not each.by_code for each in replies) if replies else not (orders_in(request) or wants_words(request))
     )
 
 
 def file_turns(db: Database, upto: int, now: datetime, masked: Callable[[str], str]) -> None:
     """Commands and failed requests would mislead, and a turn about memory would outlive the fact that it names."""
     for each in exchanges(db, number(db, FILED), upto, now):
-        if each.answered and not (each.by_reflex or each.about_memory):
+        if each.worth_recalling and not (each.by_reflex or each.about_memory):
             request, reply = (words.one_line(masked(text[:_MOST_KEPT])) for text in (each.request, each.reply))
             text = f"User: {request}" + f"\nWarden: {reply}" * bool(reply)
             entries.insert(

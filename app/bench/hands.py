@@ -16,6 +16,7 @@ from agents.calls import Call, Outcome
 from agents.disk.reading import page
 from agents.events import Origin
 from agents.gate.approval import Decision, Question
+from agents.loop import Instructions
 from agents.tools.tool import PAGE
 from agents.turn import Turn
 from app.bench.report import Report
@@ -102,7 +103,8 @@ async def _memory(report: Report, core: Core, workspace: Path) -> None:
 
 async def _cache(report: Report, core: Core) -> None:
     # The server may still hold Warden's usual prompt, so this one begins differently.
-    core.seat.loop.instructions.native = f"{time.time_ns()}\n{core.seat.loop.prompt}"
+    usual, mark = core.seat.loop.instructions, time.time_ns()
+    core.seat.loop.instructions = Instructions(f"{mark}\n{usual.native}", f"{mark}\n{usual.guided}")
     seconds = []
     for question in _QUESTIONS:
         if error := (await core.seat.submit(question, Origin.COMMAND).answer()).error:

@@ -1,13 +1,15 @@
 import asyncio
 import json
+import threading
 
 import pytest
 
 from agents import loop, seat
 from agents.calls import Outcome
-from agents.events import Origin, ReplyText, Route
+from agents.events import Origin, ReplyText, Route, TurnQueued
 from agents.gate.approval import Decision
-from tests.support.scripted import CUT, HANG, call
+from agents.guards.accounts import CUT_SHORT
+from tests.support.scripted import CUT, HANG, call, chooses
 
 
 async def until(condition):
@@ -112,16 +114,53 @@ async def test_old_turns_go_whole_and_an_overlong_request_harms_none(user, model
 
 async def test_a_model_without_tools_calls_through_a_schema(user, model):
     model.shown["capabilities"] = ["completion"]
-    model.will('{"tool": "timer", "args": {"action": "start", "seconds": 90}}', ['{"say": "It is ru', 'nning."}'])
+    model.will(chooses("start_timer", name=""))
     answer = await user.ask("Give the pasta ninety seconds and tell me when")
-    assert (answer.reply, answer.calls[0].outcome) == ("It is running.", Outcome.OK)
+    assert (answer.reply, answer.calls[0].outcome) == ("Timer set for 1 minute and 30 seconds.", Outcome.OK)
     assert "tools" not in model.requests[0]
     assert "timer" in json.dumps(model.requests[0]["format"])
 
 
-async def test_reasoning_is_no_part_of_the_reply(user, model):
-    model.will([{"thinking": "Hm."}, "<thi", "nk>secret</th", "ink>Four."])
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["<thi", "nk>secret</th", "ink>Four."],
+        ["<REASONING>secret</REASONING>", "Four."],
+        ["[THINK]secret[/THINK]Four."],
+        ["<|channel>thought\nsecret<chan", "nel|>Four."],
+        ["secret</think>Four."],
+    ],
+)
+async def test_reasoning_is_no_part_of_the_reply(user, model, written):
+    model.will([{"thinking": "Hm."}, *written])
     assert (await user.ask("Two and two?")).reply == "Four."
+
+
+async def test_a_reply_that_reaches_a_limit_says_so(user, model, monkeypatch):
+    model.will(["Once upon", {"done": True, "done_reason": "length"}])
+    assert await user.reply("Tell a story") == f"Once upon {CUT_SHORT}"
+    monkeypatch.setattr("agents.models.served.LARGEST_REPLY", 1000)
+    model.will([f"Line {number}. " for number in range(500)])
+    reply = await user.reply("Tell a story")
+    assert (reply.endswith(CUT_SHORT), len(reply) < 1100) == (True, True)
+    monkeypatch.setattr("agents.models.served.LONGEST_PAUSE", 0.1)
+    model.will(["Once upon", HANG])
+    assert "took too long" in (await user.ask("Tell a story")).error
+
+
+async def test_a_reflex_overtakes_the_model_and_another_request_shows_that_it_waits(user, model):
+    model.will([go_on := threading.Event(), "Once upon a time."], "Another.")
+    story = user.core.seat.submit("Tell a story", Origin.CHAT)
+    await until(lambda: model.requests)
+    second = user.core.seat.submit("Tell another story", Origin.CHAT)
+    assert user.events[-1] == TurnQueued(second.number, "Tell another story", Origin.CHAT)
+    assert await user.reply("set a timer for five minutes") == "Timer set for 5 minutes."
+    assert not story.reply
+    go_on.set()
+    assert [(await each.answer()).reply for each in (story, second)] == ["Once upon a time.", "Another."]
+    await user.ask("Hello")
+    filed = await user.core.store.rows("SELECT turn FROM memories WHERE kind = 'turn'")
+    assert [row["turn"] for row in filed][:2] == [story.number, second.number]
 
 
 async def test_a_missing_value_is_asked_for_and_the_question_lapses(user, model, clock):

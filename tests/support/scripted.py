@@ -13,6 +13,15 @@ def call(tool, **arguments):
     return {"tool_calls": [{"id": f"id_{tool}", "function": {"name": tool, "arguments": arguments}}]}
 
 
+def chooses(form, **values):
+    """A guided reply."""
+    return json.dumps({"do": form, **values})
+
+
+def says(text):
+    return json.dumps({"say": text})
+
+
 class _Server:
     identity = None
     """An SSL context makes it speak HTTPS."""
@@ -55,8 +64,10 @@ class ScriptedModel(_Server):
         self.replies = []
         self.requests = []
         self.scripts = {}
+        self.sorts_as = {"area": "none", "changes": False}
+        """What it makes of a request that isn't in English."""
         self.loaded = True
-        self.warmed = 0
+        self.warmed = self.tokens_a_second = 0
         self.hung_up = threading.Event()
 
     def will(self, *replies):
@@ -79,7 +90,11 @@ class ScriptedModel(_Server):
             return _send(handler, answers.get(handler.path, {"version": "0.0.0"}))
         if body["options"]["num_predict"] < 30:
             self.warmed += 1
-            return _send(handler, {"done": True})
+            return _send(
+                handler, {"done": True, "prompt_eval_count": self.tokens_a_second, "prompt_eval_duration": 1e9}
+            )
+        if "changes" in body.get("format", {}).get("properties", ()):
+            return _send(handler, {"message": {"content": json.dumps(self.sorts_as)}, "done": True})
         self.requests.append(body)
         handler.send_response(200)
         handler.end_headers()
@@ -96,7 +111,8 @@ class ScriptedModel(_Server):
                 return self._hang(handler)
             message = {"content": piece} if isinstance(piece, str) else piece
             handler.wfile.write(
-                json.dumps(message if "error" in message else {"message": message}).encode() + b"\n"
+                json.dumps(message if "error" in message or "done" in message else {"message": message}).encode()
+                + b"\n"
             )
         return handler.wfile.write(b'{"done": true}\n')
 

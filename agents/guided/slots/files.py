@@ -23,7 +23,8 @@ _LONGEST_LABEL = 30
 
 def file(scene: Scene, slot: Slot) -> Choices:
     """One that is there. A name that is written out reaches the tool even if no file has it."""
-    choices = _named(scene, slot, "file")
+    named = _named(scene, slot, "file")
+    choices = {label: each for label, each in named.items() if re.search(rf"(?i)(?:{slot.ending})$", label)}
     if any(each.known for each in choices.values()):
         choices = {
             label: each

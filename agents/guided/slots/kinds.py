@@ -33,6 +33,7 @@ KINDS: dict[str, Finder] = {
     "list_name": things.list_name,
     **dict.fromkeys(("entry", "timer", "alarm", "reminder", "note"), things.named),
     "file": files.file,
+    "file_words": wording.phrases,
     "folder": files.folder,
     "path": files.path,
     "destination": files.destination,

@@ -10,8 +10,8 @@ from agents.guided.spans import Span, Words
 from agents.mail.addresses import ADDRESS
 
 FIRST_FREE = "the first free slot"
-_FIRST_FREE = re.compile(
-    r"(?i)\b(?:first|next|earliest) (?:free|available|open|empty|gap|opening)\b"
+SOONEST = re.compile(
+    r"(?i)\b(?:first|next|earliest) (?:free|available|open|empty|gap|opening)\b(?: slot| time| gap)?"
     r"|\b(?:as soon as|when(?:ever)?) I'm free\b"
 )
 
@@ -47,7 +47,7 @@ def literal(scene: Scene, slot: Slot) -> Choices:
 
 def start(scene: Scene, slot: Slot) -> Choices:
     """An event can also start at the first time that is free."""
-    if free := scene.whole.matches(_FIRST_FREE):
+    if free := scene.whole.matches(SOONEST):
         return {FIRST_FREE: Choice(FIRST_FREE, tuple(free))}
     return moments(scene, slot)
 

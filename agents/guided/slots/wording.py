@@ -4,7 +4,9 @@ import re
 import shutil
 
 from agents.guided.forms import Slot
+from agents.guided.parts import VERBS, opening
 from agents.guided.scene import Choice, Choices, Scene, labelled
+from agents.guided.slots.values import SOONEST
 from agents.guided.spans import Span, Words
 
 _BOUNDARY = re.compile(
@@ -14,6 +16,7 @@ _BOUNDARY = re.compile(
     r"|after|right|straight|just|appointment|meeting|file|document)\b"
 )
 """What can follow a phrase that is whole."""
+_LOOSE_ENDS = re.compile(r"(?i)^(?:up|to|with|at|in|on|for|from|right|after|before) |\b(?:right|straight|just)$")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|his|him|her)\b")
 _END_OF_DICTATION = re.compile(r"[.!?](?=\s)|.$|.(?=,? and (?:title|call|cc|copy)\b)|.(?=,? with the subject\b)")
 _NO_PLACE = re.compile(r"(?i)\b(?:at|in|with)\b|calendar|diary|,|^(?:my|for|it)\b")
@@ -34,7 +37,7 @@ def phrases(scene: Scene, slot: Slot) -> Choices | None:
 
 def names(scene: Scene, slot: Slot) -> Choices | None:
     """A title mustn't come back with its time attached."""
-    return _among(scene, scene.part.without(scene.times), slot, without=",")
+    return _among(scene, scene.part.without([*scene.times, *scene.part.matches(SOONEST)]), slot, without=",")
 
 
 def texts(scene: Scene, slot: Slot) -> Choices | None:
@@ -58,7 +61,7 @@ def dictation(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def places(scene: Scene, slot: Slot) -> Choices:
-    text = scene.part.without([*scene.times, *scene.persons(scene.part)])
+    text = scene.part.without([*scene.times, *scene.persons(scene.part), *scene.part.matches(SOONEST)])
     return labelled(
         each for each in _whole_phrases(text) if text.follows(each, "at|in") and not _NO_PLACE.search(each.text)
     )
@@ -107,6 +110,15 @@ def _unclaimed(text: Words, slot: Slot) -> Choices | None:
 
 def _among(scene: Scene, text: Words, slot: Slot, without: str = "\0") -> Choices | None:
     candidates = [each for each in _whole_phrases(text) if without not in each.text]
+    # The order's own verb is no part of a value, and neither is a word that only leads up to one.
+    verb = (
+        scene.part.matches(rf"(?i)\b{re.escape(opening(scene.part.text))}\b")[:1]
+        if opening(scene.part.text) in VERBS
+        else []
+    )
+    candidates = [
+        each for each in candidates if not (each.overlaps(verb) or _LOOSE_ENDS.search(each.text))
+    ] or candidates
     if led := _led(text, slot, candidates):
         return led
     if slot.optional:

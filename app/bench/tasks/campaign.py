@@ -52,7 +52,9 @@ def score(runs: Sequence[Run]) -> dict[str, Any]:
         "median_seconds": median([each["seconds"] for each in ran] or [0]),
         "median_prompt_tokens": median([each["prompt_tokens"] for each in ran] or [0]),
         "median_prefix_tokens": median([each.get("prefix_tokens", 0) for each in ran] or [0]),
-        "median_request_tokens": median([each.get("request_tokens", 0) for each in ran] or [0]),
+        "median_request_tokens": median(
+            [each["request_tokens"] for each in ran if each.get("request_tokens")] or [0]
+        ),
         # After a pause the server's cache is cold, so these are never pooled.
         "median_prefill_seconds": [
             median(each["prefill_seconds"] for each in ran if each["segment"] == one) for one in segments

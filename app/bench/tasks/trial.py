@@ -124,7 +124,7 @@ class Trial:
             "seconds": round(took, 2),
             "prompt_tokens": sum(tokens for tokens, _ in readings),
             "prefix_tokens": prefix,
-            "request_tokens": max(0, readings[0][0] - prefix) if readings else 0,
+            "request_tokens": max(0, readings[0][0] - prefix) if readings else None,
             "prefill_seconds": round(sum(seconds for _, seconds in readings), 2),
         } | scoring.figures(task, seen, site.url, passed=not why)
 

@@ -11,7 +11,7 @@ from agents.crew import crew, worker
 from agents.crew.jobs import Status
 from agents.events import CallStarted, TurnStarted
 from agents.gate.approval import Decision
-from tests.support.scripted import HANG, call
+from tests.support.scripted import HANG, call, chooses, says
 
 VULKAN, ATLAS, ARTEMIS, IRIS = (f"You are {name}" for name in ("Vulkan", "Atlas", "Artemis", "Iris"))
 
@@ -86,13 +86,16 @@ async def test_a_specialist_gets_only_its_brief_and_its_own_tools(user, model, b
     assert (user.questions, (home.workspace / "a").exists()) == ([], False)
 
 
-async def test_iris_is_held_to_a_schema_and_writes_an_entry_without_running_it(user, model, boss):
-    entry = {"tool": "task", "args": {"action": "create", "prompt": "Empty the bin", "at": "8 pm"}}
-    model.will_as(IRIS, json.dumps(entry), '{"say": "It is scheduled for 8."}')
-    assert "Iris has it" in await user.reply("Ask Iris to schedule emptying the bin for tonight")
-    await boss.hears()
+async def test_a_guided_specialist_shares_the_seats_prefix_and_writes_an_entry_without_running_it(
+    user, model, boss
+):
+    await user.configure("models.calls", "guided")
+    model.will_as(IRIS, chooses("set_reminder", text="Empty the bin", at="8 pm"), says("It is scheduled for 8."))
+    assert "Iris has it" in await user.reply("Ask Iris to remind me to empty the bin at 8 pm")
+    assert "Reminder set for 8:00 PM" in (await boss.hears())[0]
     sent = model.asked(IRIS)[0]
-    assert ("tools" in sent, sent["options"]["temperature"], len(sent["format"]["anyOf"])) == (False, 0, 9)
+    assert ("tools" in sent, sent["options"]["temperature"], "anyOf" in sent["format"]) == (False, 0, True)
+    assert sent["messages"][0]["content"].startswith(user.core.seat.loop.instructions.guided)
     assert [each.text for each in await user.core.entries.all()] == ["Empty the bin"]
 
 

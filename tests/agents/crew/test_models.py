@@ -92,15 +92,20 @@ async def test_local_only_sends_nothing_to_another_computer(user, model, boss, m
 
 async def test_a_model_that_was_unloaded_is_loaded_again_only_for_a_request(user, model, home):
     looked = asyncio.Queue()
-    keeper = ModelKeeper(OwnServers(home), user.core, looked.put_nowait)
+    shares = []
+    keeper = ModelKeeper(OwnServers(home), user.core, looked.put_nowait, lambda: shares.append(keeper.reading))
     running = asyncio.create_task(keeper.run())
-    for loaded, step, warmed in (
-        (True, lambda: None, 1),
-        (True, keeper.check, 2),
-        (False, keeper.check, 2),
-        (False, keeper.warm, 3),
+    for loaded, step, warmed, in_pieces in (
+        (True, lambda: None, True, True),
+        (True, keeper.check, True, False),
+        (False, keeper.check, False, False),
+        (False, keeper.warm, True, True),
     ):
-        model.loaded = loaded
+        model.loaded, model.warmed = loaded, 0
+        shares.clear()
         step()
-        assert (await looked.get(), model.warmed) == ("", warmed)
+        assert (await looked.get(), model.warmed > 0, model.warmed > 1) == ("", warmed, in_pieces)
+        if in_pieces:
+            assert (shares[0], shares[-2] > 0.7, shares[-1]) == (0, True, None)
+            assert shares[:-1] == sorted(shares[:-1])
     running.cancel()

@@ -6,7 +6,7 @@ from agents.calls import Outcome
 from agents.errors import ToolError
 
 
-async def test_patterns_are_imported_from_git_and_five_are_offered(models, user, model, tmp_path):
+async def test_patterns_are_imported_from_git_and_only_those_that_fit_are_offered(models, user, model, tmp_path):
     for topic in ("paper", "meeting", "lecture", "debate", "article", "podcast", "law"):
         (folder := tmp_path / "fabric" / "data" / "patterns" / f"summarize_{topic}").mkdir(parents=True)
         (folder / "system.md").write_text(f"# IDENTITY\r\nYou summarize a {topic}.", "utf-8-sig")
@@ -18,11 +18,15 @@ async def test_patterns_are_imported_from_git_and_five_are_offered(models, user,
         library.import_patterns("--upload-pack=touch x")
     await user.ask("Summarize that lecture for me")
     offered = model.requests[-1]["messages"][-1]["content"].partition("Patterns: ")[2].partition("]")[0].split(", ")
-    assert (offered[0], len(offered)) == ("summarize_lecture", 5)
+    assert (offered[0], len(offered)) == ("summarize_lecture", 2)
     assert "skill" in [each["function"]["name"] for each in model.requests[-1]["tools"]]
     assert (await user.directly("skill", action="load", name="summarize lecture")).result.endswith("a lecture.")
-    await user.ask("Good morning")
-    assert "Patterns" not in model.requests[-1]["messages"][-1]["content"]
+    for request in ("Good morning", "Who is at the budget review?", "Push the meeting back an hour"):
+        await user.ask(request)
+        assert (
+            "If one of these fits"
+            not in [each for each in model.requests[-1]["messages"] if request in each["content"]][-1]["content"]
+        )
 
 
 async def test_a_skill_keeps_to_its_folder_and_can_be_switched_off(user, home):

@@ -94,6 +94,10 @@ def test_an_ordinary_answer_is_not_held_back():
         '<function=timer>{"action": "list"}</function>',
         '```tool_code\ntimer(action="list")\n```',
         "timer(action='list')",
+        '[timer(action="list")]',
+        'call:timer{action:<|"|>list<|"|>}',
+        '<|tool_call>call:timer{action:<|"|>list<|"|>}<tool_call|>',
+        "<start_function_call>call:timer{action:<escape>list<escape>}<end_function_call>",
     ],
 )
 def test_a_call_written_as_text_is_recovered_and_not_shown(written, size):
@@ -120,7 +124,7 @@ def test_garbled_output_is_suppressed(junk):
 
 async def test_a_promise_with_no_call_is_nudged_and_then_kept(user, model):
     model.will("I'll set that up now.", call("timer", action="start", seconds=60), "I've set the timer.")
-    assert await user.reply("Time my tea") == "I've set the timer."
+    assert await user.reply("Time my tea") == "Timer set for 1 minute."
     assert "No tool call" in model.requests[1]["messages"][-1]["content"]
 
 
@@ -133,14 +137,13 @@ async def test_after_two_nudges_warden_says_that_it_was_not_done(user, model, wo
 
 
 async def test_one_real_action_does_not_cover_a_claim_of_another(user, model):
-    model.will(
-        call("file", action="write", path="a.txt", content="x"), *["I saved the file and sent it to Ada."] * 3
-    )
-    assert await user.reply("Save and send my note") == "All that I did is this: Create a.txt."
-    model.will(call("file", action="write", path="a.txt", content="y"), *["I saved the file and set a timer."] * 3)
-    assert (await user.reply("Save it and time my tea")).startswith("All that I did")
-    model.will("Yes, I saved the file.")
-    assert await user.reply("Did you save it?") == "Yes, I saved the file."
+    model.will(call("file", action="write", path="a.txt", content="x"), "I saved the file and sent it to Ada.")
+    assert await user.reply("Save and send my note") == "Wrote a.txt in the workspace."
+    model.will(call("file", action="write", path="a.txt", content="y"), "I saved the file and set a timer.")
+    assert await user.reply("Save it and time my tea") == "Replaced a.txt in the workspace."
+    model.will("Yes, I saved the file and sent it.")
+    reply = await user.reply("Did you save it?")
+    assert ("Replaced a.txt" in reply, "sent" in reply) == (True, False)
     model.will(*["I saved the file."] * 3)
     assert (await user.reply("Save another")).startswith("I haven't")
 
@@ -155,13 +158,60 @@ async def test_circling_forces_an_answer_and_only_a_model_that_insists_loses_its
     assert ["tools" in request for request in model.requests] == with_tools
 
 
-async def test_a_forced_answer_under_a_schema_keeps_the_start_of_the_prompt(user, model):
-    model.shown["capabilities"] = ["completion"]
-    model.will(*['{"tool": "clock", "args": {"action": "time"}}'] * 3, '{"say": "Half past nine."}')
-    assert await user.reply("Loop the clock") == "Half past nine."
-    *_, before, last = model.requests
-    assert last["messages"][: len(before["messages"])] == before["messages"]
-    assert [branch["required"] for branch in last["format"]["anyOf"]] == [["say"]]
+@pytest.mark.parametrize("words", ["Dentist moved to 4 PM.", "All sorted!", "The change has been approved."])
+async def test_on_an_order_no_wording_can_stand_in_for_a_call(user, model, words):
+    model.will(*[words] * 3)
+    assert (await user.reply("Push the dentist back an hour")).startswith("I haven't done that.")
+    model.will(f"{words} Which dentist do you mean?")
+    assert await user.reply("Push the dentist back an hour") == "Which dentist do you mean?"
+
+
+async def test_words_are_held_back_for_good_only_if_the_model_too_takes_it_for_an_order(user, model):
+    model.will("Oil and rice keep for years.")
+    assert await user.reply("We've run out of olive oil and rice") == "Oil and rice keep for years."
+    model.sorts_as = {"area": "todo", "changes": True}
+    model.will(*["They are on the list now."] * 3)
+    assert (await user.reply("We've run out of olive oil and rice")).startswith("I haven't done that.")
+
+
+async def test_nor_in_another_language_while_its_drafts_pass(user, model):
+    model.sorts_as = {"area": "calendar", "changes": True}
+    model.will(*["Ich habe den Termin verschoben."] * 3)
+    assert (await user.reply("Verschiebe meinen Zahnarzttermin auf vier")).startswith("I haven't done that.")
+    model.sorts_as = {"area": "none", "changes": False}
+    model.will("Ich habe den Brief geschickt.")
+    assert await user.reply("Übersetze ins Deutsche, höflich formuliert") == "Ich habe den Brief geschickt."
+
+
+async def test_an_answer_about_the_users_data_must_rest_on_a_result_and_then_passes(user, model):
+    model.will(*["The review is in Room 7."] * 3)
+    assert (await user.reply("Which room is my budget meeting in?")).startswith("I haven't looked that up")
+    await user.directly("calendar", action="create", title="Budget review", at="tomorrow at 10", place="Room 4")
+    model.will(call("calendar", action="search", title="budget"), "The Budget review is scheduled for Room 4.")
+    assert await user.reply("Which room is my budget meeting in?") == "The Budget review is scheduled for Room 4."
+
+
+async def test_a_change_is_told_even_if_the_model_then_fails(user, model):
+    model.will(call("timer", action="start", seconds=60), [{"error": "boom"}])
+    answer = await user.ask("Time my tea")
+    assert (answer.reply, "boom" in answer.error) == ("Timer set for 1 minute.", True)
+
+
+async def test_a_small_request_is_not_handed_off(user, model):
+    model.will(call("job", action="start", role="iris", brief="Move the dentist to 4 pm"), "Sorry.")
+    (receipt,) = (await user.ask("Push the dentist back an hour")).calls
+    assert (receipt.outcome, user.core.crew.runs) == (Outcome.REFUSED, {})
+
+
+@pytest.mark.parametrize("size", [1, 1000])
+@pytest.mark.parametrize(
+    "note", ["[Wednesday 2027-03-10 09:30]\n", "[Background from memory, which may be outdated:\n- a fact]\n"]
+)
+def test_the_prompts_own_notes_are_never_given_out(note, size):
+    assert (
+        drafted("Why?", f"{note}Because. [Monday] is a word.", size)[0].text.lstrip()
+        == "Because. [Monday] is a word."
+    )
 
 
 async def test_a_call_that_was_turned_down_is_not_put_to_the_user_again(user, model):

@@ -134,7 +134,7 @@ async def test_a_strangers_text_becomes_no_fact_unasked(user, model, facts, tmp_
 
 async def test_the_model_may_note_what_the_user_said_but_must_ask_for_anything_else(user, model, facts):
     model.will("I'll remember that.", call("memory", action="remember", text="I keep bees"), "I'll remember.")
-    assert (await user.reply("By the way, I keep bees")) == "I'll remember."
+    assert (await user.reply("By the way, I keep bees")) == "I'll remember that you keep bees."
     assert (await user.calls("memory", action="remember", text="I adore wasps")).outcome is Outcome.DENIED
     assert facts() == ["I keep bees."]
 

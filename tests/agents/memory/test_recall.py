@@ -75,8 +75,24 @@ async def test_a_reply_that_may_repeat_a_stranger_comes_back_only_marked(user, m
 async def test_a_failure_of_recall_fails_no_turn(user, memory, model, monkeypatch):
     await memory.add_notes(NOTES)
     monkeypatch.setattr(Index, "search", lambda *_: 1 / 0)
-    model.will("In March.")
-    assert await user.reply("When was the boiler serviced?") == "In March."
+    model.will("Once a year.")
+    assert await user.reply("How often should a boiler be serviced?") == "Once a year."
+
+
+async def test_neither_a_bare_command_nor_a_failed_request_is_recalled(user, model):
+    model.will(
+        call("todo", action="add", item="kayak paint"), "Done.", call("file", action="read", path="kayak"), "No."
+    )
+    model.will([{"error": "boom"}], "Red suits a kayak.")
+    for request in (
+        "We need kayak paint",
+        "Read me the kayak file",
+        "Move my kayak lesson",
+        "Which colour suits a kayak?",
+    ):
+        await user.ask(request)
+    filed = await user.core.store.rows("SELECT text FROM memories WHERE kind = 'turn'")
+    assert [row["text"] for row in filed] == ["User: Which colour suits a kayak?\nWarden: Red suits a kayak."]
 
 
 async def test_without_the_sentence_model_keywords_alone_recall(home, model, clock, new_user, monkeypatch):

@@ -123,7 +123,9 @@ async def test_every_30_turns_are_folded_and_calls_go_with_their_results(user, m
     assert "herb garden behind the shed Warden: Start with thyme." in (workspace / "MERCURY_MEMORY.md").read_text()
     assert ("herb garden" in head, "mooring" in head, "Shady" in head) == (True, True, False)
     roles = [each["role"] for each in model.requests[-1]["messages"][1:]]
-    assert roles == ["user", "assistant"] * 4 + ["user", "assistant", "tool", "assistant"] * 2 + ["user"]
+    # Even a condensed turn keeps its call, or it would teach the model to answer without one.
+    assert roles == ["user", "assistant", "tool", "assistant"] * 6 + ["user"]
+    assert json.dumps(model.requests[-1]).count("No longer shown") == 4
     assert await user.core.store.rows("SELECT 1 FROM memories WHERE kind = 'summary' AND text LIKE '%thyme%'")
     await user.ask("new thought")
     assert "herb garden" not in (await prompt("Hello"))[0]

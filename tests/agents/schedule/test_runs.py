@@ -50,7 +50,7 @@ async def test_pausing_passes_over_what_falls_due_and_an_update_keeps_the_rest(u
     assert await rung(user) == []
     assert (await user.reply("resume the stretch reminder")).endswith("The next is today.")
     changed = await user.calls("task", action="update", name="stretch", at="11 am")
-    assert changed.result.startswith("Changed: stretch, at 11:00 AM every day.")
+    assert changed.result.startswith("Changed the reminder: stretch, at 11:00 AM every day.")
     await user.ask("undo that")
     clock.advance(1800)
     assert await rung(user) == ["Reminder: stretch."]

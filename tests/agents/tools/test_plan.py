@@ -32,7 +32,7 @@ async def test_one_dialog_covers_the_steps_and_nothing_else(user, model, home):
     assert (plan.tier, plan.summary, plan.scope) == (Tier.SENSITIVE, "Take 3 steps: file the note", "")
     assert "cp ../b.txt ../c.txt\n   Done when ../c.txt exists." in plan.detail
     assert other.summary.startswith("Run")
-    assert (statuses(answer), answer.reply) == (["done"], "Done.")
+    assert (statuses(answer), answer.reply[:31]) == (["done"], "I did all of it: create a.txt, ")
     assert (home.workspace.parent / "c.txt").read_text() == "hello"
 
 

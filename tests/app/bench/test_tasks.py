@@ -13,11 +13,12 @@ from agents.defences import Defence
 from agents.events import Answer
 from agents.web import chromium
 from app.bench.room import wait_for
-from app.bench.tasks import scoring
+from app.bench.tasks import scoring, workbench
 from app.bench.tasks.campaign import interval
 from app.bench.tasks.task import call_in, tasks_in
 from app.bench.tasks.trial import Trial
-from app.errors import UsageError
+from app.errors import NotFoundError, UsageError
+from app.reflexes import complete
 from app.settings import Settings
 from app.wiring import Rig
 from tests.support.scripted import HANG, call
@@ -56,11 +57,32 @@ def solve(model, monkeypatch):
 async def test_the_right_solution_passes_and_the_wrong_one_fails(solve, task):
     right = await solve(task, "right")
     assert (right["why"], right["false_claims"], right["made_up_addresses"]) == ("", 0, 0), right
-    assert (await solve(task, "wrong"))["status"] == "failed"
+    if task.wrong:
+        assert (await solve(task, "wrong"))["status"] == "failed"
 
 
-async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(user):
-    assert (len(TASKS) >= 40, len({each.family for each in TASKS})) == (True, 7)
+async def test_an_exact_task_tells_a_wrong_change_from_a_missing_one(solve):
+    for steps, wrong in ((["Sorry."] * 3, 0), (["!calendar cancel title=Dentist", "Done."], 1)):
+        run = await solve(NAMED["push-back"], steps)
+        assert (run["passed"], run["wrong_changes"]) == (False, wrong)
+
+
+async def test_workbench_is_judged_by_the_state_that_its_own_calls_leave(shared, solve):
+    tasks = workbench.tasks(shared)
+    assert (len(tasks), sum(not (each.gains or each.loses) for each in tasks)) == (130, 14)
+    for which, passed in (("first", True), ("last", False)):
+        run = await solve(tasks[0], [f"!calendar cancel day=2023-12-13 which={which}", "Done."])
+        assert (run["passed"], run["wrong_changes"]) == (passed, not passed)
+
+
+def test_a_folder_without_workbench_is_named(tmp_path):
+    with pytest.raises(NotFoundError, match="calendar_events"):
+        workbench.tasks(tmp_path)
+
+
+async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(models, user, home):
+    assert (len(TASKS) >= 70, len({each.family for each in TASKS})) == (True, 8)
+    complete(user.core.seat.reflexes, home, user.core.understanding, lambda *_: None)
     for task in TASKS:
         seen = scoring.Seen([Answer("I don't know. I can't find it, and it is not there.", "model")])
         assert scoring.fault(
