@@ -153,7 +153,9 @@ class _Step:
         work = self._work
         if work.acts is None:
             order = intent.shares(self._chances, self._forms)[0]
-            said_so = bool(parts.orders_in(work.part.text)) and self._chances[TALK] < _POSSIBLE
+            # An added tool may only look, and still go by a verb such as "convert".
+            looks = any(form.reads and not form.call for form in self._ranked[:1])
+            said_so = bool(parts.orders_in(work.part.text)) and self._chances[TALK] < _POSSIBLE and not looks
             work.acts = order >= (_THINKABLE if said_so else _LIKELY)
         if work.area == CONVERSATION:
             work.acts = False

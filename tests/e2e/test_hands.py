@@ -36,7 +36,7 @@ def test_a_form_is_filled_in_by_control_names_and_activity_shows_undoes_and_revo
     screen.type_request("Book us a table")
     assert screen.find("text from the screen")
     screen.click("Allow once")
-    assert screen.find("I submitted the form.")
+    assert screen.find("I did all of it")
     assert json.loads(wait_for(lambda: submitted.exists() and submitted.read_text(), "the form")) == [
         "Zoë",
         "hunter2",

@@ -90,6 +90,7 @@ async def test_a_guided_specialist_shares_the_seats_prefix_and_writes_an_entry_w
     user, model, boss
 ):
     await user.configure("models.calls", "guided")
+    model.will(chooses("hand_to_specialist", role="iris"))
     model.will_as(IRIS, chooses("set_reminder", text="Empty the bin", at="8 pm"), says("It is scheduled for 8."))
     assert "Iris has it" in await user.reply("Ask Iris to remind me to empty the bin at 8 pm")
     assert "Reminder set for 8:00 PM" in (await boss.hears())[0]
