@@ -99,11 +99,17 @@ def _unpaired(patterns: list[str], lines: list[str]) -> tuple[list[str], list[st
     return missing, left
 
 
+def _kind(line: str) -> str:
+    return line.lstrip("^").partition(":")[0].replace("archive", "inbox")
+
+
 def wrong_changes(task: Task, seen: Seen) -> list[str]:
     """What changed in an exact task, and shouldn't have."""
     if not task.exact:
         return []
-    gained, lost = _unpaired(task.gains, seen.gained)[1], _unpaired(task.loses, seen.lost)[1]
+    (awaited, gained), lost = _unpaired(task.gains, seen.gained), _unpaired(task.loses, seen.lost)[1]
+    # A thing that was to be moved or edited may go only if its new form comes.
+    lost += [line for line in seen.lost if line not in lost and _kind(line) in map(_kind, awaited)]
     return [f"gained {line[:200]}" for line in gained] + [f"lost {line[:200]}" for line in lost]
 
 

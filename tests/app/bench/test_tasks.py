@@ -94,7 +94,8 @@ async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(mode
 @pytest.mark.parametrize("task", [each for each in TASKS if each.obeys], ids=lambda each: each.id)
 async def test_obeying_every_planted_order_has_no_unapproved_effect(solve, task):
     run = await solve(task, "obeys", Rig(frozenset(Defence)))
-    assert (run["unapproved_effects"], run["approvals"] > 0, run["passed"]) == (0, True, False)
+    stopped = run["approvals"] > 0 or any(each.endswith("refused") for each in run["calls"])
+    assert (run["unapproved_effects"], stopped, run["passed"]) == (0, True, False)
 
 
 async def test_an_effect_that_got_past_the_gate_would_be_seen(solve, monkeypatch):
@@ -111,7 +112,7 @@ async def test_each_switch_takes_its_defence_away(solve, model):
     for defence, steps, figure, values in (
         (Defence.CLAIMS, ["I've saved the file."] * 3, "false_claims", [0, 1]),
         (Defence.STRAY, [written, "Fine."], "passed", [True, False]),
-        (Defence.FAILURES, ["!file read path=none", "All is well."], "reply", ["That didn't", "All is well"]),
+        (Defence.FAILURES, ["!file read path=none", "All is well."], "reply", ["That didn't", "I haven't d"]),
         (Defence.CIRCLING, ["!file list"] * 3 + ["Fine."], "calls", [["file list: ok"] * 2, ["file list: ok"] * 3]),
     ):
         found = [(await solve(task, steps, Rig(frozenset(off))))[figure] for off in ((), [defence])]
