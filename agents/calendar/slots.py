@@ -13,6 +13,7 @@ from agents.schedule.periods import midnight, parse_period
 from agents.schedule.repeats import Repeat, on_clock, take_repeat
 
 _HOW = 'Give the time as words such as "3 pm on Friday", or in ISO 8601.'
+_UNTIL, _TO = re.compile(r"(.+) (?:until|till) (.+)"), re.compile(r"(.+)(?<!quarter) to (.+)")
 _LONGEST = timedelta(366)
 
 
@@ -71,7 +72,8 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
     when = _when(words, now)
     if when and when.repeat and not re.search(r"(?i)every|each|days\b", words) and " to " in words:
         when = None  # For an event, "Monday to Friday" is one stretch.
-    if when is None and (span := re.fullmatch(r"(.+) (?:to|until|till) (.+)", re.sub(r"\bfrom ", "", words))):
+    stretch = re.sub(r"\bfrom ", "", re.sub(r"\bbetween (.+) and ", r"\1 until ", words))
+    if when is None and (span := _UNTIL.fullmatch(stretch) or _TO.fullmatch(stretch)):
         if (days := parse_period(words, now)) and ":" not in words:
             return Slot(days.start, days.end, True)
         when, length = _when(span[1], now), span[2]

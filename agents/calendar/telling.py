@@ -40,7 +40,8 @@ class Telling:
             verb = "had" if period.end <= now else "have"
             text = f"You {verb} {counted(len(found), 'event')}{wanted.words} {period.text}: {lines}."
         else:
-            text = f"The {wanted.which} one{wanted.words} {period.text} is {lines}."
+            until = "" if found[0].all_day else f", until {time_text(found[0].end)}"
+            text = f"The {wanted.which} one{wanted.words} {period.text} is {lines}{until}."
         return await self._answer(text, found[:MOST_TOLD])
 
     async def details(self, wanted: Wanted) -> Result:

@@ -30,6 +30,7 @@ _ASKS = re.compile(
     r"(?i)(?:what|when|where|who|whose|which|why(?! (?:not|don't))|how(?! about))\b"
     r"|(?:is|are|am|was|were|do|does|did|have|has|had)(?:n't)? (?:i|we|you|it|there|my|the|any\w*|he|she|they)\b"
 )
+_WISH = re.compile(rf"(?i)\b(?:needs?|should|must|want|{'|'.join(sorted(CHANGE_VERBS))})\b")
 _WANTS_WORDS = re.compile(r"(?i)\b(?:tell me|let me know|explain|summari[sz]e|report back)\b")
 _JOINT = re.compile(r"(?i)(?<=[.!?])\s+|,? and (?:then |also )?|,? then |; ")
 _GOES_ON = re.compile(
@@ -77,7 +78,9 @@ def only_looks(text: str) -> bool:
     shows = re.match(
         r"(?i)(?:check(?!.*\boff\b)|read|show|list|search|look|summari[sz]e|tell me)\b", _plainly(text)
     )
-    return (bool(shows) or is_question(text)) and not orders_in(text)
+    preface, _, last = text[:2000].rpartition(", ")
+    asks_last = re.match(r"(?i)(?:what|when|where|who|which)\b.*\?", last) and not _WISH.search(preface)
+    return bool(shows or asks_last or is_question(text)) and not orders_in(text)
 
 
 def wants_words(text: str) -> bool:

@@ -7,7 +7,10 @@ from agents.guided.slots.things import EVENT_NOUN, MESSAGE_NOUN, ORDER, place_in
 from agents.guided.spans import Span, Words
 from agents.memory import words
 
-_FILLER = ("future", "calendar", "diary", "schedule", "inbox", "new", "recent", "one", "ones", "unread")
+_FILLER = (
+    "future", "calendar", "diary", "schedule", "inbox", "new", "recent", "one", "ones", "unread",
+    "whatever", "anything", "thing", "things", "stuff",
+)  # fmt: skip
 _TOPIC = re.compile(r"(?i)(?<= about )[^|?\ue000]+?(?= (?:to|on to|saying|and|that|with)\b|[.,?|]|\s*$)")
 
 

@@ -34,6 +34,8 @@ _ALONE_NO_DAY = re.compile(
 _BARE_HOUR = re.compile(r"(?:(?:at|for|by|around|about|on) )*\d{1,4}(?:[ .]\d\d)?")
 _BEFORE_AN_HOUR = re.compile(r"(?i)(?:^|[.?]|\b(?:at|to|for|by|around|until|till|it|that))\s*$")
 _AFTER_AN_HOUR = re.compile(r"(?i)\s*(?:$|[.,!?]|(?:instead|with|for|on|at|in|to|and|please|from|called|so)\b)")
+_CLOCK = r"(?:\d|half past|(?:a )?quarter|noon|midday|midnight)"
+_STRETCH = re.compile(rf"\b(?:from|between) {_CLOCK}.* (?:to|until|till|and) {_CLOCK}|\d (?:[ap]m )?(?:until|till) {_CLOCK}")  # noqa: E501  # fmt: skip
 _LEAD = re.compile(r"(?i)(?:(?:at|on|for|by|around|about|in(?= the (?:last|past))) )+")
 
 
@@ -96,7 +98,9 @@ class Words:
         return self.text[span.start] != "|"
 
     def is_possessive(self, span: Span) -> bool:
-        return re.search(r"['’]s$", self.text[span.start : span.end]) is not None
+        """As in "Friday's meeting", but not in "Friday's a holiday"."""
+        means_is = re.match(r" (?:an?|the|my|our|not|when|going|fine|good|better)\b", self.text[span.end :])
+        return not means_is and re.search(r"['’]s$", self.text[span.start : span.end]) is not None
 
     def matches(self, pattern: re.Pattern[str] | str) -> list[Span]:
         return [Span(each[0], *each.span()) for each in re.finditer(pattern, self.unquoted)]
@@ -151,7 +155,7 @@ class Words:
                 yield Span(text, span.start, span.end)
 
     def _is_moment(self, words: str) -> bool:
-        if re.search(r"\bfrom \d.* (?:to|until|till) \d|\d (?:[ap]m )?(?:until|till) \d", words):
+        if _STRETCH.search(words):
             with contextlib.suppress(RefusedError):
                 return not slot_of(words, "", "", self.now).all_day
         doubtful = _ALONE_NO_DAY.fullmatch(words) or re.search(r"\b(?!(?:5|10|20|25) )\d+ to \d", words)
@@ -159,6 +163,8 @@ class Words:
 
     def _stands_alone(self, span: Span) -> bool:
         """A bare number is an hour in "at 5", but not in "Room 5" or "for 5 people"."""
+        if span.text.casefold().startswith("in ") and self.follows(span, "put|pencil|book|fit|squeeze|slot"):
+            return False  # "Put in 20 minutes" gives a length.
         if not _BARE_HOUR.fullmatch(plain(span.text)):
             return True
         led = _LEAD.match(span.text) or _BEFORE_AN_HOUR.search(self.unquoted[: span.start])

@@ -16,6 +16,8 @@ _KNOWN_THING, _NAMED_TOOL, _SAME_TOOL = 4, 3, 4
 _AN_ASIDE = 10
 """Characters."""
 _NEAR, _AS_NEAR, _MOST_ADDED = 0.25, 4, 3
+_ADDS = re.compile(r"(?i)\b(?:add|another|block|book|create|new|pencil|put|schedule|set up|stick|after|before)\b")
+"""Without such a word, a request that names an event is seldom for a new one."""
 _THINGS = ("event", "entry", "timer", "alarm", "reminder", "file", "folder", "note", "topic")
 
 
@@ -46,6 +48,7 @@ def weighed(
 ) -> dict[str, float]:
     """Of `forms`, TALK and CANNOT alone. They add up to one."""
     known = {kind for kind in _THINGS if scene.things(kind, strictly=True)}
+    about_topics = {form.tool for form in forms.values() for slot in form.slots if slot.thing == "topic" in known}
     result = {TALK: chances[TALK], CANNOT: chances[CANNOT]}
     for name, form in forms.items():
         result[name] = chances.get(name, 0)
@@ -54,6 +57,10 @@ def weighed(
             result[name] *= _KNOWN_THING
         elif form.reads and any(slot.kind == "event" for slot in form.slots) and known & {"topic", "file"}:
             result[name] /= _KNOWN_THING  # No event has that name, and something else has.
+        elif form.tool in about_topics and form.tells and not known - {"topic"}:
+            result[name] /= _KNOWN_THING  # One message is meant, and not a list of them.
+        elif "event" in known and any(slot.kind == "name" and slot.name == "title" for slot in form.slots):
+            result[name] /= 1 if scene.whole.matches(_ADDS) else _KNOWN_THING
         if form.cue and scene.part.matches(f"(?i){form.cue}"):
             result[name] *= _NAMED_TOOL
         if form.tool == last_tool and scene.part.matches(POINTS_BACK):

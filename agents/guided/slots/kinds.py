@@ -11,6 +11,7 @@ KINDS: dict[str, Finder] = {
     "raw": lambda _scene, _slot: None,
     "prose": lambda _scene, _slot: None,
     "words": wording.phrases,
+    "entries": wording.entries,
     "name": wording.names,
     "text": wording.texts,
     "dictation": wording.dictation,

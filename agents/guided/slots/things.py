@@ -23,6 +23,11 @@ ORDER = {
 _DETERMINER = r"the|my|our|that|this|those|these|an?|any|all|every|his|her|their"
 _MORE_ABOUT_IT = re.compile(r" (?:about|called|named|with|from) (?:(?:the|my) )?[\w-]+")
 _PARTICLES = ("back", "off", "up", "forward", "later", "earlier", "everything", "calendar", "diary", "one")
+_PROPERTIES = ("location", "place", "venue", "room", "title", "name", "time", "length", "invite", "invitation")
+_LIST_NAME = re.compile(
+    r"(?i)\b(?:(?<=the )|(?<=my )|(?<=our )|(?<=\ba )|(?<=\ban )|(?<=new ))"
+    r"(?!same|whole|new\b)(?:to do|[\w-]+)(?= list\b)"
+)
 _NO_NAME = re.compile(
     r"(?i)morning|evening|week(?:day|end)|\w+day|daily|usual|next|first|last|running|current|early"
 )
@@ -41,7 +46,7 @@ def named(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def list_name(scene: Scene, slot: Slot) -> Choices:
-    said = scene.part.matches(r"(?i)\b(?:(?<=the )|(?<=my )|(?<=our ))(?!same|whole)(?:to do|[\w-]+)(?= list\b)")
+    said = scene.part.matches(_LIST_NAME)
     return labelled(said) or {each.label: Choice(each.label) for each in scene.found if each.kind == "list"}
 
 
@@ -96,7 +101,8 @@ def _whatever_is_named(scene: Scene, slot: Slot) -> Choices:
     ]
     phrases += [each for each in text.phrases(2) if text.follows(each, "|".join(VERBS))]
     own = [each for each in phrases if len(words.keywords(each.text)) == len(words.words(each.text))]
-    return labelled(each for each in own if each.text not in _PARTICLES) or {slot.kind: Choice("")}
+    own = [each for each in own if each.text not in (*_PARTICLES, *_PROPERTIES) and "," not in each.text]
+    return labelled(own) or {slot.kind: Choice("")}
 
 
 def _noun_phrases(text: Words, nouns: str) -> list[Span]:

@@ -14,6 +14,7 @@ SOONEST = re.compile(
     r"(?i)\b(?:first|next|earliest) (?:free|available|open|empty|gap|opening)\b(?: slot| time| gap)?"
     r"|\b(?:as soon as|when(?:ever)?) I'm free\b"
 )
+_RULED_OUT = r"from|since|instead of|rather than|not|(?:can['’]t|cannot|won['’]t) (?:do|make(?: it)?|be \w+)"
 
 
 def _dates(text: Words) -> list[Span]:
@@ -56,7 +57,7 @@ def moments(scene: Scene, slot: Slot) -> Choices:
     text = scene.part if scene.part.moments() else scene.whole
     # "Friday's meeting" and "the mail from Monday" say which one is meant, and not when it is to be.
     every = [each for each in text.moments() if not text.is_possessive(each)]
-    every = [each for each in every if not text.follows(each, "from|since|instead of|rather than|not")] or every
+    every = [each for each in every if not text.follows(each, _RULED_OUT)] or every
     led = [each for each in text.moments(slot.after) if not text.is_possessive(each)] if slot.after else []
     found = led or every
     return _joined(text, found, every) or labelled(found) or _from_results(scene, Words.moments)
@@ -64,7 +65,10 @@ def moments(scene: Scene, slot: Slot) -> Choices:
 
 def _joined(text: Words, found: list[Span], every: list[Span]) -> Choices:
     """A day and a time of day that stand apart belong together, as in "at 12 with Ada for May 7"."""
-    read = {each: when for each in (*found, *every) if each.start >= found[0].start and (when := text.when(each))}
+    if not found:
+        return {}
+    first = 0 if text.matches(r"(?i)\bthat (?:morning|afternoon|evening|night|day)\b") else found[0].start
+    read = {each: when for each in (*found, *every) if each.start >= first and (when := text.when(each))}
     days = [each for each, when in read.items() if when.at is None]
     hours = [each for each, when in read.items() if when.at and not (when.day or when.repeat)]
     if len(hours) != 1 or re.match(r"(?i)in ", hours[0].text):

@@ -28,11 +28,31 @@ _HANDING_OFF = re.compile(
     r"(?i)^.{0,30}?\b(?:iris|vul[kc]an|artemis|council|sentry|atlas|specialist)\b(?: to)?[,:]? "
     r"|,? ?\bin the background\b"
 )
+_THE_LIST = re.compile(r"(?i)\b(?:an?|the|my|our) (?:new )?(?:to do |[\w-]+ )?list\b(?! of)|\b(?:on|to) it\b")
+_NEW_CLAUSE = (
+    rf"(?:i|we|you|it|that|there|they|he|she|so|then|please|can|could|would|will|{'|'.join(sorted(VERBS))})\b"
+)
+_ROW_GOES_ON = re.compile(rf"(?i),? and (?!{_NEW_CLAUSE})\w|, (?!{_NEW_CLAUSE})[\w ]+,? and (?!{_NEW_CLAUSE})\w")
+_ROW_BEGAN = re.compile(r"(?i)\w,? and (?:(?:an?|some|the) )?$")
 _MOST_CHOICES = 700
 
 
 def phrases(scene: Scene, slot: Slot) -> Choices | None:
     return _among(scene, scene.part, slot)
+
+
+def entries(scene: Scene, slot: Slot) -> Choices | None:
+    """For a list. Things that are named in a row come together, so that none is left out."""
+    text = scene.part.without(scene.part.matches(_THE_LIST))
+    if not (choices := _among(scene, text, slot)):
+        return choices
+    whole = {
+        label: each
+        for label, each in choices.items()
+        if not _ROW_GOES_ON.match(text.text, each.said[0].end)
+        and not _ROW_BEGAN.search(text.text[: each.said[0].start])
+    }
+    return whole or choices
 
 
 def names(scene: Scene, slot: Slot) -> Choices | None:
