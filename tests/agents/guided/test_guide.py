@@ -51,6 +51,32 @@ from tests.support.scripted import chooses, says
             {"sender": "Ada", "day": "from the past 3 days", "which": "all"},
         ),
         (
+            "The dentist can't do tomorrow, so I'm going on Monday at ten",
+            chooses("move_event"),
+            {"title": "Dentist", "day": "tomorrow", "at": "Monday at ten"},
+        ),
+        ("Cancel whatever I have with Ada on Friday", chooses("cancel_event"), {"person": "Ada", "day": "Friday"}),
+        (
+            "I've got choir on Monday from seven till quarter to nine, stick it in the diary",
+            chooses("create_event", title="choir"),
+            {"title": "choir", "at": "Monday from seven till quarter to nine"},
+        ),
+        (
+            "Put in ten minutes for notes right after the dentist",
+            chooses("create_event_after", title="notes"),
+            {"title": "notes", "after": "Dentist", "length": "ten minutes"},
+        ),
+        (
+            "Sunday's a long day, so I'll need an alarm that morning at six",
+            chooses("set_alarm"),
+            {"at": "Sunday at morning at six"},
+        ),
+        (
+            "Start a camping list with a torch on it",
+            chooses("add_to_list", item="a torch"),
+            {"item": "a torch", "list": "camping"},
+        ),
+        (
             "Change Ada's phone number to +44 7700 900123",
             chooses("change_phone"),
             {"name": "Ada", "phone": "+44 7700 900123"},
