@@ -1,5 +1,6 @@
 """What is on when, across all calendars, from the shelf alone."""
 
+import re
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,8 +87,12 @@ class Agenda:
             wanted = [word for word in folded(words).split()[:12] if word not in _SMALL_WORDS] or folded(
                 words
             ).split()[:12]
-            sql = f"SELECT items.id {_OF_ITEMS} WHERE kind = 'event'{' AND instr(words, ?)' * len(wanted)}"
-            if found := [row[0] for row in db.execute(sql, wanted)]:
+            sql = f"SELECT items.id, words {_OF_ITEMS} WHERE kind = 'event'{' AND instr(words, ?)' * len(wanted)}"
+            # A short word must begin one of the event's: "art" isn't the party.
+            short = [rf"\b{word}" for word in wanted if re.fullmatch("[a-z]{1,3}", word)]
+            if found := [
+                row[0] for row in db.execute(sql, wanted) if all(re.search(each, row[1]) for each in short)
+            ]:
                 return found
             titles = db.execute(
                 "SELECT DISTINCT item, title FROM occurrences WHERE high >= ?", (period.start.timestamp(),)

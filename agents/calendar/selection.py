@@ -87,7 +87,8 @@ class Selection:
         """One, unless all are wanted. Of a series, without a day, the next occurrence."""
         now = self._mirror.now()
         wanted = replace(wanted, title=re.sub(rf"(?i)^(?:{'|'.join(_GENERAL)})$", "", wanted.title.strip()))
-        if not (wanted.title or wanted.person or wanted.day or wanted.which == "next"):
+        named = wanted.title or wanted.person or wanted.day or wanted.which == "next"
+        if not named or wanted.title in ("it", "that", "this"):
             return [await self._pointed_at()]
         period, at = self._period(wanted.day, now)
         found = await (self._agenda.during(period, [number]) if number else self.within(wanted, period))

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Protocol
 
-from agents.calendar.agenda import Occurrence
 from agents.errors import RefusedError
 from agents.reflex.wording import plain
 from agents.schedule.durations import parse_duration, parse_shift
@@ -15,6 +15,17 @@ from agents.schedule.repeats import Repeat, on_clock, take_repeat
 _HOW = 'Give the time as words such as "3 pm on Friday", or in ISO 8601.'
 _UNTIL, _TO = re.compile(r"(.+) (?:until|till) (.+)"), re.compile(r"(.+)(?<!quarter) to (.+)")
 _LONGEST = timedelta(366)
+
+
+class Placed(Protocol):
+    """An event, as far as its times go."""
+
+    @property
+    def start(self) -> datetime: ...
+    @property
+    def end(self) -> datetime: ...
+    @property
+    def all_day(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -89,7 +100,7 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
     return Slot(start, _end(start, length.replace("all day", ""), 3600, all_day=all_day), all_day, again)
 
 
-def moved(event: Occurrence, words: str, length: str, now: datetime) -> Slot:
+def moved(event: Placed, words: str, length: str, now: datetime) -> Slot:
     """What isn't said stays: the day, the time of day, the length."""
     start, all_day = event.start, event.all_day
     if seconds := parse_shift(plain(words)):

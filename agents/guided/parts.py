@@ -10,8 +10,8 @@ CHANGE_VERBS = frozenset(
     re.findall(
         r"\w+",
         """add alert answer append archive arrange attach bin block book bring bump cancel change clear close
-        convert copy create cross delay delete download drop email empty erase export extend fill forward
-        import invite jot launch mail make mark move mute organise organize pass pause pencil play pop
+        convert copy correct create cross delay delete download drop email empty erase export extend fill fix
+        forward import invite jot launch mail make mark move mute organise organize pass pause pencil play pop
         postpone pull push put remind remove rename replace reply reschedule reserve respond resume save
         schedule scrap send set shift shorten sort start stick stop swap switch take throw tick tidy trash
         turn uninvite update wake warn write""",
@@ -23,7 +23,8 @@ VERBS = CHANGE_VERBS | {
 }  # fmt: skip
 """The words that an order can begin with."""
 _OPENERS = re.compile(
-    r"(?i)\W*(?:(?:please|hey|ok|okay|so|and|also|now|then|just|go ahead and|let's|(?:can|could|would|will) you"
+    r"(?i)\W*(?:(?:please|hey|ok|okay|(?:right|all ?right|well|great|actually|oh)(?=,)|so|and|also|now|then|just"
+    r"|go ahead and|let's|(?:can|could|would|will) you"
     r"|i(?: would|'d)? (?:want|need|like) (?:you )?to)\W+)*"
 )
 _ASKS = re.compile(
@@ -42,6 +43,7 @@ DICTATION = re.compile(
     r"tell(?:ing)? (?!me\b|an?\b|another\b)\w+|note that|(?<=mail )[A-Z]\w+(?: and \w+)? that)\b"
 )
 _TO_SOMEONE = re.compile(r"(?:tell|ask|let) [A-Z]")
+_NEED = re.compile(r"(?i)(?:we|i) need (?!it\b|that\b|them\b|to\b)|(?:we're|i'm) out of ")
 _IF = re.compile(r"(?i)(?<!ask )(?<!asking )\b(?:if|unless)\b(?! (?:you|possible|necessary|needed|that's ok))")
 _CHECK = re.compile(r"(?i)\b(?:check|see|find out)\b")
 _BRANCH = re.compile(r"(?i)\b(?:if (so|not|\w+ (?:has|have|did|do|does|is|are|am)(?:n't| not)?)|(otherwise))(?:,| then| (?<=so )| (?<=not ))\s*")  # noqa: E501  # fmt: skip
@@ -69,7 +71,9 @@ def is_question(text: str) -> bool:
 
 def orders_in(text: str) -> list[str]:
     """Its sentences that begin with a word for changing something."""
-    sentences = re.split(r"(?<=[.!?])\s+|, so ", hiding(text, quotations(text))[:2000])
+    sentences = re.split(
+        r"(?<=[.!?])\s+|,? so |, (?=(?:can|could|would|will) you\b)", hiding(text, quotations(text))[:2000]
+    )
     return [each for each in sentences if opening(each) in CHANGE_VERBS]
 
 
@@ -97,9 +101,8 @@ def parts_of(text: str) -> list[Part]:
     parts, start = [], 0
     for joint in _JOINT.finditer(seen):
         rest = text[joint.end() :]
-        begins = (opening(rest) in VERBS or is_question(rest) or _TO_SOMEONE.match(rest)) and not _GOES_ON.match(
-            _plainly(rest)
-        )
+        implied = _TO_SOMEONE.match(rest) or ("and" in joint[0] and _NEED.match(rest))
+        begins = (opening(rest) in VERBS or is_question(rest) or implied) and not _GOES_ON.match(_plainly(rest))
         if (
             begins
             and not _is_one_look(text[start : joint.start()], rest)
@@ -115,7 +118,7 @@ def _plainly(text: str) -> str:
 
 
 def _is_request(text: str) -> bool:
-    return opening(text) in VERBS or is_question(text)
+    return opening(text) in VERBS or is_question(text) or bool(orders_in(text))
 
 
 def _is_one_look(first: str, second: str) -> bool:

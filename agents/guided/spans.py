@@ -36,6 +36,7 @@ _BEFORE_AN_HOUR = re.compile(r"(?i)(?:^|[.?]|\b(?:at|to|for|by|around|until|till
 _AFTER_AN_HOUR = re.compile(r"(?i)\s*(?:$|[.,!?]|(?:instead|with|for|on|at|in|to|and|please|from|called|so)\b)")
 _CLOCK = r"(?:\d|half past|(?:a )?quarter|noon|midday|midnight)"
 _STRETCH = re.compile(rf"\b(?:from|between) {_CLOCK}.* (?:to|until|till|and) {_CLOCK}|\d (?:[ap]m )?(?:until|till) {_CLOCK}")  # noqa: E501  # fmt: skip
+_THAT_PART = re.compile(r"(?i)\bthat (?=(?:morning|afternoon|evening|night)\b)")
 _LEAD = re.compile(r"(?i)(?:(?:at|on|for|by|around|about|in(?= the (?:last|past))) )+")
 
 
@@ -150,7 +151,8 @@ class Words:
 
     def _parsed(self, parse: Callable[[str], object]) -> Iterator[Span]:
         for span in self.phrases(9):
-            text = re.sub(r"['’]s$", "", span.text)
+            text = _THAT_PART.sub("in the ", re.sub(r"['’]s$", "", span.text))
+            text = re.sub(r"(?i)\ba (?:full|whole) hour", "an hour", text)
             if parse(plain(text)):
                 yield Span(text, span.start, span.end)
 

@@ -36,9 +36,9 @@ async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mappin
     nearness = await ranker.nearness(text, [f"{each.name.replace('_', ' ')}: {each.about}" for each in added])
     for near, form in sorted(zip(nearness, added, strict=True), key=lambda pair: -pair[0])[:_MOST_ADDED]:
         named = re.search(rf"(?i)\b{re.escape(form.area)}\b", text)
-        own = content(form.name.partition("__")[2].replace("_", " "))
+        called = content(form.name.partition("__")[2].replace("_", " "))
         chances[form.name] = (
-            _AS_NEAR * max(0, near - _NEAR) + bool(named) + len(own & content(text)) / max(1, len(own))
+            _AS_NEAR * max(0, near - _NEAR) + bool(named) + len(called & content(text)) / max(1, len(called))
         )
     return chances
 

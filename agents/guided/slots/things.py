@@ -74,6 +74,8 @@ def other_event(scene: Scene, slot: Slot) -> Choices:
         for label, each in scene.things("event").items()
         if leads and (said := tuple(span for span in each.said if span.start > leads[0].start))
     }
+    if not known and scene.part.matches(rf"(?i)\b(?:{slot.after}) (?:it|that|this)(?! \w)"):
+        return scene.things("event") or {slot.kind: Choice("it")}
     return known or labelled(each for each in scene.part.phrases(5) if scene.part.follows(each, slot.after))
 
 

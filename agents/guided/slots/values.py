@@ -71,11 +71,10 @@ def _joined(text: Words, found: list[Span], every: list[Span]) -> Choices:
     read = {each: when for each in (*found, *every) if each.start >= first and (when := text.when(each))}
     days = [each for each, when in read.items() if when.at is None]
     hours = [each for each, when in read.items() if when.at and not (when.day or when.repeat)]
-    if len(hours) != 1 or re.match(r"(?i)in ", hours[0].text):
+    if len(hours) != 1 or re.match(r"(?i)in (?!the )", hours[0].text):
         return {}
-    return {
-        f"{day.text} at {hours[0].text}": Choice(f"{day.text} at {hours[0].text}", (day, hours[0])) for day in days
-    }
+    hour = hours[0].text if hours[0].text.startswith("in ") else f"at {hours[0].text}"
+    return {f"{day.text} {hour}": Choice(f"{day.text} {hour}", (day, hours[0])) for day in days}
 
 
 def _from_results(scene: Scene, find: Callable[[Words], list[Span]]) -> Choices:

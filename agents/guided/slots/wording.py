@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 from agents.guided.forms import Slot
 from agents.guided.parts import VERBS, opening
@@ -52,12 +53,22 @@ def entries(scene: Scene, slot: Slot) -> Choices | None:
         if not _ROW_GOES_ON.match(text.text, each.said[0].end)
         and not _ROW_BEGAN.search(text.text[: each.said[0].start])
     }
-    return whole or choices
+    return {label: _apart(each) for label, each in (whole or choices).items()}
+
+
+def _apart(row: Choice) -> Choice:
+    """ "Fish and chips" may be one thing. "Feed the cat and water the roses" and "tea and a mug" are two."""
+    chores = re.match(r"\w+ (?:the|my|an?|some) ", row.value)
+    joint = r",? and (?=\w+ (?:the|my|an?|some) )" if chores else r",? and (?=(?:an?|some) )"
+    first, *others = re.split(joint, row.value)
+    return replace(row, value=first, more=tuple(Choice(each, row.said) for each in others))
 
 
 def names(scene: Scene, slot: Slot) -> Choices | None:
-    """A title mustn't come back with its time attached."""
-    return _among(scene, scene.part.without([*scene.times, *scene.part.matches(SOONEST)]), slot, without=",")
+    """A title mustn't come back with its time attached, or be only the name of a guest."""
+    choices = _among(scene, scene.part.without([*scene.times, *scene.part.matches(SOONEST)]), slot, without=",")
+    guests = [each.text for each in scene.persons(scene.part) if scene.part.follows(each, "with")]
+    return choices and ({label: each for label, each in choices.items() if label not in guests} or choices)
 
 
 def texts(scene: Scene, slot: Slot) -> Choices | None:

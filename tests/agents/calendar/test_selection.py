@@ -83,3 +83,10 @@ async def test_an_alert_falls_due_once_and_follows_its_event(user, calendar, clo
         clock.advance(1800)
         rung.append([each.text for each in await alerts.due(user.core.day.agenda, since, clock())])
     assert rung == [[], ["Vet is at 11:00 AM today."], [], []]
+
+
+async def test_a_short_word_picks_no_event_that_only_has_it_inside_another_word(calendar):
+    assert "nothing like" in await calendar("cancel", title="tan")
+    assert await calendar("create", title="Drive", before="it") == "Which event do you mean?"
+    await calendar("search", title="Vet")
+    assert "2:00 PM tomorrow" in await calendar("create", title="Drive", before="it")

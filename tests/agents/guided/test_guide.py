@@ -69,7 +69,7 @@ from tests.support.scripted import chooses, says
         (
             "Sunday's a long day, so I'll need an alarm that morning at six",
             chooses("set_alarm"),
-            {"at": "Sunday at morning at six"},
+            {"at": "Sunday in the morning at six"},
         ),
         (
             "Start a camping list with a torch on it",
@@ -87,6 +87,12 @@ async def test_code_takes_the_values_from_the_users_words(guided, model, request
     model.will(choice)
     (receipt,) = (await guided.ask(request_)).calls
     assert {name: value for name, value in receipt.call.args.items() if name != "action"} == args
+
+
+async def test_chores_in_a_row_become_an_entry_each(guided, model):
+    model.will(chooses("add_to_list", item="feed the cat and water the roses"))
+    answer = await guided.ask("For my to-do list, I have to feed the cat and water the roses")
+    assert [each.call.args["item"] for each in answer.calls] == ["feed the cat", "water the roses"]
 
 
 async def test_a_change_is_told_by_code_and_history_never_shows_the_confirmation(guided, model, prompt):
