@@ -46,6 +46,7 @@ _TO_SOMEONE = re.compile(r"(?:tell|ask|let) [A-Z]")
 _NEED = re.compile(r"(?i)(?:we|i) need (?!it\b|that\b|them\b|to\b)|(?:we're|i'm) out of ")
 _IF = re.compile(r"(?i)(?<!ask )(?<!asking )\b(?:if|unless)\b(?! (?:you|possible|necessary|needed|that's ok))")
 _CHECK = re.compile(r"(?i)\b(?:check|see|find out)\b")
+_QUESTION = re.compile(r"\w[^.!?]*\?\s*$")
 _BRANCH = re.compile(r"(?i)\b(?:if (so|not|\w+ (?:has|have|did|do|does|is|are|am)(?:n't| not)?)|(otherwise))(?:,| then| (?<=so )| (?<=not ))\s*")  # noqa: E501  # fmt: skip
 _NOTHING_THERE = re.compile(r"(?i)n't\b|\b(?:not|no|never|nothing|none|unless|otherwise|free|clear|empty)\b")
 
@@ -127,7 +128,9 @@ def _is_one_look(first: str, second: str) -> bool:
 
 
 def _conditional(text: str, seen: str) -> list[Part]:
-    if (branch := _BRANCH.search(seen)) and (check := _CHECK.search(seen, 0, branch.start())):
+    branch = _BRANCH.search(seen)
+    check = branch and (_CHECK.search(seen, 0, branch.start()) or _QUESTION.search(seen, 0, branch.start()))
+    if branch and check:
         condition, order, sense = text[check.start() : branch.start()], text[branch.end() :], branch[0]
     elif (word := _IF.search(seen)) and (comma := re.compile(r",\s+(?:then )?| then ").search(seen, word.end())):
         condition, order, sense = text[word.start() : comma.start()], text[comma.end() :], ""

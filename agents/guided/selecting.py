@@ -56,7 +56,9 @@ def message(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[s
     quoted = sorted(rest.quotations, key=lambda each: not rest.follows(each, "about"))
     strangers = [each for each in rest.matches(r"(?<=from )(?:the )?[\w'’-]+") if not each.overlaps(taken)]
     query = next((each.text for each in (*quoted, *rest.matches(_TOPIC))), "")
-    topics = [each.label for each in scene.found if each.kind == "topic"]
+    # Another part's words, such as the title of a meeting that is to be made, say nothing of the message.
+    own = words.content(scene.part.text)
+    topics = [each.label for each in scene.found if each.kind == "topic" and words.content(each.label) & own]
     if reads and not quoted and (topics or senders):
         # A question's own words, as in "about the price", needn't be the message's.
         query = topics[0] if topics else _own_words(choice, rest, taken, MESSAGE_NOUN) if not query else ""

@@ -89,6 +89,13 @@ async def test_code_takes_the_values_from_the_users_words(guided, model, request
     assert {name: value for name, value in receipt.call.args.items() if name != "action"} == args
 
 
+async def test_a_question_before_if_not_is_the_condition(guided, model, offered):
+    model.will(chooses("show_agenda"), chooses("create_event", title="Chat"))
+    answer = await guided.ask("Have I met Ada in the last 7 days? If not, book 'Chat' for Monday at 10")
+    assert [each.call.args["action"] for each in answer.calls] == ["agenda", "create"]
+    assert offered(0) == ["show_agenda", "other"]
+
+
 async def test_chores_in_a_row_become_an_entry_each(guided, model):
     model.will(chooses("add_to_list", item="feed the cat and water the roses"))
     answer = await guided.ask("For my to-do list, I have to feed the cat and water the roses")
