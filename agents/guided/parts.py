@@ -81,7 +81,7 @@ def orders_in(text: str) -> list[str]:
 def only_looks(text: str) -> bool:
     """Whether it is a question, or asks only to be shown something."""
     shows = re.match(
-        r"(?i)(?:check(?!.*\boff\b)|read|show|list|search|look|summari[sz]e|tell me)\b", _plainly(text)
+        r"(?i)(?:check(?!.*\boff\b)|read|show|list|search|find|look|summari[sz]e|tell me)\b", _plainly(text)
     )
     preface, _, last = text[:2000].rpartition(", ")
     asks_last = re.match(r"(?i)(?:what|when|where|who|which)\b.*\?", last) and not _WISH.search(preface)
