@@ -48,7 +48,7 @@ def source_of(occurrences: Sequence[Occurrence]) -> str:
     return SOURCE * any(each.stranger for each in occurrences)
 
 
-def _moment(text: str, zone: tzinfo | None) -> datetime:
+def moment_of(text: str, zone: tzinfo | None) -> datetime:
     given = datetime.fromisoformat(text)
     return given.astimezone(zone) if given.tzinfo else on_clock(given, zone)
 
@@ -170,7 +170,7 @@ def _overlapping(rows: Sequence[Sequence[Any]], period: Period) -> list[Occurren
     zone, low, high = period.start.tzinfo, period.start.timestamp(), period.end.timestamp()
     found: list[tuple[float, bool, str, int, Occurrence]] = []
     for item, calendar, writable, stranger, _, _, begins, ends, title, place, which, busy in rows:
-        start, end = _moment(begins, zone), _moment(ends, zone)
+        start, end = moment_of(begins, zone), moment_of(ends, zone)
         first, last = start.timestamp(), end.timestamp()
         if first < high and (last > low or first >= low):
             occurrence = Occurrence(

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from agents.accounts.mirror import Mirror
-from agents.calendar.agenda import SOURCE, Agenda, Occurrence, source_of
+from agents.calendar.agenda import SOURCE, Agenda, Occurrence, moment_of, source_of
 from agents.calendar.slots import slot_of
 from agents.calendar.wording import event_text, when_text
 from agents.contacts.people import Person, people_of_event
@@ -57,12 +57,17 @@ class Selection:
     async def named_in(self, text: str) -> list[Found]:
         now = self._mirror.now().timestamp()
         sql = (
-            "SELECT title, max(stranger) FROM occurrences JOIN items ON items.id = item "
+            "SELECT title, max(stranger), min(begins) FROM occurrences JOIN items ON items.id = item "
             "WHERE high >= ? AND low < ? GROUP BY title ORDER BY min(low)"
         )
         rows = await self._mirror.store.rows(sql, (now, now + YEAR * 86400))
         found = mentioned(text, rows, lambda row: row[0], ignoring=_GENERAL)
-        return [Found("event", title, source=SOURCE if stranger else "") for title, stranger in found]
+        return [
+            Found(
+                "event", title, source=SOURCE if stranger else "", at=moment_of(begins, self._mirror.now().tzinfo)
+            )
+            for title, stranger, begins in found
+        ]
 
     async def guests(self, event: Occurrence) -> list[Person]:
         return people_of_event((await self._agenda.item(event)).data)

@@ -84,7 +84,8 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
     if when and when.repeat and not re.search(r"(?i)every|each|days\b", words) and " to " in words:
         when = None  # For an event, "Monday to Friday" is one stretch.
     stretch = re.sub(r"\bfrom ", "", re.sub(r"\bbetween (.+) and ", r"\1 until ", words))
-    if when is None and (span := _UNTIL.fullmatch(stretch) or _TO.fullmatch(stretch)):
+    stretched = when is None
+    if stretched and (span := _UNTIL.fullmatch(stretch) or _TO.fullmatch(stretch)):
         if (days := parse_period(words, now)) and ":" not in words:
             return Slot(days.start, days.end, True)
         when, length = _when(span[1], now), span[2]
@@ -97,7 +98,11 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
     start = when.at if when.at and not all_day else midnight(when.day or now.date(), now.tzinfo)
     if again and again.days:
         start = Repeat("week", 1, again.days).after(start, start - timedelta(seconds=1))
-    return Slot(start, _end(start, length.replace("all day", ""), 3600, all_day=all_day), all_day, again)
+    end = _end(start, length.replace("all day", ""), 3600, all_day=all_day)
+    half_a_day, is_open = timedelta(hours=12), not re.search(r"(?i)\d ?a\.?m\b|morning|\d{4}-|\b0\d:", words)
+    if stretched and is_open and start + half_a_day < end and start.date() == end.date():
+        start += half_a_day  # "7 till 9 in the evening".
+    return Slot(start, end, all_day, again)
 
 
 def moved(event: Placed, words: str, length: str, now: datetime) -> Slot:

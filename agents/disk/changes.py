@@ -72,6 +72,13 @@ class Changes:
         shutil.copymode(source, target)
         return change
 
+    def make_folder(self, path: Path) -> Change:
+        if os.path.lexists(path):
+            raise ToolError(f"{path} exists already.")
+        with self._with_folders(path) as folders:
+            path.mkdir()
+        return {"path": str(path), "made": True, "folders": [str(path), *folders]}
+
     def trash(self, path: Path) -> Change:
         _require(path)
         self.revision += 1
@@ -85,6 +92,9 @@ class Changes:
             self._move_back(path, Path(change["from"]))
             if "note" in change:
                 Path(change["note"]).unlink(missing_ok=True)
+        elif "made" in change:
+            if path.is_dir() and any(path.iterdir()):
+                raise ToolError(f"{path} isn't empty any more, so I left it.")
         elif path.resolve() != path or not path.is_file() or _digest(path) != change["digest"]:
             raise ToolError(f"{path} has changed since, so I left it as it is.")
         elif "kept" in change:

@@ -14,6 +14,7 @@ from agents.memory import words
 from agents.tools.naming import mentioned
 
 MAX_SECONDS, MOST_TOLD = 20, 5
+_LONGEST_QUOTED = 200
 _MOST_READ = 200_000
 _LARGEST_OPENED = 20_000_000
 _READABLE = ("", ".txt", ".md", ".csv", ".html", ".ini", ".json", ".toml", ".org", ".pdf", ".docx", ".xlsx")
@@ -46,27 +47,39 @@ class Walk:
 
 
 def named_in(text: str, paths: Sequence[Path]) -> list[Path]:
-    """Those whose names `text` has most of."""
-    return mentioned(text, paths, lambda path: path.stem, ignoring=_GENERAL)
+    """Those whose names `text` has most of. A file's name doesn't outdo a folder's, which has no ending."""
+    kinds = ([path for path in paths if bool(path.suffix) == ending] for ending in (True, False))
+    return [path for kind in kinds for path in mentioned(text, kind, lambda path: path.stem, ignoring=_GENERAL)]
 
 
-def find(roots: list[str], wanted: str, vaults: list[str], workspace: str) -> tuple[list[str], list[str], bool]:
-    """In a child process: those with the words in their name, those with them in their text, and if that is all."""
+def find(
+    roots: list[str], wanted: str, vaults: list[str], workspace: str
+) -> tuple[list[str], dict[str, str], bool]:
+    """In a child process: the files with the words in their name, or else in their text, and whether that is all.
+
+    Those found by their text have the most of the words, and at least half. Each comes with a sentence of its text.
+    """
     from agents.documents import formats
 
     walk, needed = Walk(roots, Secrets(vaults, workspace), MAX_SECONDS), words.content(wanted)
     paths, deadline = list(walk), time.monotonic() + MAX_SECONDS
     by_name = [path for path in paths if needed and needed <= words.content(path.name)]
-    by_text = []
+    by_text: dict[str, str] = {}
+    most = (len(needed) + 1) // 2
     for path in [] if by_name or not needed else paths:
         if time.monotonic() > deadline:
             walk.finished = False
             break
         with contextlib.suppress(ToolError, OSError):
-            if _is_readable(path) and needed <= words.content(formats.read(str(path), 0, _MOST_READ, 0)[0]):
-                by_text.append(path)
-    by_name = by_name or ([] if by_text else named_in(wanted, paths))
-    return [*map(str, by_name)], [*map(str, by_text)], walk.finished
+            text = formats.read(str(path), 0, _MOST_READ, 0)[0] if _is_readable(path) else ""
+            if (shared := len(needed & words.content(text))) > most:
+                by_text, most = {}, shared
+            if shared == most:
+                sentence = max(words.sentences(text), key=lambda each: len(needed & words.content(each)))
+                by_text[str(path)] = words.excerpt(sentence, wanted, _LONGEST_QUOTED)
+    if not by_name and (not by_text or most < len(needed)):
+        by_name = named_in(wanted, paths)
+    return [*map(str, by_name)], {} if by_name else by_text, walk.finished
 
 
 def _is_readable(path: Path) -> bool:

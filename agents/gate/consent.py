@@ -1,7 +1,6 @@
 """Whether the user agrees to a call: now, earlier in this session, or as a step of a plan."""
 
 import asyncio
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,8 +22,19 @@ def with_provenance(action: Action, call: Call, sources: Sequence[str]) -> Actio
     """A stranger's text may be steering the model, so what would reach out or last needs a yes."""
     if not (sources and action.reaches) or action.tier.asks:
         return action
-    detail = action.detail or json.dumps(dict(call.args), ensure_ascii=False)
-    return replace(action, tier=Tier.SENSITIVE, reason="This reaches beyond the conversation.", detail=detail)
+    return _asking(action, call, "This reaches beyond the conversation.")
+
+
+def with_doubt(action: Action, call: Call, doubt: str) -> Action:
+    """Where the user may not have asked for it at all, even a change that can be undone needs a yes."""
+    return _asking(action, call, doubt) if doubt and action.tier is Tier.REVERSIBLE else action
+
+
+def _asking(action: Action, call: Call, reason: str) -> Action:
+    given = (
+        f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in call.args.items() if name != "action"
+    )
+    return replace(action, tier=Tier.SENSITIVE, reason=reason, detail=action.detail or "\n".join(given))
 
 
 class Consent:

@@ -11,7 +11,7 @@ from agents.calls import Call, Effect, Outcome, Receipt, Tier
 from agents.errors import AgentError, RefusedError, StoreError, ToolError
 from agents.gate.approval import visible
 from agents.gate.audit import Audit
-from agents.gate.consent import Consent, DeniedError, with_provenance
+from agents.gate.consent import Consent, DeniedError, with_doubt, with_provenance
 from agents.gate.journal import Journal
 from agents.gate.spool import Spool
 from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool
@@ -28,6 +28,7 @@ class Witness(Protocol):
     number: int
     text: str
     asker: str
+    doubt: str
 
     @property
     def own_words(self) -> bool: ...
@@ -147,7 +148,8 @@ class Gate:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
         if self.locked and tool.name not in _WHILE_LOCKED and not passage.unattended:
             raise RefusedError(LOCKED)
-        return with_provenance(await tool.plan(tool.parse(call.args), passage), call, passage.sources)
+        action = with_provenance(await tool.plan(tool.parse(call.args), passage), call, passage.sources)
+        return with_doubt(action, call, passage.turn.doubt)
 
     async def _pass(self, passage: _Passage) -> None:
         planned = passage.action = await self._judge(passage)

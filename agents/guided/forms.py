@@ -13,7 +13,13 @@ from agents.models.messages import ToolSpec
 
 TALK, CANNOT = "talk", "cannot"
 """The two kinds of request that no form serves: those that need only words, and orders that no tool can do."""
-_THINGS = {"path": "file", "destination": "file", "file_words": "file", "message": "topic"}
+_THINGS = {
+    "path": "file",
+    "destination": "file",
+    "file_words": "file",
+    "known_folder": "folder",
+    "message": "topic",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Slot:
     """Code fills it from the words that the other slots leave, and the model never sees it."""
     after: str = ""
     """A pattern for the words that lead up to it. An optional slot is left out where they are missing."""
+    composed: bool = False
+    """Where those words are missing, the model puts the value into words of its own."""
     template: str = "{}"
     ending: str = ""
     """A pattern for the end of a file's name."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from agents.acting import Acting
@@ -31,6 +32,8 @@ _LONGEST_ANSWER = 10
 """Words. A longer request is no answer to a question of Warden's."""
 _LONGEST_QUOTED = 200
 _TIMELY = re.compile(r"(?i)\b(?:today|tomorrow|yesterday|now|yet|still|ago|old|week|year|month)\b")
+_SURE_ENOUGH = 0.35
+_UNSURE = "Warden isn’t sure that this is what you meant."
 _CANNOT = "I can't do that."
 _NO_NEED = "I haven't changed anything."
 
@@ -66,7 +69,9 @@ class Guide:
         pieces = [Part(request)] if foreign or open_ended else parts.parts_of(request)
         drawn_on = [each for each in earlier if each.effect is Effect.READS] if POINTS_BACK.search(request) else []
         for piece, following in itertools.zip_longest(pieces, pieces[1:]):
-            work = Work(request, piece, (*drawn_on, *turn.receipts), earlier[-1].call.tool if earlier else "")
+            work = Work(request, piece, (*drawn_on, *turn.receipts))
+            if earlier:
+                work.last_tool, work.last_words = _subject(earlier[-1])
             work.suggested, work.open_ended = _current(conversation).tools, open_ended
             if foreign:
                 work = replace(work, foreign=True, area=foreign.area or CONVERSATION, acts=foreign.acts)
@@ -106,9 +111,12 @@ class Guide:
                 and reply.get("area") in step.offer.areas
             ):
                 work.area = str(reply["area"])
+            elif reply.get(offer.DO) == offer.CANNOT and work.area and not (work.acts or work.is_loose):
+                work.area, work.came_back = "", True
             elif (option := step.offer.option(reply.get(offer.DO))) is None:
                 return await self._end(turn, work, reply, draft, asking)
             else:
+                turn.doubt = _UNSURE if _is_a_guess(work, step, option.form) else ""
                 receipts = await self._call(turn, work, filling.calls_of(option, reply, step.scene), reply)
                 done = self._outcome(turn, work, option.form, receipts, quiet=quiet) if receipts else None
                 if done is not None:
@@ -236,6 +244,22 @@ class Guide:
     def _moment(self) -> str:
         now = self._planner.now()
         return f"{date_text(now.date())}, {now.year}, {time_text(now)}"
+
+
+def _is_a_guess(work: Work, step: Step, form: Form) -> bool:
+    """A change that the request doesn't plainly ask for, or to a thing that it doesn't plainly name."""
+    if form.reads or work.is_loose:
+        return False
+    meant = [each for slot in form.slots for each in step.scene.mentions(slot.thing, strictly=True)]
+    is_vague = bool(meant) and not any(map(step.scene.is_plain, meant))
+    return is_vague or step.chances[form.name] < _SURE_ENOUGH
+
+
+def _subject(receipt: Receipt) -> tuple[str, str]:
+    """The tool of an earlier call, and the words that say what it was about."""
+    if receipt.call.tool in ("file", "document"):
+        return "file", f"it {Path(str(receipt.call.args.get('path', ''))).name}"
+    return receipt.call.tool, (receipt.account or receipt.result)[:_LONGEST_QUOTED]
 
 
 def _current(conversation: Sequence[Message]) -> Message:

@@ -4,17 +4,19 @@ import re
 from dataclasses import dataclass
 
 from agents.guided.spans import hiding, quotations
+from agents.memory.words import STOP
 
 MOST_PARTS = 6
 CHANGE_VERBS = frozenset(
     re.findall(
         r"\w+",
-        """add alert answer append archive arrange attach bin block book bring bump cancel change clear close
-        convert copy correct create cross delay delete download drop email empty erase export extend fill fix
-        forward import invite jot launch mail make mark move mute organise organize pass pause pencil play pop
-        postpone pull push put remind remove rename replace reply reschedule reserve respond resume save
-        schedule scrap send set shift shorten sort start stick stop swap switch take throw tick tidy trash
-        turn uninvite update wake warn write""",
+        """add alert answer append archive arrange attach bin block book bring bug bump bung cancel carve change
+        chuck clear close convert copy correct create cross delay delete ditch download drop dump email empty erase
+        export extend fill fire fix forget forward import invite jot kill knock launch lose mail make mark move
+        mute nag nix nudge organise organize pass pause pencil ping play pop postpone pull push put remind remove
+        rename replace reply reschedule reserve respond restart resume save schedule scrap scratch scrub send set
+        shift shoot shorten shove skip slide sort squeeze start stick stop stretch strike swap switch tack take
+        throw tick tidy toss trash turn uninvite update wake warn wipe write""",
     )
 )
 VERBS = CHANGE_VERBS | {
@@ -24,25 +26,40 @@ VERBS = CHANGE_VERBS | {
 """The words that an order can begin with."""
 _OPENERS = re.compile(
     r"(?i)\W*(?:(?:please|hey|ok|okay|(?:right|all ?right|well|great|actually|oh)(?=,)|so|and|also|now|then|just"
-    r"|go ahead and|let's|(?:can|could|would|will) you"
+    r"|but|best|better|maybe|go ahead and|let's|(?:can|could|would|will) you"
     r"|i(?: would|'d)? (?:want|need|like) (?:you )?to)\W+)*"
 )
 _ASKS = re.compile(
-    r"(?i)(?:what|when|where|who|whose|which|why(?! (?:not|don't))|how(?! about))\b"
-    r"|(?:is|are|am|was|were|do|does|did|have|has|had)(?:n't)? (?:i|we|you|it|there|my|the|any\w*|he|she|they)\b"
+    r"(?i)(?:what(?! about\b.*\binstead)|(?:when|where)(?! (?:it|i|you|we|they|he|she)\b)|who|whose|which"
+    r"|why(?! (?:not|don't))|how(?! about))\b"
+    r"|(?:is|are|am|was|were|do(?! it| the| my)|does|did|have|has|had)(?:n't)? "
+    r"(?:i|we|you|it|there|my|the|any\w*|he|she|they)\b(?<!have the)(?<!have my)(?<!have it)"
+    r"|(?:is|are|was|were|does|did|has)(?:n't)? [^.!]*\?"
+    r"|(?:would|will) (?!you\b|.*\b(?:be \w+ed|possible|mind|instead)\b)[^.!]*\?"
 )
+_A_FAVOUR = re.compile(r"(?i)\b(?:you (?:could|can|would|mind)|(?:could|can|would|will) you|possible to)\b")
+_OBJECT = r"(?:it|that|the|them|those|these|this|my|our|an?|me|us|her|him|his|up|out|off|in|down|back|some|both)\b"
+_CLAUSE_END = re.compile(
+    rf"(?<=[.!?;])\s+|,? (?:so|but) |, (?=(?:can|could|would|will) you\b|(?:please |just |best )?\w+ {_OBJECT})"
+)
+_IMPLIED = re.compile(r"(?i)\b(?:can (?:go|come off)|no need|don't need|needs? to (?:go|be|move))\b")
 _WISH = re.compile(rf"(?i)\b(?:needs?|should|must|want|{'|'.join(sorted(CHANGE_VERBS))})\b")
 _WANTS_WORDS = re.compile(r"(?i)\b(?:tell me|let me know|explain|summari[sz]e|report back)\b")
-_JOINT = re.compile(r"(?i)(?<=[.!?])\s+|,? and (?:then |also )?|,? then |; ")
+_JOINT = re.compile(r"(?i)(?<=[.!?])\s+|,? and (?:then |also )?|,? then |, (?:but|plus|also) |; ")
 _GOES_ON = re.compile(
-    r"(?i)(?:call|title|name|label) it\b|(?:say|leave|keep|do that|do it|do this)\b"
+    r"(?i)(?:call|title|name|label) it\b|(?:say|leave|keep|do that|do it|do this)\b|send \w+ (?:an|the) invit"
     r"|\w+ (?:it|them|that|the reply)(?: for me)?(?: please)?\?"
 )
 DICTATION = re.compile(
     r"(?i)\b(?:saying|says?|remind me (?:to|that)|remember that|"
     r"tell(?:ing)? (?!me\b|an?\b|another\b)\w+|note that|(?<=mail )[A-Z]\w+(?: and \w+)? that)\b"
 )
-_TO_SOMEONE = re.compile(r"(?:tell|ask|let) [A-Z]")
+_TO_SOMEONE = re.compile(r"(?i:tell|ask|let) [A-Z]")
+_ANY_ORDER = re.compile(
+    r"(?i)(?!\w+(?:ed|ing|ly|[^s]s)\b|(?:got|had|took|left|made|went|saw|sent|did|found|told|paid|bought|thank|all"
+    r"|both|after|before|until|since|because|like|without|behind|near|not)\b)(\w+) (?:the|my|that) \w"
+)
+"""A verb that no list has, known by the object that follows it, as in "freeze the timer"."""
 _NEED = re.compile(r"(?i)(?:we|i) need (?!it\b|that\b|them\b|to\b)|(?:we're|i'm) out of ")
 _IF = re.compile(r"(?i)(?<!ask )(?<!asking )\b(?:if|unless)\b(?! (?:you|possible|necessary|needed|that's ok))")
 _CHECK = re.compile(r"(?i)\b(?:check|see|find out)\b")
@@ -67,15 +84,17 @@ def opening(text: str) -> str:
 
 def is_question(text: str) -> bool:
     """ "Could you move it?" is none."""
-    return _ASKS.match(_plainly(text)) is not None
+    asks = _ASKS.match(_plainly(text))
+    return bool(asks) and not (re.match(r"(?i)is\b", _plainly(text)) and _A_FAVOUR.search(text))
+
+
+def clauses_of(text: str) -> list[str]:
+    return _CLAUSE_END.split(hiding(text, quotations(text))[:2000].strip())
 
 
 def orders_in(text: str) -> list[str]:
-    """Its sentences that begin with a word for changing something."""
-    sentences = re.split(
-        r"(?<=[.!?])\s+|,? so |, (?=(?:can|could|would|will) you\b)", hiding(text, quotations(text))[:2000]
-    )
-    return [each for each in sentences if opening(each) in CHANGE_VERBS]
+    """Its clauses that begin with a word for changing something."""
+    return [each for each in clauses_of(text) if opening(each) in CHANGE_VERBS]
 
 
 def only_looks(text: str) -> bool:
@@ -85,7 +104,9 @@ def only_looks(text: str) -> bool:
     )
     preface, _, last = text[:2000].rpartition(", ")
     asks_last = re.match(r"(?i)(?:what|when|where|who|which)\b.*\?", last) and not _WISH.search(preface)
-    return bool(shows or asks_last or is_question(text)) and not orders_in(text)
+    *_, last_sentence = re.split(r"(?<=[.!?])\s+", text[:2000].strip())
+    asks = asks_last or is_question(last_sentence) or (is_question(text) and last_sentence.endswith("?"))
+    return bool(shows or asks or (is_question(text) and not _WISH.search(last_sentence))) and not orders_in(text)
 
 
 def wants_words(text: str) -> bool:
@@ -119,7 +140,10 @@ def _plainly(text: str) -> str:
 
 
 def _is_request(text: str) -> bool:
-    return opening(text) in VERBS or is_question(text) or bool(orders_in(text))
+    if opening(text) in VERBS or is_question(text) or orders_in(text) or _IMPLIED.search(text):
+        return True
+    verbs = (_ANY_ORDER.match(_plainly(each)) for each in clauses_of(text))
+    return bool(_TO_SOMEONE.match(_plainly(text))) or any(each and each[1].casefold() not in STOP for each in verbs)
 
 
 def _is_one_look(first: str, second: str) -> bool:

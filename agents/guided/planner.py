@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -21,10 +21,11 @@ from agents.tools.tool import Found, Tool
 CONVERSATION = "conversation"
 """The area of what needs only words."""
 MOST_OFFERED, MOST_OF_AN_AREA = 4, 7
-_WORTH_OFFERING, _WORTH_THE_RISK = 0.2, 0.25
+_WORTH_OFFERING, _WORTH_THE_RISK = 0.25, 0.3
 """Of the chance of the likeliest form: for one that only reads, and for one that changes something."""
 _LIKELY, _POSSIBLE, _THINKABLE = 0.6, 0.25, 0.1
 _LONGEST_LOOKED_AT = 2000
+_SOMEONE = re.compile(r"(?i)\b(?:he|she|him|her|his)\b")
 
 
 @dataclass
@@ -37,12 +38,16 @@ class Work:
     """The results before it that it may draw on."""
     last_tool: str = ""
     """The one that the turn before this used."""
+    last_words: str = ""
+    """That turn's request and result, in which code looks for what "it" means."""
     open_ended: bool = False
     """It is long work, such as a specialist's, which goes on until the model reports."""
     foreign: bool = False
     """It is in a language that code can't read."""
     area: str = ""
     """The tool that the model has asked for."""
+    came_back: bool = False
+    """It found nothing to look at there, and must now choose from the first offer."""
     acts: bool | None = None
     """Whether it is an order. None until the first offer is made."""
     may_decline: bool = False
@@ -69,6 +74,8 @@ class Step:
     offer: Offer
     question: str = ""
     """For the user, in place of asking the model: the request lacks a value."""
+    chances: Mapping[str, float] = field(default_factory=dict)
+    """Of each form."""
 
 
 class Planner:
@@ -106,9 +113,23 @@ class Planner:
         }
 
     async def _look(self, work: Work) -> list[Found]:
+        found = await self._named_in(work.request)
+        if not (work.last_words and (weighing.goes_on(work.request) or _SOMEONE.search(work.request))):
+            return found
+        slots = [slot for form in self._written.values() if form.tool == work.last_tool for slot in form.slots]
+        kinds = {slot.thing for slot in slots} & {*weighing.POINTED_AT}
+        kinds |= {"person"} if work.last_tool == "contact" else set()
+        recent = [each for each in await self._named_in(work.last_words) if each.kind in kinds]
+        labels = {(each.kind, each.label) for each in found}
+        return [
+            *found,
+            *(replace(each, is_recent=True) for each in recent if (each.kind, each.label) not in labels),
+        ]
+
+    async def _named_in(self, text: str) -> list[Found]:
         async def look(tool: Tool[Any]) -> Sequence[Found]:
             try:
-                return await tool.look_for(work.request[:_LONGEST_LOOKED_AT])
+                return await tool.look_for(text[:_LONGEST_LOOKED_AT])
             except AgentError:  # Its own call will say what is missing.
                 return ()
 
@@ -172,7 +193,7 @@ class _Step:
         options = list({each.form.name: each for each in options if not each.missing}.values())
         # What only implies an order may be mere talk, and the model can say so.
         areas = self._areas if work.open_ended or parts.orders_in(work.part.text) else [*self._areas, CONVERSATION]
-        return Step(self._scene, Offer(options, self._ways_out(bool(options)), areas))
+        return Step(self._scene, Offer(options, self._ways_out(bool(options)), areas), chances=self._chances)
 
     def _option(self, form: Form) -> Option:
         return Option.of(form, self._scene, loose=self._work.is_loose)
@@ -280,7 +301,11 @@ class _Step:
         """An order ends in a call, a question back or a plain "I can't". An answer rests on a result."""
         work, chances = self._work, self._chances
         is_talk = chances[TALK] >= _LIKELY
-        may_ask_for_more = has_options and not work.area and (work.open_ended or not (is_talk or work.receipts))
+        may_ask_for_more = (
+            has_options
+            and not (work.area or work.came_back)
+            and (work.open_ended or not (is_talk or work.receipts))
+        )
         ways = [offer.OTHER] if may_ask_for_more else []
         if work.open_ended:
             return [offer.SAY, *ways] if work.receipts or not (work.acts and has_options) else ways

@@ -21,7 +21,7 @@ from agents.schedule.days import WEEKDAY
 from agents.schedule.durations import DURATION
 from agents.schedule.wording import MONTHS
 
-_LONGEST = 400
+_LONGEST, _LAST_WORDS = 400, 12
 _STAND_INS = (
     (spans.URL, "website.com"),
     (ADDRESS, "name@mail"),
@@ -53,7 +53,10 @@ def terms_of(text: str) -> set[str]:
     for pattern, word in _GENERALISED:
         general = pattern.sub(word, general)
     stems = [words.stem(word) for word in words.words(general)]
-    marks = [f"^{parts.opening(text)}", "?" if parts.is_question(text) else "!"]
+    clauses = parts.clauses_of(text)
+    marks = [*(f"^{parts.opening(each)}" for each in clauses), "?" if any(map(parts.is_question, clauses)) else "!"]
+    # In speech, what is wanted mostly comes last, after its reason.
+    marks += [f"${words.stem(word)}" for word in words.words(clauses[-1])[:_LAST_WORDS]]
     return {*stems, *map(" ".join, itertools.pairwise(stems)), *marks}
 
 

@@ -8,14 +8,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from agents.guided import spans
-from agents.guided.parts import VERBS
+from agents.guided.mentions import Mention, likeliest, mention_of
 from agents.guided.spans import Span, Words
 from agents.mail.addresses import ADDRESS
-from agents.memory import words
 from agents.tools.tool import Found
 
-_HARMLESS = re.compile(r"(?i)first|second|next|last|latest|all|every|old|usual|off|up|back|out|\w+['’]s|\d.*|[ap]m")
-_AND = re.compile(r"(?i)(?:,| and|, and) (?:(?:into|in|to) )?(?:(?:the|my) )?")
+_AND = re.compile(r"(?i)(?:,|,? and) (?:(?:into|in|to) )?(?:(?:the|my) )?")
 _LONGEST_LABEL = 60
 
 
@@ -56,32 +54,49 @@ class Scene:
         self.part = self.whole.without([Span("", 0, start), Span("", start + len(part), len(request))])
         self.found = found
         self.results = results
+        self._mentions: dict[str, list[list[Mention]]] = {}
 
     @cached_property
     def times(self) -> list[Span]:
         """All that says when, how long or how often."""
         return [*self.whole.moments(), *self.whole.lengths(), *self.whole.repeats()]
 
-    def things(self, kind: str, *, strictly: bool = False) -> Choices:
-        """Those that the part names, or else the rest of the request.
+    def mentions(self, kind: str, *, strictly: bool = False) -> list[Mention]:
+        """Of the things that the part names, or else the rest of the request, or else that it points back to.
 
         With `strictly`, "the yoga lesson" isn't taken for the piano lesson.
         """
-        choices: Choices = {}
-        for text in (self.part, self.whole):
-            for thing in (each for each in self.found if each.kind == kind):
-                own = words.content(thing.label)
-                said = [each for each in text.matches(r"[^\W_]+") if words.stem(each.text.casefold()) in own]
-                quoted = [each for each in text.quotations if words.content(each.text) & own]
-                pointed_at = text is self.whole and not own & words.content(text.text)
-                if pointed_at or quoted or (said and (not strictly or any(map(self._stands_free, said)))):
-                    choices[thing.label] = Choice(thing.value or thing.label, (*said, *quoted), known=True)
-            if choices:
-                break
-        return choices
+        if kind not in self._mentions:
+            named = [each for each in self.found if each.kind == kind and not each.is_recent]
+            persons = self.persons(self.whole)
+            self._mentions[kind] = [
+                [each for thing in named if (each := mention_of(thing, text, self.times, persons))]
+                for text in (self.part, self.whole)
+            ]
+        fitting = [[each for each in found if not (strictly and each.is_other)] for found in self._mentions[kind]]
+        own = likeliest(fitting[0] or fitting[1])
+        if not all(each.is_faint for each in own):
+            return own
+        spoken_of = [each.thing for each in self._mentions[kind][1]]
+        pointed_at = [each for each in self.found if each.kind == kind and each not in spoken_of]
+        return [Mention(each, ()) for each in pointed_at] or own
+
+    def is_plain(self, mention: Mention) -> bool:
+        """ "That's off, cancel it" means the last thing. "The yoga class is off, cancel it" may not."""
+        if not mention.thing.is_recent:
+            return mention.on_its_day or not mention.is_faint
+        pointer = re.search(r"(?i)\b(?:it|that|them|those|this one)\b", self.whole.unquoted)
+        named = re.search(r"(?i)\b(?:the|my|our) \w", self.whole.unquoted)
+        return bool(pointer and not (named and named.start() < pointer.start()))
+
+    def things(self, kind: str, *, strictly: bool = False) -> Choices:
+        return {
+            each.thing.label: Choice(each.thing.value or each.thing.label, each.said, known=True)
+            for each in self.mentions(kind, strictly=strictly)
+        }
 
     def persons(self, text: Words) -> list[Span]:
-        names = [re.escape(each.label) for each in self.found if each.kind == "person"]
+        names = [re.escape(each.label) for each in self.found if each.kind == "person" and not each.is_recent]
         named = text.matches(rf"(?i)\b(?:{'|'.join(names)})\b(?![@.]\w)") if names else []
         return spans.longest([*text.matches(ADDRESS), *named])
 
@@ -94,20 +109,8 @@ class Scene:
         gaps = (
             self.whole.text[one.said[-1].end : other.said[0].start] for one, other in pairwise([first, *others])
         )
+        if self.whole.matches(r"(?i)\b(?:both|neither)\b|\bno need\b"):  # "No need for tea or soap."
+            gaps = (gap.replace(" or ", " and ") for gap in gaps)
         if not all(map(_AND.fullmatch, gaps)) or self.whole.follows(first.said[0], "of|between"):
             return choices
         return {" and ".join(labels): replace(first, more=tuple(others))}
-
-    def _stands_free(self, word: Span) -> bool:
-        """Whether the word before it makes it no other thing."""
-        if not (found := re.search(r"([\w'’]+) $", self.whole.unquoted[: word.start])):
-            return True
-        before, harmless = found[1].casefold(), [*self.times, *self.persons(self.whole)]
-        return (
-            before in words.STOP
-            or before in VERBS
-            or not found.start()
-            or re.fullmatch(r"\w+(?:ed|ought|ung|one|ot)|need|for", before) is not None  # As in "I bought milk".
-            or _HARMLESS.fullmatch(before) is not None
-            or Span(before, *found.span(1)).overlaps(harmless)
-        )

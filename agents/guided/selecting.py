@@ -11,6 +11,7 @@ _FILLER = (
     "future", "calendar", "diary", "schedule", "inbox", "new", "recent", "one", "ones", "unread",
     "whatever", "anything", "thing", "things", "stuff",
 )  # fmt: skip
+_ALL_OF_THEM = r"(?i)\b(?:both|all) (?:of )?th[eo]se\b|\b(?:archive|delete|bin|trash|mark) them\b"
 _TOPIC = re.compile(r"(?i)(?<= about )[^|?\ue000]+?(?= (?:to|on to|saying|and|that|with)\b|[.,?|]|\s*$)")
 
 
@@ -65,10 +66,25 @@ def message(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[s
     else:
         query = query or _own_words(choice, rest, taken, MESSAGE_NOUN)
     query = query or ("" if senders else " ".join(each.text for each in strangers))
-    which = place_in_order(rest.without(days), query) or ("all" if _is_plural(rest, MESSAGE_NOUN) else "")
-    return _given(
+    several = _is_plural(rest, MESSAGE_NOUN) or (not reads and rest.matches(_ALL_OF_THEM))
+    which = place_in_order(rest.without(days), query) or ("all" if several else "")
+    selectors = _given(
         sender=senders[0].text if senders else "", query=query, day=days[0].text if days else "", which=which
     )
+    if quoted or days or which:
+        return selectors
+    return selectors | _best_message(scene, rest, selectors, reads=reads)
+
+
+def _best_message(scene: Scene, rest: Words, selectors: dict[str, str], *, reads: bool) -> dict[str, str]:
+    """The one that the request fits best, though not word for word. For a change, most of the words must fit."""
+    for topic in (each for each in scene.found if each.kind == "topic" and each.value):
+        fitting, wanted = words.content(topic.label), words.content(selectors.get("query", ""))
+        from_them = words.content(selectors.get("sender", "")) <= fitting
+        about_it = reads or 2 * len(wanted & fitting) > len(wanted)
+        if from_them and about_it and fitting <= words.content(scene.whole.text if reads else rest.text):
+            return {"id": topic.value}
+    return {}
 
 
 def _given(**selectors: str) -> dict[str, str]:

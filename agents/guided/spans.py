@@ -29,13 +29,14 @@ _DANGLING = re.compile(
 )
 _NEVER_FIRST = re.compile(r"(?i)and|or|of|please|called|named")
 _ALONE_NO_DAY = re.compile(
-    r"(?:(?:on|in|for|from) )?(?:(?:the |my )?(?:week|month|year)|may|march|mon|wed|the (?!weekend)[a-z]+)"
+    r"(?:(?:on|in|for|from) )?(?:(?:the |my )?(?:week|month|year)|may|march|mon|wed|"
+    r"the (?!weekend|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th$)[a-z]+)"
 )
 _BARE_HOUR = re.compile(r"(?:(?:at|for|by|around|about|on) )*\d{1,4}(?:[ .]\d\d)?")
-_BEFORE_AN_HOUR = re.compile(r"(?i)(?:^|[.?]|\b(?:at|to|for|by|around|until|till|it|that))\s*$")
+_BEFORE_AN_HOUR = re.compile(r"(?i)(?:^|[.?]|\b(?:at|to|for|by|around|until|till|it|that|alarm|reminder))\s*$")
 _AFTER_AN_HOUR = re.compile(r"(?i)\s*(?:$|[.,!?]|(?:instead|with|for|on|at|in|to|and|please|from|called|so)\b)")
 _CLOCK = r"(?:\d|half past|(?:a )?quarter|noon|midday|midnight)"
-_STRETCH = re.compile(rf"\b(?:from|between) {_CLOCK}.* (?:to|until|till|and) {_CLOCK}|\d (?:[ap]m )?(?:until|till) {_CLOCK}")  # noqa: E501  # fmt: skip
+_STRETCH = re.compile(rf"\b(?:from|between) {_CLOCK}.* (?:to|until|till|and) {_CLOCK}|\d (?:[ap]m )?(?:until|till) {_CLOCK}|(?<![\d:])(?:[1-46-9]|1[12]) to \d")  # noqa: E501  # fmt: skip
 _THAT_PART = re.compile(r"(?i)\bthat (?=(?:morning|afternoon|evening|night)\b)")
 _LEAD = re.compile(r"(?i)(?:(?:at|on|for|by|around|about|in(?= the (?:last|past))) )+")
 
@@ -165,6 +166,8 @@ class Words:
 
     def _stands_alone(self, span: Span) -> bool:
         """A bare number is an hour in "at 5", but not in "Room 5" or "for 5 people"."""
+        if self.follows(span, "half|quarter|past"):  # Part of a time is no time.
+            return False
         if span.text.casefold().startswith("in ") and self.follows(span, "put|pencil|book|fit|squeeze|slot"):
             return False  # "Put in 20 minutes" gives a length.
         if not _BARE_HOUR.fullmatch(plain(span.text)):

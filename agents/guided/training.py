@@ -33,12 +33,13 @@ def digest(labelled: Sequence[tuple[str, str]]) -> str:
 
 def fit(labelled: Sequence[tuple[str, str]], embed: Embed) -> bytes:
     """Two classifiers: one by words and meaning, and one by words alone, for when the sentence model is missing."""
+    from scipy import sparse
     from sklearn.linear_model import LogisticRegression
 
     texts, kinds = [gist(text) for text, _ in labelled], [kind for _, kind in labelled]
     seen = Counter(term for text in texts for term in terms_of(text))
     terms = {term: at for at, term in enumerate(sorted(each for each in seen if seen[each] >= _LEAST_SEEN))}
-    by_words = np.stack([word_features(text, terms) for text in texts])
+    by_words = sparse.vstack([sparse.csr_matrix(word_features(text, terms)) for text in texts])
     saved = {
         "kinds": np.array(sorted(set(kinds))),
         "terms": np.array([*terms]),
@@ -46,7 +47,7 @@ def fit(labelled: Sequence[tuple[str, str]], embed: Embed) -> bytes:
     }
     weights = {kind: len(kinds) / len(set(kinds)) / count for kind, count in Counter(kinds).items()}
     weights[TALK] *= _TALK_WEIGHT
-    for name, features in (("words", by_words), ("both", np.hstack([by_words, embed(texts)]))):
+    for name, features in (("words", by_words), ("both", sparse.hstack([by_words, embed(texts)], "csr"))):
         model = LogisticRegression(C=60, max_iter=300, class_weight=weights).fit(features, kinds)
         saved[f"{name}_weights"] = np.where(abs(model.coef_) < _SMALLEST_WEIGHT, 0, model.coef_).astype(np.float16)
         saved[f"{name}_bias"] = model.intercept_

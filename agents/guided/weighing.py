@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from agents.guided import parts
+from agents.guided.evidence import Evidence
 from agents.guided.forms import CANNOT, TALK, Form
 from agents.guided.router import Router
 from agents.guided.scene import Scene
@@ -11,14 +11,23 @@ from agents.memory.words import content
 from agents.ranking import Ranker
 
 POINTS_BACK = re.compile(r"(?i)\b(?:it|that|them|those|this one|instead|again|too)\b|^\W*(?:and|what about|no)\b")
+_REACTS = re.compile(
+    r"(?i)^\W*(?:oh|ah|eh|ugh|hmm|ok|okay|right|well|actually|great|good|fine|then|in that case)\b"
+)
+"""What follows such a word is mostly about what was just said."""
 _KNOWN_THING, _NAMED_TOOL, _SAME_TOOL = 4, 3, 4
 """How much likelier a form is when its thing was found, its tool is named, or it goes on with the last tool."""
-_AN_ASIDE = 10
-"""Characters."""
 _NEAR, _AS_NEAR, _MOST_ADDED = 0.25, 4, 3
 _ADDS = re.compile(r"(?i)\b(?:add|another|block|book|create|new|pencil|put|schedule|set up|stick|after|before)\b")
 """Without such a word, a request that names an event is seldom for a new one."""
 _THINGS = ("event", "entry", "timer", "alarm", "reminder", "file", "folder", "note", "topic")
+POINTED_AT = ("event", "timer", "alarm", "reminder", "file", "note", "entry")
+"""The kinds of thing that "it" can mean. The mail tool knows its own last message."""
+
+
+def goes_on(request: str) -> bool:
+    """Whether it may be about the turn before it."""
+    return bool(POINTS_BACK.search(request) or _REACTS.match(request))
 
 
 async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mapping[str, Form]) -> dict[str, float]:
@@ -28,10 +37,6 @@ async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mappin
     names = [re.escape(each.label) for each in scene.found if each.kind == "person" and not each.value]
     plain = re.sub(rf"\b(?:{'|'.join(names)})\b", "Sam", text) if names else text
     chances = await router.chances(plain)
-    # What is said around an order, such as its reason, counts for less than the order itself.
-    if (orders := parts.orders_in(plain)) and len(orders[0]) < len(plain) - _AN_ASIDE:
-        own = await router.chances(orders[0])
-        chances = {name: (chance + own[name]) / 2 for name, chance in chances.items()}
     added = [form for form in forms.values() if form.name not in router.catalogue.forms]
     nearness = await ranker.nearness(text, [f"{each.name.replace('_', ' ')}: {each.about}" for each in added])
     for near, form in sorted(zip(nearness, added, strict=True), key=lambda pair: -pair[0])[:_MOST_ADDED]:
@@ -47,14 +52,22 @@ def weighed(
     chances: Mapping[str, float], scene: Scene, forms: Mapping[str, Form], last_tool: str
 ) -> dict[str, float]:
     """Of `forms`, TALK and CANNOT alone. They add up to one."""
-    known = {kind for kind in _THINGS if scene.things(kind, strictly=True)}
+    mentions = {kind: scene.mentions(kind, strictly=True) for kind in _THINGS}
+    mentions = {kind: [each for each in found if scene.is_plain(each)] for kind, found in mentions.items()}
+    known = {kind for kind, found in mentions.items() if found}
+    one_message = any(each.kind == "topic" and each.value for each in scene.found)
+    evidence = Evidence(scene)
     about_topics = {form.tool for form in forms.values() for slot in form.slots if slot.thing == "topic" in known}
     result = {TALK: chances[TALK], CANNOT: chances[CANNOT]}
     for name, form in forms.items():
-        result[name] = chances.get(name, 0)
-        # An event and a message often share their words, so those say nothing of a change to the message.
-        if any(slot.thing in known and (form.reads or slot.thing != "topic") for slot in form.slots):
+        result[name] = chances.get(name, 0) * evidence.fit(form)
+        if any(slot.thing in known - {"topic"} for slot in form.slots):
             result[name] *= _KNOWN_THING
+        elif "topic" in known and any(slot.thing == "topic" for slot in form.slots):
+            # An event and a message often share their words, so those say nothing of a change to the message.
+            result[name] *= (
+                (_KNOWN_THING if one_message else _KNOWN_THING / 2) if form.reads and not form.tells else 1
+            )
         elif form.reads and any(slot.kind == "event" for slot in form.slots) and known & {"topic", "file"}:
             result[name] /= _KNOWN_THING  # No event has that name, and something else has.
         elif form.tool in about_topics and form.tells and not known - {"topic"}:
@@ -63,7 +76,7 @@ def weighed(
             result[name] /= 1 if scene.whole.matches(_ADDS) else _KNOWN_THING
         if form.cue and scene.part.matches(f"(?i){form.cue}"):
             result[name] *= _NAMED_TOOL
-        if form.tool == last_tool and scene.part.matches(POINTS_BACK):
+        if form.tool == last_tool and goes_on(scene.whole.unquoted):
             result[name] *= _SAME_TOOL
     total = sum(result.values()) or 1
     return {name: chance / total for name, chance in result.items()}

@@ -15,6 +15,9 @@ from agents.tools.tool import Found
 
 Which = Literal["", "first", "second", "next", "last", "all"]
 MOST_AT_ONCE = 200
+_ALIKE = 5
+"""Words that start with the same letters, so many of them, count as one: "delivery" and "delivered"."""
+_LEAST_POINTS = 3
 _GENERAL = ("email", "mail", "message", "last", "latest", "new", "read", "say")
 
 
@@ -57,6 +60,8 @@ class Selection:
                 if sum(word in each.text[:2000].casefold() for each in among) == 1
             ][:1]
         found = [Found("topic", " ".join(word for word in keywords(text) if stem(word) in each)) for each in shared]
+        if best := _best_fitting(text, recent):
+            found.append(best)
         if self.last and "the sender" in text.casefold():
             found.append(Found("person", "the sender", (await self._mailbox.letter(self.last)).facts["from"][1]))
         return found
@@ -95,6 +100,25 @@ class Selection:
         if not (picked := letters if wanted.which == "all" else letters[start : start + 1]):
             raise ToolError(f"You have no {'further ' if letters else ''}messages{said}.")
         return picked
+
+
+def _best_fitting(text: str, letters: list[Letter]) -> Found | None:
+    """The message that has more of these words than any other. Those of its sender and subject count double."""
+    said = {word: stem(word)[:_ALIKE] for word in keywords(text)[:40] if len(word) > 2 and word not in _GENERAL}
+    scores = []
+    for letter in letters:
+        sender = {stem(word)[:_ALIKE] for word in Person(*letter.facts["from"]).words}
+        subject, body = {word[:_ALIKE] for word in content(letter.subject)}, letter.text[:2000].casefold()
+        points = {
+            word: 2 * (start in sender) + (2 if start in subject else f" {start}" in body)
+            for word, start in said.items()
+        }
+        if any(points[word] and start not in sender - subject for word, start in said.items()):
+            scores.append((sum(points.values()), letter.id, " ".join(word for word in said if points[word])))
+    scores.sort(reverse=True)
+    if not scores or scores[0][0] < _LEAST_POINTS or (scores[1:] and scores[1][0] == scores[0][0]):
+        return None
+    return Found("topic", scores[0][2], str(scores[0][1]))
 
 
 def _closest(letters: list[Letter], wanted: Wanted) -> list[Letter]:

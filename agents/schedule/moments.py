@@ -19,7 +19,10 @@ _SUFFIX = r"(?: ?o'? ?clock)?(?: ?(?P<half>[ap]) ?m)?"
 _CLOCKS = [
     re.compile(rf"(?<![\w:./-]){form}{_SUFFIX}(?![\w:./-])")
     for form in (
-        rf"(?:a )?(?P<by>quarter|half|\d\d?)(?: min(?:ute)?s?)? (?P<way>past|after|to|till|before) {_HOUR}",
+        # "6 till 7" is an hour long, and no time of day.
+        rf"(?:a )?(?P<by>quarter|half|5|10|20|25|\d\d?(?= min| past| after))(?: min(?:ute)?s?)? "
+        rf"(?P<way>past|after|to|till|before) {_HOUR}",
+        r"(?P<by>half) (?P<hour>\d\d?)",
         r"(?P<hour>\d\d?)(?:[:. -](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?| oh? (?P<unit>\d))",
         r"(?P<hour>[01]?\d|2[0-3])(?P<minute>[0-5]\d)(?: hours)?",
         rf"(?:12 (?=noon|mid))?{_HOUR}",
@@ -130,7 +133,7 @@ def _take_clock(text: str) -> tuple[tuple[time, ...], str]:
     if by > 59:
         raise ValueError("there is no such minute")
     minutes = int(said.get("minute") or said.get("unit") or 0) + (
-        by if said.get("way") in ("past", "after") else -by
+        by if said.get("way", "past") in ("past", "after") else -by
     )
     times = (time(*divmod((60 * each + minutes) % 1440, 60), int(said.get("second") or 0)) for each in hours)
     return tuple(sorted(times)), text.replace(match[0], " ", 1)

@@ -26,7 +26,7 @@ NEWLINE = "\n"
 class FileArguments(Arguments):
     action: Literal[
         "read", "list", "write", "append", "edit", "find", "glob", "grep", "largest", "newest", "total", "move",
-        "rename", "copy", "delete", "tidy",
+        "rename", "copy", "delete", "tidy", "make_folder",
     ]  # fmt: skip
     path: str = Field(default=".", max_length=4096, description="relative to the workspace, or absolute")
     content: str | None = Field(default=None, max_length=MAX_WRITE, description="write: the whole text")
@@ -37,7 +37,7 @@ class FileArguments(Arguments):
         max_length=500,
         description="find, grep: words; glob: such as *.pdf; total: the column, and words of the rows",
     )
-    to: str = Field(default="", max_length=4096, description="move: the new path")
+    to: str = Field(default="", max_length=4096, description="move: the new path; make_folder: its name")
     start: int = Field(default=0, ge=0, description="read: the character to start at")
 
 
@@ -60,6 +60,7 @@ class FileTool(Tool[FileArguments]):
     async def plan(self, args: FileArguments, caller: Caller) -> Action:
         """Whether the file is there is left to the run, because a plan's earlier step may make it."""
         planners = {"edit": self._edit, "delete": self._delete, "total": self._total, "tidy": self._tidy}
+        planners["make_folder"] = self._make_folder
         planners |= dict.fromkeys(("write", "append"), self._write)
         planners |= dict.fromkeys(("move", "rename", "copy"), self._move)
         planners |= dict.fromkeys(("glob", "grep"), self._search)
@@ -242,6 +243,17 @@ class FileTool(Tool[FileArguments]):
         summary = f"{'Copy' if copies else 'Move'} {places.shown(source)} to {places.shown(target)}"
         detail = f"From: {source}\nTo:   {target}"
         return Action(tier, summary, off_loop(move), reason, detail, target=detail)
+
+    def _make_folder(self, args: FileArguments) -> Action:
+        path = self._places.resolve(str(Path(args.path, args.to)))
+        tier, reason = self._places.to_change(path)
+
+        def make() -> Result:
+            change = self._changes.make_folder(path)
+            return Result(f"Made {path}.", undo=change, account=f"Made the folder {self._places.spoken(path)}.")
+
+        summary = f"Make the folder {self._places.shown(path)}"
+        return Action(tier, summary, off_loop(make), reason, str(path), target=str(path))
 
     def _delete(self, args: FileArguments) -> Action:
         path = self._places.resolve(args.path, follow=False)

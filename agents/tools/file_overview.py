@@ -38,8 +38,11 @@ class Overview:
             return Result(f"I can't find a file like “{wanted[:80]}”.{rest}", found=False)
         more = [f"{len(paths) - finding.MOST_TOLD} more"] if paths[finding.MOST_TOLD :] else []
         names = listed([*map(self._places.spoken, paths[: finding.MOST_TOLD]), *more])
-        account = f"I found {names}.{rest}" if by_name else f"“{wanted[:80]}” is in {names}.{rest}"
-        return Result("\n".join([account, *map(str, paths[:50])]), account=account, found=True)
+        account, source = f"I found {names}.{rest}", ""
+        if by_text:
+            account += f" {'The first' if paths[1:] else 'It'} says: “{by_text[str(paths[0])]}”"
+            source = self._places.source(paths[0])
+        return Result("\n".join([account, *map(str, paths[:50])]), account=account, source=source, found=True)
 
     async def ranked(self, folder: Path | None, *, by_size: bool) -> Result:
         if folder and not await asyncio.to_thread(folder.is_dir):

@@ -79,7 +79,8 @@ class Scheduled:
 
     async def named_in(self, request: str) -> list[Found]:
         ours = [entry for entry in await self._entries.all() if entry.kind in self._kinds]
-        return [Found(self._kind, each.text) for each in mentioned(request, ours, lambda entry: entry.text)]
+        named = mentioned(request, ours, lambda entry: entry.text)
+        return [Found(self._kind, each.text, at=each.at) for each in named]
 
     async def tell(self, args: ScheduledArguments, text: str) -> str:
         found = await self._matching(args, text)

@@ -25,13 +25,19 @@ _SAME = (
     (TO_DO, r"(?:to[ -]?do'?s?|things to do|tasks?|chores?|errands?|)"),
     (SHOPPING, r"(?:grocery shopping|shopping|grocery|groceries)"),
 )
+_ONE_THING = re.compile(
+    r"(?i)\b(?:\w+ and (?:an? |one |two |three )?(?:half|quarters?|thirds?|\d/\d)|(?:hundred|thousand) and \w+"
+    r"|mac(?:aroni)? and cheese|fish and chips|(?:salt|cheese) and (?:vinegar|onion)|sweet and sour"
+    r"|pork and beans|black and white|nuts and bolts)\b"
+)
 
 
 class TodoArguments(Arguments):
-    action: Literal["add", "list", "remove", "replace", "clear", "restore", "lists"]
+    action: Literal["add", "list", "remove", "replace", "move", "clear", "restore", "lists"]
     list: str = Field(default="", max_length=80, description="the list's name, such as shopping")
     item: str = Field(default="", max_length=1000, description="what to add, remove or look for")
     new: str = Field(default="", max_length=1000, description="replace: what takes the item's place")
+    to: str = Field(default="", max_length=80, description="move: the other list")
 
 
 def list_name(words: str) -> str:
@@ -82,6 +88,10 @@ class TodoTool(Tool[TodoArguments]):
                 new = needed(" ".join(args.new.split()) or None, "Give new: what takes its place.")
                 item = needed(item or None, "Give item: the entry to replace.")
                 summary, run = f"Change an entry of the {name} list", partial(self._replace, name, item, new)
+            case "move":
+                item, to = needed(item or None, "Give item: the entry to move."), list_name(args.to)
+                needed(args.to.strip() or None, "Give to: the other list.")
+                summary, run = f"Move an entry to the {to} list", partial(self._move, name, item, to)
             case _:
                 item = needed(item or None, "Give item: the words of the entry.")
                 adds = args.action == "add"
@@ -146,15 +156,18 @@ class TodoTool(Tool[TodoArguments]):
         return Result(f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}.", found=True)
 
     async def _add(self, name: str, item: str) -> str:
+        new = await self._put(name, _several(name, item))
+        return f"Added {listed(new)} to your {name} list." if new else f"Your {name} list already has {item}."
+
+    async def _put(self, name: str, items: list[str]) -> list[str]:
+        """Returns those that weren't there yet."""
         there = {each.casefold() for each in await self._items(name)}
-        new = [each for each in _several(name, item) if each.casefold() not in there]
+        new = [each for each in items if each.casefold() not in there]
         if len(there) + len(new) > MAX_ITEMS:
             raise ToolError(f"A list holds {MAX_ITEMS} entries. Remove some first.")
-        if not new:
-            return f"Your {name} list already has {item}."
         rows = [(name, each) for each in new]
         await self._store.run(lambda db: db.executemany("INSERT INTO todos (list, item) VALUES (?, ?)", rows))
-        return f"Added {listed(new)} to your {name} list."
+        return new
 
     async def _remove(self, name: str, item: str) -> str:
         items = await self._items(name)
@@ -167,6 +180,14 @@ class TodoTool(Tool[TodoArguments]):
         await self._strike(name, [old])
         await self._add(name, new)
         return f"Replaced {old} with {new} on your {name} list."
+
+    async def _move(self, name: str, item: str, to: str) -> str:
+        entry = _one_of(await self._items(name), item, name)
+        if name == to:
+            return f"Your {to} list already has {entry}."
+        await self._put(to, [entry])
+        await self._strike(name, [entry])
+        return f"Moved {entry} from your {name} list to your {to} list."
 
     async def _clear(self, name: str) -> str:
         items = await self._items(name)
@@ -201,6 +222,9 @@ def _one_of(items: list[str], wanted: str, name: str) -> str:
 
 
 def _several(name: str, item: str) -> list[str]:
-    """Things to buy are named several at a time. A thing to do may have an "and" of its own."""
-    parts = re.split(r"\s*,\s+(?:and )?|\s+and\s+", item) if name == SHOPPING else [item]
+    """Things are named several at a time. A thing to do, or a title, may have an "and" of its own."""
+    if name == TO_DO or (name != SHOPPING and re.search(r"\b[A-Z]\w+ and (?:the )?[A-Z]", item)):
+        return [item]
+    joined = _ONE_THING.sub(lambda found: found[0].replace(" ", "\0"), item)
+    parts = [each.replace("\0", " ") for each in re.split(r"\s*,\s+(?:and )?|\s+and\s+", joined)]
     return list(dict.fromkeys(filter(None, parts)))

@@ -5,6 +5,7 @@ import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -71,6 +72,10 @@ class Found:
     """What a call must say for it, where the label won't do."""
     source: str = ""
     """Where the label came from, if a stranger may have written it."""
+    at: datetime | None = None
+    """When it next takes place."""
+    is_recent: bool = False
+    """It isn't named. The turn before this one was about it."""
 
 
 @dataclass(frozen=True)

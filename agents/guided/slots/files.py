@@ -8,7 +8,7 @@ from agents.guided.forms import Slot
 from agents.guided.scene import Choice, Choices, Scene, labelled
 from agents.guided.spans import Span
 
-_NEW_NAME = "to|as|into|called|named"
+_NEW_NAME = "to|as|into|called|named|(?:call|name) it"
 _FORMATS = {
     "pdf": "pdf",
     "docx": "word|docx",
@@ -39,6 +39,10 @@ def folder(scene: Scene, slot: Slot) -> Choices:
     return choices or ({slot.otherwise: Choice(slot.otherwise)} if slot.otherwise else {})
 
 
+def known_folder(scene: Scene, slot: Slot) -> Choices:
+    return _led(scene, slot, scene.things("folder"))
+
+
 def path(scene: Scene, slot: Slot) -> Choices | None:
     """Of a file that may be new. One that is written out comes first, and goes in the folder that is named."""
     choices = _led(scene, slot, _named(scene, slot, "file"))
@@ -60,9 +64,16 @@ def path(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def destination(scene: Scene, slot: Slot) -> Choices:
-    """A file or a folder."""
+    """A file or a folder. A copy that is given only a name stays beside its original."""
     named = _named(scene, slot, "file") | _named(scene, slot, "folder")
-    return _led(scene, replace(slot, optional=True), named)
+    choices = _led(scene, replace(slot, optional=True), named)
+    homes = {each.value.rpartition("/")[0] for each in file(scene, slot).values() if each.known}
+    if len(homes) != 1:
+        return choices
+    return {
+        label: each if "/" in each.value else replace(each, value=f"{min(homes)}/{each.value}")
+        for label, each in choices.items()
+    }
 
 
 def new_format(scene: Scene, slot: Slot) -> Choices:

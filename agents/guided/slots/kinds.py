@@ -36,6 +36,7 @@ KINDS: dict[str, Finder] = {
     "file": files.file,
     "file_words": wording.phrases,
     "folder": files.folder,
+    "known_folder": files.known_folder,
     "path": files.path,
     "destination": files.destination,
     "format": files.new_format,

@@ -22,7 +22,9 @@ def people(scene: Scene, slot: Slot) -> Choices:
     named = [each for each in named if each.start < dictated or text.follows(each, "to")] or named
     others = [each for each in named or scene.persons(scene.whole) if not _is_sender(scene.whole, each)]
     led = _following(scene.whole, others, slot.after) if slot.after else []
-    return _grouped(scene, led or others) or labelled(_unknown_names(scene)) or _grouped(scene, named[:1])
+    choices = _grouped(scene, led or others) or labelled(_unknown_names(scene)) or _grouped(scene, named[:1])
+    recent = " ".join(each.label for each in scene.found if each.kind == "person" and each.is_recent)
+    return choices or ({recent: Choice(recent)} if recent else {})
 
 
 def guests(scene: Scene, slot: Slot) -> Choices:

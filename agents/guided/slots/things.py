@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from agents.guided import spans
 from agents.guided.forms import Slot
 from agents.guided.parts import VERBS
 from agents.guided.scene import Choice, Choices, Scene, labelled
@@ -27,6 +28,7 @@ _PROPERTIES = ("location", "place", "venue", "room", "title", "name", "time", "l
 _LIST_NAME = re.compile(
     r"(?i)\b(?:(?<=the )|(?<=my )|(?<=our )|(?<=\ba )|(?<=\ban )|(?<=new ))"
     r"(?!same|whole|new\b)(?:to do|[\w-]+)(?= list\b)"
+    r"|(?:(?<=list called )|(?<=list named ))[\w -]+?(?=[,.:]| with| and|$)"
 )
 _NO_NAME = re.compile(
     r"(?i)morning|evening|week(?:day|end)|\w+day|daily|usual|next|first|last|running|current|early"
@@ -35,19 +37,31 @@ _NO_NAME = re.compile(
 
 def named(scene: Scene, slot: Slot) -> Choices | None:
     """A name that nothing has must reach the tool, or "the egg timer" would mean the only timer there is."""
-    if known := scene.things(slot.kind, strictly=slot.strict):
+    mentions = scene.mentions(slot.kind, strictly=slot.strict)
+    # Where a look needs no name, one word in passing mustn't narrow it.
+    if not slot.strict and slot.optional and scene.part.days() and not any(each.on_its_day for each in mentions):
+        return {}
+    known = scene.things(slot.kind, strictly=slot.strict)
+    if any(each.said or scene.is_plain(each) for each in mentions):
         return scene.together(known)
     before_noun = scene.part.matches(rf"(?i)\b(?:(?<=the )|(?<=my ))[a-z]+(?= {slot.kind}\b)")
     if (unknown := [each for each in before_noun if not _NO_NAME.fullmatch(each.text)]) or slot.optional:
-        return labelled(unknown)
+        return labelled(unknown) or known
     if scene.part.matches(rf"(?i)\b(?:that|this|the|my) {slot.kind}\b(?! (?:about|for|to \D))"):
-        return {slot.kind: Choice("")}
-    return wording.phrases(scene, slot)
+        return known or {slot.kind: Choice("")}
+    # What the last turn was about may be meant in other words, or may not be meant at all.
+    return known | _whatever_is_named(scene, slot, or_the_last=False) if known else wording.phrases(scene, slot)
 
 
 def list_name(scene: Scene, slot: Slot) -> Choices:
-    said = scene.part.matches(_LIST_NAME)
-    return labelled(said) or {each.label: Choice(each.label) for each in scene.found if each.kind == "list"}
+    """A list that the user has may have several words in its name."""
+    known = [each.label for each in scene.found if each.kind == "list"]
+    written = [span for name in known for span in scene.part.matches(rf"(?i)\b{re.escape(name)}\b(?= list\b)")]
+    said = spans.longest([*written, *scene.part.matches(_LIST_NAME)])
+    if slot.after:
+        said += [span for name in known for span in scene.part.matches(rf"(?i)\b{re.escape(name)}\b")]
+        return labelled(each for each in said if scene.part.follows(each, f"(?:{slot.after})(?: the| my| our)?"))
+    return labelled(said) or {name: Choice(name) for name in known}
 
 
 def event(scene: Scene, slot: Slot) -> Choices:
@@ -55,6 +69,8 @@ def event(scene: Scene, slot: Slot) -> Choices:
     known = scene.things("event", strictly=slot.strict)
     taken = [span for each in known.values() for span in each.said]
     phrases = [each for each in _noun_phrases(scene.part, EVENT_NOUN) if not each.overlaps(taken)]
+    if any(each.thing.is_recent and not scene.is_plain(each) for each in scene.mentions("event")):
+        return known | (labelled(phrases) or _whatever_is_named(scene, slot, or_the_last=False))
     return scene.together(known | labelled(phrases)) or _whatever_is_named(scene, slot)
 
 
@@ -93,7 +109,7 @@ def place_in_order(text: Words, name: str) -> str:
     return "all" if text.matches(r"(?i)\beverything\b") else ""
 
 
-def _whatever_is_named(scene: Scene, slot: Slot) -> Choices:
+def _whatever_is_named(scene: Scene, slot: Slot, *, or_the_last: bool = True) -> Choices:
     """As in "the yoga class". With no such words, the tool takes the one that was last spoken of."""
     text = scene.part.without(scene.times)
     phrases = [
@@ -104,7 +120,7 @@ def _whatever_is_named(scene: Scene, slot: Slot) -> Choices:
     phrases += [each for each in text.phrases(2) if text.follows(each, "|".join(VERBS))]
     own = [each for each in phrases if len(words.keywords(each.text)) == len(words.words(each.text))]
     own = [each for each in own if each.text not in (*_PARTICLES, *_PROPERTIES) and "," not in each.text]
-    return labelled(own) or {slot.kind: Choice("")}
+    return labelled(own) or ({slot.kind: Choice("")} if or_the_last else {})
 
 
 def _noun_phrases(text: Words, nouns: str) -> list[Span]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from agents.guided import spans
 from agents.guided.forms import Slot
+from agents.guided.parts import orders_in
 from agents.guided.scene import Choice, Choices, Scene, labelled
 from agents.guided.spans import Span, Words
 from agents.mail.addresses import ADDRESS
@@ -59,7 +60,11 @@ def moments(scene: Scene, slot: Slot) -> Choices:
     every = [each for each in text.moments() if not text.is_possessive(each)]
     every = [each for each in every if not text.follows(each, _RULED_OUT)] or every
     led = [each for each in text.moments(slot.after) if not text.is_possessive(each)] if slot.after else []
-    found = led or every
+    # The time in the order itself counts, and not that of the reason before it.
+    orders = [Span(each, at, at + len(each)) for each in orders_in(text.text) if (at := text.text.find(each)) >= 0]
+    ordered = [each for each in every if each.overlaps(orders) and (when := text.when(each)) and when.at]
+    found = [each for each in led if not ordered or each.overlaps(orders)] or ordered or every
+    every = [each for each in every if each in ordered or not (ordered and (when := text.when(each)) and when.at)]
     return _joined(text, found, every) or labelled(found) or _from_results(scene, Words.moments)
 
 
@@ -67,7 +72,8 @@ def _joined(text: Words, found: list[Span], every: list[Span]) -> Choices:
     """A day and a time of day that stand apart belong together, as in "at 12 with Ada for May 7"."""
     if not found:
         return {}
-    first = 0 if text.matches(r"(?i)\bthat (?:morning|afternoon|evening|night|day)\b") else found[0].start
+    looks_back = text.matches(r"(?i)\bthat (?:morning|afternoon|evening|night|day)\b")
+    first = 0 if looks_back else found[0].start
     read = {each: when for each in (*found, *every) if each.start >= first and (when := text.when(each))}
     days = [each for each, when in read.items() if when.at is None]
     hours = [each for each, when in read.items() if when.at and not (when.day or when.repeat)]

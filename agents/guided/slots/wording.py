@@ -12,13 +12,16 @@ from agents.guided.spans import Span, Words
 
 _BOUNDARY = re.compile(
     r"(?i)\s*(?:$|[|.,;:!?)\ue000])| (?:and|or|but|so|then|to|on|onto|in|into|at|for|from|with|as|of|off|about|by"
-    r"|is|was|has|are|instead|now|please|too|again|rather|when|next|any|if|that|which|saying|project|note|timer"
+    r"|is|was|has|are|I|instead|now|please|too|again|rather|when|next|any|if|that|which|saying|project|note|timer"
     r"|list|window|button|field|box|persona\w*|api|service|tool|running|online|somewhere|down|up|back|before"
     r"|after|right|straight|just|appointment|meeting|file|document)\b"
 )
 """What can follow a phrase that is whole."""
 _LOOSE_ENDS = re.compile(r"(?i)^(?:up|to|with|at|in|on|for|from|right|after|before) |\b(?:right|straight|just)$")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|his|him|her)\b")
+_ALSO_SAYS = re.compile(r"(?i)\b(?:thank|congratulate) (?!you)|\bapologi[sz]e")
+_A_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Ss]he|[Hh]e)\b")
+_UNNAMED = re.compile(r"(?i)^\w+ (?:it|them|that)(?: \w+)?$|^(?:it|that|this|them)$")
 _END_OF_DICTATION = re.compile(r"[.!?](?=\s)|.$|.(?=,? and (?:title|call|cc|copy)\b)|.(?=,? with the subject\b)")
 _NO_PLACE = re.compile(r"(?i)\b(?:at|in|with)\b|calendar|diary|,|^(?:my|for|it)\b")
 _COMMAND = re.compile(
@@ -29,12 +32,16 @@ _HANDING_OFF = re.compile(
     r"(?i)^.{0,30}?\b(?:iris|vul[kc]an|artemis|council|sentry|atlas|specialist)\b(?: to)?[,:]? "
     r"|,? ?\bin the background\b"
 )
-_THE_LIST = re.compile(r"(?i)\b(?:an?|the|my|our) (?:new )?(?:to do |[\w-]+ )?list\b(?! of)|\b(?:on|to) it\b")
+_THE_LIST = re.compile(
+    r"(?i)\b(?:an? (?:new )?)?list (?:called|named) [\w -]+?(?=[,.:]| with| and)"
+    r"|\b(?:an?|the|my|our) (?:new )?(?:to do |[\w-]+ )?list\b(?! of)|\b(?:on|to) it\b"
+)
 _NEW_CLAUSE = (
     rf"(?:i|we|you|it|that|there|they|he|she|so|then|please|can|could|would|will|{'|'.join(sorted(VERBS))})\b"
 )
 _ROW_GOES_ON = re.compile(rf"(?i),? and (?!{_NEW_CLAUSE})\w|, (?!{_NEW_CLAUSE})[\w ]+,? and (?!{_NEW_CLAUSE})\w")
 _ROW_BEGAN = re.compile(r"(?i)\w,? and (?:(?:an?|some|the) )?$")
+_OF_SOMETHING_ELSE = re.compile(r"(?i)\b(?:add|book|get|pencil|pop|put|stick) (?:it|that)\b")
 _MOST_CHOICES = 700
 
 
@@ -66,7 +73,12 @@ def _apart(row: Choice) -> Choice:
 
 def names(scene: Scene, slot: Slot) -> Choices | None:
     """A title mustn't come back with its time attached, or be only the name of a guest."""
-    choices = _among(scene, scene.part.without([*scene.times, *scene.part.matches(SOONEST)]), slot, without=",")
+    text = scene.whole if scene.part.matches(_OF_SOMETHING_ELSE) else scene.part
+    choices = _among(scene, text.without([*scene.times, *text.matches(SOONEST)]), slot, without=",")
+    if choices and slot.composed and all(map(_UNNAMED.search, choices)):  # "Renew it" wouldn't say what.
+        return None
+    if choices and not slot.composed:
+        choices = {label: each for label, each in choices.items() if not _A_CLAUSE.search(label)} or choices
     guests = [each.text for each in scene.persons(scene.part) if scene.part.follows(each, "with")]
     return choices and ({label: each for label, each in choices.items() if label not in guests} or choices)
 
@@ -79,13 +91,14 @@ def texts(scene: Scene, slot: Slot) -> Choices | None:
 def dictation(scene: Scene, slot: Slot) -> Choices | None:
     """As a text, but to the end of a sentence."""
     text = scene.part
-    starts = [*text.quotations, *text.matches(r"(?i)(?!that\b)(?<!\S)[^\s|\ue000]+")]
+    starts = [*text.quotations, *text.matches(r"(?i)(?!that\b|by e-?mail\b)(?<!\S)[^\s|\ue000]+")]
     if not (led := [each for each in starts if slot.after and text.follows(each, slot.after)]):
         return {} if slot.optional else _unclaimed(text, slot)
     if led[0] in text.quotations:
         return labelled(led[:1])
-    start, rest = led[0].start, scene.whole.text[led[0].start :].rstrip()
-    if _THIRD_PERSON.search(rest):  # What is said about the one whom it goes to must be put into other words.
+    start, rest = led[0].start, text.text[led[0].start :].rstrip("| ")
+    # What is said about the one whom it goes to must be put into other words, as must "thank her".
+    if _THIRD_PERSON.search(rest) or rest.startswith("to ") or _ALSO_SAYS.search(text.text, 0, start):
         return None
     ends = [each.end() for each in _END_OF_DICTATION.finditer(rest)]
     return labelled(Span(rest[0].upper() + rest[1:end], start, start + end) for end in ends)
@@ -154,6 +167,8 @@ def _among(scene: Scene, text: Words, slot: Slot, without: str = "\0") -> Choice
         return led
     if slot.optional:
         return {} if slot.after else labelled(candidates)
+    if slot.composed and not text.quotations:
+        return None
     choices = labelled([*text.quotations, *candidates])
     # After a result, the value may well be in that.
     return None if scene.results or len(choices) > _MOST_CHOICES else choices

@@ -41,7 +41,9 @@ async def test_the_forms_match_their_tools_and_cover_their_actions(user):
         assert actions == set(properties["action"]["enum"]), tool.name
         for form in own:
             named = {slot.argument for slot in form.slots if slot.kind not in ("event", "message")}
-            assert {*named, *form.call, *form.flags} <= set(properties), form.name
+            assert {*named, *form.call, *form.flags} <= set(tool.arguments.model_fields) | set(properties), (
+                form.name
+            )
             assert not form.reads or tool.effect(form.call["action"]) != "changes", form.name
 
 
