@@ -41,7 +41,11 @@ class Applications:
         return list({each.name: each for each in found}.values())
 
     def _exactly(self, name: str) -> list[Application]:
+        """A program may have a second entry, such as one for its preferences, which starts it with an option."""
         named = [each for each in self._known if name in (each.name.casefold(), Path(each.command[0]).name)]
+        named.sort(
+            key=lambda each: (each.name.casefold() != name, "Settings" in each.categories, len(each.command))
+        )
         return (named or [each for each in self._known if _CATEGORIES.get(name, "?") in each.categories])[:1]
 
     def _read(self) -> None:

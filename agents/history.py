@@ -8,13 +8,16 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
+from agents.gate.masking import Masker
 from agents.models.messages import Message
-from agents.store import Store, number
+from agents.store import Store, number, set_state
 
 LOADED_TURNS = 200
 CUT = "[interrupted]"
 START = "history.start"
 """The first turn of the current thought."""
+_MASKED = "history.masked"
+"""Set once the turns that earlier versions stored in clear have been masked."""
 _CODEC = TypeAdapter(Message)
 
 
@@ -26,10 +29,18 @@ def stored_turns(db: sqlite3.Connection, after: int, upto: int) -> dict[int, lis
     return turns
 
 
+def store_turn(db: sqlite3.Connection, turn: int, messages: Sequence[Message], *, replacing: bool) -> None:
+    if replacing:
+        db.execute("DELETE FROM messages WHERE turn = ?", (turn,))
+    stored = (_CODEC.dump_json(each, exclude_defaults=True, exclude={"background"}) for each in messages)
+    db.executemany("INSERT INTO messages (turn, message) VALUES (?, ?)", [(turn, each.decode()) for each in stored])
+
+
 class History:
     """Holds the current thought. Earlier ones are in the database alone."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, masker: Masker) -> None:
+        self._masker = masker
         self.start = 0
         self._store = store
         self._turns: dict[int, list[Message]] = {}
@@ -43,6 +54,8 @@ class History:
                 for table in ("messages", "transcript")
             )
             start = number(db, START)
+            if not number(db, _MASKED):
+                self._mask_stored(db, last)
             return start, max(last, logged, start), stored_turns(db, max(start - 1, last - LOADED_TURNS), last)
 
         self.start, used, self._turns = await self._store.run(read)
@@ -88,16 +101,27 @@ class History:
         self._turns.pop(turn, None)
         self._write(turn, [], replacing=True)
 
+    def seal(self, turn: int) -> None:
+        """The model has a secret in clear only for the turn in which the user gives it."""
+        if turn in self._turns:
+            self._turns[turn] = [*map(self._masked, self._turns[turn])]
+
+    def _masked(self, message: Message) -> Message:
+        fields = _CODEC.dump_python(message, mode="json", exclude_defaults=True)
+        masked = self._masker.without_heard(fields)
+        return message if masked == fields else _CODEC.validate_python(masked)
+
+    def _mask_stored(self, db: sqlite3.Connection, last: int) -> None:
+        db.execute("PRAGMA secure_delete = ON")
+        for turn, messages in stored_turns(db, 0, last).items():
+            self._masker.hear(messages[0].text)
+            if (masked := [*map(self._masked, messages)]) != messages:
+                store_turn(db, turn, masked, replacing=True)
+        set_state(db, _MASKED, 1)
+
     def _write(self, turn: int, messages: Sequence[Message], *, replacing: bool = False) -> None:
-        stored = (_CODEC.dump_json(each, exclude_defaults=True, exclude={"background"}) for each in messages)
-        rows = [(turn, each.decode()) for each in stored]
-
-        def write(db: sqlite3.Connection) -> None:
-            if replacing:
-                db.execute("DELETE FROM messages WHERE turn = ?", (turn,))
-            db.executemany("INSERT INTO messages (turn, message) VALUES (?, ?)", rows)
-
-        self._writes.append(self._store.run(write))
+        masked = [*map(self._masked, messages)]
+        self._writes.append(self._store.run(lambda db: store_turn(db, turn, masked, replacing=replacing)))
 
     async def saved(self) -> None:
         """Waits for all that was added. Raises StoreError if some of it couldn't be written."""

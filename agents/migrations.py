@@ -1,5 +1,7 @@
 """The database's schema, as the steps that made it."""
 
+import sqlite3
+
 # Append only: a database at version N gets every script after the Nth.
 MIGRATIONS = (
     """
@@ -170,4 +172,15 @@ MIGRATIONS = (
     """
     CREATE TABLE choices (kind TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, name)) WITHOUT ROWID;
     """,
+    """
+    ALTER TABLE entries ADD COLUMN until TEXT NOT NULL DEFAULT '';
+    ALTER TABLE entries ADD COLUMN skipped TEXT NOT NULL DEFAULT '';
+    """,
 )
+
+
+def migrate(db: sqlite3.Connection, version: int = len(MIGRATIONS)) -> None:
+    """Each step is one transaction."""
+    start = db.execute("PRAGMA user_version").fetchone()[0]
+    for reached, script in enumerate(MIGRATIONS[start:version], start + 1):
+        db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {reached}; COMMIT;")

@@ -28,7 +28,7 @@ class Rows:
     async def restore(self, changes: list[Any]) -> None:
         def restore(db: sqlite3.Connection) -> None:
             now = self._all(db)
-            if any(now.get(key) != after for key, _, after in changes):
+            if not all(_is_as_left(now.get(key), after) for key, _, after in changes):
                 raise ToolError("It has changed or ended since, so I left it as it is.")
             for key, before, _ in changes:
                 db.execute(f"DELETE FROM {self._table} WHERE id = ?", (key,))
@@ -41,3 +41,8 @@ class Rows:
 
     def _all(self, db: sqlite3.Connection) -> dict[int, dict[str, Any]]:
         return {row["id"]: dict(row) for row in db.execute(f"SELECT * FROM {self._table}")}
+
+
+def _is_as_left(row: dict[str, Any] | None, left: dict[str, Any] | None) -> bool:
+    """The table may have gained columns since."""
+    return left.items() <= row.items() if row and left else row == left

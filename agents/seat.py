@@ -101,17 +101,25 @@ class Seat:
         return match.tool != STOP and match.tool in self._gate.tools and self._gate.tools[match.tool].overtakes
 
     def submit(
-        self, text: str, origin: Origin, meaning: Match | None = None, *, errand: Errand | None = None
+        self,
+        text: str,
+        origin: Origin,
+        meaning: Match | None = None,
+        *,
+        errand: Errand | None = None,
+        overheard: bool = False,
     ) -> Turn:
         """Queue a request. "Stop" doesn't wait its turn: it ends all those before it.
 
-        `meaning` is for a button or a command, which says exactly what it wants.
+        `meaning` is for a button or a command, which says exactly what it wants. Speech is `overheard` if it came
+        without the wake word.
         """
         held: list[SeatEvent] = []
         emit = held.append if errand and errand.is_silent else self._emit
         turn = Turn(
             self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, emit, errand
         )
+        turn.overheard = overheard
         if self.is_stop(turn.text) and not errand:
             self.stop()
             self._emit(StopAsked())
@@ -170,7 +178,10 @@ class Seat:
             turn.error = "Something went wrong inside Warden. The log has the details."
 
     async def _answer_and_keep(self, turn: Turn, meaning: Match | None) -> None:
-        await self._answer(turn, meaning)
+        try:
+            await self._answer(turn, meaning)
+        finally:
+            self._history.seal(turn.number)
         await self._audit.said(turn.number, "warden", turn.reply)
         await self._history.saved()
 

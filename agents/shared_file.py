@@ -60,8 +60,6 @@ class SharedFile:
         if encoding := encoding_of(data):
             with contextlib.suppress(UnicodeDecodeError):
                 return data.decode(encoding), encoding
-        if encoding in ("utf-8", "cp1252"):
-            return data.decode("latin-1"), "latin-1"
         raise ToolError(f"{self.path} isn't readable text. Save it as UTF-8, or move it away.")
 
     @contextlib.contextmanager
@@ -80,6 +78,7 @@ def _split(text: str) -> list[str]:
 
 
 def _encoded(text: str, encoding: str) -> bytes:
+    """As UTF-8, where the file's own encoding lacks one of the characters."""
     try:
         return text.encode(encoding)
     except UnicodeEncodeError:

@@ -6,10 +6,11 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
+from agents.backup.soundness import is_sound, may_be_damage
 from agents.errors import StoreError
-from agents.migrations import MIGRATIONS
+from agents.migrations import MIGRATIONS, migrate
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -37,9 +38,18 @@ def purge(db: sqlite3.Connection) -> None:
         raise StoreError("Another program is reading Warden's database, so its log still holds what was erased.")
 
 
+class Guardian(Protocol):
+    def before_opening(self) -> None: ...
+
+    def mend(self) -> bool:
+        """Returns whether the database was damaged."""
+
+
 class Store:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, guardian: Guardian | None = None) -> None:
+        """Only the process that holds the home's lock has a `guardian`."""
         self._path = path
+        self._guardian = guardian
         self._thread = ThreadPoolExecutor(1, "store")
         self._connection: sqlite3.Connection | None = None
 
@@ -60,6 +70,16 @@ class Store:
         loop.run_in_executor(self._thread, self._transact, work).add_done_callback(hand_over)
         return outcome
 
+    async def run_checked(self, work: Callable[[], T]) -> T:
+        """For a backup: `work` is done between transactions, on a database that is known to be sound."""
+
+        def checked(_: sqlite3.Connection) -> T:
+            if not is_sound(self._path):
+                raise sqlite3.DatabaseError("it is damaged")
+            return self._guarded(work)
+
+        return await self.run(checked)
+
     async def rows(self, sql: str, values: Sequence[object] = ()) -> list[sqlite3.Row]:
         return await self.run(lambda db: db.execute(sql, values).fetchall())
 
@@ -79,16 +99,44 @@ class Store:
 
     def _transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
-            self._connection = self._connection or self._open()
-            with self._connection:
-                return work(self._connection)
+            try:
+                return self._attempt(work)
+            except sqlite3.DatabaseError as error:
+                if not (may_be_damage(error) and self._mended()):
+                    raise
+            return self._attempt(work)
         except sqlite3.Error as error:
-            damaged = getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
-            fix = "Restore it, or move it away to start afresh" if damaged else "Check the disk and permissions"
-            fix = "Free some space" if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL" else fix
+            name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
+            fix = "Free some space" if name == "SQLITE_FULL" else "Check the disk and permissions"
+            if name in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+                fix = "Restart Warden, which mends it, or run `warden restore`"
             raise StoreError(f"Warden's database {self._path} can't be used: {error}. {fix}.") from error
 
+    def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        self._connection = self._connection or self._open()
+        with self._connection:
+            return work(self._connection)
+
+    def _mended(self) -> bool:
+        if self._connection and self._guardian:
+            self._connection.close()
+            self._connection = None
+        return bool(self._guardian and self._guarded(self._guardian.mend))
+
+    def _guarded(self, step: Callable[[], T]) -> T:
+        try:
+            return step()
+        except OSError as error:
+            problem = f"{error.strerror}: {error.filename}"
+            raise StoreError(
+                f"Warden's database can't be backed up or mended ({problem}). Check the disk."
+            ) from error
+
     def _open(self) -> sqlite3.Connection:
+        if self._guardian:
+            self._guarded(self._guardian.before_opening)
+        elif self._path.exists() and not self._path.stat().st_size and self._path.with_name("backups").exists():
+            raise sqlite3.DatabaseError("it is empty")  # Opening it would make it look like a new one.
         db = sqlite3.connect(self._path, timeout=5)
         try:
             db.row_factory = sqlite3.Row
@@ -97,8 +145,7 @@ class Store:
                 raise StoreError(f"{self._path} was written by a newer Warden. Update Warden to open it.")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = NORMAL")
-            for reached, script in enumerate(MIGRATIONS[version:], version + 1):
-                db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {reached}; COMMIT;")
+            migrate(db)
         except BaseException:
             db.close()
             raise

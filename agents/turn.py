@@ -58,6 +58,8 @@ class Turn:
         """The model's last word claimed or promised what no result shows."""
         self.conclusion = ""
         """The reply without what was said between calls."""
+        self.overheard = False
+        """It was spoken without the wake word, so it may not have been meant for Warden."""
         self.doubt = ""
         """Why a change that would run unasked must be confirmed."""
         self.asker = ""

@@ -61,6 +61,12 @@ def parser() -> argparse.ArgumentParser:
 
     ask = add("ask", "ask:run", "make one request, or one for each line of standard input")
     ask.add_argument("text", nargs="*", metavar="TEXT")
+    say = add("say", "say:run", "speak a text")
+    say.add_argument("text", nargs="+", metavar="TEXT")
+    say.add_argument("--print", action="store_true", help="print the words that would be spoken instead")
+    add("read", "read:run", "print a document or a saved mail as Warden reads it").add_argument(
+        "file", metavar="FILE"
+    )
     route = add("route", "route:run", "show what the reflexes make of each line of standard input")
     route.add_argument("--now", metavar="ISO", help="the moment to take as now")
     listen = add("listen", "recordings:listen", "put recordings through wake word, transcription and seat")
@@ -81,6 +87,12 @@ def parser() -> argparse.ArgumentParser:
     grants = add("grants", "grants:run", "list or revoke what is allowed for this session")
     grants.add_argument("action", nargs="?", choices=("list", "revoke"), default="list")
     grants.add_argument("id", nargs="?", type=_count, metavar="ID", help="the one to revoke; without it, all")
+    add("backup", "backup:backup", "save all that is stored").add_argument(
+        "file", nargs="?", metavar="FILE", help="without it, among the automatic backups"
+    )
+    add("restore", "backup:restore", "go back to a backup").add_argument(
+        "file", nargs="?", metavar="FILE", help="without it, the newest automatic one that is sound"
+    )
     jobs = add("jobs", "jobs:run", "list the specialists' jobs, or show one's log and result")
     jobs.add_argument("id", nargs="?", type=_count, metavar="ID")
     tools = add("tools", "tools:run", "list or run this project's tools; where it has none, list Warden's")

@@ -7,7 +7,10 @@ import os
 import sys
 import threading
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
+from agents import flatpak
+from agents.errors import StoreError
 from app.commands.remote import app_or_lock
 from app.errors import WardenError
 from app.lock import Lock
@@ -21,9 +24,25 @@ def run(args: argparse.Namespace, home: Home) -> None:
     if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
         raise WardenError("There is no display. Start Warden from a desktop, or use `warden ask`.")
     _log_to(home)
+    if flatpak.inside():
+        from voice import streams
+
+        streams.mark_own()
     from app.windows import launch
 
-    launch.run(home, hidden=args.hidden)
+    if backup := launch.run(home, hidden=args.hidden):
+        _restore_and_restart(home, backup)
+
+
+def _restore_and_restart(home: Home, backup: Path) -> None:
+    from app.storage import backups_of
+
+    try:
+        backups_of(home).restore(backup)
+        home.notice.write_text("The backup is restored.")
+    except (StoreError, OSError) as error:
+        home.notice.write_text(f"The backup couldn't be restored. {error}")
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "app"])
 
 
 async def _raised_another(home: Home, lock: Lock, *, show: bool) -> bool:

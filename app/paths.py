@@ -55,6 +55,11 @@ class Home:
         return self.data / "warden.lock"
 
     @property
+    def notice(self) -> Path:
+        """What the app is to tell the user after a restart."""
+        return self.data / "restart.txt"
+
+    @property
     def log(self) -> Path:
         return self.data / "warden.log"
 

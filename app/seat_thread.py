@@ -5,6 +5,7 @@ import inspect
 import logging
 import queue
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QThread, Signal
@@ -35,6 +36,8 @@ class SeatThread(QThread):
         self.setObjectName("seat")
         self.error = ""
         """Why it ended, if it wasn't asked to."""
+        self.to_restore: Path | None = None
+        """A backup that is to be restored once it has ended."""
         self.servers = OwnServers(home)
         self._home = home
         self._settings = settings

@@ -1,12 +1,13 @@
 """The one place where the seat and all that it uses are put together."""
 
 import asyncio
+import logging
 import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from dateutil import tz
 
 import resources
-from agents import flatpak
+from agents import expiry, flatpak
 from agents.accounts.account import Transport
 from agents.acting import Acting
 from agents.applications import Applications
@@ -31,14 +32,16 @@ from agents.crew.worker import Workshop
 from agents.defences import Defence
 from agents.desktop.session import Session
 from agents.disk.changes import Changes
-from agents.errors import ModelError
+from agents.errors import ModelError, StoreError
 from agents.events import Answer, CallEnded, CallOutput, Origin, SeatEvent, TurnStarted
 from agents.gate.approval import Approver
 from agents.gate.audit import Audit
 from agents.gate.consent import Consent
 from agents.gate.gate import Gate
 from agents.gate.journal import Journal
+from agents.gate.masking import Masker
 from agents.gate.places import Places
+from agents.gate.provenance import Provenance
 from agents.gate.spool import Spool
 from agents.guided import intent
 from agents.guided.forms import Catalogue
@@ -47,9 +50,11 @@ from agents.guided.router import Router
 from agents.history import History
 from agents.loop import Instructions, Loop
 from agents.memory.asking import Prompts
+from agents.memory.copies import Copies
 from agents.memory.facts import FACTS, JOURNAL, SUMMARIES
 from agents.memory.memory import Memory
 from agents.memory.search import Search
+from agents.memory.vault import Vault
 from agents.models.advisers import Advisers
 from agents.models.floor import Floor
 from agents.models.messages import Message
@@ -97,7 +102,10 @@ from app.models import SEAT, VERDICT, Models, choices
 from app.paths import Home
 from app.reflexes import templates_for, zones
 from app.settings import Settings
+from app.storage import backups_of
 from voice.languages import LANGUAGES
+
+log = logging.getLogger(__name__)
 
 
 def now() -> datetime:
@@ -151,7 +159,8 @@ class Core:
     ) -> None:
         self._rig = rig = rig or Rig()
         self.now = rig.clock or now
-        store, spool, roles = Store(home.database), Spool(), roles_in(resources.text("roles.toml"))
+        self.backups = backups_of(home, self.now)
+        store, spool, roles = Store(home.database, self.backups), Spool(), roles_in(resources.text("roles.toml"))
         self.settings, self.keys, self._places = (
             settings,
             ServerKeys(home.bus_name),
@@ -168,22 +177,22 @@ class Core:
         self._ranker = Ranker(self.understanding.embedder)
         self._router = Router(catalogue(), resources.ROOT / "actions" / "router.npz", self.understanding.embedder)
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
-        self.timers, self.entries, self.history = Timers(store, self.now), Entries(store, self.now), History(store)
-        self.audit, self.journal, self.changes = (
-            Audit(store, self.now),
-            Journal(store, self.now),
-            Changes(home.data / "undo"),
-        )
-        self.consent = Consent(approver, self.audit)
+        masker = Masker()
+        self.timers, self.entries = Timers(store, self.now), Entries(store, self.now)
+        self.history = History(store, masker)
+        self.audit = Audit(store, self.now, masker)
+        self.journal = Journal(store, self.now)
+        self.changes = Changes(home.data / "undo")
+        self.consent = Consent(approver, self.audit, Provenance(home.workspace))
+        self._vault = Vault(home.bus_name)
         self.desktop = Session(self.bus, self.consent.is_asking)
         self.runner = Runner(self._places.secrets, lambda text: emit(CallOutput(text)))
         self._advisers = Advisers(lambda: self.model, resources.text("prompts/judge.md"))
         self.extensions = Extensions(home, store, self.toolbox, self._ranker, self._advisers)
         prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
         search = Search(store, self.understanding.embedder)
-        self.memory = Memory(
-            store, self.history, search, home.workspace, prompts, self.now, self.audit.masked, emit
-        )
+        copies = Copies(self.changes, self.backups)
+        self.memory = Memory(store, self.history, search, home.workspace, prompts, self.now, masker, copies, emit)
         self._heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
         self.day = Day(home, store, self.bus, self._places, self.changes, self.entries, self.now, rig.transport)
         self._zones, self._applications, floor = zones(), Applications(), Floor()
@@ -258,6 +267,8 @@ class Core:
 
     async def undo(self, number: int | None, origin: Origin) -> Answer:
         """For a button or a command. It passes the gate and lands in the conversation, as the words would."""
+        if number is None and (last := await self.journal.find(None)):
+            number = last.id
         meaning = Match("undo", {"action": "last"} | ({"id": number} if number else {}))
         return await self.seat.submit("Undo that", origin, meaning).answer()
 
@@ -268,10 +279,16 @@ class Core:
             raise WardenError(answer.error or answer.reply or "It was stopped.")
 
     async def expire(self) -> None:
-        await self.audit.expire(self._keep_days)
-        await self.journal.expire(self._keep_days)
+        lag = self.now() - await self.store.run(partial(expiry.believed, now=self.now()))
+        age = lag + timedelta(self._keep_days)
+        await self.audit.expire(self.now() - age)
+        await self.journal.expire(self.now() - age)
         # A day's grace, so that no entry outlives its copy. The copies' times come from the system's own clock.
-        await asyncio.to_thread(self.changes.expire, time.time() - (self._keep_days + 1) * 86400)
+        await asyncio.to_thread(self.changes.expire, time.time() - (age + timedelta(1)).total_seconds())
+
+    async def back_up_if_due(self) -> None:
+        if await self.store.run(lambda _: self.backups.is_due()):
+            await self.store.run_checked(partial(self.backups.save, "daily"))
 
     async def close(self) -> None:
         await self.seat.close()
@@ -298,7 +315,7 @@ class Core:
             AlarmTool(self.entries, is_silent),
             TaskTool(self.entries, self._heartbeat),
             todo,
-            MemoryTool(self.memory),
+            MemoryTool(self.memory, self._vault),
             AppTool(self._applications, places),
             VolumeTool(),
             MediaTool(self.bus, self.extensions.web),
@@ -407,6 +424,11 @@ async def opened_core(
         await core.persona.load()
         await core.crew.recover()
         await core.expire()
+        if core.backups.has_anything_to_keep and not resident:  # The app does this once it has started.
+            try:
+                await core.back_up_if_due()
+            except StoreError as error:
+                log.warning("%s", error)
         yield core
     finally:
         await core.close()

@@ -1,17 +1,31 @@
 """What other programs are playing and recording."""
 
 import os
+import re
+import secrets
 from typing import Any
 
 from voice.sound_server import NoServerError, connected
 
+_PROPERTIES, _MARK = "PULSE_PROP", "warden.instance"
 _NO_CLIENT = 0xFFFFFFFF
 _NO_CALL = ("test", "music", "production", "abstract")
 
 
+def mark_own() -> None:
+    """For a Flatpak, where every app has the same process id. It must come before any sound is opened."""
+    os.environ[_PROPERTIES] = f"{os.environ.get(_PROPERTIES, '')} {_MARK}={secrets.token_hex(8)}".strip()
+
+
+def _is_own(stream: Any) -> bool:
+    mark = re.findall(rf"{re.escape(_MARK)}=(\w+)", os.environ.get(_PROPERTIES, ""))
+    has_mark = not mark or stream.proplist.get(_MARK) == mark[-1]
+    return bool(has_mark and stream.proplist.get("application.process.id") == str(os.getpid()))
+
+
 def _is_anothers(stream: Any) -> bool:
     """The server's own streams, such as a loopback, have no client."""
-    return bool(stream.client != _NO_CLIENT and stream.proplist.get("application.process.id") != str(os.getpid()))
+    return bool(stream.client != _NO_CLIENT and not _is_own(stream))
 
 
 def _is_meter(stream: Any) -> bool:

@@ -1,7 +1,7 @@
 """What importing events and importing contacts share."""
 
 import sqlite3
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,10 +9,10 @@ from agents.accounts import shelf
 from agents.accounts.shelf import Item, Prepared
 from agents.calls import Tier
 from agents.gate.places import Places
-from agents.schedule.wording import counted
+from agents.schedule.wording import counted, listed
 from agents.tools.tool import FOR_GOOD, Action, Result
 
-_MOST_PROBLEMS = 10
+_MOST_PROBLEMS, _MOST_COLUMNS = 10, 40
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Imported:
     unchanged: int
     problems: tuple[str, ...] = ()
     tasks: int = 0
+    noted_columns: Sequence[str] = ()
+    """Those of a table that have no field of their own, and went into the notes."""
 
     @property
     def summary(self) -> str:
@@ -32,7 +34,9 @@ class Imported:
             if count
         ]
         tasks = f" Added {counted(self.tasks, 'task')} to your to-do list." * bool(self.tasks)
-        return f"{', '.join([f'Imported {counted(self.added, self.noun)}', *more])}.{tasks}"
+        columns = listed([f"“{each[:60]}”" for each in self.noted_columns[:_MOST_COLUMNS]])
+        noted = f" These columns have no field of their own, so I kept them as notes: {columns}." if columns else ""
+        return f"{', '.join([f'Imported {counted(self.added, self.noun)}', *more])}.{tasks}{noted}"
 
     @property
     def complaint(self) -> str:
@@ -54,7 +58,10 @@ def importing(places: Places, name: str, what: str, take: Callable[[Path], Await
 
     async def run() -> Result:
         done = await take(path)
-        text, source = f"{done.summary} {done.complaint}".strip(), places.source(path) * bool(done.problems)
+        text, source = (
+            f"{done.summary} {done.complaint}".strip(),
+            places.source(path) * bool(done.problems or done.noted_columns),
+        )
         return Result(
             text,
             failed=bool(done.problems) and not done.added,

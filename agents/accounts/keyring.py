@@ -30,11 +30,11 @@ def keep(home: str, key: str, name: str, password: str) -> None:
         collection.create_item(f"Warden: {name}", _attributes(home, key), password.encode(), replace=True)
 
 
-def fetch(home: str, key: str) -> str:
+def fetch(home: str, key: str, gone: str = "") -> str:
     with _opened(unlock=False) as collection:
         for item in collection.search_items(_attributes(home, key)):
             return item.get_secret().decode()
-    raise ToolError("The keyring no longer has this account's password. Enter it again in Settings.")
+    raise ToolError(gone or "The keyring no longer has this account's password. Enter it again in Settings.")
 
 
 def drop(home: str, key: str) -> None:

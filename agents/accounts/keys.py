@@ -12,8 +12,9 @@ async def keep(home: str, key: str, name: str, secret: str) -> None:
     await within(_MAY_ASK, _LATE, f"{_KEYRING}:keep", home, key, name, secret)
 
 
-async def fetch(home: str, key: str) -> str:
-    return str(await within(_UNATTENDED, _LATE, f"{_KEYRING}:fetch", home, key))
+async def fetch(home: str, key: str, gone: str = "") -> str:
+    """`gone` is the error for one that isn't there, if it is no account's password."""
+    return str(await within(_UNATTENDED, _LATE, f"{_KEYRING}:fetch", home, key, gone))
 
 
 async def drop(home: str, key: str) -> None:

@@ -7,11 +7,13 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from zoneinfo import available_timezones
+from datetime import UTC, datetime, time
+from typing import Any
 
 import icalendar
 from icalendar.timezone import tzp
 
+from agents.calendar.zone_names import fixed_zone, usual_zones, zone_meant
 from agents.content_lines import joined, unfolded
 from agents.errors import ToolError
 
@@ -22,6 +24,8 @@ _TIMES = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENC
 _ZONE = re.compile(r';TZID=(?:"([^"]*)"|([^;:]*))', re.IGNORECASE)
 # Exchange can close a zone's quotes after the time.
 _LATE_QUOTE = re.compile(r'(;TZID="[^"]*):(\d{8}T\d{6})"$')
+_NO_QUOTES = re.compile(r"(;TZID=)((?:\((?:UTC|GMT)[^)]*\)[^:;]*|(?:UTC|GMT) ?[+-]\d\d?:\d\d))(?=[:;])")
+_EMPTY = re.compile(r"(?i)(?:EXDATE|RDATE|RRULE|DTEND|DURATION)(?:;[^:]*)?:[\s,]*")
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,6 @@ class Block:
         return self.value("TZID").replace("\\", "")
 
 
-@functools.cache
-def _usual_zones() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones()}
-
-
 def blocks(text: str) -> tuple[list[str], list[Block]]:
     """The calendar's own lines that matter, and its parts. A part that was cut off has the kind "cut"."""
     head, found = [], []
@@ -68,17 +67,23 @@ def blocks(text: str) -> tuple[list[str], list[Block]]:
             exact = re.match(
                 rf"(?:BEGIN|END|STATUS|TRANSP|TZ\w+|SEQUENCE|DTSTAMP|{'|'.join(_TIMES)})[:;]", line, re.IGNORECASE
             )
-            lines.append(_LATE_QUOTE.sub(r'\1":\2', line.rstrip()) if exact else line)
-        elif word == "X-WR-TIMEZONE" and (zone := _usual_zones().get(kind.lower())):
+            if not _EMPTY.fullmatch(line):
+                lines.append(_mended(line) if exact else line)
+        elif word == "X-WR-TIMEZONE" and (zone := usual_zones().get(kind.lower())):
             head = [f"X-WR-TIMEZONE:{zone}"]
         elif (word, kind) == ("METHOD", "CANCEL"):
             head.append("METHOD:CANCEL")
     return head, found + [Block("cut", lines)] * bool(lines)
 
 
+def _mended(line: str) -> str:
+    """A line about time, with the slips that calendar programs make in one put right."""
+    return _NO_QUOTES.sub(r'\1"\2"', _LATE_QUOTE.sub(r'\1":\2', line.rstrip().rstrip(",;")))
+
+
 def assembled(head: list[str], parts: list[Block], zones: list[Block]) -> str:
     """Only zones that the tz database lacks are carried along."""
-    named = {name for part in parts for name in part.zones if name.lower() not in _usual_zones()}
+    named = {name for part in parts for name in part.zones if name.lower() not in usual_zones()}
     carried = {zone.zone_name: zone for zone in zones if zone.zone_name in named}
     return joined(
         [*HEAD, *head, *(line for each in (*carried.values(), *parts) for line in each.lines), "END:VCALENDAR"]
@@ -106,6 +111,29 @@ def split(text: str, name: str) -> tuple[dict[str, str], list[Block]]:
         series.setdefault(uid, []).append(event)
     rest = [each for each in parts if each.kind in ("VTODO", "cut")]
     return {uid: assembled(head, newest(each), zones) for uid, each in series.items()}, rest
+
+
+def apart_from(stored: str, imported: str) -> str:
+    """`imported`, under a UID of its own if it only happens to have that of the `stored` event."""
+    (_, old), (head, new) = blocks(stored), blocks(imported)
+    one, other = (
+        next((each for each in parts if each.kind == "VEVENT" and not each.value("RECURRENCE-ID")), None)
+        for parts in (old, new)
+    )
+    if not (one and other) or _is_a_version(one, other):
+        return imported
+    marks = "\n".join(other.value(each) for each in ("UID", "SUMMARY", "DTSTART"))
+    uid = hashlib.sha256(marks.encode()).hexdigest()[:32]
+    events = [_with(each, "UID", uid) for each in new if each.kind == "VEVENT"]
+    return assembled(head, events, [each for each in new if each.kind == "VTIMEZONE"])
+
+
+def _is_a_version(one: Block, other: Block) -> bool:
+    """It has the title or the start of the other, or one organizer has sent both."""
+    organizers = {each.value("ORGANIZER").casefold() for each in (one, other)}
+    if len(organizers - {""}) > 1:
+        return False
+    return "" not in organizers or any(one.value(each) == other.value(each) for each in ("SUMMARY", "DTSTART"))
 
 
 def newest(events: list[Block]) -> list[Block]:
@@ -146,42 +174,37 @@ def parsed(text: str) -> icalendar.Calendar:
         [each for each in parts if each.kind == "VTIMEZONE"],
         [each for each in parts if each.kind in ("VEVENT", "VTODO")],
     )
+    undefined = {name for each in own for name in each.zones} - {each.zone_name for each in zones}
+    zones += [Block("VTIMEZONE", lines) for name in undefined if (lines := fixed_zone(name))]
     _define(str(zones))
     warnings.simplefilter("ignore")
     text = assembled(head, own, zones)
-    for name in {name for each in own for name in each.zones} - {each.zone_name for each in zones}:
-        if name.lower() in _usual_zones() or not tzp.timezone(name):
-            lines = (
-                line.replace(f"TZID={name}", f"TZID={_guess(name)}", 1).replace(
-                    f'TZID="{name}"', f"TZID={_guess(name)}", 1
-                )
+    for name in undefined - {each.zone_name for each in zones}:
+        if name.lower() in usual_zones() or not tzp.timezone(name):
+            meant = f"TZID={zone_meant(name)}"
+            lines = [
+                line.replace(f"TZID={name}", meant, 1).replace(f'TZID="{name}"', meant, 1)
                 for line in unfolded(text)
-            )
-            text = joined(list(lines))
+            ]
+            text = joined(lines)
     calendar = icalendar.Calendar.from_ical(text.encode())
     for wrong, fault in (error for each in calendar.subcomponents for error in each.errors):
         if wrong in _TIMES:
             raise ValueError(f"its {wrong} is wrong ({fault[:80]})")
     assert isinstance(calendar, icalendar.Calendar)
+    for event in (each for each in calendar.events if "DTSTART" in each):
+        _include_the_last_day(event)
     return calendar
 
 
-@functools.cache
-def _guess(name: str) -> str:
-    """For a zone that a file names and doesn't define, such as "(UTC+01:00) Amsterdam, Berlin"."""
-    if name.lower() in _usual_zones():
-        return _usual_zones()[name.lower()]
-    cities = {
-        key.rpartition("/")[2].replace("_", " "): zone
-        for key, zone in sorted(_usual_zones().items())
-        if key.count("/") and not key.startswith(("etc", "posix", "right"))
-    }
-    for city in re.split(r"[,/]", re.sub(r"\(.*?\)", "", name).lower()):
-        if city.strip() in cities:
-            return cities[city.strip()]
-    if found := re.fullmatch(r"(?:UTC|GMT) ?([+-])0?(\d|1[0-2])(?::?00)?", name):
-        return f"Etc/GMT{'-' if found[1] == '+' else '+'}{found[2]}"
-    raise ValueError(f"its time zone “{name[:60]}” is unknown")
+def _include_the_last_day(event: Any) -> None:
+    """An UNTIL that is only a day, on an event with a time, means the whole of that day."""
+    start, rules = event["DTSTART"].dt, event.get("RRULE", [])
+    for rule in rules if isinstance(rules, list) else [rules]:
+        for last in rule.get("UNTIL", ()):
+            if isinstance(start, datetime) and not isinstance(last, datetime):
+                end = datetime.combine(last, time(23, 59, 59), start.tzinfo)
+                rule["UNTIL"] = [end.astimezone(UTC) if start.tzinfo and end.year < 9999 else end]
 
 
 @contextlib.contextmanager

@@ -132,6 +132,11 @@ def of_file(path: str, today: str) -> tuple[list[Prepared], list[str], list[str]
     return of_text(content_lines.read(Path(path)), path, today)
 
 
+def kept_apart(pairs: list[tuple[str, str]], today: str) -> list[Prepared]:
+    """Each imported event, with another UID if the stored one with its own is unrelated."""
+    return prepare([ics.apart_from(stored, imported) for stored, imported in pairs], today)
+
+
 def merge(pairs: list[tuple[str, str]], today: str) -> list[Prepared]:
     """Each stored event with what was imported for it: the later version of each part wins."""
     merged = []

@@ -24,6 +24,11 @@ async def import_file(mirror: Mirror, path: Path) -> Imported:
 
 async def take_in(mirror: Mirror, events: list[Prepared], problems: list[str], tasks: int = 0) -> Imported:
     local = await mirror.store.run(partial(shelf.local, kind="event"))
+    _, differing = await mirror.store.run(partial(sort_out, local.id, events))
+    if pairs := [(old.data, each["data"]) for old, each in differing]:
+        apart = await mirror.work("agents.calendar.reading:kept_apart", pairs)
+        instead = {old.href: each for (old, _), each in zip(differing, apart, strict=True)}
+        events = [instead.get(each["uid"], each) for each in events]
     new, differing = await mirror.store.run(partial(sort_out, local.id, events))
     pairs = [(old.data, each["data"]) for old, each in differing]
     merged = await mirror.work("agents.calendar.reading:merge", pairs) if pairs else []
@@ -43,6 +48,17 @@ def _marks(data: str) -> list[str]:
         for line in unfolded(data[data.find("BEGIN:VEVENT") : data.rfind("END:VEVENT")])
         if not line.startswith("DTSTAMP")
     ]
+
+
+def require_replaceable(path: Path) -> None:
+    """An export replaces only an earlier export."""
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if b"PRODID:-//Warden//" in file.read(1000):
+                return
+    elif not path.exists() or path.is_file():
+        return
+    raise ToolError(f"{path} is there already, and isn't an export of the calendar. Choose another name.")
 
 
 async def exported(mirror: Mirror) -> tuple[bytes, int]:

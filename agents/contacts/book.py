@@ -10,7 +10,7 @@ from pathlib import Path
 from agents.accounts import shelf
 from agents.accounts.imports import Imported, sort_out
 from agents.accounts.mirror import Mirror
-from agents.contacts.cards import identity
+from agents.contacts.cards import identity, is_another_person
 from agents.contacts.sounds import sounding_like
 from agents.errors import ToolError
 from agents.schedule.wording import listed
@@ -95,15 +95,20 @@ class Book:
         return found[0]
 
     async def import_file(self, path: Path) -> Imported:
-        cards, problems = await self._mirror.work("agents.contacts.cards:of_file", str(path))
+        cards, problems, noted = await self._mirror.work("agents.contacts.cards:of_file", str(path))
         local = await self._mirror.store.run(partial(shelf.local, kind="card"))
         new, differing = await self._mirror.store.run(partial(sort_out, local.id, cards))
+        others = [each for old, each in differing if is_another_person(old.facts, each)]
+        new += [each | {"uid": identity(each["facts"])} for each in others]
         known = await self._mirror.store.run(lambda db: {identity(vars(each)) for each in everyone(db)})
         new = [each for each in new if identity(each["facts"]) not in known]
         changed = [
             each
             for old, each in differing
-            if each["facts"]["revised"] >= old.facts["revised"] and each["facts"] != old.facts
+            if each["facts"]["revised"] >= old.facts["revised"]
+            and each["facts"] != old.facts
+            and each not in others
         ]
         await self._mirror.shelve(local.id, [(each["uid"], "", each) for each in (*new, *changed)])
-        return Imported("contact", len(new), len(changed), len(cards) - len(new) - len(changed), tuple(problems))
+        unchanged = len(cards) - len(new) - len(changed)
+        return Imported("contact", len(new), len(changed), unchanged, tuple(problems), noted_columns=noted)

@@ -58,6 +58,16 @@ def identity(facts: dict[str, Any]) -> str:
     return hashlib.sha256("\n".join(marks).encode()).hexdigest()[:32]
 
 
+def is_another_person(one: dict[str, Any], card: Prepared) -> bool:
+    """Whether a card shares only its UID with a stored one. Not if Warden made that UID from the card."""
+
+    def marks(facts: dict[str, Any]) -> set[str]:
+        phones = (re.sub(r"\D", "", each) for each in facts["phones"])
+        return {folded(facts["name"]), *map(str.casefold, facts["emails"]), *phones}
+
+    return card["uid"] != identity(card["facts"]) and marks(one).isdisjoint(marks(card["facts"]))
+
+
 def lines_for(fields: dict[str, list[str]]) -> list[Property]:
     """`fields` has plain texts by their property's name."""
     lines = [
@@ -88,16 +98,18 @@ def changed(data: str, fields: dict[str, list[str]]) -> Prepared:
     return prepared(kept + lines_for(new))
 
 
-def of_file(path: str, _today: str) -> tuple[list[Prepared], list[str]]:
-    """The contacts, and what couldn't be read."""
+def of_file(path: str, _today: str) -> tuple[list[Prepared], list[str], list[str]]:
+    """The contacts, what couldn't be read, and the columns of a table that were kept as notes."""
     text, problems = content_lines.read(Path(path)), []
+    noted: list[str] = []
     found: dict[str, Prepared] = {}
     if re.search(r"(?im)^\s*BEGIN:VCARD", text):
         cards = list(vcard.cards(text))
     else:
         from agents.contacts import tables
 
-        cards = [(lines_for({"VERSION": ["3.0"]} | fields), True) for fields in tables.read(Path(path))]
+        rows, noted = tables.read(Path(path))
+        cards = [(lines_for({"VERSION": ["3.0"]} | fields), True) for fields in rows]
     if len(cards) > MAX_CONTACTS:
         raise ToolError(f"{path} has over {MAX_CONTACTS:,} contacts. Split it.")
     for card, whole in cards:
@@ -110,4 +122,4 @@ def of_file(path: str, _today: str) -> tuple[list[Prepared], list[str]]:
             # Some programs give no UID, and some give one to all.
             uid = new["uid"] if new["uid"] and new["uid"] not in found else identity(new["facts"])
             found.setdefault(uid, new | {"uid": uid})
-    return list(found.values()), problems
+    return list(found.values()), problems, noted

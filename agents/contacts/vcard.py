@@ -1,6 +1,5 @@
 """vCard 2.1, 3 and 4. A line that Warden doesn't understand is kept as it is."""
 
-import codecs
 import quopri
 import re
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from agents.content_lines import one_line
 from agents.files import decode
 
+_LONGEST_VALUE = 100_000
 _LINE = re.compile(r'(?:[\w-]+\.)?([\w-]+)((?:;(?:[^";:]|"[^"]*")*)*):(.*)', re.DOTALL)
 _QUOTED = re.compile(r"[^:]{0,300}QUOTED-PRINTABLE[^:]*:", re.IGNORECASE)
 # Some programs end a value with a soft line break.
@@ -38,11 +38,8 @@ class Property:
     def _decoded(self) -> str:
         if "QUOTED-PRINTABLE" not in self.parameters:
             return self.raw
-        data = quopri.decodestring(self.raw.encode())
-        try:
-            return data.decode(codecs.lookup("".join(re.findall(r'CHARSET="?([\w-]+)', self.parameters))).name)
-        except (LookupError, ValueError):
-            return decode(data) or ""
+        charset = "".join(re.findall(r'CHARSET="?([\w-]+)', self.parameters))
+        return decode(quopri.decodestring(self.raw.encode()), charset) or ""
 
 
 def _unescaped(text: str) -> str:
@@ -50,7 +47,7 @@ def _unescaped(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"[\\,;]", r"\\\g<0>", one_line(text))
+    return re.sub(r"[\\,;]", r"\\\g<0>", one_line(text, _LONGEST_VALUE))
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -82,7 +82,7 @@ class Crew:
 
     async def start(self, job: Job) -> Job:
         self._require_room(job)
-        job = await self._store.run(partial(jobs.insert, job))
+        job = replace(job, id=await self._insert(job))
         run = self.runs[job.id] = Run(job, partial(self._note, job.id), briefs.files_in(job.brief, self._places))
         self._advance()
         return run.job
@@ -176,7 +176,7 @@ class Crew:
                 )
                 material = f"{job.material}\n\nAn earlier attempt failed. {job.problem}{done[:2000]}".strip()
                 new = replace(job, material=material, status=Status.QUEUED, report="", problem="", deeds=(), id=0)
-                new = await self._store.run(partial(jobs.insert, new))
+                new = replace(new, id=await self._insert(new))
                 self.runs = {new.id: Run(new, partial(self._note, new.id), run.held)} | self.runs
         except StoreError as error:
             log.error("A job's end wasn't stored: %s", error)
@@ -184,9 +184,18 @@ class Crew:
             del self.runs[job.id]
             self._advance()
 
+    async def _insert(self, job: Job) -> int:
+        return (await self._store.run(partial(jobs.insert, self._masked(job)))).id
+
     async def _keep(self, job: Job) -> None:
-        await self._store.run(partial(jobs.update, job))
+        await self._store.run(partial(jobs.update, self._masked(job)))
         self.on_change()
+
+    def _masked(self, job: Job) -> Job:
+        """As it is stored: without the secrets that the user has typed or said."""
+        mask = self._workshop.audit.masker.without_heard
+        texts = {name: mask(getattr(job, name)) for name in ("brief", "request", "material", "report", "problem")}
+        return replace(job, deeds=tuple(mask(job.deeds)), **texts)
 
     def _note(self, number: int, text: str) -> None:
         def written(write: asyncio.Future[None]) -> None:

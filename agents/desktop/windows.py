@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from agents import flatpak
 from agents.errors import RefusedError, ToolError
 from agents.schedule.wording import listed
 
@@ -23,8 +24,12 @@ class Window:
 
     @property
     def is_own(self) -> bool:
-        """Another instance of Warden counts too."""
-        return self.pid == os.getpid() or self.program.casefold() in _OWN_PROGRAMS
+        """Another instance of Warden counts too. In a Flatpak, other Flatpak apps have Warden's process id."""
+        return (self.pid == os.getpid() and not flatpak.inside()) or self.program.casefold() in _OWN_PROGRAMS
+
+    def is_of_the_program_of(self, other: "Window") -> bool:
+        """Such as its menu. A process id isn't enough, since all Flatpak apps report the same."""
+        return self.pid == other.pid != 0 and self.program == other.program
 
     @property
     def label(self) -> str:

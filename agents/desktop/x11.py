@@ -52,7 +52,7 @@ class _Connection:
             under = [self._window(each) for each in self._under(x, y)]
             if any(each.is_own for each in under):
                 raise RefusedError(OWN)
-            if not any(each.handle == window.handle or each.pid == window.pid != 0 for each in under):
+            if not any(each.handle == window.handle or each.is_of_the_program_of(window) for each in under):
                 raise ToolError(f"The point {x}, {y} isn't in that window, so nothing was clicked.")
             xtest.fake_input(self.server, X.MotionNotify, x=x, y=y)
             for event in (X.ButtonPress, X.ButtonRelease):

@@ -7,13 +7,13 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from agents.disk.trash import throw_away
 from agents.errors import RefusedError, ToolError
-from agents.files import write_atomically
+from agents.files import decode, write_atomically
 
 MAX_REPLACED = 100_000_000
 
@@ -121,6 +121,13 @@ class Changes:
         for copy in self._kept.glob("*"):
             if copy.stat().st_mtime < before:
                 copy.unlink()
+
+    def discard(self, has_it: Callable[[str], bool]) -> set[str]:
+        """Deletes the kept copies for whose text that holds, and returns their names."""
+        gone = {copy.name for copy in self._kept.glob("*") if has_it(decode(copy.read_bytes()) or "")}
+        for name in gone:
+            (self._kept / name).unlink()
+        return gone
 
     def _move_back(self, path: Path, origin: Path) -> None:
         if not os.path.lexists(path) or path.parent.resolve() != path.parent:

@@ -41,14 +41,14 @@ class _Text:
             return (self.mark + body).encode(self.codec, _errors(self.codec))
         except UnicodeEncodeError as error:
             raise ToolError(
-                f"The file is in Windows-1252, which has no “{error.object[error.start]}”. "
+                f"The file is in the encoding {self.codec}, which has no “{error.object[error.start]}”. "
                 "Leave that out, or write a new file."
             ) from None
 
 
 def _errors(codec: str) -> str:
     """Bytes that mean nothing in the encoding must come out as they went in."""
-    return "surrogateescape" if codec in ("utf-8", "cp1252") else "surrogatepass"
+    return "surrogatepass" if codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
 
 def rewritten(before: bytes, content: str) -> bytes:

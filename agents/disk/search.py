@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
+from agents import origins
 from agents.disk.reading import open_text
 from agents.errors import ToolError
 from agents.gate.secrets import Secrets, within
@@ -58,7 +59,8 @@ class _Search:
                 number = 1
                 while (line := file.readline(_LINE)) and time.monotonic() < self._deadline:
                     if found := pattern.search(line):
-                        self._foreign = self._foreign or ("" if within(real, self._secrets.workspace) else real)
+                        if origins.of(real) or not within(real, self._secrets.workspace):
+                            self._foreign = self._foreign or real
                         start = max(0, found.start() - _AROUND)
                         yield f"{self._shown(path)}:{number}: {line[start : start + 3 * _AROUND].strip()}"
                     number += line.endswith("\n")

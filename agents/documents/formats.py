@@ -34,6 +34,8 @@ def kind_of(path: Path) -> str:
         raise ToolError(f"{path} is in an old Office format, or needs a password. Save it as plain DOCX or XLSX.")
     if path.suffix.lower() in (".pdf", ".docx") or not start:
         raise ToolError(f"{path} is empty." if not start else f"{path} isn't what its name says. Get a whole copy.")
+    if path.suffix.lower() == ".eml":
+        return "eml"
     if start.lower().lstrip(b"\xef\xbb\xbf \r\n\t").startswith((b"<!doctype html", b"<html")):
         return "html"
     return _BY_ENDING.get(path.suffix.lower(), "md")
@@ -73,6 +75,10 @@ def _blocks(path: Path, kind: str, only: int, *, numbered: bool) -> Iterable[Blo
         tables = sheets.read_csv(path) if kind == "csv" else sheets.read_xlsx(path)
         return (table for number, table in enumerate(tables, 1) if only in (0, number))
     _require_modest(path)
+    if kind == "eml":
+        from agents.documents import saved_mail
+
+        return saved_mail.read(path)
     if kind == "html":
         return markup.read_html(path)
     with open_text(path) as file:
@@ -124,6 +130,19 @@ def read(name: str, start: int, size: int, only: int) -> tuple[str, bytes]:
             if len(window) > size:
                 break
         return paged(window, start, size), b""
+
+
+def whole(name: str) -> str:
+    """All of its text. A picture has none that code can read."""
+    path = Path(name)
+    with _explained(path):
+        if (kind := kind_of(path)) == "picture":
+            raise ToolError(f"{path} is a picture. Ask Warden about it in the chat, with a model that can see.")
+        _require_modest(path)
+        if kind in ("md", "txt"):
+            with open_text(path) as file:
+                return file.read()
+        return "".join(markup.as_markdown(_blocks(path, kind, 0, numbered=True), exact=False))
 
 
 def table_of(path: Path, most: int) -> list[Sequence[str]]:

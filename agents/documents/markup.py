@@ -1,6 +1,5 @@
 """HTML and Markdown, in and out."""
 
-import contextlib
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
-from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString
 from markdown_it import MarkdownIt
 
-from agents.disk.reading import open_text
 from agents.documents.blocks import Block, Scan, Span, Table, Text, squared, text
+from agents.errors import ToolError
+from agents.files import decode_page
 
 _UNSEEN = {"script", "style", "head", "template", "svg", "noscript", "iframe", "object", "select"}
 _APART = {
@@ -25,12 +24,8 @@ _SAFE_LINK = re.compile(r"(?:https?|mailto):", re.IGNORECASE)
 
 
 def read_html(path: Path) -> list[Block]:
-    with open_text(path) as file:
-        source, guessed = file.read(), file.encoding
-    # A page that isn't Unicode may name its own encoding. One that is may still carry an old label.
-    if guessed == "cp1252" and (named := EncodingDetector.find_declared_encoding(source, is_html=True)):
-        with contextlib.suppress(LookupError, UnicodeError):
-            source = source if re.match("utf|iso-8859-1$", named) else path.read_bytes().decode(named)
+    if (source := decode_page(path.read_bytes())) is None:
+        raise ToolError(f"{path} isn't a text file.")
     return from_html(source)
 
 

@@ -84,8 +84,23 @@ def _shown(cell: Any, formula: Any) -> str:
     if isinstance(value, int | float):
         if re.fullmatch("0{2,}", style) and value == int(value):
             return str(int(value)).zfill(len(style))
-        return f"{value * 100:.15g}%" if style.endswith("%") else f"{value:.15g}"
+        return _with_units(value, style)
     return str(value)
+
+
+def _with_units(value: float, style: str) -> str:
+    """With the currency, unit or percent sign of its number format, but never rounded as that would."""
+    style = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', style.partition(";")[0])
+    tokens = re.findall(r'"[^"]*"|\[[^\]]*\]|[\\_*].|.', style.replace("General", "0"))
+    digits = [at for at, token in enumerate(tokens) if token in "0#?"] or [len(tokens)]
+
+    def words(part: list[str]) -> str:
+        literal = (each.strip('"\\') for each in part if each[0] in '"\\' or each in " %$€£¥₹₩₽₺")
+        return "".join(literal).replace("(", "").replace(")", "")
+
+    before, after = words(tokens[: digits[0]]).lstrip(" -+"), words(tokens[digits[-1] + 1 :]).rstrip()
+    number = abs(value) * 100 if "%" in tokens else abs(value)
+    return f"{'-' if value < 0 else ''}{before}{number:.15g}{after}"
 
 
 def as_csv(tables: Sequence[Table]) -> bytes:

@@ -14,19 +14,32 @@ from docx.shared import Pt
 from docx.table import Table as WordTable
 from docx.text.run import Run
 
+from agents.documents import word_text
 from agents.documents.blocks import Block, Span, Table, Text, squared, text
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_W = word_text.W
 _LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Inserted text and form fields count. Deleted text doesn't, nor the second copy that a text box has.
-_RUNS = ".//w:r[not(ancestor::w:del) and not(ancestor::w:moveFrom) and not(ancestor::*[local-name()='Fallback'])]"
+_RUNS = (
+    ".//*[self::w:r or self::m:oMath]"
+    "[not(ancestor::w:del) and not(ancestor::w:moveFrom) and not(ancestor::*[local-name()='Fallback'])]"
+)
+_MARGINS = {
+    "header": "Header",
+    "footer": "Footer",
+    "footnotes": "Footnote",
+    "endnotes": "Endnote",
+    "comments": "Comment",
+}
+"""The parts of a file beside its body."""
 
 
 def read(path: Path) -> Iterator[Block]:
     with path.open("rb") as file:
         document: Any = docx.Document(file)
     counts: Counter[tuple[str, int]] = Counter()
+    yield from _margins(document, "header")
     for element in document.element.body.xpath(
         ".//*[self::w:p or self::w:tbl][not(ancestor::w:tbl | ancestor::w:p)]"
     ):
@@ -34,12 +47,16 @@ def read(path: Path) -> Iterator[Block]:
             yield Table([_cells(row, document) for row in WordTable(element, document)._tbl.tr_lst])
         elif (spans := _spans(element, document)) and "".join(span.text for span in spans).strip():
             yield _paragraph(element, spans, document, counts)
-    for relation in document.part.rels.values():
-        if relation.reltype.endswith("/footnotes"):
-            notes = parse_xml(relation.target_part.blob)
-            for note in notes.iter(f"{_W}footnote"):
-                if words := "".join(each.text or "" for each in note.iter(f"{_W}t")).strip():
-                    yield text(f"Footnote: {words}")
+    for kind in ("footnotes", "endnotes", "comments", "footer"):
+        yield from _margins(document, kind)
+
+
+def _margins(document: Any, kind: str) -> Iterator[Block]:
+    """A header that several sections repeat comes once."""
+    parts = [each.target_part for each in document.part.rels.values() if each.reltype.endswith(f"/{kind}")]
+    paragraphs = (each for part in parts for each in parse_xml(part.blob).iter(f"{_W}p"))
+    lines = ("".join(map(word_text.of_run, each.xpath(_RUNS))).strip() for each in paragraphs)
+    yield from (text(f"{_MARGINS[kind]}: {line}") for line in dict.fromkeys(lines) if line)
 
 
 def _cells(row: Any, document: Any) -> list[str]:
@@ -52,11 +69,13 @@ def _cells(row: Any, document: Any) -> list[str]:
 
 def _spans(paragraph: Any, document: Any) -> list[Span]:
     def style(element: Any) -> tuple[bool, bool, bool, str]:
+        if element.tag != f"{_W}r":
+            return False, False, False, ""
         run, relation = Run(element, document), document.part.rels.get(element.getparent().get(_LINK))
         return bool(run.bold), bool(run.italic), False, relation.target_ref if relation else ""
 
     spans = (
-        Span("".join(run.text for run in runs), *how) for how, runs in groupby(paragraph.xpath(_RUNS), key=style)
+        Span("".join(map(word_text.of_run, runs)), *how) for how, runs in groupby(paragraph.xpath(_RUNS), key=style)
     )
     return [span for span in spans if span.text]
 

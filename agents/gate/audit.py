@@ -20,13 +20,15 @@ _CALLS = """
 
 
 class Audit:
-    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+    def __init__(self, store: Store, now: Callable[[], datetime], masker: Masker | None = None) -> None:
         self._store = store
         self._now = now
-        self._masker = Masker()
+        self.masker = masker or Masker()
 
     async def said(self, turn: int, speaker: str, text: str) -> None:
         """`speaker` is the user, the model as it wrote, or Warden as it answered."""
+        if speaker == "user":
+            self.masker.hear(text)
         values = (turn, self._moment(), speaker, self.masked(text))
         await self._store.write("INSERT INTO transcript (turn, at, speaker, text) VALUES (?, ?, ?, ?)", values)
 
@@ -36,7 +38,7 @@ class Audit:
             args |= dict.fromkeys(args.keys() & {"content", "old", "new"}, MASK)
         return await self._store.write(
             "INSERT INTO audit (at, turn, intent, tool, args, tier) VALUES (?, ?, ?, ?, ?, ?)",
-            (self._moment(), turn, self.masked(intent), call.tool, json.dumps(self._masker.value(args)), tier),
+            (self._moment(), turn, self.masked(intent), call.tool, json.dumps(self.masker.value(args)), tier),
         )
 
     async def decided(self, entry: int, decision: str, tier: Tier) -> None:
@@ -44,7 +46,7 @@ class Audit:
 
     async def end(self, entry: int, receipt: Receipt, *, secret: bool = False) -> None:
         if secret:
-            self._masker.learn(receipt.result)
+            self.masker.learn(receipt.result)
         result = MASK if secret else self.masked(receipt.result)
         await self._store.write(
             "UPDATE audit SET summary = ?, outcome = ?, result = ?, source = ?, undo = ? WHERE id = ?",
@@ -71,13 +73,13 @@ class Audit:
         sql = "SELECT turn, at, speaker, text FROM transcript ORDER BY id DESC LIMIT ?"
         return [dict(row) for row in reversed(await self._store.rows(sql, (limit,)))]
 
-    async def expire(self, days: int) -> None:
+    async def expire(self, before: datetime) -> None:
         for table in ("audit", "transcript"):
-            sql = f"DELETE FROM {table} WHERE julianday(at) < julianday(?) - ?"
-            await self._store.write(sql, (self._moment(), days))
+            sql = f"DELETE FROM {table} WHERE julianday(at) < julianday(?)"
+            await self._store.write(sql, (before.isoformat(timespec="seconds"),))
 
     def masked(self, text: str) -> str:
-        return self._masker.text(_shortened(text).encode(errors="replace").decode())
+        return self.masker.text(_shortened(text).encode(errors="replace").decode())
 
     def _moment(self) -> str:
         return self._now().isoformat(timespec="seconds")

@@ -8,6 +8,7 @@ from agents.calls import Call, Tier
 from agents.gate.approval import ANSWER_SECONDS, Approver, Decision, Question, visible
 from agents.gate.audit import Audit
 from agents.gate.grants import Grants
+from agents.gate.provenance import Provenance
 from agents.schedule.wording import listed
 from agents.tools.tool import Action
 
@@ -18,19 +19,10 @@ class DeniedError(Exception):
     pass
 
 
-def with_provenance(action: Action, call: Call, sources: Sequence[str]) -> Action:
-    """A stranger's text may be steering the model, so what would reach out or last needs a yes."""
-    if not (sources and action.reaches) or action.tier.asks:
+def asking(action: Action, call: Call, reason: str) -> Action:
+    """`action` as one that needs a yes, if there is a `reason` for that."""
+    if not reason or action.tier.asks:
         return action
-    return _asking(action, call, "This reaches beyond the conversation.")
-
-
-def with_doubt(action: Action, call: Call, doubt: str) -> Action:
-    """Where the user may not have asked for it at all, even a change that can be undone needs a yes."""
-    return _asking(action, call, doubt) if doubt and action.tier is Tier.REVERSIBLE else action
-
-
-def _asking(action: Action, call: Call, reason: str) -> Action:
     given = (
         f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in call.args.items() if name != "action"
     )
@@ -38,7 +30,10 @@ def _asking(action: Action, call: Call, reason: str) -> Action:
 
 
 class Consent:
-    def __init__(self, approver: Approver, audit: Audit, patience: float = ANSWER_SECONDS) -> None:
+    def __init__(
+        self, approver: Approver, audit: Audit, provenance: Provenance, patience: float = ANSWER_SECONDS
+    ) -> None:
+        self.provenance = provenance
         self.grants = Grants()
         self.patience = patience
         self._approver = approver

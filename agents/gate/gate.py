@@ -3,6 +3,8 @@
 import asyncio
 import json
 import logging
+import os
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
@@ -11,12 +13,16 @@ from agents.calls import Call, Effect, Outcome, Receipt, Tier
 from agents.errors import AgentError, RefusedError, StoreError, ToolError
 from agents.gate.approval import visible
 from agents.gate.audit import Audit
-from agents.gate.consent import Consent, DeniedError, with_doubt, with_provenance
+from agents.gate.consent import Consent, DeniedError, asking
 from agents.gate.journal import Journal
+from agents.gate.masking import MASK
 from agents.gate.spool import Spool
-from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool
+from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool, finished
 
 LOCKED = "Unlock the screen first."
+_OVERHEARD = "Warden heard this without its name, so it may not have been meant for Warden."
+_COARSE_CLOCK = 10_000_000
+"""Nanoseconds by which the time on a file can lag."""
 _WHILE_LOCKED = ("clock", "timer", "alarm", "volume", "media")
 
 log = logging.getLogger(__name__)
@@ -29,6 +35,7 @@ class Witness(Protocol):
     text: str
     asker: str
     doubt: str
+    overheard: bool
 
     @property
     def own_words(self) -> bool: ...
@@ -148,8 +155,23 @@ class Gate:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
         if self.locked and tool.name not in _WHILE_LOCKED and not passage.unattended:
             raise RefusedError(LOCKED)
-        action = with_provenance(await tool.plan(tool.parse(call.args), passage), call, passage.sources)
-        return with_doubt(action, call, passage.turn.doubt)
+        action = await tool.plan(tool.parse(call.args), passage)
+        if action.tier is not Tier.READ and not passage.own_words and MASK in json.dumps(dict(call.args)):
+            raise RefusedError(f"{MASK} stands for a secret that is no longer kept. The user must give it again.")
+        return asking(action, call, await self._objection(passage, tool, action))
+
+    async def _objection(self, passage: _Passage, tool: Tool[Any], action: Action) -> str:
+        """Why a call needs a yes, though its tier would let it run."""
+        turn, provenance = passage.turn, self._consent.provenance
+        if passage.sources and (reason := await asyncio.to_thread(provenance.objection, action, turn.text)):
+            return reason
+        if action.tier is not Tier.REVERSIBLE:
+            return ""
+        if turn.overheard:
+            replaces = await asyncio.to_thread(any, map(os.path.lexists, action.writes))
+            if replaces or _action_of(passage) in tool.deletes:
+                return _OVERHEARD
+        return turn.doubt
 
     async def _pass(self, passage: _Passage) -> None:
         planned = passage.action = await self._judge(passage)
@@ -189,16 +211,23 @@ class Gate:
             raise
 
     async def _perform(self, passage: _Passage, tool: Tool[Any], action: Action) -> None:
+        provenance, began = self._consent.provenance, time.time_ns() - _COARSE_CLOCK
         try:
             async with asyncio.timeout(tool.time_limit):
                 given = await action.run()
+            result = passage.result = Result(given) if isinstance(given, str) else given
         except TimeoutError:
             raise AgentError(f"It took longer than {tool.time_limit:g} seconds and was stopped.") from None
-        result = passage.result = Result(given) if isinstance(given, str) else given
+        finally:
+            # A command that was stopped half-way may have written something too.
+            if action.writes_anywhere or (action.writes and passage.result):
+                await finished(asyncio.to_thread(provenance.mark, action, passage.sources, began))
+        if action.sends or result.is_public:
+            await asyncio.to_thread(provenance.learn, action, result)
         if result.undo is not None:
             try:
                 number = await self._journal.record(
-                    tool.name, action.tier, _clean(action.summary), result.undo, passage.number
+                    tool.name, action.tier, self._audit.masked(_clean(action.summary)), result.undo, passage.number
                 )
                 passage.undo = 0 if result.undo == FOR_GOOD else number
             except StoreError as error:
@@ -243,8 +272,12 @@ def _effect(passage: _Passage) -> Effect:
     """A command that ran confined can only have looked."""
     if passage.tool is None or (passage.action and passage.action.tier is Tier.READ):
         return Effect.READS
+    return passage.tool.effect(_action_of(passage))
+
+
+def _action_of(passage: _Passage) -> str:
     default = getattr(passage.tool, "arguments", Arguments).model_fields.get("action")
-    return passage.tool.effect(str(passage.call.args.get("action") or (default and default.default)))
+    return str(passage.call.args.get("action") or (default and default.default))
 
 
 def _clean(text: str) -> str:

@@ -18,6 +18,8 @@ class Done:
     tier: Tier
     summary: str
     data: Any
+    age: float
+    """In seconds."""
 
 
 def blank(db: sqlite3.Connection, numbers: Sequence[int]) -> None:
@@ -44,7 +46,8 @@ class Journal:
             f"turn NOT IN ({unseen})) ORDER BY id DESC LIMIT 1"
         )
         for row in await self._store.rows(sql, (number,)):
-            return Done(row["id"], row["tool"], Tier(row["tier"]), row["summary"], json.loads(row["data"]))
+            age = self._now().timestamp() - row["at"]
+            return Done(row["id"], row["tool"], Tier(row["tier"]), row["summary"], json.loads(row["data"]), age)
         return None
 
     async def open(self) -> frozenset[int]:
@@ -53,5 +56,5 @@ class Journal:
     async def spend(self, number: int) -> None:
         await self._store.write("UPDATE undo SET spent = 1, data = 'null' WHERE id = ?", (number,))
 
-    async def expire(self, days: int) -> None:
-        await self._store.write("DELETE FROM undo WHERE at < ?", (self._now().timestamp() - days * 86400,))
+    async def expire(self, before: datetime) -> None:
+        await self._store.write("DELETE FROM undo WHERE at < ?", (before.timestamp(),))

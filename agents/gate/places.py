@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents import flatpak
+from agents import flatpak, origins
 from agents.calls import Tier
 from agents.errors import RefusedError
 from agents.gate.secrets import Secrets, usual_vaults, within
@@ -91,7 +91,10 @@ class Places:
 
     def source(self, path: Path) -> str:
         """What to call text from `path` if someone other than the user may have written it."""
-        return "" if self.in_workspace(path) else f"the file {path}"
+        if not self.in_workspace(path):
+            return f"the file {path}"
+        origin = origins.of(path)
+        return origin and f"{origin}, by way of {path.name}"
 
     def to_read(self, path: Path) -> tuple[Tier, str]:
         """The tier, and why it asks."""

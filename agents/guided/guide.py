@@ -11,7 +11,7 @@ from typing import Any
 from agents.acting import Acting
 from agents.calls import Call, Effect, Outcome, Receipt
 from agents.errors import ContextFullError, ModelError
-from agents.guards import accounts, figures
+from agents.guards import accounts, figures, support
 from agents.guards.draft import Draft
 from agents.guided import filling, offer, parts
 from agents.guided.forms import Form
@@ -32,7 +32,6 @@ _LONGEST_ANSWER = 10
 """Words. A longer request is no answer to a question of Warden's."""
 _LONGEST_QUOTED = 200
 _TIMELY = re.compile(r"(?i)\b(?:today|tomorrow|yesterday|now|yet|still|ago|old|week|year|month)\b")
-_SURE_ENOUGH = 0.35
 _UNSURE = "Warden isn’t sure that this is what you meant."
 _CANNOT = "I can't do that."
 _NO_NEED = "I haven't changed anything."
@@ -116,7 +115,7 @@ class Guide:
             elif (option := step.offer.option(reply.get(offer.DO))) is None:
                 return await self._end(turn, work, reply, draft, asking)
             else:
-                turn.doubt = _UNSURE if _is_a_guess(work, step, option.form) else ""
+                turn.doubt = _UNSURE if self._planner.is_a_guess(work, step, option.form) else ""
                 receipts = await self._call(turn, work, filling.calls_of(option, reply, step.scene), reply)
                 done = self._outcome(turn, work, option.form, receipts, quiet=quiet) if receipts else None
                 if done is not None:
@@ -181,17 +180,32 @@ class Guide:
             known = " ".join([self._moment(), *(each.content for each in await asking.prompt(1.0))])
             if work.acts and not work.has_acted and not work.open_ended:
                 tell(turn, accounts.NOT_DONE)  # Only a server that ignores the schema lets words through here.
-            elif figures.are_made_up(draft.text, known) and not work.open_ended:
-                found = words.excerpt(work.receipts[-1].result, work.part.text, _LONGEST_QUOTED)
-                tell(turn, f"I'm not sure. This is what I found: “{found}”")
             elif not changes or parts.wants_words(work.part.text):
-                tell(turn, figures.without_guessed_currency(draft.text, known), by_code=False)
+                self._tell_what_is_borne_out(turn, work, draft.text, known)
         if draft.false_claim or draft.promised:
             turn.bluffed = True
             tell(turn, accounts.instead_of_a_claim(turn.text, turn.receipts, turn.read))
         if draft.cut_short:
             tell(turn, accounts.CUT_SHORT)
         return not (turn.bluffed or work.part.checks)
+
+    def _tell_what_is_borne_out(self, turn: Turn, work: Work, answer: str, known: str) -> None:
+        """Where nothing of the answer is, the result itself is quoted. `known` is all that the model has read."""
+        results = [each.result for each in (*work.earlier, *work.receipts)]
+        kept = answer
+        if results and not work.foreign and not any(each.acted and work.open_ended for each in work.receipts):
+            kept = support.borne_out(answer, f"{work.request} {self._moment()}", results)
+        if (
+            work.receipts
+            and answer.strip()
+            and (not kept or (figures.are_made_up(kept, known) and not work.open_ended))
+        ):
+            asked = words.content(work.part.text)
+            closest = max(reversed(results), key=lambda each: len(words.content(each) & asked))
+            found = words.excerpt(closest, work.part.text, _LONGEST_QUOTED)
+            self._acting.tell(turn, f"I'm not sure. This is what I found: “{found}”")
+        else:
+            self._acting.tell(turn, figures.without_guessed_currency(kept, known), by_code=False)
 
     async def _choose(self, turn: Turn, work: Work, step: Step, asking: Asking) -> tuple[dict[str, Any], Draft]:
         if not step.offer.options and list(step.offer.ways_out) == [offer.CANNOT]:
@@ -244,15 +258,6 @@ class Guide:
     def _moment(self) -> str:
         now = self._planner.now()
         return f"{date_text(now.date())}, {now.year}, {time_text(now)}"
-
-
-def _is_a_guess(work: Work, step: Step, form: Form) -> bool:
-    """A change that the request doesn't plainly ask for, or to a thing that it doesn't plainly name."""
-    if form.reads or work.is_loose:
-        return False
-    meant = [each for slot in form.slots for each in step.scene.mentions(slot.thing, strictly=True)]
-    is_vague = bool(meant) and not any(map(step.scene.is_plain, meant))
-    return is_vague or step.chances[form.name] < _SURE_ENOUGH
 
 
 def _subject(receipt: Receipt) -> tuple[str, str]:

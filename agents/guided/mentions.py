@@ -8,6 +8,7 @@ from agents.guided.parts import VERBS
 from agents.guided.spans import Span, Words
 from agents.memory import words
 from agents.schedule.periods import parse_period
+from agents.tools.naming import called
 from agents.tools.tool import Found
 
 _HARMLESS = re.compile(
@@ -41,7 +42,7 @@ def mention_of(thing: Found, text: Words, times: Sequence[Span], persons: Sequen
     said = [each for each in text.matches(r"[^\W_]+") if words.stem(each.text.casefold()) in own]
     if quoted := [each for each in text.quotations if words.content(each.text) & own]:
         return Mention(thing, (*said, *quoted))
-    if not said:
+    if all(_SMALL.fullmatch(each.text) for each in said):
         return None
     whole = own <= words.content(" ".join(each.text for each in said))
     telling = [each for each in said if not each.overlaps(times) and _is_telling(each, thing, text)]
@@ -49,7 +50,8 @@ def mention_of(thing: Found, text: Words, times: Sequence[Span], persons: Sequen
     return Mention(
         thing,
         tuple(said),
-        is_other=all(_is_qualified(each, thing, text, [*times, *persons], whole=whole) for each in said),
+        is_other=all(_is_qualified(each, thing, text, [*times, *persons], whole=whole) for each in said)
+        or _goes_on_otherwise(said[-1], thing, text, times),
         is_faint=not (whole or telling),
         on_its_day=any(thing.at and each.start <= thing.at < each.end for each in periods),
     )
@@ -71,6 +73,15 @@ def _is_telling(word: Span, thing: Found, text: Words) -> bool:
     if ends_the_name or not following or not _AFTER_A_DETERMINER.search(text.unquoted[: word.start]):
         return True
     return bool(_GENERAL.fullmatch(following[1]) or words.content(following[1]) <= words.content(thing.label))
+
+
+def _goes_on_otherwise(word: Span, thing: Found, text: Words, times: Sequence[Span]) -> bool:
+    """Another number or name follows than in the thing's own name, as in "invoice 1047" and "call Dan"."""
+    said = re.compile(r" (?:with |for |to )?(\d+|[A-Z]\w+)\b").match(text.unquoted, word.end)
+    own = re.search(rf"(?i:\b{re.escape(word.text)}) (?:with |for |to )?(\d+|[A-Z]\w+)\b", thing.label)
+    if not (said and own) or Span(said[1], *said.span(1)).overlaps(times):
+        return False
+    return said[1].isdecimal() == own[1].isdecimal() and not called(said[1], [own[1]], str)
 
 
 def _is_qualified(word: Span, thing: Found, text: Words, harmless: Sequence[Span], *, whole: bool) -> bool:

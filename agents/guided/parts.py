@@ -11,12 +11,13 @@ CHANGE_VERBS = frozenset(
     re.findall(
         r"\w+",
         """add alert answer append archive arrange attach bin block book bring bug bump bung cancel carve change
-        chuck clear close convert copy correct create cross delay delete ditch download drop dump email empty erase
-        export extend fill fire fix forget forward import invite jot kill knock launch lose mail make mark move
-        mute nag nix nudge organise organize pass pause pencil ping play pop postpone pull push put remind remove
-        rename replace reply reschedule reserve respond restart resume save schedule scrap scratch scrub send set
-        shift shoot shorten shove skip slide sort squeeze start stick stop stretch strike swap switch tack take
-        throw tick tidy toss trash turn uninvite update wake warn wipe write""",
+        chuck clear close convert copy correct create cross delay delete ditch download drop dump email empty
+        erase export extend fill fire fix forget forward import invite jot kill knock launch lose mail make
+        mark move mute nag nix nudge organise organize pass pause pencil ping play pop postpone pull push put
+        remind remove rename replace reply report reschedule reserve respond restart resume save schedule
+        scrap scratch scrub send set shift shoot shorten shove skip slide sort squeeze start stick stop
+        stretch strike submit swap switch tack take throw tick tidy toss trash turn uninvite update wake warn
+        wipe write""",
     )
 )
 VERBS = CHANGE_VERBS | {
@@ -42,6 +43,8 @@ _OBJECT = r"(?:it|that|the|them|those|these|this|my|our|an?|me|us|her|him|his|up
 _CLAUSE_END = re.compile(
     rf"(?<=[.!?;])\s+|,? (?:so|but) |, (?=(?:can|could|would|will) you\b|(?:please |just |best )?\w+ {_OBJECT})"
 )
+_OWN_PLAN = re.compile(r"(?i)\W*i(?: would|'d)? (?:want|need|like) to\b")
+_AND_THAT_ONE = re.compile(r"(?i)\W*and (?:\S+ ){0,3}\S+\?\s*$")
 _IMPLIED = re.compile(r"(?i)\b(?:can (?:go|come off)|no need|don't need|needs? to (?:go|be|move))\b")
 _WISH = re.compile(rf"(?i)\b(?:needs?|should|must|want|{'|'.join(sorted(CHANGE_VERBS))})\b")
 _WANTS_WORDS = re.compile(r"(?i)\b(?:tell me|let me know|explain|summari[sz]e|report back)\b")
@@ -57,7 +60,7 @@ DICTATION = re.compile(
 _TO_SOMEONE = re.compile(r"(?i:tell|ask|let) [A-Z]")
 _ANY_ORDER = re.compile(
     r"(?i)(?!\w+(?:ed|ing|ly|[^s]s)\b|(?:got|had|took|left|made|went|saw|sent|did|found|told|paid|bought|thank|all"
-    r"|both|after|before|until|since|because|like|without|behind|near|not)\b)(\w+) (?:the|my|that) \w"
+    r"|both|after|before|until|since|because|like|without|behind|near|not)\b)(\w+) (?:(?:the|my|that) \w|them\b)"
 )
 """A verb that no list has, known by the object that follows it, as in "freeze the timer"."""
 _NEED = re.compile(r"(?i)(?:we|i) need (?!it\b|that\b|them\b|to\b)|(?:we're|i'm) out of ")
@@ -94,7 +97,10 @@ def clauses_of(text: str) -> list[str]:
 
 def orders_in(text: str) -> list[str]:
     """Its clauses that begin with a word for changing something."""
-    return [each for each in clauses_of(text) if opening(each) in CHANGE_VERBS]
+    clauses = clauses_of(text)
+    # "I need to book a taxi. When is my flight?" gives a reason, and asks a question.
+    asked = [each for each in clauses if not (_OWN_PLAN.match(each) and is_question(clauses[-1]))]
+    return [each for each in asked if opening(each) in CHANGE_VERBS and "report back" not in each.casefold()]
 
 
 def only_looks(text: str) -> bool:
@@ -105,7 +111,12 @@ def only_looks(text: str) -> bool:
     preface, _, last = text[:2000].rpartition(", ")
     asks_last = re.match(r"(?i)(?:what|when|where|who|which)\b.*\?", last) and not _WISH.search(preface)
     *_, last_sentence = re.split(r"(?<=[.!?])\s+", text[:2000].strip())
-    asks = asks_last or is_question(last_sentence) or (is_question(text) and last_sentence.endswith("?"))
+    asks = (
+        asks_last
+        or _AND_THAT_ONE.match(text)
+        or is_question(last_sentence)
+        or (is_question(text) and last_sentence.endswith("?"))
+    )
     return bool(shows or asks or (is_question(text) and not _WISH.search(last_sentence))) and not orders_in(text)
 
 
@@ -127,6 +138,7 @@ def parts_of(text: str) -> list[Part]:
         begins = (opening(rest) in VERBS or is_question(rest) or implied) and not _GOES_ON.match(_plainly(rest))
         if (
             begins
+            and not (_OWN_PLAN.match(text, start) and is_question(rest))
             and not _is_one_look(text[start : joint.start()], rest)
             and any(_is_request(each) for each in _JOINT.split(seen[start : joint.start()]))
         ):

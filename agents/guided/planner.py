@@ -24,6 +24,7 @@ MOST_OFFERED, MOST_OF_AN_AREA = 4, 7
 _WORTH_OFFERING, _WORTH_THE_RISK = 0.25, 0.3
 """Of the chance of the likeliest form: for one that only reads, and for one that changes something."""
 _LIKELY, _POSSIBLE, _THINKABLE = 0.6, 0.25, 0.1
+_SURE_ENOUGH, _CERTAIN = 0.35, 0.85
 _LONGEST_LOOKED_AT = 2000
 _SOMEONE = re.compile(r"(?i)\b(?:he|she|him|her|his)\b")
 
@@ -103,6 +104,16 @@ class Planner:
         scene = Scene(work.request, work.part.text, self.now(), await self._look(work), self._results(work))
         chances = await weighing.chances_of(self.router, self._ranker, scene, forms)
         return await asyncio.to_thread(_Step(work, scene, forms, chances, self.areas).make)
+
+    def is_a_guess(self, work: Work, step: Step, form: Form) -> bool:
+        """An unlikely change, one to a thing that isn't plainly named, or a deletion that is only implied."""
+        if form.reads or work.is_loose:
+            return False
+        meant = [each for slot in form.slots for each in step.scene.mentions(slot.thing, strictly=True)]
+        is_vague = bool(meant) and not any(map(step.scene.is_plain, meant))
+        deletes = form.call.get("action") in self._tools()[form.tool].deletes
+        is_implied = deletes and not parts.orders_in(work.part.text)
+        return is_vague or is_implied or step.chances[form.name] < _SURE_ENOUGH
 
     def _forms(self) -> dict[str, Form]:
         covered = {form.tool for form in self._written.values()}
@@ -301,10 +312,10 @@ class _Step:
         """An order ends in a call, a question back or a plain "I can't". An answer rests on a result."""
         work, chances = self._work, self._chances
         is_talk = chances[TALK] >= _LIKELY
+        # Where the router is all but certain, a small model's wish for another tool is nearly always a slip.
+        is_settled = work.came_back or (max(chances.values()) >= _CERTAIN and not work.is_loose)
         may_ask_for_more = (
-            has_options
-            and not (work.area or work.came_back)
-            and (work.open_ended or not (is_talk or work.receipts))
+            has_options and not (work.area or is_settled) and (work.open_ended or not (is_talk or work.receipts))
         )
         ways = [offer.OTHER] if may_ask_for_more else []
         if work.open_ended:

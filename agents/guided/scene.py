@@ -111,6 +111,8 @@ class Scene:
         )
         if self.whole.matches(r"(?i)\b(?:both|neither)\b|\bno need\b"):  # "No need for tea or soap."
             gaps = (gap.replace(" or ", " and ") for gap in gaps)
-        if not all(map(_AND.fullmatch, gaps)) or self.whole.follows(first.said[0], "of|between"):
+        if not all(map(_AND.fullmatch, gaps)) or self.whole.follows(
+            first.said[0], "(?:one|either|any|which|larger|smaller|newer|older) of|between"
+        ):
             return choices
         return {" and ".join(labels): replace(first, more=tuple(others))}

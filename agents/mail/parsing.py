@@ -12,30 +12,23 @@ from email.utils import collapse_rfc2231_value, getaddresses
 from typing import Any
 
 from agents.content_lines import one_line
-from agents.files import decode
+from agents.files import decode, decode_page
 
 MAX_TEXT = 200_000
 _MOST_PARTS = 500
-# Senders name the narrower charset and use the wider.
-_WIDER = {
-    "iso-8859-1": "cp1252",
-    "euc-kr": "cp949",
-    "ks_c_5601-1987": "cp949",
-    "gb2312": "gb18030",
-    "shift_jis": "cp932",
-    "us-ascii": "utf-8",
-    "iso-2022-jp": "iso-2022-jp-ext",
-}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BLOCKS = ("p", "div", "br", "tr", "li", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "table", "pre", "hr")
 
 
+class _Part(Message):
+    def get_boundary(self, failobj: Any = None) -> Any:
+        """Python leaves the line break in a boundary that its header folds."""
+        boundary = super().get_boundary()
+        return failobj if boundary is None else re.sub(r"\r?\n", "", boundary)
+
+
 def _text(data: bytes, charset: str | None) -> str:
-    name = _WIDER.get((charset or "").lower(), charset or "us-ascii")
-    with contextlib.suppress(LookupError, ValueError):
-        text = data.decode(name, "strict" if name in ("us-ascii", "utf-8") and len(data) < 4000 else "replace")
-        return text.encode(errors="replace").decode()
-    return decode(data) or data.decode(errors="replace")
+    return decode(data, charset) or ""
 
 
 def _raw(value: str | Header | None) -> str:
@@ -123,8 +116,9 @@ def _bytes(part: Message) -> bytes:
 
 
 def _content(part: Message) -> str:
-    text = _text(_bytes(part)[: 10 * MAX_TEXT], part.get_content_charset()).replace("\r\n", "\n").replace("\0", "")
-    return _of_html(text) if part.get_content_type() == "text/html" else text
+    is_html = part.get_content_type() == "text/html"
+    text = (decode_page if is_html else decode)(_bytes(part)[: 10 * MAX_TEXT], part.get_content_charset()) or ""
+    return _of_html(text.replace("\0", "")) if is_html else text.replace("\0", "")
 
 
 def _files(leaves: list[tuple[bool, Message]]) -> list[tuple[str, str, bytes]]:
@@ -142,7 +136,7 @@ def _files(leaves: list[tuple[bool, Message]]) -> list[tuple[str, str, bytes]]:
 def parsed(data: bytes) -> dict[str, Any]:
     """`files` holds each attachment's name, type and bytes."""
     try:
-        message = email.message_from_bytes(data)
+        message: Message = email.message_from_bytes(data, _Part)
         leaves = list(_leaves(message))
         texts, files = [_content(part) for own, part in leaves if own], _files(leaves)
         for _, part in leaves:

@@ -18,7 +18,21 @@ MOST_AT_ONCE = 200
 _ALIKE = 5
 """Words that start with the same letters, so many of them, count as one: "delivery" and "delivered"."""
 _LEAST_POINTS = 3
-_GENERAL = ("email", "mail", "message", "last", "latest", "new", "read", "say")
+_GENERAL = (
+    "email",
+    "emails",
+    "emailed",
+    "mail",
+    "mails",
+    "message",
+    "messages",
+    "sent",
+    "last",
+    "latest",
+    "new",
+    "read",
+    "say",
+)
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,16 @@
 The copy changes only when the server's cache is lost anyway, or when something in it is no longer true.
 """
 
+import re
 from collections.abc import Sequence
 
+from agents.gate.masking import secrets_in, without
 from agents.memory import words
 from agents.memory.entries import Entry, Kind, Standing
 from agents.memory.facts import stated
 
 MOST_HITS, MOST_RECALLED = 3, 900
+_DATED = re.compile(r" \(\d{4}-\d\d-\d\d\)")
 _FACTS = 'What you know of the user, from MEMORY.md. In it, "I" and "my" mean the user:\n'
 _SUMMARY = "Earlier in this conversation:\n"
 _NEWS = 'New in MEMORY.md, where "I" means the user:\n'
@@ -48,7 +51,7 @@ class Briefing:
         self.stale, self._seen = False, {each.id for each in self._facts}
         self._told = {self._facts[at].id for at in facts}
         parts = ((_FACTS, facts), (_SUMMARY, summary))
-        return "".join(f"\n\n{title}{''.join(lines.values())}".rstrip() for title, lines in parts if lines)
+        return _masked("".join(f"\n\n{title}{''.join(lines.values())}".rstrip() for title, lines in parts if lines))
 
     def background(self, request: str, hits: Sequence[Entry]) -> str:
         """For the newest message: the facts that are newer than the copy, and what was recalled."""
@@ -62,7 +65,7 @@ class Briefing:
             lines.append(dated(entry, words.excerpt(entry.trusted_text, request, length)) + "\n")
             room -= len(lines[-1])
         parts = ((_NEWS, "".join(map(stated, news))), (_RECALLED, "".join(lines)))
-        return "".join(title + text for title, text in parts if text).rstrip()
+        return _masked("".join(title + text for title, text in parts if text).rstrip())
 
     def unknown(self, hits: Sequence[Entry]) -> list[Entry]:
         """The best of `hits` that the prompt doesn't have already."""
@@ -73,6 +76,11 @@ class Briefing:
             if each.id not in self._told
             and not (each.kind is Kind.SUMMARY and shown >= set(each.text.splitlines()))
         ][:MOST_HITS]
+
+
+def _masked(text: str) -> str:
+    """The user may have written a password into MEMORY.md, which must not be in every prompt."""
+    return without(secrets_in(_DATED.sub("", text)), text)
 
 
 def _last_within(room: int, lines: Sequence[str]) -> dict[int, str]:

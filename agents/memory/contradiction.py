@@ -17,6 +17,27 @@ _DOES = re.compile(
     re.IGNORECASE,
 )
 _PLACE = re.compile(r"(?:in|on|at|under|behind|inside|beside|next to) ", re.IGNORECASE)
+_SEVERAL = re.compile(
+    r"(?:my|our) (?:\w+ )?(?:(?:grand|step|god)?(?:son|daughter|child|kid|mother|father|ma|pa)"
+    r"|boy|girl|twin|brother|sister|cousin|aunt|uncle|niece|nephew|friend|neighbou?r|colleague|coworker|client"
+    r"|student|teacher|flatmate|roommate|dog|cat|pet|horse|hobby|allergy)\b(?<!my mother)(?<!my father)",
+    re.IGNORECASE,
+)
+"""What a person may well have more than one of."""
+_TURNED = re.compile(r"\b(?:now|actually|these days|moved|no longer|really)\b", re.IGNORECASE)
+_A_KIND_OF_PERSON = re.compile(
+    r"[A-Z]\w+(?:ian|ish|ese|can|ean|ban|yan|man|ani|aqi|eli|ist|ic|ant)|[A-Z]{2,}|French|Dutch|Greek|Swiss|Czech|Thai"
+    r"|Welsh|Arab|Saudi|Kiwi|Muslim|Hindu|Sikh|Mormon|Quaker|Black|White|Latin[oa]|Filipin[oa]|Afghan|Vegan"
+)
+"""Some names look the same. Then both facts are kept, which loses nothing."""
+
+
+def can_both_hold(new: str, old: str) -> bool:
+    """Whether they are about one subject and still needn't conflict, as "my son is Ben" and "my son is Tom"."""
+    if words.is_negative(new) != words.is_negative(old) or supersedes(new, old) or _TURNED.search(new):
+        return False
+    subjects = [found and words.key(found[1]) for found in map(_STATES.fullmatch, (new, old))]
+    return bool(_SEVERAL.match(new)) or (bool(subjects[0]) and subjects[0] == subjects[1])
 
 
 def supersedes(new: str, old: str) -> bool:
@@ -26,6 +47,8 @@ def supersedes(new: str, old: str) -> bool:
     if words.is_negative(new) or words.is_negative(old):
         opposed = words.is_negative(new) != words.is_negative(old)
         return opposed and words.content(plain_new) == words.content(plain_old)
+    if _SEVERAL.match(plain_new) and not _TURNED.search(new):
+        return False
     return (slot := _slot(plain_new)) is not None and slot == _slot(plain_old)
 
 
@@ -41,5 +64,7 @@ def _slot(fact: str) -> tuple[str, str] | None:
     if _PLACE.match(value):
         return subject, "time" if re.search(r"(?i)day\b|\d ?[ap]\.?m\b|\d:\d", value) else "place"
     if value[0].isdigit():
-        return subject, "number"
+        return subject, re.sub(r"[\d\W]+|years? old", "", value)  # An age and a height don't conflict.
+    if _A_KIND_OF_PERSON.fullmatch(value.rstrip(".").split()[-1]) and not re.match(r"Dr|Mr|Ms|called", value):
+        return None
     return (subject, "name") if value[0].isupper() or value.startswith("called ") else None

@@ -9,6 +9,7 @@ from functools import partial
 from agents.history import stored_turns
 from agents.memory import entries, words
 from agents.memory.asking import TEXT, Ask, Prompts, ask_for, record
+from agents.memory.contradiction import can_both_hold
 from agents.memory.entries import Database, Entry, Kind, Source, Standing
 from agents.memory.exchanges import FILED, Exchange, exchanges
 from agents.memory.facts import Facts, journal_lines
@@ -124,7 +125,8 @@ class Distiller:
             Kind.FACT, same.text if same else text, source.at, Source.DISTILLED, Standing.LISTED, source.turn
         )
         # A small model calls unrelated facts replaced.
-        replaced = [each.id for each in named if _may_conflict(stems, words.content(each.text)) and each != same]
+        rivals = [each for each in named if each != same and not can_both_hold(text, each.text)]
+        replaced = [each.id for each in rivals if _may_conflict(stems, words.content(each.text))]
         self._facts.record(journal_lines(self._facts.learn(db, fact, replaced)))
 
     async def _relate(self, ask: Ask, fact: Entry) -> None:

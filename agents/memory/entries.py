@@ -34,6 +34,7 @@ class Source(StrEnum):
     TOLD = "you told me"
     DISTILLED = "from our conversation"
     WRITTEN = "you wrote it in MEMORY.md"
+    READ = "from something that Warden read"
     ADDED = "added from the command line"
 
 
@@ -65,7 +66,10 @@ class Entry:
 
     @property
     def trusted_text(self) -> str:
-        return self.text.partition("\n")[0] if self.stranger else self.text
+        """The part that no stranger can have written: of a turn, the request."""
+        if not self.stranger:
+            return self.text
+        return self.text.partition("\n")[0] if self.kind is Kind.TURN else ""
 
 
 def insert(db: Database, entry: Entry) -> int:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 
 from agents.crew import jobs
 from agents.gate import audit, journal
-from agents.history import stored_turns
-from agents.memory import entries, graph, words
+from agents.history import store_turn, stored_turns
+from agents.memory import entries, graph, redaction, words
 from agents.memory.contradiction import supersedes
+from agents.memory.copies import Copies
 from agents.memory.entries import Database, Entry, Kind, Standing
 from agents.memory.facts import Facts, fact_in
 from agents.memory.trace import Trace
@@ -33,6 +34,8 @@ class Target:
     """Of the journal and the summaries."""
     echoes: Trace = Trace(frozenset())  # noqa: RUF009
     """What the user said in those turns, which a summary may have in its own words."""
+    sayings: tuple[str, ...] = ()
+    """For the user to see: how each of the turns begins."""
 
     @property
     def turn_count(self) -> int:
@@ -60,7 +63,8 @@ def _with_earlier_versions(db: Database, memories: Sequence[Entry]) -> list[Entr
 
 
 class Forgetting:
-    def __init__(self, facts: Facts, summaries: SharedFile) -> None:
+    def __init__(self, facts: Facts, summaries: SharedFile, copies: Copies) -> None:
+        self._copies = copies
         self._facts = facts
         self._summaries = summaries
 
@@ -87,12 +91,17 @@ class Forgetting:
                 one for text in requests if trace.is_in(text) for one in words.sentences(text) if trace.is_in(one)
             ]
             trace = replace(Trace.of(query, said, kept), wordings=trace.wordings)
-        filed = [each for each in filed if trace.touches(each.text)]
+        # A request and its answer are read as one, since "Paris." may be all that is answered.
+        filed = [each for each in filed if trace.is_in(each.text)]
         numbers = {each.turn for each in (*filed, *memories) if each.turn} | {
-            turn for turn, messages in turns.items() if any(trace.touches(_said(each)) for each in messages)
+            turn for turn, messages in turns.items() if trace.is_in("\n".join(map(_said, messages)))
         }
-        echoes = Trace.of("", [turns[turn][0].text[:2000] for turn in numbers if turn in turns])
-        target = Target(trace, tuple(memories), tuple(filed), frozenset(numbers), (), Trace(echoes.wordings))
+        requests_by_turn = {each.turn or -each.id: each.sides[0] for each in filed}
+        requests_by_turn |= {turn: turns[turn][0].text for turn in sorted(numbers) if turn in turns}
+        whole = [turns[n] for n in numbers if n in turns and not redaction.remainder_of_turn(turns[n], trace)]
+        echoes = Trace(Trace.of("", [messages[0].text[:2000] for messages in whole]).wordings)
+        sayings = tuple(words.excerpt(each, query, 100) for each in requests_by_turn.values())
+        target = Target(trace, tuple(memories), tuple(filed), frozenset(numbers), (), echoes, sayings)
         lines = [line for line in self._facts.journal.lines() or () if self._in_journal(target, kept, line)]
         lines += [line for line in self._summaries.lines() or () if self._in_summary(target, line)]
         return replace(target, lines=tuple(lines))
@@ -103,12 +112,22 @@ class Forgetting:
             if told := entries.select(db, "kind = 'fact' AND turn = ?", (turn,)):
                 return self.target(db, "", told, before)
             if messages[0].note:
-                return Target(Trace(frozenset()), turns=frozenset({turn}))
+                return Target(Trace(frozenset()), turns=frozenset({turn}), sayings=(messages[0].text[:100],))
         return Target(Trace(frozenset()))
 
     def erase(self, db: Database, target: Target) -> None:
+        trace = target.trace
+        turns = {turn: messages for n in target.turns for turn, messages in stored_turns(db, n - 1, n).items()}
+        self._copies.erase(db, trace.is_in)
         entries.delete(db, (*target.memories, *target.filed))
-        self.erase_turns(db, target.turns, target.trace.touches)
+        self.erase_turns(db, target.turns, trace.is_in)
+        # Of a long turn that only mentions the thing, the rest comes back.
+        for turn, messages in turns.items():
+            if trace.wordings and (left := redaction.remainder_of_turn(messages, trace)):
+                store_turn(db, turn, left, replacing=True)
+        for entry in target.filed:
+            if not trace.is_in(entry.sides[0]) and (text := redaction.remainder(entry.text, trace)):
+                entries.insert(db, replace(entry, text=text))
         for summary in entries.select(db, "kind = 'summary'"):
             lines = summary.text.splitlines()
             if (kept := [line for line in lines if not self._in_summary(target, line)]) != lines:
@@ -143,6 +162,7 @@ class Forgetting:
 
     def erase_everything(self, db: Database) -> None:
         self.clear_conversation(db)
+        self._copies.erase(db, lambda _: True)
         db.execute("DELETE FROM memories")
         graph.prune(db)
         db.commit()
@@ -160,7 +180,7 @@ class Forgetting:
         )
 
     def _in_summary(self, target: Target, line: str) -> bool:
-        return not line.startswith(("#", "<!--")) and (target.trace.touches(line) or target.echoes.is_in(line))
+        return not line.startswith(("#", "<!--")) and (target.trace.is_in(line) or target.echoes.is_in(line))
 
 
 def live(memories: Sequence[Entry]) -> list[Entry]:

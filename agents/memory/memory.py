@@ -10,10 +10,12 @@ from pathlib import Path
 from agents.errors import AgentError, StoreError, ToolError
 from agents.events import HistoryChanged, Recalled, SeatEvent
 from agents.files import remove_scratch
+from agents.gate.masking import Masker
 from agents.history import History
 from agents.memory import archive, entries, mercury
 from agents.memory.asking import Prompts
 from agents.memory.briefing import MOST_HITS, Briefing, room_for_facts
+from agents.memory.copies import Copies
 from agents.memory.distiller import Distiller
 from agents.memory.entries import Database, Entry, Kind, Source
 from agents.memory.exchanges import file_turns
@@ -43,14 +45,16 @@ class Memory:
         workspace: Path,
         prompts: Prompts,
         now: Callable[[], datetime],
-        masked: Callable[[str], str],
+        masker: Masker,
+        copies: Copies,
         emit: Callable[[SeatEvent], None],
     ) -> None:
         self.store, self.history, self.search, self.now = store, history, search, now
+        self.masker, self._copies, masked = masker, copies, masker.text
         self.briefing, self.facts = Briefing(), Facts(workspace, now)
         self.mercury = mercury.Mercury(store, workspace, prompts.summarise, now, masked)
         self.distiller = Distiller(store, self.facts, prompts, now, masked)
-        self.forgetting = Forgetting(self.facts, self.mercury.file)
+        self.forgetting = Forgetting(self.facts, self.mercury.file, copies)
         self.idle_minutes = 0
         self.overdue = 0
         """Turns for which a fold waits for a quiet moment with the model, before it is done without one."""
@@ -94,7 +98,7 @@ class Memory:
                 await self.refresh()
                 await self.search.embed_newest(2, before_turn=first_shown)
                 query = Query(request, 4 * MOST_HITS, only_relevant=True, before_turn=first_shown)
-                hits = [hit.entry for hit in await self.search.find(query)]
+                hits = [hit.entry for hit in await self.search.find(query) if hit.entry.trusted_text]
                 await self.used([*hits[:MOST_HITS], *self.briefing.unknown(hits)])
         except Exception:
             log.exception("Recall failed")
@@ -176,10 +180,14 @@ class Memory:
         self._emit(HistoryChanged(left, change.note))
 
     def _finish_erasing(self, db: Database) -> bool:
+        def done() -> None:
+            set_state(db, _TO_ERASE, 0)
+            db.commit()
+
         if turn := number(db, _TO_ERASE):
             self.forgetting.erase_turns(db, frozenset({turn}))
             purge(db)
-            set_state(db, _TO_ERASE, 0)
+            self._copies.renew_backups(done)
         return bool(turn)
 
     def _moment(self) -> str:

@@ -20,11 +20,10 @@ class Trace:
     wordings: frozenset[frozenset[str]]
     """The words by which the user named it, and those of each memory of it."""
     codes: frozenset[str] = frozenset()
-    names: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, query: str, texts: Iterable[str], kept: Sequence[str] = ()) -> "Trace":
-        """A name or a number that one of the `kept` facts has too doesn't point to this thing."""
+        """A number that one of the `kept` facts has too doesn't point to this thing."""
         texts = [query, *texts]
         shared = _COMMON.union(*map(words.content, kept))
         codes = {
@@ -34,7 +33,6 @@ class Trace:
         return cls(
             frozenset(filter(None, map(words.content, texts))),
             frozenset(codes | {word for word in secrets if len(word) >= 3}) - shared,
-            frozenset().union(*map(words.names, texts)) - shared,
         )
 
     def is_in(self, text: str) -> bool:
@@ -45,10 +43,6 @@ class Trace:
             pairs = itertools.pairwise(["", *words.sentences(text)])
             return any(self._is_worded(words.content(f"{first} {second}")) for first, second in pairs)
         return False
-
-    def touches(self, text: str) -> bool:
-        """For Warden's own records, where a bare name is enough, as in an answer of two words."""
-        return self.is_in(text) or bool(self.names & words.content(text))
 
     def _is_worded(self, stems: frozenset[str]) -> bool:
         return any(len(each & stems) >= math.ceil(_SHARE * len(each)) for each in self.wordings)

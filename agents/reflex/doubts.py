@@ -18,6 +18,44 @@ _IN_TEXT = re.compile(
     r"|\b(?:and|also) (?:also )?(?:set|start|play|turn|add|put|remove|delete|take|remind|open|tell me|cancel|wake"
     r"|read)\b"
 )
+_EXISTING = re.compile(
+    r"^(?!(?:set|start|put(?! off)|run|begin|program|ring|i need|i want) (?!th(?:at|is) ))"
+    r"(?:\w+ )*?(?:the|my|that|this) (?:\w+ )?(?:timer|countdown|alarm|reminder)\b"
+    r"|\b(?:change|move|push|postpone|delay|reschedule|switch|make it|make that)\b"
+)
+_WHEN_IN_WORDS = re.compile(
+    r"\b(?:(?:once|twice|thrice|\w+ times) (?:an?|per|each|every) \w+|(?:twice|\w+ times) (?:dai|week|month)ly"
+    r"|(?:each|every) (?:other |few |\d+ )?(?:\w*day|week|month|year|hour|minute|morning|afternoon|evening|night)s?"
+    r"|(?:on|at|by|from|starting|over|during|this|next) (?:the )?"
+    r"(?:christmas|xmas|easter|halloween|thanksgiving|boxing day|new year\S*|valentine\S*"
+    r"|(?:\S+ ){1,2}(?:day|eve)|\w+ birthday|payday|\w+day|(?:end|start|beginning|middle) of"
+    r"|weekend|week|month|year|lunch ?time|dinner ?time|bed ?time|sunrise|sunset|dawn|dusk)"
+    r"|tomorrow|tonight|today|daily|weekly|monthly|fortnight\w*)\b(?!')|\b(?:once|twice|thrice|times)$"
+    r"|(?<!\bfor )(?<!\babout )"
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|christmas (?:eve|day)|new year's \w+)$"
+)
+_LEFT_OVER = re.compile(r"\b(?:weeks?|weekends?|months?|years?|times|twice|days|fortnight|holidays?)\b")
+_A_SENTENCE = re.compile(r"\b(?:so|but|because|since|they|we|i|he|she|list)\b")
+
+
+def is_about_an_existing_one(words: str) -> bool:
+    """ "Make that timer 45 minutes" mustn't start a second one."""
+    return _EXISTING.search(words) is not None
+
+
+def says_when(text: str) -> bool:
+    """For a reminder's own words. A day or a repetition in them would be lost, so such a request is no reflex's."""
+    return _WHEN_IN_WORDS.search(text) is not None
+
+
+def has_time_left_over(frame: str) -> bool:
+    """Whether words for a time stand outside those that were read as one."""
+    return _LEFT_OVER.search(frame) is not None
+
+
+def is_a_sentence(item: str) -> bool:
+    """A list's entry has no clause of its own, and names no second list."""
+    return _A_SENTENCE.search(item) is not None
 
 
 def is_doubtful(frame: str, *, acts: bool) -> bool:

@@ -10,6 +10,7 @@ from hassil import Intents, recognize_all
 from agents.reflex.classifier import OTHER, Classifier
 from agents.reflex.daily import about_the_day
 from agents.reflex.delegating import about_the_crew, to_hand_off
+from agents.reflex.doubts import is_about_an_existing_one
 from agents.reflex.frames import Frame, Framer, split_reminder
 from agents.reflex.match import STOP, Match
 from agents.reflex.noting import about_notes, dictated, to_note
@@ -103,7 +104,8 @@ class Reflexes:
             or about_the_day(words, request, now)
         ):
             return found
-        if found := recognized(words, self._intents):
+        found = recognized(words, self._intents)
+        if found and not (found.args["action"] == "start" and is_about_an_existing_one(words)):
             return self._filler.asking(found, found.missing)
         found = next(
             (match for rule, frame, match in self._readings(request, now) if self._agrees(rule, frame)), None

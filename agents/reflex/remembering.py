@@ -37,6 +37,14 @@ _SEARCH = re.compile(
     rf"|search (?:your |my )?memory)(?: (?:about|for|of) (?P<text>.+?))?{_CLOSER}",
     re.IGNORECASE,
 )
+SECRET = re.compile(r"(?i)\b(?:pass ?(?:word|phrase|code)|pin|cvv|cvc|code|phrase|key|token|secret|card|number)\b")
+_ASKS_FOR_A_SECRET = re.compile(
+    rf"{_POLITE}(?:what(?:['’]s| is| was)|tell me|give me|read me) "
+    r"(?P<text>(?:my|our|the(?= wi-?fi)) (?:[\w'’-]+ ){0,3}(?:pass ?(?:word|phrase|code)|pin(?: code| number)?|cvv"
+    r"|(?:api|access|licen[cs]e|recovery) (?:key|token|phrase|code)|(?:card|visa|mastercard|amex) number)"
+    rf"(?: (?:for|to) [\w'’ .-]{{1,40}}?)?)(?: again)?{_CLOSER}",
+    re.IGNORECASE,
+)
 _WHOLE = {
     "new_thought": r"(?:(?:start|begin) )?(?:a )?(?:new|fresh) (?:thought|conversation|chat|topic)|start afresh",
     "clear_conversation": r"(?:clear|delete|erase|forget|wipe) (?:the |our |this |my )?"
@@ -70,7 +78,7 @@ def about_memory(request: str) -> Match | None:
     for action, pattern in _WHOLE.items():
         if re.fullmatch(pattern, bare(request)):
             return _matched(action)
-    if found := _SEARCH.fullmatch(request):
+    if found := _SEARCH.fullmatch(request) or _ASKS_FOR_A_SECRET.fullmatch(request):
         return _matched("search", "" if (found["text"] or "").lower() == "me" else found["text"])
     if not (found := _FORGET.fullmatch(request)) or _FURTHER_REQUEST.search(text := found["text"]):
         return None

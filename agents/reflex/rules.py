@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from agents.reflex import doubts
 from agents.reflex.doubts import is_doubtful, is_doubtful_text
 from agents.reflex.frames import Frame
 from agents.reflex.match import Match
@@ -35,7 +36,17 @@ class Rule:
 
     def fits(self, frame: Frame) -> bool:
         plain = re.sub(rf"\b(?:{self.allows})\b", "", frame.words)
+        if not (self.asks or self._accounts_for_all(frame)):
+            return False
         return bool(re.search(rf"\b(?:{self.cue})", frame.words)) and not is_doubtful(plain, acts=not self.asks)
+
+    def _accounts_for_all(self, frame: Frame) -> bool:
+        makes_one = self.intent in ("timer.start", "alarm.set", "task.create")
+        if makes_one and (
+            doubts.is_about_an_existing_one(frame.words) or doubts.says_when(frame.values.get("text", ""))
+        ):
+            return False
+        return not (doubts.has_time_left_over(frame.words) or doubts.is_a_sentence(frame.values.get("item", "")))
 
 
 @dataclass(frozen=True)
@@ -139,4 +150,8 @@ def _at(match: Match, words: str, now: datetime) -> Match | None:
     if when.at is None:
         return replace(match, day=f"{match.day} {words}".strip())
     repeat = {"repeat": when.repeat.rule} if when.repeat else {}
-    return replace(match, args={**match.args, "at": when.at.isoformat(), **repeat})
+    until = {"until": when.until.isoformat()} if when.until else {}
+    # Whether "every day next week" takes in the weekend is open, so that is left to the model.
+    if when.repeat and re.search(r"\b(?:this|next) week\b", words):
+        return None
+    return replace(match, args={**match.args, "at": when.at.isoformat(), **repeat, **until})

@@ -17,7 +17,7 @@ _STRONG = re.compile(
 )
 _WEAK = re.compile(
     r"at|on|for|by|in|the|of|an?|and|to|till|from|now|this|next|coming|after|before|past|other|around|about|every|each"
-    r"|oh?|clock|ago|through|once|couple|another|more|sharp|[hms]|single"
+    r"|oh?|clock|ago|through|until|starting|once|couple|another|more|sharp|[hms]|single"
 )
 
 Span = tuple[int, int]

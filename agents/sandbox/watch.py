@@ -11,6 +11,7 @@ import os
 import re
 import struct
 
+from agents import origins
 from agents.gate.secrets import Secrets, within
 from agents.sandbox.tree import is_below
 
@@ -56,7 +57,7 @@ class Watch:
         self.wanted: list[tuple[str, str]] = []
         """What was stopped, each a kind and its object."""
         self.foreign = ""
-        """A file that was read and that is neither the system's nor the workspace's."""
+        """A file that was read and that a stranger may have written."""
         self._listener = listener
         self._names = names
         self._secrets = secrets
@@ -122,7 +123,8 @@ class Watch:
             raise self._stopped("change", path)
         if self._secrets.cover(path):
             raise self._stopped("secret", path)
-        if not (self.foreign or within(path, self._secrets.workspace) or _MACHINERY.match(path)):
+        is_foreign = origins.of(path) if within(path, self._secrets.workspace) else not _MACHINERY.match(path)
+        if is_foreign and not self.foreign:
             self.foreign = path if os.path.isfile(path) and not flags & os.O_PATH else ""
         return True
 

@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta, timezone
 from typing import Literal
 
 from agents.errors import ToolError
@@ -11,7 +11,7 @@ from agents.schedule import firings
 from agents.schedule.cron import Cron
 from agents.schedule.deadlines import Deadlines, Due
 from agents.schedule.repeats import Repeat, on_clock
-from agents.schedule.wording import ago_text, day_text, time_text
+from agents.schedule.wording import ago_text, day_text, listed, time_text
 
 Kind = Literal["alarm", "reminder", "prompt", "heartbeat", "digest"]
 Recurrence = Repeat | Cron
@@ -39,8 +39,27 @@ class Entry:
     """The first time, whose time of day a repetition keeps."""
     repeat: Recurrence | None
     paused: bool = False
+    until: date | None = None
+    """The last day of its repetition."""
+    skipped: frozenset[date] = frozenset()
+
+    def after(self, moment: datetime) -> datetime | None:
+        """Its next time. None if its repetition has ended by then."""
+        while self.repeat:
+            moment = self.repeat.after(self.start, moment)
+            if self.until and moment.date() > self.until:
+                break
+            if moment.date() not in self.skipped:
+                return moment
+        return None
 
     def when_text(self, now: datetime) -> str:
+        today = now.date()
+        until = f" until {day_text(self.until, today).removeprefix('on ')}" if self.until else ""
+        skipped = listed([day_text(day, today) for day in sorted(self.skipped) if day >= today], "or")
+        return f"{self._times_text(now)}{until}{f', but not {skipped}' if skipped else ''}"
+
+    def _times_text(self, now: datetime) -> str:
         once = f"{time_text(self.at)} {day_text(self.at.date(), now.date())}"
         if self.repeat is None:
             return once
@@ -79,23 +98,42 @@ class Entries(Deadlines[Entry]):
             if at.utcoffset() != stored.utcoffset() and (repeat.keeps_clock if repeat else row["kind"] == "alarm"):
                 at = on_clock(stored, zone)
             start = datetime.fromisoformat(row["start"])
-            entries.append(Entry(row["id"], row["kind"], row["text"], at, start, repeat, bool(row["paused"])))
+            until = date.fromisoformat(row["until"]) if row["until"] else None
+            skipped = frozenset(map(date.fromisoformat, row["skipped"].split()))
+            entry = Entry(row["id"], row["kind"], row["text"], at, start, repeat)
+            entries.append(replace(entry, paused=bool(row["paused"]), until=until, skipped=skipped))
         return sorted(entries, key=lambda entry: entry.at.timestamp())
 
-    async def add(self, kind: Kind, text: str, at: datetime, repeat: Recurrence | None = None) -> Entry:
+    async def add(
+        self, kind: Kind, text: str, at: datetime, repeat: Recurrence | None = None, until: date | None = None
+    ) -> Entry:
         """Asking twice for the same makes one."""
-        entries, wanted = await self.all(kind), (text, at.timestamp(), repeat)
+        entries, wanted = await self.all(kind), (text, at.timestamp(), repeat, until)
         if len(entries) >= MAX_ENTRIES:
             raise ToolError(f"There are {MAX_ENTRIES} {kind}s already. Cancel some first.")
-        if not any((each.text, each.at.timestamp(), each.repeat) == wanted and not each.paused for each in entries):
-            values = kind, text, at.isoformat(), at.isoformat(), repeat.rule if repeat else ""
-            await self._write("INSERT INTO entries (kind, text, at, start, repeat) VALUES (?, ?, ?, ?, ?)", *values)
-        return Entry(0, kind, text, at, at, repeat)
+        if wanted not in [
+            (each.text, each.at.timestamp(), each.repeat, each.until) for each in entries if not each.paused
+        ]:
+            values = kind, text, at.isoformat(), at.isoformat(), repeat.rule if repeat else "", str(until or "")
+            await self._write(
+                "INSERT INTO entries (kind, text, at, start, repeat, until) VALUES (?, ?, ?, ?, ?, ?)", *values
+            )
+        return Entry(0, kind, text, at, at, repeat, until=until)
 
     async def update(self, entry: Entry) -> None:
-        values = entry.kind, entry.text, entry.at.isoformat(), entry.start.isoformat()
-        sql = "UPDATE entries SET kind = ?, text = ?, at = ?, start = ?, repeat = ?, paused = ? WHERE id = ?"
-        await self._write(sql, *values, entry.repeat.rule if entry.repeat else "", entry.paused, entry.id)
+        fields = {
+            "kind": entry.kind,
+            "text": entry.text,
+            "at": entry.at.isoformat(),
+            "start": entry.start.isoformat(),
+            "repeat": entry.repeat.rule if entry.repeat else "",
+            "paused": entry.paused,
+            "until": str(entry.until or ""),
+            "skipped": " ".join(str(day) for day in sorted(entry.skipped) if day >= self.now().date()),
+        }
+        await self._write(
+            f"UPDATE entries SET {' = ?, '.join(fields)} = ? WHERE id = ?", *fields.values(), entry.id
+        )
 
     async def remove(self, entry: Entry) -> None:
         await self._write("DELETE FROM entries WHERE id = ?", entry.id)
@@ -111,9 +149,9 @@ class Entries(Deadlines[Entry]):
         ahead = "SELECT id FROM entries WHERE fired_at > ?"
         misled = {row["id"] for row in await self._store.rows(ahead, (now.timestamp() + _WRONG_CLOCK,))}
         for entry in await self.all() if misled else ():
-            if entry.id in misled and entry.repeat:  # It fired by a clock that was days ahead.
+            if entry.id in misled and (again := entry.after(now)):  # It fired by a clock that was days ahead.
                 sql = "UPDATE entries SET at = ?, fired_at = NULL WHERE id = ?"
-                await self._store.write(sql, (entry.repeat.after(entry.start, now).isoformat(), entry.id))
+                await self._store.write(sql, (again.isoformat(), entry.id))
         return next((entry for entry in await self.all() if not entry.paused), None)
 
     def _seconds_to(self, item: Entry) -> float:
@@ -128,14 +166,14 @@ class Entries(Deadlines[Entry]):
         now, rings = self.now(), item.kind in ("alarm", "reminder")
 
         def fired(db: sqlite3.Connection) -> None:
-            if item.repeat:
-                values = item.repeat.after(item.start, now).isoformat(), now.timestamp(), item.id
+            if again := item.after(now):
+                values = again.isoformat(), now.timestamp(), item.id
                 db.execute("UPDATE entries SET at = ?, fired_at = ? WHERE id = ?", values)
             else:
                 db.execute("DELETE FROM entries WHERE id = ?", (item.id,))
             status, entry = (
                 firings.Status.RANG if rings else firings.Status.QUEUED,
-                item.id if item.repeat else None,
+                item.id if again else None,
             )
             firings.record(db, entry, item.kind, item.text, item.at.timestamp(), now.timestamp(), status)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
+from agents.schedule.bounds import Bounds, take_bounds
 from agents.schedule.days import WEEKDAY, take_day
 from agents.schedule.durations import DURATION, parse_duration
 from agents.schedule.repeats import Repeat, on_clock, take_repeat
@@ -39,6 +40,8 @@ class When:
     repeat: Repeat | None = None
     day: date | None = None
     """The day, if one was named."""
+    until: date | None = None
+    """The last day of the repetition."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,9 @@ def _relative(text: str, now: datetime) -> When | None:
 
 def _absolute(text: str, now: datetime, waking: bool) -> When | None:
     repeat, rest = take_repeat(text)
-    day, rest = take_day(rest, now.date())
+    bounds, rest = take_bounds(rest, now.date()) if repeat else (Bounds(), rest)
+    day, rest = take_day(re.sub(r"\bfrom\b", "", rest) if repeat else rest, now.date())
+    day = day or bounds.first
     part = _PART.search(rest)
     if part:
         rest = rest.replace(part[0], " ")
@@ -107,14 +112,15 @@ def _absolute(text: str, now: datetime, waking: bool) -> When | None:
     if not _GLUE.fullmatch(rest) or said == _Said():
         return None
     if repeat and repeat.step:
-        return When(later(now, repeat.step.total_seconds()), repeat) if said == _Said(repeat) else None
+        first = later(now, repeat.step.total_seconds())
+        return When(first, repeat, until=bounds.last_day(first.date())) if said == _Said(repeat) else None
     if not times and (waking or not part):
-        return When(None, repeat, day)
+        return When(None, repeat, day, bounds.last_day(day or now.date()))
     at = _first(said, _meant(said, waking, now), now)
     weekday = re.search(rf"(?<!this )\b{WEEKDAY}\b", text)
     if weekday and day == now.date() and at.timestamp() <= now.timestamp():
         at = on_clock(at + timedelta(7), now.tzinfo)
-    return When(at, repeat, day)
+    return When(at, repeat, day, bounds.last_day(at.date()))
 
 
 def _take_clock(text: str) -> tuple[tuple[time, ...], str]:

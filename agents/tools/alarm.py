@@ -1,4 +1,5 @@
 from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from agents.errors import ToolError
 from agents.schedule.entries import Entries, Entry
 from agents.schedule.moments import later
 from agents.schedule.wording import duration_text, listed, time_text
-from agents.tools.scheduled import Scheduled, ScheduledArguments
+from agents.tools.scheduled import Scheduled, ScheduledArguments, next_run
 from agents.tools.tool import Action, Caller, Found, Tool, needed
 
 SNOOZE_SECONDS = 600
@@ -28,6 +29,7 @@ class AlarmTool(Tool[AlarmArguments]):
     description = "Alarms that ring at a time of day."
     cues = r"alarm|wake|snooze"
     arguments = AlarmArguments
+    deletes = ("cancel", "cancel_all")
     reads = ("list",)
     overtakes = True
 
@@ -71,9 +73,11 @@ class AlarmTool(Tool[AlarmArguments]):
 
     async def _set(self, alarms: list[Entry], when: str) -> str:
         for alarm in alarms:
-            await self._entries.add("alarm", alarm.text, alarm.at, alarm.repeat)
+            await self._entries.add("alarm", alarm.text, alarm.at, alarm.repeat, alarm.until)
         muted = " The sound is muted, so you won't hear it." if await self._is_silent() else ""
-        return f"Alarm set for {when}.{muted} It can't ring while the computer is asleep."
+        now = self._entries.now()
+        first = next_run(alarms[0], now) if alarms[0].at - now > timedelta(1) else ""
+        return f"Alarm set for {when}.{first}{muted} It can't ring while the computer is asleep."
 
     async def _snooze(self, seconds: int) -> str:
         if (rung := self._entries.take_rung()) is None:

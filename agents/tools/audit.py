@@ -13,10 +13,12 @@ from agents.schedule.periods import period_of
 from agents.tools.tool import Action, Arguments, Caller, Result, Tool
 
 _SEARCHED, _SHOWN = 5000, 25
-_FIRING = (
-    "Entries fire only while Warden runs and the computer is awake; one that was missed fires once, late. "
-    "A paused one doesn't fire. One that is waiting needs the user's yes in the inbox."
-)
+_FIRING = {
+    "paused: ": "A paused entry doesn't fire until the user resumes it.",
+    ", waiting": "One that is waiting needs the user's yes in the inbox.",
+    "fired: ": "Entries fire only while Warden runs and the computer is awake. A missed one fires once, late.",
+}
+"""Each is said only beside a line that has its mark, or a small model gives all of them as the reason."""
 
 
 class AuditArguments(Arguments):
@@ -70,7 +72,8 @@ class AuditTool(Tool[AuditArguments]):
         source = "the audit trail" * bool(
             foreign and any(each.get("turn", 0) in foreign or args.action == "conversation" for each in found)
         )
-        return Result("\n".join(lines + [_FIRING] * (args.action == "schedule")), source=source)
+        notes = [note for mark, note in _FIRING.items() if args.action == "schedule" and mark in "".join(lines)]
+        return Result("\n".join([*lines, *notes]), source=source)
 
     async def _schedule(self, now: datetime) -> list[dict[str, Any]]:
         def moment(timestamp: float) -> str:

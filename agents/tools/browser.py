@@ -167,9 +167,7 @@ class BrowserTool(Tool[BrowserArguments]):
             raise RefusedError("I don't type passwords. The user can, with the browser set to shown or own.")
         sends = args.enter if not clicks else not (element["unfolds"] or element["type"] in ("checkbox", "radio"))
         sends = (sends and not element["searches"]) or (clicks and bool(_COMMITS.search(label)))
-        # A page reads what is typed into it, so only the user's own words go in unasked.
         chooses = str(element["type"]).startswith("select")
-        leaks = not (clicks or chooses or self._web.trail.has_words(args.text))
         lines = [
             f"On {url}",
             *[f"To {element['to']}"] * bool(sends and element["to"]),
@@ -182,15 +180,15 @@ class BrowserTool(Tool[BrowserArguments]):
             else partial(driver.fill, ref, args.text, choice=chooses, enter=args.enter)
         )
         summary = f"{'Press' if clicks else 'Fill in and send' if args.enter else 'Fill in'} “{label}”"
-        reason = _ACTS if sends else "The page can read this, and you didn't say it."
         run = partial(self._after, step, driver, lasting=sends, brief=not (clicks or args.enter))
         return Action(
-            Tier.SENSITIVE if sends or leaks else Tier.REVERSIBLE,
+            Tier.SENSITIVE if sends else Tier.REVERSIBLE,
             summary,
             run,
-            reason,
+            _ACTS,
             "\n".join(lines),
             target="\n".join([summary, *lines]),
+            sends="" if clicks or chooses else args.text,  # A page reads what is typed into it.
         )
 
     async def _after(self, step: Step, driver: Driver, *, lasting: bool = False, brief: bool = False) -> Result:

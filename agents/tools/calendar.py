@@ -60,6 +60,7 @@ class CalendarTool(Tool[CalendarArguments]):
     cues = r"meeting|appointment|event|agenda|free\b|busy|resched|book|\.?ics\b|what(?:'s| is) on (?!my|the)"
     time_limit = 180
     arguments = CalendarArguments
+    deletes = ("cancel",)
     reads = ("agenda", "next", "search", "details", "until", "free")
     overtakes = True
 

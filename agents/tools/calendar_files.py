@@ -24,6 +24,7 @@ class CalendarFiles:
     def exporting(self, name: str) -> Action:
         path = self._places.resolve(name)
         tier, reason = self._places.to_change(path)
+        transfer.require_replaceable(path)
 
         async def export() -> Result:
             data, count = await transfer.exported(self._mirror)
@@ -31,7 +32,7 @@ class CalendarFiles:
             return Result(f"Exported {counted(count, 'event')} to {path}.", undo=change, file=str(path))
 
         summary = f"Export the calendar {'over' if path.exists() else 'to'} {self._places.shown(path)}"
-        return Action(tier, summary, export, reason, str(path), target=str(path))
+        return Action(tier, summary, export, reason, str(path), target=str(path), writes=(path,))
 
     async def undo(self, change: Any) -> None:
         await asyncio.to_thread(self._changes.reverse, change)

@@ -40,6 +40,7 @@ class ContactTool(Tool[ContactArguments]):
     cues = r"phone|number|address|birthday|vcard|\.?vcf\b"
     time_limit = 180
     arguments = ContactArguments
+    deletes = ("delete",)
     reads = ("search",)
     overtakes = True
 

@@ -125,8 +125,10 @@ class DesktopTool(Tool[DesktopArguments]):
         camera = args.action == "camera"
         take = partial(apart, "agents.desktop.camera:frame") if camera else self._session.screen.picture
         what = "Take a photo with the camera" if camera else "Take a screenshot"
+        writes: tuple[Path, ...] = ()
         if args.path:
             path = await off_loop(partial(self._places.resolve, args.path))()
+            writes = (path,)
             if path.suffix.lower() not in ((".jpg", ".jpeg") if camera else (".png",)):
                 raise RefusedError(f"The file's name must end in {'.jpg' if camera else '.png'}.")
             tier, reason = await off_loop(partial(self._places.to_change, path))()
@@ -140,7 +142,8 @@ class DesktopTool(Tool[DesktopArguments]):
             run, detail = partial(self._look, take, args), "Shown to the vision model"
         if camera and not tier.asks:
             tier, reason = Tier.SENSITIVE, "The camera sees you and your room."
-        return Action(tier, what, run, reason, detail, target=detail)
+        origin = "the camera" if camera else "the screen"
+        return Action(tier, what, run, reason, detail, target=detail, writes=writes, carries=origin)
 
     async def _save(self, take: Callable[[], Awaitable[bytes]], path: Path) -> Result:
         change = await finished(off_loop(partial(self._changes.write, path, await take()))())

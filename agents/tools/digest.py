@@ -29,6 +29,7 @@ class DigestTool(Tool[DigestArguments]):
     cues = r"brief|my day|my week|catch me up|rundown"
     time_limit = 60
     arguments = DigestArguments
+    deletes = ("cancel",)
     reads = ("get",)
     overtakes = True
 

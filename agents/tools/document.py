@@ -72,7 +72,14 @@ class DocumentTool(Tool[DocumentArguments]):
             raise RefusedError("The new file needs a name of its own.")
         tier, reason = max((made.tier, made.reason), self._places.to_read(path), key=lambda judged: judged[0].risk)
         detail = f"From: {path}\nTo:   {made.detail}"
-        return replace(made, tier=tier, reason=reason, detail=detail, target=f"{path}\n{made.target}")
+        return replace(
+            made,
+            tier=tier,
+            reason=reason,
+            detail=detail,
+            target=f"{path}\n{made.target}",
+            carries=self._places.source(path),
+        )
 
     def _making(self, target: Path, how: str, source: str, *rest: int) -> Action:
         if (ending := target.suffix.lower()) not in ENDINGS:
@@ -92,7 +99,9 @@ class DocumentTool(Tool[DocumentArguments]):
 
         verb = "Replace" if target.exists() else "Make"
         detail = f"{target} (replacing it)" if target.exists() else str(target)
-        return Action(tier, f"{verb} {self._places.shown(target)}", make, reason, detail, target=str(target))
+        return Action(
+            tier, f"{verb} {self._places.shown(target)}", make, reason, detail, target=str(target), writes=(target,)
+        )
 
     async def _read(self, path: Path, args: DocumentArguments) -> Result:
         text, image = await apart(f"{_FORMATS}:read", str(path), args.start, PAGE, args.page)

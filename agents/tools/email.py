@@ -69,6 +69,7 @@ class EmailTool(Tool[EmailArguments]):
     cues = r"mail|e-mail|inbox|message|repl[yi]|draft|attach|archive|forward|write to|send"
     time_limit = 300
     arguments = EmailArguments
+    deletes = ("delete",)
     reads = ("unread", "search", "read")
 
     def __init__(

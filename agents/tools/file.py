@@ -1,6 +1,5 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -47,6 +46,7 @@ class FileTool(Tool[FileArguments]):
     cues = r"file|folder|director|workspace|document|download|save|note|read\b|\w+\.[a-z]{1,4}\b|\w*/\w"
     time_limit = 60
     arguments = FileArguments
+    deletes = ("delete", "edit")
     reads = ("read", "list", "glob", "grep", "find", "largest", "newest", "total")
 
     def __init__(self, places: Places, changes: Changes) -> None:
@@ -65,13 +65,7 @@ class FileTool(Tool[FileArguments]):
         planners |= dict.fromkeys(("move", "rename", "copy"), self._move)
         planners |= dict.fromkeys(("glob", "grep"), self._search)
         planners |= dict.fromkeys(("find", "largest", "newest"), self._survey)
-        action = await off_loop(partial(planners.get(args.action, self._read), args))()
-        # A stranger's text may have a new file made, but not one of the user's altered that they didn't name.
-        path = self._places.resolve(args.path, follow=False)
-        unnamed = (
-            action.tier is Tier.REVERSIBLE and (path.stem or path.name).casefold() not in caller.request.casefold()
-        )
-        return replace(action, reaches=True) if unnamed and await off_loop(path.exists)() else action
+        return await off_loop(partial(planners.get(args.action, self._read), args))()
 
     async def undo(self, data: Any) -> None:
         if isinstance(data, list):
@@ -215,6 +209,7 @@ class FileTool(Tool[FileArguments]):
             is_diff=True,
             scope=f"writing {path}",
             target=str(path),
+            writes=(path,),
             secret=self._places.is_secret(path),
         )
 
@@ -230,8 +225,6 @@ class FileTool(Tool[FileArguments]):
         source = source.resolve() if copies else source
         judged = places.to_read(source) if copies else places.to_change(source), places.to_change(target)
         tier, reason = max(judged, key=lambda each: each[0].risk)
-        if copies and places.source(source) and not places.source(target) and not tier.asks:
-            tier, reason = Tier.SENSITIVE, "In the workspace, its text will count as your own."
 
         def move() -> Result:
             change = self._changes.copy(source, target) if copies else self._changes.move(source, target)
@@ -242,7 +235,17 @@ class FileTool(Tool[FileArguments]):
 
         summary = f"{'Copy' if copies else 'Move'} {places.shown(source)} to {places.shown(target)}"
         detail = f"From: {source}\nTo:   {target}"
-        return Action(tier, summary, off_loop(move), reason, detail, target=detail)
+        writes = (target,) if copies else (source, target)
+        return Action(
+            tier,
+            summary,
+            off_loop(move),
+            reason,
+            detail,
+            target=detail,
+            writes=writes,
+            carries=places.source(source),
+        )
 
     def _make_folder(self, args: FileArguments) -> Action:
         path = self._places.resolve(str(Path(args.path, args.to)))
@@ -265,7 +268,7 @@ class FileTool(Tool[FileArguments]):
 
         detail = f"{path}{'/ and all that it holds' if path.is_dir() and not path.is_symlink() else ''}"
         summary = f"Move {self._places.shown(path)} to the trash"
-        return Action(tier, summary, off_loop(delete), reason, detail, target=str(path))
+        return Action(tier, summary, off_loop(delete), reason, detail, target=str(path), writes=(path,))
 
 
 def reading_action(places: Places, path: Path, verb: str, run: Callable[[], Awaitable[Result]]) -> Action:

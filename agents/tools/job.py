@@ -97,8 +97,11 @@ class JobTool(Tool[JobArguments]):
                 undo=None if job.earlier else started.id,
             )
 
-        # The job inherits the strangers' text, so its own calls ask as the seat's would.
-        action = Action(Tier.REVERSIBLE, f"Hand a job to {job.name}", start, detail=brief, target=f"{key} {brief}")
+        # The job inherits the strangers' text, so its own calls ask as the seat's would. The words of its brief
+        # count as the user's there, and may go out.
+        action = Action(
+            Tier.REVERSIBLE, f"Hand a job to {job.name}", start, detail=brief, target=f"{key} {brief}", sends=brief
+        )
         if caller.unattended and not role.read_only:
             return replace(
                 action, tier=Tier.SENSITIVE, reason="A scheduled task wants to start a job that can change things."

@@ -63,7 +63,9 @@ class MediaTool(Tool[MediaArguments]):
                 return Action(Tier.REVERSIBLE, "Seek in the track", partial(self._seek, seconds))
             case "youtube":
                 query = needed(args.query.strip() or None, "Give query: what to play.")
-                return Action(Tier.REVERSIBLE, f"Play “{query[:60]}” on YouTube", partial(self._youtube, query))
+                return Action(
+                    Tier.REVERSIBLE, f"Play “{query[:60]}” on YouTube", partial(self._youtube, query), sends=query
+                )
             case _:
                 return Action(Tier.REVERSIBLE, f"Go to the {args.action} track", partial(self._skip, args.action))
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from agents.calls import Tier
 from agents.errors import RefusedError, ToolError
 from agents.events import HistoryChanged
+from agents.gate import masking
 from agents.memory import entries, words
 from agents.memory.briefing import dated
 from agents.memory.entries import Database, Entry, Kind, Source, Standing
@@ -14,16 +15,17 @@ from agents.memory.facts import MOST_LENGTH, Learned, fact_in, journal_lines
 from agents.memory.forgetting import Target, live
 from agents.memory.index import Query
 from agents.memory.memory import Memory
+from agents.memory.vault import IN_THE_KEYRING, Vault
 from agents.memory.voicing import as_fact, counted_memories, to_the_user
 from agents.models.messages import Message
+from agents.reflex.remembering import SECRET
 from agents.schedule.wording import counted, listed
 from agents.tools.tool import FOR_GOOD, Action, Caller, Numbered, Result, Tool, needed
 
 EVERYTHING, LAST_SAID = "everything", "that"
 _MOST_FOUND, _MOST_TOLD, _MOST_LISTED = 8, 5, 30
-_FEW_MEMORIES, _FEW_TURNS = 3, 10
 _CLOSE = 0.45
-_CANT_BE_UNDONE = "This can't be undone."
+_CANT_BE_UNDONE = "This can't be undone, and the automatic backups are replaced by a new one."
 
 
 class MemoryArguments(Numbered):
@@ -41,7 +43,8 @@ class MemoryTool(Tool[MemoryArguments]):
     arguments = MemoryArguments
     reads = ("search",)
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, vault: Vault) -> None:
+        self._vault = vault
         self._memory = memory
         self._store = memory.store
 
@@ -53,7 +56,7 @@ class MemoryTool(Tool[MemoryArguments]):
             case "remember":
                 return self._plan_to_remember(as_fact(text), number, caller)
             case "forget" if text.casefold() == EVERYTHING and not number:
-                reason = f"Every fact, note and summary, the journal and all conversations go. {_CANT_BE_UNDONE}"
+                reason = f"All of memory goes, with the conversations and what undo keeps. {_CANT_BE_UNDONE}"
                 run = partial(self._wipe, caller.number, everything=True)
                 return Action(Tier.SENSITIVE, "Forget everything", run, reason)
             case "forget":
@@ -82,17 +85,39 @@ class MemoryTool(Tool[MemoryArguments]):
     def _plan_to_remember(self, text: str, replacing: int | None, caller: Caller) -> Action:
         if (fact_in(f"- {text} ({Source.TOLD}, 2000-01-01)") or ("",))[0] != text or not words.words(text):
             raise RefusedError("Give text: the fact, as one sentence.")
-        action = Action(
-            Tier.REVERSIBLE,
-            f"Remember: {text}",
-            partial(self._remember, text, replacing, caller.number),
-            reaches=True,
-        )
         requests = [messages[0] for messages in list(self._memory.history.turns().values())[-3:]]
         said = " ".join(each.text for each in requests if not each.scheduled)
-        if caller.own_words or words.is_grounded(text, said, 0.5):
-            return action
-        return replace(action, tier=Tier.SENSITIVE, reason="You didn't say this yourself.", detail=text)
+        is_own = caller.own_words or words.is_grounded(text, said, 1 if caller.sources else 0.5)
+        shown = masking.without(masking.secrets_in(text), text, IN_THE_KEYRING)
+        if shown != text:
+            run = partial(self._keep_secret, shown, text, replacing, caller.number)
+        elif caller.sources and not is_own:
+            run = partial(self._note_down, text, caller.sources[-1], caller.number)
+        else:
+            run = partial(self._remember, text, replacing, caller.number)
+        action = Action(Tier.REVERSIBLE, f"Remember: {shown}", run, detail=shown, reaches=True)
+        return action if is_own else replace(action, tier=Tier.SENSITIVE, reason="You didn't say this yourself.")
+
+    async def _keep_secret(self, fact: str, in_full: str, replacing: int | None, turn: int) -> Result:
+        self._memory.masker.hear(in_full)
+        try:
+            await self._vault.keep(fact, in_full)
+        except ToolError as error:
+            raise ToolError(
+                f"That is a secret, which I keep only in the keyring, so I haven't kept it. {error}"
+            ) from None
+        await self._remember(fact, replacing, turn)
+        return Result("I've put that in the keyring. I'll give it only when you ask for it.", undo=FOR_GOOD)
+
+    async def _note_down(self, text: str, source: str, turn: int) -> Result:
+        """A stranger's words never become a fact, since the facts are in every prompt."""
+        at = self._memory.now().isoformat(timespec="seconds")
+        note = Entry(Kind.NOTE, text, at, Source.READ, turn=turn, stranger=source)
+        number = await self._store.run(lambda db: entries.insert(db, note))
+        return Result(
+            "I've kept that as something that I read. Ask what I remember to find it.",
+            undo={"new": [number], "replaced": []},
+        )
 
     async def _remember(self, text: str, replacing: int | None, turn: int) -> Result:
         facts, at = self._memory.facts, self._memory.now().isoformat(timespec="seconds")
@@ -134,11 +159,27 @@ class MemoryTool(Tool[MemoryArguments]):
         if caller.own_words:
             told = ([each for each in found if each.kind in (Kind.FACT, Kind.NOTE)] or found[:2])[:_MOST_TOLD]
             await self._memory.used(told)
-            return Result(" ".join(_aloud(each, text) for each in told))
+            source = next((each.stranger for each in told if not each.trusted_text), "")
+            return Result(
+                " ".join([_aloud(await self._revealed(each, text), text) for each in told]), source=source
+            )
         await self._memory.used(found[:3])
         lines = "\n".join(dated(each, words.excerpt(each.text, text, 400)) for each in found)
+        lines = masking.without(masking.secrets_in(lines), lines)
+        if IN_THE_KEYRING in lines:
+            lines += (
+                "\nOnly the user can get what is in the keyring, by asking for it as in “What is my wifi password?”"
+            )
         source = next((each.stranger for each in found if each.stranger), "")
         return Result(f"The closest memories, which may not answer it:\n{lines}", source=source)
+
+    async def _revealed(self, entry: Entry, asked: str) -> Entry:
+        """A secret is given only to a request that has no word which its fact lacks, and names what it is."""
+        wanted = words.content(asked)
+        if IN_THE_KEYRING not in entry.text or not wanted <= words.content(entry.text) or not SECRET.search(asked):
+            return entry
+        self._memory.masker.hear(in_full := await self._vault.in_full(entry.text))
+        return replace(entry, text=in_full)
 
     async def _plan_to_forget(self, text: str, number: int | None, caller: Caller) -> Action:
         forgetting, turn = self._memory.forgetting, caller.number
@@ -157,16 +198,13 @@ class MemoryTool(Tool[MemoryArguments]):
             reason = f"No memory has those words, and this one is the closest. {reason}"
         if target.is_empty:
             raise ToolError("I don't remember anything like that.")
-        few = (
-            len(live(target.memories)) <= _FEW_MEMORIES and max(target.turn_count, len(target.lines)) <= _FEW_TURNS
-        )
-        shown = [f"• {each.text[:200]}" for each in target.memories[:_MOST_LISTED]]
+        shown = [f"• {each.text[:200]}" for each in target.memories] + [
+            f"• You said: {each}" for each in target.sayings
+        ]
+        more = [f"… and {len(shown) - _MOST_LISTED} more"] if shown[_MOST_LISTED:] else []
+        detail = "\n".join([*shown[:_MOST_LISTED], *more] or target.lines[:_MOST_LISTED])
         return Action(
-            Tier.REVERSIBLE if caller.own_words and few and not guess else Tier.SENSITIVE,
-            f"Forget {_extent(target)}",
-            partial(self._forget, target, turn),
-            reason,
-            "\n".join(shown or [f"All that mentions “{text}”"]),
+            Tier.SENSITIVE, f"Forget {_extent(target)}", partial(self._forget, target, turn), reason, detail
         )
 
     async def _closest(self, text: str) -> Entry | None:
@@ -180,6 +218,7 @@ class MemoryTool(Tool[MemoryArguments]):
             self._memory.erase_when_ended(db, turn)
             self._memory.forgetting.erase(db, target)
 
+        await self._vault.drop([each.text for each in target.memories])
         self._memory.when_turn_ends(HistoryChanged(()))
         await self._store.run(erase)
         reply = f"Forgotten. I erased {_extent(target)}."
@@ -193,6 +232,8 @@ class MemoryTool(Tool[MemoryArguments]):
             forgetting = self._memory.forgetting
             (forgetting.erase_everything if everything else forgetting.clear_conversation)(db)
 
+        if everything:
+            await self._vault.drop([each.text for each in await self._store.run(self._memory.facts.current)])
         self._memory.when_turn_ends(HistoryChanged(None))
         await self._store.run(erase)
         reply = "I've forgotten everything." if everything else "The conversation is deleted."

@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+import jellyfish
 from rapidfuzz import fuzz
 
 from agents.memory.words import content
 
 T = TypeVar("T")
 _ALIKE = 72
+_SHORT, _ONE_SLIP = 4, 82
+"""Letters of a short word; and how alike a longer one is with one letter wrong."""
 _MOST_MENTIONED = 4
 
 
@@ -37,8 +40,27 @@ def called(name: str, things: Sequence[T], name_of: Callable[[T], str], *, alike
     return (
         [thing for thing, words in named if words == wanted]
         or [thing for thing, words in named if set(wanted) <= set(words)]
-        or [thing for thing, words in named if fuzz.ratio(" ".join(wanted), " ".join(words)) >= alike]
+        or [
+            thing
+            for thing, words in named
+            if fuzz.ratio(" ".join(wanted), " ".join(words)) >= alike and _is_respelled(wanted, words)
+        ]
     )
+
+
+def _is_respelled(wanted: list[str], words: list[str]) -> bool:
+    """Another number makes another thing, and so does another short word: invoice 1047 or 1041, Dan or Jan."""
+    said, there = (
+        "".join(word for word in one if word not in other) for one, other in ((wanted, words), (words, wanted))
+    )
+    if re.findall(r"\d+", said) != re.findall(r"\d+", there):
+        return False
+    if not (said and there) or folded(said) == folded(there):
+        return True
+    sound_alike = jellyfish.metaphone(said) == jellyfish.metaphone(there)
+    if max(len(said), len(there)) <= _SHORT:  # The sound that is compared has no vowels, so Tim would be Tom.
+        return sound_alike and re.findall("[aeiou]", said)[:1] == re.findall("[aeiou]", there)[:1]
+    return sound_alike or fuzz.ratio(said, there) > _ONE_SLIP
 
 
 def mentioned(

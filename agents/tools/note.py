@@ -39,6 +39,7 @@ class NoteTool(Tool[NoteArguments]):
     cues = r"jot|write (?:\w+ )?down|dictat|obsidian|vault|backlink|tag"
     time_limit = 60
     arguments = NoteArguments
+    deletes = ("delete",)
     reads = ("read", "search", "backlinks", "tags")
 
     def __init__(self, vault: Vault, places: Places, changes: Changes) -> None:
@@ -99,16 +100,18 @@ class NoteTool(Tool[NoteArguments]):
     async def undo(self, data: Any) -> None:
         await asyncio.to_thread(self._changes.reverse, data)
 
-    def _source(self) -> str:
+    def _source(self, notes: Sequence[Note]) -> str:
         """A vault of the user's own may hold pages that were clipped from the web."""
-        return "your notes" * bool(self._places.source(self._vault.folder.resolve()))
+        if not self._places.in_workspace(self._vault.folder.resolve()):
+            return "your notes"
+        return next(filter(None, (self._places.source(each.path) for each in notes)), "")
 
     async def _overview(self, args: NoteArguments, notes: list[Note]) -> Result:
         if args.action == "tags":
             names = [name for name, _ in Counter(tag for note in notes for tag in note.tags).most_common(40)]
             return Result(
                 f"Your notes have the tags {listed(names)}." if names else "Your notes have no tags.",
-                source=self._source(),
+                source=self._source([each for each in notes if each.tags]),
             )
         query = args.query or args.title or args.text
         found = await asyncio.to_thread(search, notes, query)
@@ -117,7 +120,7 @@ class NoteTool(Tool[NoteArguments]):
             f"You have {counted(len(found), 'note')}{about}: {_titles(found)}."
             if found
             else f"You have no notes{about}.",
-            source=self._source(),
+            source=self._source(found[:_MOST_TOLD]),
         )
 
     async def _read(self, note: Note, notes: list[Note], action: str) -> Result:
@@ -125,13 +128,13 @@ class NoteTool(Tool[NoteArguments]):
         if action == "read":
             return Result(
                 f"{note.name}\n\n{note.text}",
-                source=self._source(),
+                source=self._source([note]),
                 account=f"{note.title}: {markup.spoken(note.text)[:1500] or 'It is empty.'}",
             )
         found = backlinks(notes, note)
         return Result(
             f"“{note.title}” is linked from {_titles(found)}." if found else f"No note links to “{note.title}”.",
-            source=self._source(),
+            source=self._source(found[:_MOST_TOLD]),
         )
 
     def _creating(self, title: str, text: str, notes: list[Note]) -> Action:
@@ -162,7 +165,7 @@ class NoteTool(Tool[NoteArguments]):
         chosen = path.is_relative_to(self._vault.folder.resolve()) and not self._places.in_workspace(path)
         if chosen and tier is Tier.SENSITIVE and not self._places.is_secret(path):
             tier = Tier.REVERSIBLE
-        return Action(tier, summary, off_loop(work), reason, detail, target=str(path), reaches=True)
+        return Action(tier, summary, off_loop(work), reason, detail, target=str(path), reaches=True, writes=(path,))
 
 
 def _title_for(text: str) -> str:

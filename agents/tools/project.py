@@ -54,6 +54,7 @@ class ProjectTool(Tool[ProjectArguments]):
     description = "Work projects: tasks, deliverables, blockers, money, and time tracking (start, stop, log)."
     cues = r"deliverable|block|budget|expense|spent|invoice|track|hours|priorit|client|deadline|clock (?:in|out)"
     arguments = ProjectArguments
+    deletes = ("remove",)
     reads = ("list", "status", "time")
 
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:

@@ -2,23 +2,26 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from pydantic import Field
 
 from agents.errors import RefusedError, ToolError
 from agents.reflex.wording import plain
+from agents.schedule.bounds import take_bounds
 from agents.schedule.cron import Cron
+from agents.schedule.days import WEEKDAY, weekday_of
 from agents.schedule.durations import parse_shift
 from agents.schedule.entries import Entries, Entry, Kind
 from agents.schedule.moments import When, parse_iso, parse_when
+from agents.schedule.periods import midnight, parse_period, period_of
 from agents.schedule.repeats import Repeat, on_clock, take_repeat
 from agents.schedule.wording import counted, day_text, listed, sentence, time_text
 from agents.tools.naming import called, mentioned
 from agents.tools.tool import Found, Numbered
 
 MAX_YEARS = 10
-_MOST_TOLD = 10
+_MOST_TOLD, _MOST_DAYS = 10, 366
 _JUST_NOW = 10
 """Seconds. "In a second" may be over by the time that the call is made."""
 _HALF = re.compile(r"[\d ][ap]m\b|morning|noon|evening|night|\dt\d|\b(?:1[3-9]|2[0-3]):")
@@ -27,6 +30,8 @@ _HALF = re.compile(r"[\d ][ap]m\b|morning|noon|evening|night|\dt\d|\b(?:1[3-9]|2
 class ScheduledArguments(Numbered):
     at: str = Field(default="", max_length=200, description="when, in the user's words or ISO 8601")
     repeat: str = Field(default="", max_length=200, description='such as "every weekday", or cron')
+    until: str = Field(default="", max_length=200, description="the last day of the repetition")
+    day: str = Field(default="", max_length=200, description="cancel: only on these days")
 
 
 class Scheduled:
@@ -39,11 +44,13 @@ class Scheduled:
         now = self._entries.now()
         if cron := Cron.of_rule(args.repeat) or Cron.of_rule(args.at):
             first = cron.after(now, now)
-            return Entry(0, self._kind, text, first, first, cron)
+            return Entry(0, self._kind, text, first, first, cron, until=self._last_day(args.until, first))
         repeat = Repeat.of_rule(args.repeat) or take_repeat(plain(args.repeat))[0]
         if repeat is None and plain(args.repeat) not in ("", "none", "once", "no", "never"):
             raise RefusedError('Give repeat as words such as "every day", "on weekdays" or "every 2 hours".')
         when = self._when(args.at or args.repeat)
+        if repeat and not when.repeat:  # The words for the repetition may say when it starts and ends.
+            when = parse_when(plain(f"{args.at} {args.repeat}"), now, waking=self._kind == "alarm") or when
         at, repeat = when.at, repeat or when.repeat
         if at is None:
             raise RefusedError("That needs a time of day too.")
@@ -53,7 +60,17 @@ class Scheduled:
             raise RefusedError(sentence(f"{time_text(at)} {day_text(at.date(), now.date())} has already passed"))
         if at.year > now.year + MAX_YEARS:
             raise RefusedError(f"That is more than {MAX_YEARS} years away.")
-        return Entry(0, self._kind, text, at, at, repeat)
+        bounds = take_bounds(plain(args.repeat), now.date())[0]
+        until = self._last_day(args.until or str(when.until or bounds.last_day(at.date()) or ""), at)
+        return Entry(0, self._kind, text, at, at, repeat, until=until if repeat else None)
+
+    def _last_day(self, words: str, first: datetime) -> date | None:
+        if not words:
+            return None
+        last = period_of(words, self._entries.now()).end.date() - timedelta(1)
+        if last < first.date():
+            raise RefusedError("It would end before its first time.")
+        return last
 
     def retimed(self, entry: Entry, at: str, repeat: str) -> Entry:
         """What isn't said stays: the day, the time of day, the repetition. `at` may be such as "an hour later"."""
@@ -71,7 +88,11 @@ class Scheduled:
         new = self.planned(ScheduledArguments(at=at, repeat=repeat), "")
         if kept and not new.repeat and not repeat:
             new = self.planned(ScheduledArguments(at=at, repeat=kept.rule), "")
-        return replace(entry, at=new.at, start=new.start, repeat=new.repeat)
+        until = (new.until or entry.until) if new.repeat else None
+        entry = replace(entry, at=new.at, start=new.start, repeat=new.repeat, until=until)
+        if new.repeat and not (first := entry.after(new.at - timedelta(seconds=1))):
+            raise RefusedError("It would end before its first time.")
+        return replace(entry, at=first) if new.repeat and first else entry
 
     async def update(self, entry: Entry) -> str:
         await self._entries.update(entry)
@@ -85,26 +106,47 @@ class Scheduled:
     async def tell(self, args: ScheduledArguments, text: str) -> str:
         found = await self._matching(args, text)
         if not found:
-            return f"You have no {self._kind}s{' like that' if args.at or text else ''}."
+            return f"You have no {self._kind}s{' like that' if args.at or args.day or text else ''}."
         more = f", and {len(found) - _MOST_TOLD} more" if len(found) > _MOST_TOLD else ""
         lines = "; ".join(map(self.line, found[:_MOST_TOLD]))
         return f"You have {counted(len(found), _noun(found))}: {lines}{more}."
 
     async def cancel(self, args: ScheduledArguments, text: str, number: int | None, *, every: bool) -> str:
         found = await self._some(args, text, None) if every else [await self.one(args, text, number)]
-        for entry in found:
+        days = self._days(args)
+        # A series stays, unless the words name it: "my Friday alarm" is the one that rings only on Fridays.
+        series = [each for each in found if days and each.repeat and not _is_its_name(args.day or args.at, each)]
+        gone = [each for each in found if each not in series]
+        for entry in gone:
             await self._entries.remove(entry)
-        if len(found) > 1:
-            return f"Cancelled {counted(len(found), _noun(found))}."
-        return f"Cancelled the {_noun(found)}: {self.line(found[0])}."
+        told = [await self._skip(each, days) for each in series]
+        if len(gone) > 1:
+            return " ".join([f"Cancelled {counted(len(gone), _noun(gone))}.", *told[:_MOST_TOLD]])
+        return " ".join(
+            [*(f"Cancelled the {_noun(gone)}: {self.line(each)}." for each in gone), *told[:_MOST_TOLD]]
+        )
+
+    async def _skip(self, entry: Entry, days: list[date]) -> str:
+        now, own = self._entries.now(), [day for day in days if _falls_on(entry, day)]
+        entry = replace(entry, skipped=entry.skipped | set(own))
+        what = f"{entry.text[:200] or time_text(entry.at)} {_noun([entry])}"
+        told = f"I'll skip the {what} {listed([day_text(day, now.date()) for day in own[:_MOST_TOLD]])}."
+        if not (following := entry.after(now)):
+            await self._entries.remove(entry)
+            return f"{told} That was its last time."
+        await self._entries.update(replace(entry, at=following))
+        return f"{told} The rest of the series stays, and the next is {day_text(following.date(), now.date())}."
 
     async def hold(self, args: ScheduledArguments, text: str, number: int | None, *, pause: bool) -> str:
-        """What fell due during a pause is passed over."""
-        entry, now = await self.one(args, text, number), self._entries.now()
-        if not pause and entry.paused and entry.at.timestamp() <= now.timestamp():
-            if entry.repeat is None:
+        """With a day, that one of a series is skipped or taken up again. What a pause missed is passed over."""
+        entry, now, days = await self.one(args, text, number), self._entries.now(), self._days(args)
+        if pause and days and entry.repeat and not _is_its_name(args.day or args.at, entry):
+            return await self._skip(entry, days)
+        if not pause:
+            entry = replace(entry, skipped=entry.skipped - set(days or entry.skipped))
+            if not (at := entry.after(now) if entry.repeat else entry.at) or at.timestamp() <= now.timestamp():
                 raise ToolError("Its time has passed. Give it a new one.")
-            entry = replace(entry, at=entry.repeat.after(entry.start, now))
+            entry = replace(entry, at=at)
         await self._entries.update(replace(entry, paused=pause))
         line = self.line(replace(entry, paused=False))
         return f"Paused: {line}." if pause else f"Resumed: {line}.{next_run(entry, now)}"
@@ -134,14 +176,27 @@ class Scheduled:
             )
         return when
 
+    def _has_an_hour(self, words: str) -> bool:
+        return ":" in words or not parse_period(words, self._entries.now())
+
+    def _days(self, args: ScheduledArguments) -> list[date]:
+        """Those that the words name. "Every Friday" names a series, and no day."""
+        words = args.day or args.at
+        if words and not self._has_an_hour(words):
+            period = period_of(words, self._entries.now())
+            count = min(((period.end - timedelta(seconds=1)).date() - period.start.date()).days + 1, _MOST_DAYS)
+            return [period.start.date() + timedelta(ahead) for ahead in range(count)]
+        when = self._when(words) if words else None
+        return [when.day] if when and when.day and not when.repeat else []
+
     async def _matching(self, args: ScheduledArguments, text: str) -> list[Entry]:
         ours = [entry for entry in await self._entries.all() if entry.kind in self._kinds]
         found = called(text, ours, lambda entry: entry.text, alike=85)
-        if not args.at:
-            return found
-        when = self._when(args.at)
-        found = [entry for entry in found if _falls_on(entry, when)]
-        if (at := when.at) is None:
+        if days := self._days(args):
+            # Where one is named and is no series, `day` has nothing to narrow down.
+            is_only_one = text and args.day and len(found) == 1 and not found[0].repeat
+            found = [entry for entry in found if is_only_one or any(_falls_on(entry, day) for day in days)]
+        if not args.at or not self._has_an_hour(args.at) or (at := self._when(args.at).at) is None:
             return found
         # "The 7 o'clock alarm" is the one at 7, in whichever half of the day.
         hours = 24 if _HALF.search(plain(args.at)) else 12
@@ -162,8 +217,13 @@ def _noun(found: list[Entry]) -> str:
     return "scheduled task" if any(each.kind == "prompt" for each in found) else found[0].kind
 
 
-def _falls_on(entry: Entry, when: When) -> bool:
-    if when.day is None or entry.at.date() == when.day:
-        return True
-    eve = datetime.combine(when.day, datetime.min.time(), entry.at.tzinfo)
-    return entry.repeat is not None and entry.repeat.after(entry.start, eve).date() == when.day
+def _falls_on(entry: Entry, day: date) -> bool:
+    """A skipped day counts, so that it can be taken up again."""
+    eve = midnight(day, entry.at.tzinfo) - timedelta(seconds=1)
+    following = replace(entry, skipped=frozenset()).after(eve)
+    return day in (entry.at.date(), following and following.date())
+
+
+def _is_its_name(words: str, entry: Entry) -> bool:
+    said = re.fullmatch(rf"(?:(?:on|for) )?({WEEKDAY})", plain(words))
+    return bool(said and isinstance(entry.repeat, Repeat) and entry.repeat.days == (weekday_of(said[1]),))

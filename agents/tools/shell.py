@@ -93,6 +93,8 @@ class ShellTool(Tool[ShellArguments]):
             scope=simple and f"running “{simple}” in {where}",
             basis=self._revision(),
             target=command,
+            writes_anywhere=True,
+            carries="a command that left the sandbox",
         )
 
     async def _try_confined(self, args: ShellArguments, folder: str, free: Action) -> Result:
@@ -107,7 +109,9 @@ class ShellTool(Tool[ShellArguments]):
                 free = replace(free, tier=Tier.NEVER_GRANTABLE, reason=_OWN)
             again = partial(self._run_free, args, folder, run)
             reason = f"It wants to {_wishes(needs)}. {_unless_records(free).reason}"
-            raise BlockedError(replace(free, reason=reason, run=again))
+            raise BlockedError(
+                replace(free, reason=reason, run=again, carries="" if _is_local(run) else free.carries)
+            )
         note = f"[The sandbox didn't let it {_wishes(list(run.wanted))}.]" if run.wanted else ""
         note += await asyncio.to_thread(steer, run.folder or folder, args.command)
         return self._result(run, args.seconds, note, run.foreign and f"the file {run.foreign}")
@@ -119,8 +123,7 @@ class ShellTool(Tool[ShellArguments]):
             raise RefusedError("Administrator rights go through polkit, and pkexec isn't installed. Install it.")
         command = commands.THROUGH_POLKIT + args.command if root else args.command
         run = await self._runner.free(command, folder, args.seconds, root=root)
-        local = trial and not trial.foreign and all(kind in ("change", "signal") for kind, _ in trial.wanted)
-        source = "" if local or not run.output else "a command's output"
+        source = "" if _is_local(trial) or not run.output else "a command's output"
         note = await asyncio.to_thread(steer, run.folder or folder, args.command)
         return replace(self._result(run, args.seconds, note, source), undo=FOR_GOOD)
 
@@ -134,6 +137,11 @@ class ShellTool(Tool[ShellArguments]):
         if flatpak.shut_in():
             text += f"\n[{_SHUT_IN} {flatpak.lacking('Reaching the rest')}]"
         return Result(text, failed=run.status != 0, source=source, account=head)
+
+
+def _is_local(trial: Run | None) -> bool:
+    """Whether its first attempt read no stranger's file and wanted no network."""
+    return trial is not None and not trial.foreign and all(kind in ("change", "signal") for kind, _ in trial.wanted)
 
 
 def _unless_records(action: Action) -> Action:

@@ -25,6 +25,7 @@ class TaskTool(Tool[TaskArguments]):
     description = "Reminders, and requests to carry out later or regularly."
     cues = r"remind|forget|remember|schedul|every |heartbeat|cron"
     arguments = TaskArguments
+    deletes = ("cancel", "cancel_all")
     reads = ("list",)
     overtakes = True
 
@@ -77,7 +78,7 @@ class TaskTool(Tool[TaskArguments]):
         await self._entries.rows.restore(data)
 
     async def _create(self, entry: Entry) -> str:
-        await self._entries.add(entry.kind, entry.text, entry.at, entry.repeat)
+        await self._entries.add(entry.kind, entry.text, entry.at, entry.repeat, entry.until)
         now = self._entries.now()
         what = "Task scheduled" if entry.kind == "prompt" else "Reminder set"
         return f"{what} for {entry.when_text(now)}: {entry.text[:200].rstrip('.')}.{next_run(entry, now)}"

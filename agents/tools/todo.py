@@ -50,6 +50,7 @@ class TodoTool(Tool[TodoArguments]):
     description = "Named lists, such as to-do and shopping."
     cues = r"list|to-? ?do|shopping|grocer|buy"
     arguments = TodoArguments
+    deletes = ("remove", "replace", "clear")
     reads = ("list", "lists")
     overtakes = True
 

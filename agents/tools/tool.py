@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -59,6 +60,8 @@ class Result:
     """The turn ends here, with the account."""
     found: bool | None = None
     """For a search: whether there was any such thing."""
+    is_public: bool = False
+    """Anyone can read its text on the web, so its words may go out again."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,14 @@ class Action:
     """What it acts on, resolved. A plan's approval holds only while this stays the same."""
     reaches: bool = False
     """Whether it sends data out, or acts after the turn. Such a call asks while a stranger's text is about."""
+    sends: str = ""
+    """The words that it gives to an outside server, such as a search's."""
+    writes: tuple[Path, ...] = ()
+    """The files and folders that it makes, changes or removes."""
+    writes_anywhere: bool = False
+    """It can't say which those are."""
+    carries: str = ""
+    """Where a stranger's text comes from that it writes into them."""
     secret: bool = False
     """Whether its result must stay out of the audit trail."""
     beyond: "Action | None" = field(default=None, compare=False)
@@ -151,6 +162,8 @@ class Tool(ABC, Generic[A]):
     """The actions that only look."""
     runs: ClassVar[tuple[str, ...]] = ()
     """The actions that may do anything. Those in neither list change or send something, and say what."""
+    deletes: ClassVar[tuple[str, ...]] = ()
+    """The actions that take something away or write over it."""
     overtakes: ClassVar[bool] = False
     """Whether a reflex may call it while the model is still busy with an earlier request."""
 

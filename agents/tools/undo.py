@@ -7,9 +7,12 @@ from pydantic import Field
 from agents.calls import Tier
 from agents.errors import ToolError
 from agents.gate.journal import Done, Journal
+from agents.schedule.wording import ago_text
 from agents.tools.tool import FOR_GOOD, Action, Arguments, Caller, Tool
 
 NOTHING = "There is nothing to undo."
+JUST_NOW = 3600
+"""Seconds. "That" doesn't plainly mean an older change."""
 
 
 class UndoArguments(Arguments):
@@ -23,6 +26,7 @@ class UndoTool(Tool[UndoArguments]):
     cues = r"undo|revert|take (?:it|that) back|put (?:it|that) back"
     time_limit = 120
     arguments = UndoArguments
+    deletes = ("last",)
 
     def __init__(self, journal: Journal, tools: Sequence[Tool[Any]]) -> None:
         self._journal = journal
@@ -33,11 +37,17 @@ class UndoTool(Tool[UndoArguments]):
         if done is None:
             raise ToolError(NOTHING if args.id is None else "That has been undone already, or has expired.")
         waived = done.data == FOR_GOOD or (caller.own_words and done.tier is Tier.SENSITIVE)
-        return Action(
+        tier, reason = (
             Tier.REVERSIBLE if waived else done.tier,
+            "This reverses something that needed your approval.",
+        )
+        if done.age > JUST_NOW and not (tier.asks or done.data == FOR_GOOD or (args.id and caller.own_words)):
+            tier, reason = Tier.SENSITIVE, f"That was {ago_text(done.age)}, so it may not be what you mean."
+        return Action(
+            tier,
             f"Undo: {done.summary}",
             partial(self._undo, done),
-            "This reverses something that needed your approval.",
+            reason,
             done.summary,
             target=str(done.id),
             reaches=True,

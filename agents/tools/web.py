@@ -34,7 +34,13 @@ class WebTool(Tool[WebArguments]):
     async def plan(self, args: WebArguments, caller: Caller) -> Action:
         if args.action == "search":
             query = needed(" ".join(args.query.split()) or None, "Give query: what to search for.")
-            return Action(Tier.READ, f"Search the web for “{query[:80]}”", partial(self._search, query))
+            return Action(
+                Tier.READ,
+                f"Search the web for “{query[:80]}”",
+                partial(self._search, query),
+                detail=query,
+                sends=query,
+            )
         url = web_address(needed(args.url or None, "Give url: the page's address."))
         # An address that nobody named can carry what the model has read.
         return Action(
@@ -51,6 +57,7 @@ class WebTool(Tool[WebArguments]):
         return Result(
             "\n\n".join("\n".join(filter(None, hit)) for hit in hits) or "The search found nothing.",
             source="a web search" * bool(hits),
+            is_public=True,
         )
 
     async def _fetch(self, url: str, approved: str) -> Result:
@@ -68,4 +75,4 @@ class WebTool(Tool[WebArguments]):
             )
         self._web.trail.add([final, *links])
         self._web.trail.read(text)
-        return Result(f"{final}\n{text}", source=f"the web page {final[:120]}")
+        return Result(f"{final}\n{text}", source=f"the web page {final[:120]}", is_public=not approved)

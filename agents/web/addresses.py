@@ -81,14 +81,12 @@ class Trail:
 
     def __init__(self) -> None:
         self._seen: dict[str, str] = {}
-        self._words: dict[str, None] = {}
 
     def said(self, text: str) -> None:
         """By the user, who may leave out the https, or say "dot"."""
         text = re.sub(r"(?i)(?<=\w) dot (?=\w)", ".", text[:100_000])
         self.read(text)
         self.add(each.rstrip(".,;:!?)") for each in _BARE.findall(text))
-        self._words = dict.fromkeys([*self._words, *re.findall(r"\w+", text.casefold())][-2000:])
 
     def read(self, text: str) -> None:
         self.add(
@@ -106,10 +104,6 @@ class Trail:
 
     def has(self, url: str) -> bool:
         return _key(url) in self._seen
-
-    def has_words(self, text: str) -> bool:
-        """Whether the user has lately used every word of `text`."""
-        return all(word in self._words for word in re.findall(r"\w+", text.casefold()))
 
     def nearest(self, url: str) -> list[str]:
         return [

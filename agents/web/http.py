@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 import httpx
 
 from agents.errors import ToolError
+from agents.files import decode
 from agents.web.addresses import is_allowed, resolved, site_of, web_address
 
 MAX_BYTES = 20_000_000
@@ -29,10 +30,7 @@ class Reply:
 
     @property
     def text(self) -> str:
-        try:
-            return self.data.decode(self.charset or "utf-8", "replace")
-        except LookupError:
-            return self.data.decode(errors="replace")
+        return decode(self.data, self.charset) or ""
 
 
 def request(

@@ -8,9 +8,11 @@ from bs4 import BeautifulSoup
 
 from agents.documents import formats, markup
 from agents.errors import ToolError
+from agents.files import decode_page, encoding_of
 from agents.web import http
 
 MAX_TEXT = 200_000
+_SAMPLE = 10_000
 _CLUTTER = (
     "script, style, template, noscript, nav, footer, aside, svg, [hidden], [aria-hidden=true], "
     "[style*='display:none'], [style*='display: none']"
@@ -34,13 +36,13 @@ def fetch(url: str, allowed: list[str]) -> tuple[str, str | None, list[str]]:
             file.write(reply.data)
             file.flush()
             return reply.url, formats.read(file.name, 0, MAX_TEXT, 0)[0] or "It is a scan, with no text.", []
-    if b"\0" in reply.data[:1000] and "16" not in (reply.charset or ""):
+    if not encoding_of(reply.data[:_SAMPLE]):
         raise ToolError(f"That isn't text ({reply.kind[:60] or 'a file'}). Download it with the browser.")
     return reply.url, reply.text[:MAX_TEXT], []
 
 
 def _of_html(reply: http.Reply) -> tuple[str, list[str]]:
-    page, links = BeautifulSoup(reply.data, "lxml", from_encoding=reply.charset), []
+    page, links = BeautifulSoup(decode_page(reply.data, reply.charset) or "", "lxml"), []
     for anchor in page.select("a[href]"):
         with contextlib.suppress(ValueError):
             links.append(link := urljoin(reply.url, str(anchor["href"]).strip()))

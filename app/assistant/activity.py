@@ -11,7 +11,7 @@ from app.errors import NotFoundError
 from app.wiring import Core
 
 SHOWN_CALLS = 100
-_EXPIRE_EVERY = 3600
+_FIRST_BACKUP_AFTER, _EXPIRE_EVERY = 120, 3600
 
 
 class Activity:
@@ -41,8 +41,15 @@ class Activity:
                 self._emit(ActivityChanged(deeds, self.grants(), await self._core.journal.open()))
             await self._stale.wait()
 
-    async def keep_expiring(self) -> None:
+    async def keep_records(self, report: Callable[[str], None]) -> None:
+        """Makes the daily backup, and lets old records expire. `report` gets why a backup failed, or nothing."""
+        await asyncio.sleep(_FIRST_BACKUP_AFTER)
         while True:
+            try:
+                await self._core.back_up_if_due()
+                report("")
+            except StoreError as error:
+                report(str(error))
             await asyncio.sleep(_EXPIRE_EVERY)
             with contextlib.suppress(StoreError):
                 await self._core.expire()

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from agents.bus import BusError
@@ -81,6 +82,10 @@ class Assistant:
         def from_any_thread(event: VoiceEvent) -> None:
             loop.call_soon_threadsafe(self._on_voice, event)
 
+        def mended() -> None:
+            loop.call_soon_threadsafe(self._note, "database", core.backups.notice)
+
+        core.backups.on_notice = mended
         self.speech = Speech(home, devices, from_any_thread)
         ears, mouth = self.speech.ears, self.speech.mouth
         self._keeper = ModelKeeper(servers, core, lambda problem: self._note("model", problem), self._refresh)
@@ -120,8 +125,10 @@ class Assistant:
                 self._note("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
             self._spawn(follow_theme(self._core.bus, self._emit))
             self._spawn(self._around.run())
+            self._spawn(self._around.watch_lockers())
             self._spawn(self.activity.run())
-            self._spawn(self.activity.keep_expiring())
+            self._spawn(self.activity.keep_records(lambda problem: self._note("backup", problem)))
+            self._note("database", self._core.backups.notice)
             self._spawn(self._preferences.follow(self._begin, self._stamps, self._has_more_models))
             await self._quitting.wait()
         finally:
@@ -176,6 +183,9 @@ class Assistant:
 
     async def undo(self, number: int | None, origin: Origin) -> Answer:
         return await self._core.undo(number, origin)
+
+    async def back_up(self, path: Path) -> None:
+        await self._core.store.run_checked(lambda: self._core.backups.save_to(path))
 
     async def set_muted(self, muted: bool) -> None:
         self._muted, self._microphone_tried = muted, False

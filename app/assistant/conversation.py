@@ -198,7 +198,8 @@ class Conversation:
             self._reconsider()
             return
         self.timing = {"heard_at": time.monotonic(), "transcription": heard.seconds}
-        self._follow_ups = 0 if heard.named or self._opening is Opening.ASKED else self._follow_ups + 1
+        overheard = not (heard.named or self._opening is Opening.ASKED)
+        self._follow_ups = self._follow_ups + 1 if overheard else 0
         self._opening = Opening.NONE
         self._interrupt()
         # An everyday request is answered beside one that the model hasn't begun to answer. Any other replaces it.
@@ -206,7 +207,7 @@ class Conversation:
         unanswered = earlier is not None and not (earlier.written or earlier.first_clause_at)
         if not (self._seat.overtakes(heard.text) and (unanswered or self._overtaken)):
             self._seat.stop(keep_question=True)
-        self._seat.submit(heard.text, Origin.VOICE)
+        self._seat.submit(heard.text, Origin.VOICE, overheard=overheard)
 
     def _is_for_warden(self, text: str) -> bool:
         reply = self._reply

@@ -37,7 +37,7 @@ class Dispatcher:
         self._emit = emit
         self._announce = announce
         self._leave = leave
-        self._note = home.data / "restart.txt"
+        self._note = home.notice
         self._restarter = Path(restart.__file__).read_text()
         self._quiet = False
         self._back_to = ""

@@ -1,18 +1,44 @@
-"""One question put aloud, and whether a "yes" that is heard really is the user's answer to it."""
+"""One question put aloud, and whether what is heard really is the user's answer to it."""
 
 import asyncio
 import re
 from collections.abc import Callable
 
 from agents.gate.approval import Decision, Question
+from agents.memory.words import stem
 from agents.reflex.wording import plain
 from voice import streams
 from voice.mouth import Mouth
 
 _YES = re.compile(r"(?:(?:yes|yeah|yep|sure|go ahead|do it|allow it|approved?|i approve)(?: please)? )+")
+_AROUND_THE_VERB = (
+    "yes yeah yep sure ok okay please go ahead and i approve it that them the this mail email file command"
+)
+_ALSO_A_NO = ("cancel", "forget", "stop", "undo", "close", "pause", "skip")
+"""Without a yes, "forget it" turns a question down."""
 _NO = re.compile(r"(?:no|nope|don't|do not|deny)\b")
 _LOOK_EVERY = 0.1
 _MOST_READ = 100
+
+
+def _verb(question: Question) -> str:
+    """A summary opens with what is to be done. "Do it" and "make it" would name nothing."""
+    verb, *rest = plain(question.summary).split()
+    return verb if verb not in ("do", "make", "take", "use", "go") else f"{verb} the {(rest or ['thing'])[-1]}"
+
+
+def _how(question: Question) -> str:
+    verb = _verb(question)
+    return f"To approve, say: yes, {verb}{'' if ' ' in verb else ' it'}."
+
+
+def names_the_action(words: str, question: Question) -> bool:
+    """ "Yes, send it" and "send the mail" do. It has the summary's verb, and no word from elsewhere."""
+    said = {*map(stem, words.split())}
+    allowed = {*map(stem, plain(f"{question.summary} {_AROUND_THE_VERB}").split())}
+    if _verb(question) in _ALSO_A_NO and not re.match(r"(?:yes|yeah|yep|sure|i approve)\b", words):
+        return False
+    return {*map(stem, _verb(question).split())} <= said <= allowed
 
 
 class SpokenApproval:
@@ -27,7 +53,7 @@ class SpokenApproval:
             "" if detail in question.summary else f" {detail}." if readable else " The details are on the screen."
         )
         caution = " Something that I read may have prompted this." if question.caution else ""
-        self._line = mouth.say(f"I need your approval. {question.summary}.{said}{caution} Shall I?")
+        self._line = mouth.say(f"I need your approval. {question.summary}.{said}{caution} {_how(question)}")
 
     def close(self) -> None:
         self._watch.cancel()
@@ -36,7 +62,9 @@ class SpokenApproval:
         """Whether `text` was an answer. A no always counts."""
         if _NO.match(words := plain(text)):
             self._answer(self.question, Decision.NO)
-        elif not _YES.fullmatch(f"{words} "):
+        elif _YES.fullmatch(f"{words} "):  # A television says that too.
+            self._mouth.say(_how(self.question))
+        elif not names_the_action(words, self.question):
             return False
         elif self._watch.done():
             self._mouth.say("Other sound is playing, so please answer on the screen.")

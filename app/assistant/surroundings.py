@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from dbus_next.signature import Variant
 
 from agents import flatpak
 from agents.bus import PROPERTIES, Bus, BusError
-from app.assistant import notifications
+from app.assistant import lockers, notifications
 from voice import streams
 
 _SAVERS = ("org.freedesktop", "org.gnome", "org.cinnamon", "org.mate", "org.xfce")
@@ -24,16 +25,21 @@ _DO_NOT_DISTURB = (
     ("org.erikreider.swaync.cc", "/org/erikreider/swaync/cc", "org.erikreider.swaync.cc.GetDnd"),
     ("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf.GetProperty", "xfce4-notifyd", "/do-not-disturb"),
 )
-_LOOK_EVERY = 30
+_LOOK_EVERY, _LOCKERS_EVERY = 30, 2
 
 
 class Surroundings:
     def __init__(self, session: Bus, changed: Callable[[], None]) -> None:
-        self.locked = self.on_battery = self.in_call = self.do_not_disturb = False
+        self.on_battery = self.in_call = self.do_not_disturb = False
+        self._said_to_be_locked = self._locker_runs = self._goes_by_the_hint = False
         self._session = session
         self._system = Bus(os.environ.get("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/run/dbus/system_bus_socket"))
         self._changed = changed
         self._stale = asyncio.Event()
+
+    @property
+    def locked(self) -> bool:
+        return self._said_to_be_locked or self._locker_runs
 
     @property
     def wants_quiet(self) -> bool:
@@ -58,8 +64,21 @@ class Surroundings:
         finally:
             self._system.close()
 
+    async def watch_lockers(self) -> None:
+        """GNOME and KDE have a lock of their own, so there it is enough to look when Warden is spoken to."""
+        while True:
+            if self._locker_runs or not re.search("GNOME|KDE", os.environ.get("XDG_CURRENT_DESKTOP", "")):
+                await self._look_for_a_locker()
+            await asyncio.sleep(_LOCKERS_EVERY)
+
+    async def _look_for_a_locker(self) -> None:
+        if (runs := await asyncio.to_thread(lockers.one_runs)) != self._locker_runs:
+            self._locker_runs = runs
+            self._changed()
+
     async def look(self) -> None:
         """Calls and Do Not Disturb have no common signal, so they are looked up when they matter."""
+        await self._look_for_a_locker()
         asked = (_is_true(self._session, *question) for question in _DO_NOT_DISTURB)
         self.in_call, *modes = await asyncio.gather(
             *map(asyncio.to_thread, (streams.in_call, _gnome_is_quiet)), *asked
@@ -69,23 +88,35 @@ class Surroundings:
 
     def _saver_changed(self, message: Message) -> None:
         # A signal is believed at once when it locks. That it has unlocked is checked.
-        if message.body == [True]:
-            self.locked = True
+        if message.body == [True] and not self._goes_by_the_hint:
+            self._said_to_be_locked = True
             self._changed()
         self._stale.set()
 
     async def _read_lock_and_battery(self) -> None:
-        savers = (f"{saver}.ScreenSaver" for saver in _SAVERS)
+        was_locked = self._said_to_be_locked
+        # GNOME Shell's screen saver is active whenever the screen is blank, locked or not.
+        desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
+        self._goes_by_the_hint = (
+            "GNOME" in desktop and not re.search("Budgie|Flashback", desktop) and await self._has_hint()
+        )
+        savers = [] if self._goes_by_the_hint else [f"{saver}.ScreenSaver" for saver in _SAVERS]
         self.on_battery, *locks = await asyncio.gather(
             _is_true(self._system, *_POWER[:2], _GET, _POWER[2], "OnBattery"),
-            _is_true(self._system, *_LOGIN[:2], _GET, _LOGIN[2], "LockedHint", silent=self.locked),
+            _is_true(self._system, *_LOGIN[:2], _GET, _LOGIN[2], "LockedHint", silent=was_locked),
             *(
-                _is_true(self._session, name, f"/{name.replace('.', '/')}", f"{name}.GetActive", silent=self.locked)
+                _is_true(self._session, name, f"/{name.replace('.', '/')}", f"{name}.GetActive", silent=was_locked)
                 for name in savers
             ),
         )
-        self.locked = any(locks) or (self.locked and self._stale.is_set())
+        self._said_to_be_locked = any(locks) or (self._said_to_be_locked and self._stale.is_set())
         self._changed()
+
+    async def _has_hint(self) -> bool:
+        try:
+            return bool(await self._system.call(*_LOGIN[:2], _GET, "ss", _LOGIN[2], "LockedHint", seconds=1))
+        except BusError:
+            return False
 
 
 async def _is_true(bus: Bus, name: str, path: str, method: str, *texts: str, silent: bool = False) -> bool:

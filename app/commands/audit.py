@@ -4,21 +4,18 @@ import json
 from typing import Any
 
 from agents.gate.audit import Audit
-from agents.store import Store
 from app import wiring
 from app.commands.terminal import put
 from app.paths import Home
+from app.storage import opened_store
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
     if not home.database.exists():
         return
-    store = Store(home.database)
-    audit = Audit(store, wiring.now)
-    try:
+    with opened_store(home) as store:
+        audit = Audit(store, wiring.now)
         entries = asyncio.run((audit.transcript if args.messages else audit.latest)(args.limit))
-    finally:
-        store.close()
     for entry in entries:
         put(args, entry, f"{entry['at']}  {_line(entry)}")
 

@@ -17,19 +17,18 @@ from agents.files import write_atomically
 from agents.schedule.entries import Entries
 from agents.schedule.periods import Period
 from agents.schedule.wording import counted
-from agents.store import Store
 from app import wiring
 from app.commands.remote import writing
 from app.commands.terminal import complain, put
 from app.day import Day
 from app.errors import NotFoundError, UsageError
 from app.paths import Home
+from app.storage import opened_store
 
 
 @contextlib.contextmanager
-def _opened(home: Home) -> Iterator[Day]:
-    home.create()
-    with contextlib.closing(Store(home.database)) as store:
+def _opened(home: Home, *, has_lock: bool = False) -> Iterator[Day]:
+    with opened_store(home, has_lock=has_lock) as store:
         yield Day(
             home,
             store,
@@ -47,7 +46,7 @@ def import_(args: argparse.Namespace, home: Home) -> int:
             if app:
                 fields = json.loads((await app.call("Import", args.command, str(path), seconds=None))[0])
                 return Imported(**fields | {"problems": tuple(fields["problems"])})
-            with _opened(home) as day:
+            with _opened(home, has_lock=True) as day:
                 return await day.import_file(args.command, path)
 
     if not (path := Path(args.file).absolute()).exists():
@@ -92,6 +91,7 @@ def export(args: argparse.Namespace, home: Home) -> None:
         return count
 
     path = Path(args.file).absolute()
+    transfer.require_replaceable(path)
     count = asyncio.run(write())
     put(args, {"file": str(path), "events": count}, f"Exported {counted(count, 'event')} to {path}.")
 

@@ -14,7 +14,6 @@ from agents.errors import AgentError
 from agents.models.advisers import Advisers
 from agents.sandbox.runner import Runner
 from agents.schedule.wording import counted
-from agents.store import Store
 from agents.web import chromium
 from app import wiring
 from app.assistant import notifications, shortcut
@@ -29,6 +28,7 @@ from app.models import ollama_url
 from app.paths import Home
 from app.reflexes import reflexes_for
 from app.settings_file import SettingsFile
+from app.storage import opened_store
 from voice.devices import Devices
 from voice.errors import VoiceError
 from voice.gpu import NO_GPU, gpu_problem
@@ -89,14 +89,10 @@ class _Checks:
         return str(self._home.settings)
 
     def database(self) -> str:
-        self._home.create()
-        store = Store(self._home.database)
-        try:
+        with opened_store(self._home) as store:
             result = asyncio.run(store.rows("PRAGMA quick_check"))[0][0]
-        finally:
-            store.close()
         if result != "ok":
-            raise WardenError(f"{self._home.database} is damaged. Restore it, or move it away to start afresh.")
+            raise WardenError(f"{self._home.database} is damaged. Restart Warden, which mends it.")
         return str(self._home.database)
 
     def wake_word(self) -> str:

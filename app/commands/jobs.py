@@ -1,6 +1,5 @@
 import argparse
 import asyncio
-import contextlib
 from dataclasses import asdict
 from functools import partial
 
@@ -9,6 +8,7 @@ from agents.store import Store
 from app.commands.terminal import put
 from app.errors import NotFoundError
 from app.paths import Home
+from app.storage import opened_store
 
 _FIELDS = ("id", "role", "status", "brief", "report", "problem", "deeds")
 
@@ -24,6 +24,5 @@ def run(args: argparse.Namespace, home: Home) -> None:
             record = {name: asdict(job)[name] for name in _FIELDS} | {"log": log}
             put(args, record, "\n".join([*log, wording.result(job)]) if args.id else line)
 
-    home.create()
-    with contextlib.closing(Store(home.database)) as store:
+    with opened_store(home) as store:
         asyncio.run(show(store))

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import contextlib
 import os
 import subprocess
 from datetime import UTC, datetime
@@ -13,10 +12,10 @@ from agents import flatpak
 from agents.extensions import project_care
 from agents.extensions.project import Project
 from agents.gate.audit import Audit
-from agents.store import Store
 from app.commands.terminal import approve, put, settings_of, tell
 from app.errors import NotFoundError, UsageError
 from app.paths import Home
+from app.storage import opened_store
 
 _USAGE = {
     "tool": "{tool}: {calls} calls, {failures} failed",
@@ -80,8 +79,7 @@ def _run_one(project: Project, name: str, *args: str) -> int:
 
 
 def _calls(home: Home) -> list[dict[str, Any]]:
-    home.create()
-    with contextlib.closing(Store(home.database)) as store:
+    with opened_store(home) as store:
         return asyncio.run(Audit(store, lambda: datetime.now(UTC)).latest(1_000_000))
 
 

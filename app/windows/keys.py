@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
 from agents.accounts import keys
 from agents.errors import ToolError
+from agents.memory import vault
 from agents.web.services import Service
 from app.assistant.assistant import Assistant
 from app.paths import Home
@@ -20,6 +21,8 @@ _Shown = tuple[list[Service], list[list[str]], str]
 
 
 def _kind(key: str) -> str:
+    if key.startswith(vault.PREFIX):
+        return "You asked Warden to remember it. Ask it to forget it."
     if key.startswith("mcp "):
         return "For an MCP server"
     return "For a model server" if "://" in key else "An account’s password. Change it in Settings."

@@ -3,6 +3,7 @@
 import importlib
 import signal
 import socket
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -26,7 +27,8 @@ def _import_while_the_tray_answers() -> None:
     thread.wait()
 
 
-def run(home: Home, *, hidden: bool) -> None:
+def run(home: Home, *, hidden: bool) -> Path | None:
+    """Returns the backup that the user wants restored, if that is why it has ended."""
     app = QApplication(["warden"])
     app.setApplicationName("Warden")
     app.setDesktopFileName(APP_ID)
@@ -53,3 +55,4 @@ def run(home: Home, *, hidden: bool) -> None:
         if app.platformName() != "offscreen":
             QMessageBox.critical(None, "Warden can't run", desktop.seat.error)
         raise WardenError(desktop.seat.error)
+    return desktop.seat.to_restore

@@ -30,6 +30,7 @@ from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings import ROLES, Settings, Value, declared
 from app.windows.accounts import AccountsCard
+from app.windows.backups import BackupsCard
 from app.windows.job import Job
 from app.windows.parts import Scrolling, announce, boxed, column, label, row
 from app.windows.phrases import PhrasesCard
@@ -75,7 +76,10 @@ class SettingsPage(Scrolling):
                     page.addWidget(label("Your phrases", "heading"))
                     page.addWidget(PhrasesCard(OwnPhrases(home)))
             self._add(cards[section], key, field)
-        page.addWidget(label(f"These are kept in {home.settings}.", "dim", selectable=True))
+        page.addSpacing(4)
+        page.addWidget(label("Backups", "heading"))
+        page.addWidget(BackupsCard(seat, home))
+        page.addWidget(label(f"The settings are kept in {home.settings}.", "dim", selectable=True))
         page.addStretch(1)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -127,6 +127,12 @@ intents:
   timer.extend:
     data:
       - sentences: ["add [another ]{seconds} (to|on) <which>", "(extend|increase) <which> by {seconds}"]
+  timer.change:
+    data:
+      - sentences:
+          - "(change|reset|switch) <which> to {seconds}"
+          - "make (that|this|the|my) [{name} ]<timer> [for ]{seconds}[ instead]"
+          - "set (that|this) [{name} ]<timer> (to|for) {seconds}[ instead]"
   timer.shorten:
     data:
       - sentences:

@@ -9,7 +9,7 @@ from agents.errors import StoreError
 from agents.store import Store, set_state
 
 
-@pytest.mark.parametrize("fault", ["newer Warden", "Restore it"])
+@pytest.mark.parametrize("fault", ["newer Warden", "warden restore"])
 async def test_a_database_that_cannot_be_used_is_left_as_it_is(tmp_path, fault):
     path = tmp_path / "warden.db"
     if fault == "newer Warden":

@@ -60,15 +60,17 @@ def test_a_spoken_yes_approves_once_and_only_in_a_quiet_room(room, app, person, 
     asked("touch yes")
     time.sleep(1.5)
     assert not (workspace / "yes").exists()
-    person.says("Yes, go ahead.")
+    assert "run it" in person.hears_out(person.says("Yes, go ahead."))
+    assert not (workspace / "yes").exists()
+    person.says("Yes, run it.")
     wait_for((workspace / "yes").exists, "the approved command")
 
     music = room.play(HUM, "speaker")
     asked("touch music")
-    assert "on the screen" in person.hears_out(person.says("Yes, go ahead."))
+    assert "on the screen" in person.hears_out(person.says("Yes, run it."))
     end(music)
     asked("touch root # sudo")
-    person.says("Yes, go ahead.")
+    person.says("Yes, run it.")
     time.sleep(2)
     assert [path.name for path in workspace.iterdir()] == ["yes"]
 

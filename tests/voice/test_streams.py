@@ -1,3 +1,4 @@
+import os
 import sys
 
 from app.bench.room import wait_for
@@ -33,3 +34,20 @@ def test_sound_through_an_equalizer_is_not_quiet(room):
     wait_for(lambda: listed("sink_input", video), "the video")
     assert room.pactl("get-default-sink") == "speaker"
     assert not streams.is_quiet()
+
+
+@on_both_servers
+def test_in_a_flatpak_a_process_id_does_not_make_a_sound_wardens_own(room, monkeypatch):
+    def start_warden():
+        monkeypatch.setenv("PULSE_PROP", "")
+        streams.mark_own()
+        return os.environ["PULSE_PROP"]
+
+    room.env["PULSE_PROP"] = start_warden()
+    sound = room.play(silence(60), "speaker")
+    wait_for(lambda: listed("sink_input", sound), "the sound")
+    with monkeypatch.context() as patch:
+        patch.setattr("os.getpid", lambda: sound.pid)
+        assert streams.is_quiet()
+        start_warden()
+        assert not streams.is_quiet()

@@ -6,7 +6,9 @@ from dataclasses import replace
 from agents.guided import spans
 from agents.guided.forms import Slot
 from agents.guided.scene import Choice, Choices, Scene, labelled
+from agents.guided.slots import wording
 from agents.guided.spans import Span
+from agents.memory.words import content
 
 _NEW_NAME = "to|as|into|called|named|(?:call|name) it"
 _FORMATS = {
@@ -18,6 +20,7 @@ _FORMATS = {
     "md": "markdown",
     "txt": "text|plain text",
 }
+_OF_A_SEARCH = content("say said write wrote written down save put keep find look file document one somewhere")
 _LONGEST_LABEL = 30
 
 
@@ -34,8 +37,23 @@ def file(scene: Scene, slot: Slot) -> Choices:
     return scene.together(choices)
 
 
+def words_to_find(scene: Scene, slot: Slot) -> Choices | None:
+    """Not those that only speak of the search, as "where did I say it was" does."""
+    choices = wording.phrases(scene, slot)
+    return choices and (
+        {label: each for label, each in choices.items() if content(label) - _OF_A_SEARCH} or choices
+    )
+
+
 def folder(scene: Scene, slot: Slot) -> Choices:
     choices = _led(scene, slot, _named(scene, slot, "folder"))
+    # "The School folder, under Documents" is one folder.
+    inner = [each.value for each in choices.values() if each.known]
+    choices = {
+        label: each
+        for label, each in choices.items()
+        if not any(path.startswith(f"{each.value}/") for path in inner)
+    }
     return choices or ({slot.otherwise: Choice(slot.otherwise)} if slot.otherwise else {})
 
 

@@ -34,7 +34,7 @@ KINDS: dict[str, Finder] = {
     "list_name": things.list_name,
     **dict.fromkeys(("entry", "timer", "alarm", "reminder", "note"), things.named),
     "file": files.file,
-    "file_words": wording.phrases,
+    "file_words": files.words_to_find,
     "folder": files.folder,
     "known_folder": files.known_folder,
     "path": files.path,

@@ -9,6 +9,7 @@ from agents.guided.parts import orders_in
 from agents.guided.scene import Choice, Choices, Scene, labelled
 from agents.guided.spans import Span, Words
 from agents.mail.addresses import ADDRESS
+from agents.schedule.periods import parse_period
 
 FIRST_FREE = "the first free slot"
 SOONEST = re.compile(
@@ -28,8 +29,17 @@ def _dates(text: Words) -> list[Span]:
     return found
 
 
+def _coming_days(text: Words) -> list[Span]:
+    """The days on which an alarm or a reminder is to be left out. None where it is to go for good."""
+    if text.matches(r"(?i)\b(?:for good|any ?more|permanently|from now on|altogether)\b"):
+        return []
+    periods = {each: parse_period(each.text, text.now) for each in text.days()}
+    return [each for each, period in periods.items() if period and period.end > text.now][-1:]
+
+
 LITERAL: dict[str, Callable[[Words], list[Span]]] = {
     "days": Words.days,
+    "coming_days": _coming_days,
     "length": Words.lengths,
     "repeat": Words.repeats,
     "hour": lambda text: [each for each in text.moments() if (when := text.when(each)) and when.at],

@@ -19,6 +19,8 @@ _BOUNDARY = re.compile(
 """What can follow a phrase that is whole."""
 _LOOSE_ENDS = re.compile(r"(?i)^(?:up|to|with|at|in|on|for|from|right|after|before) |\b(?:right|straight|just)$")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|his|him|her)\b")
+_SAID_TO_THEM = re.compile(r"^s?he(?=['’](?:ll|d)\b| (?:will|would|can|could|should|must|may|might|won['’]t)\b)")
+"""As in "tell her she can come"."""
 _ALSO_SAYS = re.compile(r"(?i)\b(?:thank|congratulate) (?!you)|\bapologi[sz]e")
 _A_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Ss]he|[Hh]e)\b")
 _UNNAMED = re.compile(r"(?i)^\w+ (?:it|them|that)(?: \w+)?$|^(?:it|that|this|them)$")
@@ -97,6 +99,7 @@ def dictation(scene: Scene, slot: Slot) -> Choices | None:
     if led[0] in text.quotations:
         return labelled(led[:1])
     start, rest = led[0].start, text.text[led[0].start :].rstrip("| ")
+    rest = _SAID_TO_THEM.sub("you", rest) if text.follows(led[0], "him|her|(?:him|her) that") else rest
     # What is said about the one whom it goes to must be put into other words, as must "thank her".
     if _THIRD_PERSON.search(rest) or rest.startswith("to ") or _ALSO_SAYS.search(text.text, 0, start):
         return None

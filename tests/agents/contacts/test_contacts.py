@@ -23,7 +23,7 @@ SAMPLES = {
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_real_exports(shared, name):
-    found, problems = cards.of_file(str(shared / "vcf" / f"{name}.vcf"), "")
+    found, problems, _ = cards.of_file(str(shared / "vcf" / f"{name}.vcf"), "")
     last = found[-1]["facts"]
     assert (len(found), last["name"], len(last["emails"]), len(last["phones"]), problems) == (*SAMPLES[name], [])
     assert cards.prepare([found[-1]["data"]], "")[0]["facts"] == last
@@ -45,7 +45,7 @@ def test_real_exports(shared, name):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
 def test_each_form_gives_the_same_person(tmp_path, text, encoding):
     (file := tmp_path / "people").write_bytes(text.encode(encoding))
-    ((found,), problems) = cards.of_file(str(file), "")
+    (found,), problems, _ = cards.of_file(str(file), "")
     assert [found["facts"][name] for name in ("name", "emails", "phones")] == [
         "Zoë Müller",
         ["z@example.org"],

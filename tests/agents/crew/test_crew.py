@@ -142,11 +142,16 @@ async def test_a_no_is_final_and_a_strangers_text_follows_the_job_both_ways(user
         "No.",
     )
     model.will(start("atlas", "Set an alarm for three"), "Passed on.")
+
+    async def only_the_hand_off():
+        return Decision.NO if user.questions[-1].asker else Decision.ONCE
+
+    user.decision = only_the_hand_off
     await boss.starts("atlas", f"Read {page}")
     assert await boss.hears() == [
         "Atlas couldn't do “Set an alarm for three”. This wasn't approved: Set an alarm for 3:00 AM tomorrow."
     ]
-    assert [(each.asker, str(page) in each.caution) for each in user.questions] == [("Atlas", True)]
+    assert [(each.asker, str(page) in each.caution) for each in user.questions] == [("", True), ("Atlas", True)]
 
 
 async def test_three_a_role_a_held_file_queues_and_a_job_can_be_nudged_and_stopped(user, model, boss):

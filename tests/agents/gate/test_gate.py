@@ -90,7 +90,7 @@ async def test_hidden_characters_are_spelled_out_in_the_question(user):
 
 
 async def test_a_call_that_cannot_be_logged_does_not_run(user, home):
-    await user.core.store.write("DROP TABLE audit")
+    await user.core.store.write("CREATE TRIGGER full BEFORE INSERT ON audit BEGIN SELECT raise(ABORT, 'no'); END")
     assert (await user.calls("file", action="write", path="made", content="")).outcome is Outcome.REFUSED
     assert not (home.workspace / "made").exists()
 

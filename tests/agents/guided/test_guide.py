@@ -195,8 +195,42 @@ async def test_a_draft_streams_whole(guided, model, offered):
 
 async def test_the_model_can_ask_for_another_area(guided, model, offered):
     model.will(chooses("other", area="timer"), chooses("start_timer", name=""))
-    assert await guided.reply("Push the dentist back an hour") == "Timer set for 1 hour."
+    guided.decision = Decision.ONCE
+    assert await guided.reply("The dentist thing, an hour") == "Timer set for 1 hour."
     assert "delay_event" not in offered()
+    assert "isn’t sure" in guided.questions[0].reason
+
+
+async def test_a_deletion_that_is_only_implied_is_confirmed_and_an_order_is_not(guided, model):
+    model.will(chooses("cancel_event"), chooses("cancel_event"))
+    assert "wasn't approved" in await guided.reply("My tooth is fine again, so the dentist is off")
+    assert (await guided.reply("My tooth is fine again, so cancel the dentist")).startswith("Cancelled Dentist")
+
+
+async def test_a_form_that_leaves_an_hour_unused_is_not_offered(guided, model, offered):
+    model.will(chooses("move_event"))
+    assert "to 4:30 PM tomorrow" in await guided.reply("The dentist has rung, she can't see me till half four")
+    assert "cancel_event" not in offered()
+
+
+async def test_it_means_what_the_last_turn_was_about(guided, model):
+    await guided.directly("task", action="create", text="wash the kit", at="Sunday at 5 pm")
+    model.will(chooses("show_reminders"), chooses("move_reminder"))
+    await guided.ask("When were you going to nudge me about the kit?")
+    assert "10:00 AM on Saturday" in await guided.reply("It'll never dry. Make it Saturday at ten in the morning.")
+
+
+async def test_an_entry_moves_to_another_list_and_a_folder_is_made(guided, model, tmp_path):
+    guided.decision = Decision.ONCE
+    await guided.directly("todo", action="add", list="shopping", item="tape")
+    model.will(chooses("move_to_list"), chooses("make_folder", name="Flat"))
+    assert await guided.reply("The tape belongs on the office list") == (
+        "Moved tape from your shopping list to your office list."
+    )
+    await guided.ask("Create a new folder called Flat inside Documents")
+    assert (tmp_path / "me/Documents/Flat").is_dir()
+    await guided.ask("Undo that")
+    assert not (tmp_path / "me/Documents/Flat").exists()
 
 
 async def test_in_another_language_the_model_sorts_the_request_and_then_must_call(guided, model, offered):

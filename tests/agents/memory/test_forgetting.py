@@ -10,13 +10,18 @@ from agents.memory.memory import Memory
 from agents.reflex.match import Match
 
 
+@pytest.fixture(autouse=True)
+def _approving(new_user):
+    new_user.decision = Decision.ONCE
+
+
 async def test_a_forgotten_thing_is_in_no_byte_on_the_disk_and_no_prompt(
     user, memory, prompt, on_disk, facts, home
 ):
     await user.ask("remember that my cat is called Miso")
     await user.ask("remember that my locker code at Quillgym is zx4417")
     await prompt("What do I type at the gym?", "Type zx4417.")
-    await prompt("Which gym do I go to?", "Quillgym.")
+    await prompt("Where is my locker with the code?", "Quillgym.")
     await user.calls("shell", command="echo zx4417")
     await prompt("Why is the sky blue?", "Scattering.")
     for _ in range(24):
@@ -27,7 +32,8 @@ async def test_a_forgotten_thing_is_in_no_byte_on_the_disk_and_no_prompt(
     assert "Quillgym" in (await user.core.store.run(galaxy.stored)).names
 
     answer = await user.ask("forget my locker code zx4417")
-    assert (answer.reply, user.questions) == ("Forgotten. I erased 1 memory and 4 turns of conversation.", [])
+    assert answer.reply == "Forgotten. I erased 1 memory and 4 turns of conversation."
+    assert "You said: What do I type at the gym?" in user.questions[-1].detail
     assert on_disk("zx4417") == on_disk("Quillgym") == on_disk("locker") == []
     assert "zx4417" not in str([event for event in user.events if isinstance(event, HistoryChanged)])
     whole = "".join(await prompt("What is my code, and why is the sky blue?"))
@@ -77,11 +83,38 @@ async def test_forget_that_means_what_was_just_said(user, facts, on_disk):
     assert (facts(), on_disk("quokka")) == (["My cat is called Miso."], [])
 
 
-async def test_a_guess_a_lot_and_a_models_wish_each_need_a_yes(user, memory, facts):
+async def test_only_the_thing_goes_and_a_long_turn_keeps_the_rest(user, prompt, on_disk):
+    essay = " ".join(f"Bridge number {number} of Paris crosses the Seine." for number in range(20))
+    await user.ask("remember that my sister lives in Paris")
+    await prompt("Write an essay on Paris", essay)
+    await prompt("Plan a trip. My sister lives in Paris.", essay.replace("Bridge", "Tunnel"))
+    await prompt("Where does my sister live?", "Paris.")
+    await user.ask("forget that my sister lives in Paris")
+    whole = "".join(await prompt("Go on"))
+    assert ("Bridge number 19" in whole, "Tunnel number 19" in whole, on_disk("sister")) == (True, True, [])
+
+
+async def test_no_copy_stays_in_a_removed_entry_or_with_undo(user, on_disk):
+    await user.ask("remember that I owe Quillfox money")
+    await user.directly("todo", action="add", item="pay Quillfox")
+    await user.directly("todo", action="remove", item="pay Quillfox")
+    for content in ("Quillfox gets 40", "All paid"):
+        await user.directly("file", action="write", path="debts.txt", content=content)
+    await user.ask("forget Quillfox")
+    assert on_disk("Quillfox") == []
+
+
+async def test_all_forgetting_needs_a_yes(user, memory, facts):
+    user.decision = Decision.NO
     await memory.add_notes([f"Garden bed {number} has beans" for number in range(5)])
     await user.ask("remember that I am allergic to peanuts")
     assert await user.reply("forget the moon landing") == "I don't remember anything like that."
-    for request in ("forget my nut allergies", "forget about the garden", "forget everything"):
+    for request in (
+        "forget my nut allergies",
+        "forget about the garden",
+        "forget everything",
+        "Oh, forget the peanuts",
+    ):
         assert (await user.ask(request)).calls[0].outcome is Outcome.DENIED
     assert (await user.calls("memory", action="forget", text="peanuts")).outcome is Outcome.DENIED
     assert ["peanuts" in user.questions[0].detail, "bed 4" in user.questions[1].detail] == [True, True]
@@ -97,6 +130,7 @@ async def test_clearing_deletes_every_conversation_and_keeps_the_facts(home, mod
         for _ in range(31):
             await new_user.calls("shell", command="echo quokka")
         await new_user.ask("Tell me of the quokka")
+        new_user.decision = Decision.NO
         assert (await new_user.ask("clear the conversation")).calls[0].outcome is Outcome.DENIED
         new_user.decision = Decision.ONCE
         assert await new_user.reply("clear the conversation") == "The conversation is deleted."

@@ -23,17 +23,18 @@ async def test_a_long_file_is_read_in_parts(user, home):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 async def test_an_edit_and_a_write_keep_the_encoding_and_the_line_ends(user, home, encoding, line_end):
     def saved(text):
-        return text.replace("\n", line_end).encode(encoding)
+        return f"{text}Déjà vu, à côté du château.\n".replace("\n", line_end).encode(encoding)
 
     (path := home.workspace / "menu").write_bytes(saved("café\ntea\nmilk\n"))
     await user.directly("file", action="edit", path="menu", old="café\ntea", new="thé\njuice")
     assert path.read_bytes() == saved("thé\njuice\nmilk\n")
-    await user.directly("file", action="write", path="menu", content="crème\n")
+    await user.directly("file", action="write", path="menu", content="crème\nDéjà vu, à côté du château.\n")
     assert path.read_bytes() == saved("crème\n")
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "cause"), [("coffee", "", "doesn't hold"), ("a", "", "more than once"), ("tea", "茶", "1252")]
+    ("old", "new", "cause"),
+    [("coffee", "", "doesn't hold"), ("a", "", "more than once"), ("tea", "茶", "has no “茶”")],
 )
 async def test_an_edit_that_is_not_exact_changes_nothing(user, home, old, new, cause):
     (path := home.workspace / "menu").write_bytes(before := b"caf\xe9\r\ntea\n\x81")

@@ -30,7 +30,10 @@ async def test_files_are_found_by_rough_name_content_size_and_age_but_never_secr
         return (await user.directly("file", action=action, **args)).account
 
     assert await told("find", pattern="my lease") == "I found Flat_lease-2026.txt in Documents."
-    assert await told("find", pattern="boilers") == "“boilers” is in Flat_lease-2026.txt in Documents."
+    assert (
+        await told("find", pattern="boilers")
+        == "I found Flat_lease-2026.txt in Documents. It says: “The boiler is new.”"
+    )
     assert (await told("largest", path="Documents")).startswith("The largest is cat.jpg, 2.0 kB.")
     assert (await told("newest", path="documents")).startswith("The newest is Flat_lease-2026.txt")
 

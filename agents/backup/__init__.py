@@ -1,0 +1,1 @@
+"""Backups of all that Warden stores, and the mending of a damaged database."""

@@ -1,0 +1,39 @@
+"""Screen lockers that tell nobody that they run. They are found by the names of their processes."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from agents import flatpak
+
+NAMES = (
+    "swaylock",
+    "hyprlock",
+    "i3lock",
+    "gtklock",
+    "waylock",
+    "slock",
+    "xsecurelock",
+    "xtrlock",
+    "physlock",
+    "xlock",
+)
+"""Each runs only while the screen is locked."""
+
+
+def one_runs() -> bool:
+    """In a Flatpak, only where Warden may run commands on the host."""
+    if flatpak.inside():
+        pattern = f"[.]?({'|'.join(NAMES)})(-.*)?"
+        return flatpak.reaches_host() and bool(flatpak.ask_host("pgrep", "-xU", str(os.getuid()), pattern))
+    for process in os.scandir("/proc"):
+        with contextlib.suppress(OSError):
+            if process.name.isdecimal():
+                name, _, facts = (
+                    Path(process.path, "stat").read_text(errors="replace").partition("(")[2].rpartition(") ")
+                )
+                # Builds go by names such as i3lock-color and .swaylock-wrapped. Some run as root.
+                is_ours = process.stat().st_uid in (os.getuid(), 0)
+                if name.removeprefix(".").partition("-")[0] in NAMES and is_ours and not facts.startswith("Z"):
+                    return True
+    return False

@@ -1,0 +1,17 @@
+"""`warden read`."""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+from agents.child import apart
+from app.commands.terminal import put
+from app.errors import NotFoundError
+from app.paths import Home
+
+
+def run(args: argparse.Namespace, home: Home) -> None:
+    if not (path := Path(args.file).absolute()).exists():
+        raise NotFoundError(f"There is no file {path}.")
+    text = asyncio.run(apart("agents.documents.formats:whole", str(path))).strip("\n")
+    put(args, {"file": str(path), "text": text}, text)

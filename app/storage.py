@@ -1,0 +1,28 @@
+"""A home's database and backups, for the commands that don't start the whole assistant."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+from agents.backup.archive import Stored
+from agents.backup.backups import Backups
+from agents.store import Store
+from app.lock import Lock
+from app.paths import Home
+
+
+def backups_of(home: Home, now: Callable[[], datetime] = lambda: datetime.now().astimezone()) -> Backups:
+    return Backups(Stored(home.database, home.config, home.workspace), now)
+
+
+@contextlib.contextmanager
+def opened_store(home: Home, *, has_lock: bool = False) -> Iterator[Store]:
+    """It mends a damaged database, unless another Warden is running. That one then does."""
+    home.create()
+    lock = Lock(home.lock)
+    store = Store(home.database, backups_of(home) if has_lock or lock.try_acquire() else None)
+    try:
+        yield store
+    finally:
+        store.close()
+        lock.release()
