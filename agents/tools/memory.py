@@ -24,6 +24,7 @@ from agents.tools.tool import FOR_GOOD, Action, Caller, Numbered, Result, Tool, 
 
 EVERYTHING, LAST_SAID = "everything", "that"
 _MOST_FOUND, _MOST_TOLD, _MOST_LISTED = 8, 5, 30
+_FEW_TURNS = 3
 _CLOSE = 0.45
 _CANT_BE_UNDONE = "This can't be undone, and the automatic backups are replaced by a new one."
 
@@ -203,9 +204,9 @@ class MemoryTool(Tool[MemoryArguments]):
         ]
         more = [f"… and {len(shown) - _MOST_LISTED} more"] if shown[_MOST_LISTED:] else []
         detail = "\n".join([*shown[:_MOST_LISTED], *more] or target.lines[:_MOST_LISTED])
-        return Action(
-            Tier.SENSITIVE, f"Forget {_extent(target)}", partial(self._forget, target, turn), reason, detail
-        )
+        # Only the galaxy gives a number, and it has shown that memory and asked already.
+        tier = Tier.REVERSIBLE if number and target.turn_count <= _FEW_TURNS else Tier.SENSITIVE
+        return Action(tier, f"Forget {_extent(target)}", partial(self._forget, target, turn), reason, detail)
 
     async def _closest(self, text: str) -> Entry | None:
         await self._memory.search.embed_newest()

@@ -74,7 +74,7 @@ class _Card(QFrame):
         self._editor.selectAll()
 
     def _ask_to_forget(self) -> None:
-        self._turn_to(2, "This also erases the turns of conversation that mention it, and can’t be undone.")
+        self._turn_to(2, "This also erases what was said of it and replaces the backups. It can’t be undone.")
 
     def _save(self) -> None:
         text = self._editor.toPlainText().strip()
