@@ -3,13 +3,13 @@
 import asyncio
 import os
 
-from agents import flatpak
-from agents.accounts.account import Accounts
-from agents.errors import ModelError
+from agents.contracts.errors import ModelError
+from agents.features.browser import chromium
+from agents.language.wording import listed
 from agents.models.served import ServedModel
-from agents.sandbox.runner import Runner
-from agents.schedule.wording import listed
-from agents.web import chromium
+from agents.platform import flatpak
+from agents.platform.sandbox.runner import Runner
+from agents.services.accounts.account import Accounts
 
 _ALWAYS = (
     "I can set timers, alarms and reminders, keep your lists, calendar, contacts and notes, and remember things."

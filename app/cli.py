@@ -9,8 +9,8 @@ import sys
 from datetime import date
 from importlib.metadata import version
 
-from agents.defences import Defence
-from agents.errors import AgentError
+from agents.contracts.errors import AgentError
+from agents.seat.defences import Defence
 from app.bench import MEMORY_PARTS, PARTS
 from app.errors import WardenError
 from app.paths import Home

@@ -9,32 +9,32 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
-from agents.accounts.account import Account, Accounts, Transport
-from agents.accounts.imports import Imported
-from agents.accounts.lists import sync_lists
-from agents.accounts.mirror import Mirror
-from agents.bus import Bus
-from agents.calendar import transfer
-from agents.calendar.agenda import Agenda
-from agents.contacts.book import Book
-from agents.contacts.people import People
-from agents.digest import Digests
-from agents.disk.changes import Changes
+from agents.contracts.tool import Tool
+from agents.features.calendar import transfer
+from agents.features.calendar.agenda import Agenda
+from agents.features.calendar.calendar_files import CalendarFiles
+from agents.features.calendar.tool import CalendarTool
+from agents.features.contacts.tool import ContactTool
+from agents.features.digests.digests import Digests
+from agents.features.digests.tool import DigestTool
+from agents.features.lists.syncing import sync_lists
+from agents.features.lists.tool import TodoTool
+from agents.features.mail.mailbox import Mailbox
+from agents.features.mail.tool import EmailTool
+from agents.features.notes.tool import NoteTool
+from agents.features.notes.vault import Vault
+from agents.features.projects.tool import ProjectTool
 from agents.gate.places import Places
-from agents.mail.mailbox import Mailbox
-from agents.notes.vault import Vault
-from agents.schedule.entries import Entries
-from agents.schedule.firings import Firings
-from agents.store import Store
-from agents.tools.calendar import CalendarTool
-from agents.tools.calendar_files import CalendarFiles
-from agents.tools.contact import ContactTool
-from agents.tools.digest import DigestTool
-from agents.tools.email import EmailTool
-from agents.tools.note import NoteTool
-from agents.tools.project import ProjectTool
-from agents.tools.todo import TodoTool
-from agents.tools.tool import Tool
+from agents.platform.bus import Bus
+from agents.platform.disk.changes import Changes
+from agents.platform.store import Store
+from agents.services.accounts.account import Account, Accounts, Transport
+from agents.services.accounts.imports import Imported
+from agents.services.accounts.mirror import Mirror
+from agents.services.people.book import Book
+from agents.services.people.people import People
+from agents.services.schedule.entries import Entries
+from agents.services.schedule.firings import Firings
 from app.paths import Home
 from app.settings import DaySettings
 

@@ -8,31 +8,31 @@ from dataclasses import replace
 from typing import Any
 
 import resources
-from agents.choices import Choices
-from agents.disk.downloads import free_path
-from agents.errors import AgentError
-from agents.extensions.hub import Hub
-from agents.extensions.marm import SOURCE, Marm
-from agents.extensions.servers import ServerFile
-from agents.extensions.skills import Library
-from agents.files import write_atomically
+from agents.contracts.errors import AgentError
+from agents.contracts.messages import Message
+from agents.contracts.tool import Tool
+from agents.features.apis.apis import Services
+from agents.features.apis.tool import ApiTool
+from agents.features.browser.bridge import Bridge
+from agents.features.browser.chromium import Chromium
+from agents.features.browser.tool import BrowserTool
+from agents.features.mcp.hub import Hub
+from agents.features.mcp.marm import SOURCE, Marm
+from agents.features.shell.repo_tool import RepoTool
+from agents.features.skills.skills import Library
+from agents.features.skills.tool import SkillTool
+from agents.features.web.tool import WebTool
 from agents.gate.places import Places
 from agents.models.advisers import Advisers
-from agents.models.messages import Message
-from agents.ranking import Ranker
-from agents.sandbox.runner import Runner
-from agents.store import Store
-from agents.toolbox import Toolbox
-from agents.tools.api import ApiTool
-from agents.tools.browser import BrowserTool
-from agents.tools.repo import RepoTool
-from agents.tools.skill import SkillTool
-from agents.tools.tool import Tool
-from agents.tools.web import WebTool
-from agents.web.bridge import Bridge
-from agents.web.chromium import Chromium
-from agents.web.services import Services
-from agents.web.web import Web
+from agents.models.ranking import Ranker
+from agents.platform.choices import Choices
+from agents.platform.disk.downloads import free_path
+from agents.platform.files import write_atomically
+from agents.platform.sandbox.runner import Runner
+from agents.platform.store import Store
+from agents.seat.toolbox import Toolbox
+from agents.services.mcp.servers import ServerFile
+from agents.services.web.web import Web
 from app.paths import Home
 from app.settings import WebSettings
 

@@ -9,8 +9,8 @@ import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from agents import flatpak
-from agents.errors import StoreError
+from agents.contracts.errors import StoreError
+from agents.platform import flatpak
 from app.commands.remote import app_or_lock
 from app.errors import WardenError
 from app.lock import Lock

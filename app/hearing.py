@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from agents.reflex.match import Match
-from agents.reflex.unfinished import may_go_on, trails_off
+from agents.contracts.match import Match
+from agents.language.unfinished import may_go_on, trails_off
 from app.install.speech import SpeechModels
 from app.install.wake import WakeModel
 from app.settings import VoiceSettings

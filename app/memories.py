@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from agents.memory.archive import MOST_LENGTH
-from agents.memory.index import Query
-from agents.memory.memory import Memory
+from agents.features.memory.archive import MOST_LENGTH
+from agents.features.memory.index import Query
+from agents.features.memory.memory import Memory
 from app.errors import UsageError
 
 

@@ -4,9 +4,9 @@ import tomllib
 
 import tomlkit
 
-from agents.files import write_atomically
+from agents.language.plain import bare
+from agents.platform.files import write_atomically
 from agents.reflex.reflexes import MAX_LENGTH
-from agents.reflex.wording import bare
 from app.errors import UsageError, WardenError
 from app.paths import Home
 from app.settings_file import read_text

@@ -6,13 +6,13 @@ from collections.abc import Callable
 import yaml
 
 import resources
-from agents.applications import Applications
+from agents.features.apps.applications import Applications
+from agents.language.plain import bare
+from agents.language.zones import Zones
+from agents.platform.user_folders import user_folder
 from agents.reflex.reflexes import Reflexes
-from agents.reflex.wording import bare
-from agents.schedule.zones import Zones
-from agents.user_folders import user_folder
 from app.errors import WardenError
-from app.install.understanding import Understanding
+from app.install.sentence_model import SentenceModel
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 
@@ -35,7 +35,7 @@ def templates_for(language: str, home: Home, places: Zones, applications: Applic
     return Reflexes(phrases, language, lambda place: bool(places.of(place)), can_open)
 
 
-def complete(reflexes: Reflexes, home: Home, understanding: Understanding, complain: Complain) -> Reflexes:
+def complete(reflexes: Reflexes, home: Home, sentence_model: SentenceModel, complain: Complain) -> Reflexes:
     """Add the parts that may be missing or broken, and are slow to load."""
     try:
         reflexes.own = {bare(phrase): request for phrase, request in OwnPhrases(home).load().items()}
@@ -45,7 +45,7 @@ def complete(reflexes: Reflexes, home: Home, understanding: Understanding, compl
         complain("phrases", str(error))
     try:
         if reflexes.understands and reflexes.classifier is None:
-            reflexes.classifier = understanding.classifier(reflexes)
+            reflexes.classifier = sentence_model.classifier(reflexes)
         complain("classifier", "")
     except WardenError as error:
         complain("classifier", str(error))
@@ -54,5 +54,5 @@ def complete(reflexes: Reflexes, home: Home, understanding: Understanding, compl
 
 def reflexes_for(language: str, home: Home, complain: Complain) -> Reflexes:
     return complete(
-        templates_for(language, home, zones(), Applications()), home, Understanding(home.cache), complain
+        templates_for(language, home, zones(), Applications()), home, SentenceModel(home.cache), complain
     )

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from PySide6.QtCore import QThread, Signal
 
-from agents.errors import AgentError
-from agents.events import Origin
+from agents.contracts.errors import AgentError
+from agents.contracts.events import Origin
 from app.assistant.assistant import Assistant, live
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers

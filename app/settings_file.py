@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from agents.files import decode, write_atomically
+from agents.platform.files import decode, write_atomically
 from app.errors import WardenError
 from app.paths import Home
 from app.settings import Settings, declared, split_key

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
 
-from agents.backup.archive import Stored
-from agents.backup.backups import Backups
-from agents.store import Store
+from agents.platform.store import Store
+from agents.services.backup.archive import Stored
+from agents.services.backup.backups import Backups
 from app.lock import Lock
 from app.paths import Home
 

@@ -15,26 +15,50 @@ from typing import Any
 from dateutil import tz
 
 import resources
-from agents import expiry, flatpak
-from agents.accounts.account import Transport
-from agents.acting import Acting
-from agents.applications import Applications
-from agents.bus import Bus
-from agents.calls import Outcome
-from agents.choices import Choices
-from agents.context import Context
-from agents.crew.checkout import Checkout
-from agents.crew.crew import Crew
-from agents.crew.inbox import Inbox
-from agents.crew.roles import Role, roles_in
-from agents.crew.sentry import SENTRY, Sentry
-from agents.crew.worker import Workshop
-from agents.defences import Defence
-from agents.desktop.session import Session
-from agents.disk.changes import Changes
-from agents.errors import ModelError, StoreError
-from agents.events import Answer, CallEnded, CallOutput, Origin, SeatEvent, TurnStarted
-from agents.gate.approval import Approver
+from agents.contracts.approval import Approver
+from agents.contracts.calls import Outcome
+from agents.contracts.errors import ModelError, StoreError
+from agents.contracts.events import Answer, CallEnded, CallOutput, Origin, SeatEvent, TurnStarted
+from agents.contracts.match import Match
+from agents.contracts.messages import Message
+from agents.contracts.tool import Tool
+from agents.features.alarms.tool import AlarmTool
+from agents.features.apps.applications import Applications
+from agents.features.apps.tool import AppTool
+from agents.features.clock.tool import ClockTool
+from agents.features.crew.audit_tool import AuditTool
+from agents.features.crew.checkout import Checkout
+from agents.features.crew.crew import Crew
+from agents.features.crew.inbox import Inbox
+from agents.features.crew.roles import Role, roles_in
+from agents.features.crew.sentry import SENTRY, Sentry
+from agents.features.crew.source_tool import SourceTool
+from agents.features.crew.tool import JobTool
+from agents.features.crew.worker import JobRunner
+from agents.features.desktop.session import Session
+from agents.features.desktop.tool import DesktopTool
+from agents.features.documents.tool import DocumentTool
+from agents.features.files.tool import FileTool
+from agents.features.help.tool import MoreTool
+from agents.features.media.tool import MediaTool
+from agents.features.memory.asking import Prompts
+from agents.features.memory.copies import Copies
+from agents.features.memory.facts import FACTS, JOURNAL, SUMMARIES
+from agents.features.memory.kept_secrets import KeptSecrets
+from agents.features.memory.memory import Memory
+from agents.features.memory.search import Search
+from agents.features.memory.tool import MemoryTool
+from agents.features.personas.personas import Personas
+from agents.features.personas.tool import PersonaTool
+from agents.features.plans.tool import PlanTool
+from agents.features.reminders.heartbeat import HEARTBEAT, Heartbeat
+from agents.features.reminders.runs import Runs
+from agents.features.reminders.tool import TaskTool
+from agents.features.shell.tool import ShellTool
+from agents.features.timers.timers import Timers
+from agents.features.timers.tool import TimerTool
+from agents.features.undo.tool import UndoTool
+from agents.features.volume.tool import VolumeTool, is_silent
 from agents.gate.audit import Audit
 from agents.gate.consent import Consent
 from agents.gate.gate import Gate
@@ -43,61 +67,37 @@ from agents.gate.masking import Masker
 from agents.gate.places import Places
 from agents.gate.provenance import Provenance
 from agents.gate.spool import Spool
-from agents.guided import intent
-from agents.guided.forms import Catalogue
-from agents.guided.planner import Planner
-from agents.guided.router import Router
-from agents.history import History
-from agents.loop import Instructions, Loop
-from agents.memory.asking import Prompts
-from agents.memory.copies import Copies
-from agents.memory.facts import FACTS, JOURNAL, SUMMARIES
-from agents.memory.memory import Memory
-from agents.memory.search import Search
-from agents.memory.vault import Vault
 from agents.models.advisers import Advisers
-from agents.models.floor import Floor
-from agents.models.messages import Message
-from agents.models.patient import Patient
+from agents.models.background import BackgroundModel
+from agents.models.priority import ModelPriority
+from agents.models.ranking import Ranker
 from agents.models.served import Keys, ServedModel
 from agents.models.servers import ServerKeys, served
-from agents.personas import Personas
-from agents.ranking import Ranker
-from agents.reflex.match import Match
-from agents.sandbox.runner import Runner
-from agents.schedule.entries import Entries
-from agents.schedule.firings import Firings
-from agents.schedule.heartbeat import HEARTBEAT, Heartbeat
-from agents.schedule.runs import Runs
-from agents.schedule.timers import Timers
-from agents.seat import Seat
-from agents.store import Store
-from agents.toolbox import Toolbox
-from agents.tools.alarm import AlarmTool
-from agents.tools.app import AppTool
-from agents.tools.audit import AuditTool
-from agents.tools.clock import ClockTool
-from agents.tools.desktop import DesktopTool
-from agents.tools.document import DocumentTool
-from agents.tools.file import FileTool
-from agents.tools.job import JobTool
-from agents.tools.media import MediaTool
-from agents.tools.memory import MemoryTool
-from agents.tools.more import MoreTool
-from agents.tools.persona import PersonaTool
-from agents.tools.plan import PlanTool
-from agents.tools.shell import ShellTool
-from agents.tools.source import SourceTool
-from agents.tools.task import TaskTool
-from agents.tools.timer import TimerTool
-from agents.tools.tool import Tool
-from agents.tools.undo import UndoTool
-from agents.tools.volume import VolumeTool, is_silent
+from agents.platform import expiry, flatpak
+from agents.platform.bus import Bus
+from agents.platform.choices import Choices
+from agents.platform.disk.changes import Changes
+from agents.platform.sandbox.runner import Runner
+from agents.platform.store import Store
+from agents.seat.acting import Acting
+from agents.seat.context import Context
+from agents.seat.defences import Defence
+from agents.seat.guided import intent
+from agents.seat.guided.forms import Catalogue
+from agents.seat.guided.planner import Planner
+from agents.seat.guided.router import Router
+from agents.seat.history import History
+from agents.seat.loop import Instructions, Loop
+from agents.seat.seat import Seat
+from agents.seat.toolbox import Toolbox
+from agents.services.accounts.account import Transport
+from agents.services.schedule.entries import Entries
+from agents.services.schedule.firings import Firings
 from app.abilities import abilities
 from app.day import Day
 from app.errors import WardenError
 from app.extensions import Extensions
-from app.install.understanding import Understanding
+from app.install.sentence_model import SentenceModel
 from app.models import SEAT, VERDICT, Models, choices
 from app.paths import Home
 from app.reflexes import templates_for, zones
@@ -173,9 +173,9 @@ class Core:
             resident=resident,
             constrained=Defence.CONSTRAINED not in rig.off,
         )
-        self.understanding = Understanding(home.cache)
-        self._ranker = Ranker(self.understanding.embedder)
-        self._router = Router(catalogue(), resources.ROOT / "actions" / "router.npz", self.understanding.embedder)
+        self.sentence_model = SentenceModel(home.cache)
+        self._ranker = Ranker(self.sentence_model.embedder)
+        self._router = Router(catalogue(), resources.ROOT / "actions" / "router.npz", self.sentence_model.embedder)
         self.store, self.bus, self.toolbox = store, Bus(), Toolbox(self._ranker)
         masker = Masker()
         self.timers, self.entries = Timers(store, self.now), Entries(store, self.now)
@@ -184,19 +184,19 @@ class Core:
         self.journal = Journal(store, self.now)
         self.changes = Changes(home.data / "undo")
         self.consent = Consent(approver, self.audit, Provenance(home.workspace))
-        self._vault = Vault(home.bus_name)
+        self._vault = KeptSecrets(home.bus_name)
         self.desktop = Session(self.bus, self.consent.is_asking)
         self.runner = Runner(self._places.secrets, lambda text: emit(CallOutput(text)))
         self._advisers = Advisers(lambda: self.model, resources.text("prompts/judge.md"))
         self.extensions = Extensions(home, store, self.toolbox, self._ranker, self._advisers)
         prompts = Prompts(*(resources.text(f"prompts/{name}.md") for name in ("distil", "relate", "summarise")))
-        search = Search(store, self.understanding.embedder)
+        search = Search(store, self.sentence_model.embedder)
         copies = Copies(self.changes, self.backups)
         self.memory = Memory(store, self.history, search, home.workspace, prompts, self.now, masker, copies, emit)
         self._heartbeat, self.firings = Heartbeat(self.entries, home.workspace), Firings(store)
         self.day = Day(home, store, self.bus, self._places, self.changes, self.entries, self.now, rig.transport)
-        self._zones, self._applications, floor = zones(), Applications(), Floor()
-        self.crew = self._crew(roles, floor)
+        self._zones, self._applications, priority = zones(), Applications(), ModelPriority()
+        self.crew = self._crew(roles, priority)
         self.personas, self._persona_text = Personas([resources.ROOT / "personas", home.config / "personas"]), ""
         self.persona = PersonaTool(self.personas, self.memory, self._adopt)
         self.checkout = Checkout(resources.ROOT.parent, home.workspace / "warden-draft", home.data / "source")
@@ -231,7 +231,7 @@ class Core:
         acting = Acting(self.gate, self.history)
         loop = Loop(self.model, acting, context, self.audit, planner, self._instructions(), rig.off)
         reflexes = templates_for(settings.voice.language, home, self._zones, self._applications)
-        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, floor, self.now, follow)
+        self.seat = Seat(loop, self.gate, reflexes, self.memory, self.audit, priority, self.now, follow)
         self.seat.enrich, self.gate.added = self.extensions.enrich, lambda: self.extensions.hub.tools
         self.runs, self.inbox = (
             Runs(self.firings, self._heartbeat, self.seat, self.now),
@@ -328,16 +328,16 @@ class Core:
             *rarest,
         )
 
-    def _crew(self, roles: dict[str, Role], floor: Floor) -> Crew:
+    def _crew(self, roles: dict[str, Role], priority: ModelPriority) -> Crew:
         @contextmanager
         def kit(toolbox: Toolbox, spool: Spool) -> Iterator[tuple[Tool[Any], ...]]:
             with closing(Runner(self._places.secrets)) as runner:
                 yield *self._tools(toolbox, spool, runner), AuditTool(self.audit, self.entries, self.firings)
 
-        def model(role: str) -> Patient:
-            return Patient(lambda: self.models[role], floor)
+        def model(role: str) -> BackgroundModel:
+            return BackgroundModel(lambda: self.models[role], priority)
 
-        def judge() -> Patient | None:
+        def judge() -> BackgroundModel | None:
             return model(VERDICT) if VERDICT in self.models else None
 
         making_room = asyncio.Lock()
@@ -352,12 +352,12 @@ class Core:
                 try:
                     async with making_room:
                         if not await seat.is_guided():  # A guided job shares the seat's prefix.
-                            await floor.when_free(own.url, beside)
+                            await priority.when_free(own.url, beside)
                 except* ModelError:
                     pass  # The job's own first call says so.
 
         prompts = resources.text("prompts/job.md"), resources.text("prompts/verdict.md")
-        workshop = Workshop(
+        runner = JobRunner(
             kit,
             model,
             judge,
@@ -374,7 +374,7 @@ class Core:
             make_room,
             self._rig.off,
         )
-        crew = Crew(self.store, roles, workshop, self._places, self.now)
+        crew = Crew(self.store, roles, runner, self._places, self.now)
         crew.routines[SENTRY] = self.sentry = Sentry(
             self.store, model(SENTRY), roles[SENTRY].prompt, self.audit.masked
         )

@@ -12,11 +12,11 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import settings
 
-from agents.calls import Call
-from agents.events import Origin
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
+from agents.contracts.calls import Call
+from agents.contracts.events import Origin
 from agents.models.embedder import Embedder
-from agents.turn import Turn
+from agents.seat.turn import Turn
 from app.bench.room import Room
 from app.paths import Home
 from app.settings import Settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
 from tests.support.scripted import call
 
 FILES = dict(

@@ -6,8 +6,8 @@ import re
 import pytest
 from num2words import num2words
 
-from agents.documents import formats
-from agents.mail.parsing import parsed
+from agents.services.documents import formats
+from agents.services.documents.mail_parsing import parsed
 from tests.support.scripted import call
 from voice.spoken import spoken
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from agents.calls import Call, Receipt, Tier
+from agents.contracts.calls import Call, Receipt, Tier
 from agents.gate.masking import MASK, Masker
-from agents.store import Store
+from agents.platform.store import Store
 
 ERASED = "[erased]"
 _MOST_KEPT = 20_000

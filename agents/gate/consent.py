@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agents.calls import Call, Tier
-from agents.gate.approval import ANSWER_SECONDS, Approver, Decision, Question, visible
+from agents.contracts.approval import ANSWER_SECONDS, Approver, Decision, Question, visible
+from agents.contracts.calls import Call, Tier
+from agents.contracts.tool import Action
 from agents.gate.audit import Audit
 from agents.gate.grants import Grants
 from agents.gate.provenance import Provenance
-from agents.schedule.wording import listed
-from agents.tools.tool import Action
+from agents.language.wording import listed
 
 _MOST_NAMED = 3
 

@@ -9,15 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from agents.calls import Call, Effect, Outcome, Receipt, Tier
-from agents.errors import AgentError, RefusedError, StoreError, ToolError
-from agents.gate.approval import visible
+from agents.contracts.approval import visible
+from agents.contracts.calls import Call, Effect, Outcome, Receipt, Tier
+from agents.contracts.errors import AgentError, RefusedError, StoreError, ToolError
+from agents.contracts.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool, finished
 from agents.gate.audit import Audit
 from agents.gate.consent import Consent, DeniedError, asking
 from agents.gate.journal import Journal
 from agents.gate.masking import MASK
 from agents.gate.spool import Spool
-from agents.tools.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool, finished
 
 LOCKED = "Unlock the screen first."
 _OVERHEARD = "Warden heard this without its name, so it may not have been meant for Warden."
@@ -28,7 +28,7 @@ _WHILE_LOCKED = ("clock", "timer", "alarm", "volume", "media")
 log = logging.getLogger(__name__)
 
 
-class Witness(Protocol):
+class CallingTurn(Protocol):
     """The turn that a call belongs to."""
 
     number: int
@@ -54,12 +54,12 @@ class Witness(Protocol):
 
 
 @dataclass
-class _Passage:
+class _CallInProgress:
     """How far one call has come. It is also what a tool sees of the gate."""
 
     gate: "Gate"
     call: Call
-    turn: Witness
+    turn: CallingTurn
     sources: tuple[str, ...]
     approved: Action | None = None
     tool: Tool[Any] | None = None
@@ -86,10 +86,10 @@ class _Passage:
         return self.turn.unattended
 
     async def judge(self, call: Call) -> Action:
-        return await self.gate._judge(_Passage(self.gate, call, self.turn, self.sources))
+        return await self.gate._judge(_CallInProgress(self.gate, call, self.turn, self.sources))
 
     async def run(self, call: Call, approved: Action) -> Receipt:
-        return await self.gate._conduct(_Passage(self.gate, call, self.turn, self.sources, approved))
+        return await self.gate._conduct(_CallInProgress(self.gate, call, self.turn, self.sources, approved))
 
 
 class Gate:
@@ -118,73 +118,73 @@ class Gate:
     def tools(self) -> dict[str, Tool[Any]]:
         return {**self.added(), **self._tools}
 
-    async def run(self, call: Call, witness: Witness) -> Receipt:
-        """`witness` gets the receipt even if the turn is cancelled."""
-        return await self._conduct(_Passage(self, _storable(call), witness, witness.sources))
+    async def run(self, call: Call, turn: CallingTurn) -> Receipt:
+        """`turn` gets the receipt even if the turn is cancelled."""
+        return await self._conduct(_CallInProgress(self, _storable(call), turn, turn.sources))
 
-    async def _conduct(self, passage: _Passage) -> Receipt:
+    async def _conduct(self, attempt: _CallInProgress) -> Receipt:
         outcome, text = Outcome.FAILED, "Something went wrong inside Warden. The log has the details."
         instead = None
         try:
-            await self._pass(passage)
+            await self._pass(attempt)
         except DeniedError as denial:
             outcome, text = Outcome.DENIED, str(denial)
-            instead = Result(text, account=text, last=True) if passage.unattended else None
+            instead = Result(text, account=text, last=True) if attempt.unattended else None
         except AgentError as error:
-            refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not passage.running)
+            refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not attempt.running)
             outcome, text = Outcome.REFUSED if refused else Outcome.FAILED, str(error)
             instead = Result(text, source=error.source) if isinstance(error, ToolError) else None
         except asyncio.CancelledError:
-            outcome = Outcome.FAILED if passage.running else Outcome.DENIED
-            text = "It was stopped part of the way through." if passage.running else "The request was stopped."
+            outcome = Outcome.FAILED if attempt.running else Outcome.DENIED
+            text = "It was stopped part of the way through." if attempt.running else "The request was stopped."
             raise
         except Exception:
-            log.exception("The tool %s failed", passage.call.tool)
+            log.exception("The tool %s failed", attempt.call.tool)
         finally:
-            if passage.result:
-                outcome = Outcome.FAILED if passage.result.failed else Outcome.OK
-            receipt = _receipt(passage, outcome, self._spool.capped(passage.result or instead or Result(text)))
-            passage.turn.called(receipt, announced=passage.entry is not None)
-            await self._close(passage, receipt)
+            if attempt.result:
+                outcome = Outcome.FAILED if attempt.result.failed else Outcome.OK
+            receipt = _receipt(attempt, outcome, self._spool.capped(attempt.result or instead or Result(text)))
+            attempt.turn.called(receipt, announced=attempt.entry is not None)
+            await self._close(attempt, receipt)
         return receipt
 
-    async def _judge(self, passage: _Passage) -> Action:
-        call = passage.call
-        tool = passage.tool = self._tools.get(call.tool) or self.added().get(call.tool)
+    async def _judge(self, attempt: _CallInProgress) -> Action:
+        call = attempt.call
+        tool = attempt.tool = self._tools.get(call.tool) or self.added().get(call.tool)
         if tool is None:
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
-        if self.locked and tool.name not in _WHILE_LOCKED and not passage.unattended:
+        if self.locked and tool.name not in _WHILE_LOCKED and not attempt.unattended:
             raise RefusedError(LOCKED)
-        action = await tool.plan(tool.parse(call.args), passage)
-        if action.tier is not Tier.READ and not passage.own_words and MASK in json.dumps(dict(call.args)):
+        action = await tool.plan(tool.parse(call.args), attempt)
+        if action.tier is not Tier.READ and not attempt.own_words and MASK in json.dumps(dict(call.args)):
             raise RefusedError(f"{MASK} stands for a secret that is no longer kept. The user must give it again.")
-        return asking(action, call, await self._objection(passage, tool, action))
+        return asking(action, call, await self._objection(attempt, tool, action))
 
-    async def _objection(self, passage: _Passage, tool: Tool[Any], action: Action) -> str:
+    async def _objection(self, attempt: _CallInProgress, tool: Tool[Any], action: Action) -> str:
         """Why a call needs a yes, though its tier would let it run."""
-        turn, provenance = passage.turn, self._consent.provenance
-        if passage.sources and (reason := await asyncio.to_thread(provenance.objection, action, turn.text)):
+        turn, provenance = attempt.turn, self._consent.provenance
+        if attempt.sources and (reason := await asyncio.to_thread(provenance.objection, action, turn.text)):
             return reason
         if action.tier is not Tier.REVERSIBLE:
             return ""
         if turn.overheard:
             replaces = await asyncio.to_thread(any, map(os.path.lexists, action.writes))
-            if replaces or _action_of(passage) in tool.deletes:
+            if replaces or _action_of(attempt) in tool.deletes:
                 return _OVERHEARD
         return turn.doubt
 
-    async def _pass(self, passage: _Passage) -> None:
-        planned = passage.action = await self._judge(passage)
-        entry = passage.entry = await self._begin(passage)
-        passage.turn.calling(visible(planned.summary, ""))
+    async def _pass(self, attempt: _CallInProgress) -> None:
+        planned = attempt.action = await self._judge(attempt)
+        entry = attempt.entry = await self._begin(attempt)
+        attempt.turn.calling(visible(planned.summary, ""))
         try:
-            await self._attempt(passage, planned, planned, entry)
+            await self._run_if_allowed(attempt, planned, planned, entry)
         except BlockedError as blocked:
-            passage.action, passage.running = blocked.action, False
-            await self._attempt(passage, blocked.action, planned, entry)
+            attempt.action, attempt.running = blocked.action, False
+            await self._run_if_allowed(attempt, blocked.action, planned, entry)
 
-    async def _attempt(self, passage: _Passage, action: Action, planned: Action, entry: int) -> None:
-        tool = passage.tool
+    async def _run_if_allowed(self, attempt: _CallInProgress, action: Action, planned: Action, entry: int) -> None:
+        tool = attempt.tool
         assert tool is not None
         if self._read_only and action.tier is not Tier.READ:
             raise RefusedError("You can only look, and that would do more.")
@@ -193,15 +193,15 @@ class Gate:
                 tool.name,
                 action,
                 entry,
-                passage.sources,
-                passage.approved,
-                unattended=passage.unattended,
-                asker=passage.turn.asker,
+                attempt.sources,
+                attempt.approved,
+                unattended=attempt.unattended,
+                asker=attempt.turn.asker,
             )
-            if await self._judge(passage) != planned:
+            if await self._judge(attempt) != planned:
                 raise RefusedError("What it would touch changed while the question was open, so it wasn't done.")
-        passage.running = True
-        work = asyncio.create_task(self._perform(passage, tool, action))
+        attempt.running = True
+        work = asyncio.create_task(self._perform(attempt, tool, action))
         try:
             await asyncio.shield(work)
         except asyncio.CancelledError:
@@ -210,46 +210,46 @@ class Gate:
             await asyncio.gather(work, return_exceptions=True)
             raise
 
-    async def _perform(self, passage: _Passage, tool: Tool[Any], action: Action) -> None:
+    async def _perform(self, attempt: _CallInProgress, tool: Tool[Any], action: Action) -> None:
         provenance, began = self._consent.provenance, time.time_ns() - _COARSE_CLOCK
         try:
             async with asyncio.timeout(tool.time_limit):
                 given = await action.run()
-            result = passage.result = Result(given) if isinstance(given, str) else given
+            result = attempt.result = Result(given) if isinstance(given, str) else given
         except TimeoutError:
             raise AgentError(f"It took longer than {tool.time_limit:g} seconds and was stopped.") from None
         finally:
             # A command that was stopped half-way may have written something too.
-            if action.writes_anywhere or (action.writes and passage.result):
-                await finished(asyncio.to_thread(provenance.mark, action, passage.sources, began))
+            if action.writes_anywhere or (action.writes and attempt.result):
+                await finished(asyncio.to_thread(provenance.mark, action, attempt.sources, began))
         if action.sends or result.is_public:
             await asyncio.to_thread(provenance.learn, action, result)
         if result.undo is not None:
             try:
                 number = await self._journal.record(
-                    tool.name, action.tier, self._audit.masked(_clean(action.summary)), result.undo, passage.number
+                    tool.name, action.tier, self._audit.masked(_clean(action.summary)), result.undo, attempt.number
                 )
-                passage.undo = 0 if result.undo == FOR_GOOD else number
+                attempt.undo = 0 if result.undo == FOR_GOOD else number
             except StoreError as error:
-                passage.result = replace(result, text=f"{result.text} It can't be undone. {error}")
+                attempt.result = replace(result, text=f"{result.text} It can't be undone. {error}")
 
-    async def _begin(self, passage: _Passage) -> int:
-        action, turn = passage.action, passage.turn
+    async def _begin(self, attempt: _CallInProgress) -> int:
+        action, turn = attempt.action, attempt.turn
         tier, secret = (action.tier, action.secret) if action else (None, False)
-        return await self._audit.begin(passage.call, tier, turn.number, turn.text, secret=secret)
+        return await self._audit.begin(attempt.call, tier, turn.number, turn.text, secret=secret)
 
-    async def _close(self, passage: _Passage, receipt: Receipt) -> None:
+    async def _close(self, attempt: _CallInProgress, receipt: Receipt) -> None:
         secret = bool(
-            passage.action and passage.action.secret and receipt.outcome is Outcome.OK and not receipt.undo
+            attempt.action and attempt.action.secret and receipt.outcome is Outcome.OK and not receipt.undo
         )
         try:
-            await self._audit.end(passage.entry or await self._begin(passage), receipt, secret=secret)
+            await self._audit.end(attempt.entry or await self._begin(attempt), receipt, secret=secret)
         except StoreError as error:
             log.error("The end of a call wasn't logged: %s", error)
 
 
-def _receipt(passage: _Passage, outcome: Outcome, result: Result) -> Receipt:
-    action, call = passage.action, passage.call
+def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Receipt:
+    action, call = attempt.action, attempt.call
     tier, summary = (action.tier, action.summary) if action else (None, f"Use {call.tool}")
     text, source, file, account = map(_clean, (result.text, result.source, result.file, result.account))
     return Receipt(
@@ -258,26 +258,26 @@ def _receipt(passage: _Passage, outcome: Outcome, result: Result) -> Receipt:
         outcome,
         visible(summary, ""),
         text,
-        undo=passage.undo,
+        undo=attempt.undo,
         source=source,
         file=file,
         account=account,
         last=result.last,
-        effect=_effect(passage),
+        effect=_effect(attempt),
         found=result.found,
     )
 
 
-def _effect(passage: _Passage) -> Effect:
+def _effect(attempt: _CallInProgress) -> Effect:
     """A command that ran confined can only have looked."""
-    if passage.tool is None or (passage.action and passage.action.tier is Tier.READ):
+    if attempt.tool is None or (attempt.action and attempt.action.tier is Tier.READ):
         return Effect.READS
-    return passage.tool.effect(_action_of(passage))
+    return attempt.tool.effect(_action_of(attempt))
 
 
-def _action_of(passage: _Passage) -> str:
-    default = getattr(passage.tool, "arguments", Arguments).model_fields.get("action")
-    return str(passage.call.args.get("action") or (default and default.default))
+def _action_of(attempt: _CallInProgress) -> str:
+    default = getattr(attempt.tool, "arguments", Arguments).model_fields.get("action")
+    return str(attempt.call.args.get("action") or (default and default.default))
 
 
 def _clean(text: str) -> str:

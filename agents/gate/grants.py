@@ -3,8 +3,8 @@
 import itertools
 from dataclasses import dataclass
 
-from agents.calls import Tier
-from agents.tools.tool import Action
+from agents.contracts.calls import Tier
+from agents.contracts.tool import Action
 
 
 @dataclass(frozen=True)

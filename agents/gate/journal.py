@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from agents.calls import Tier
-from agents.store import Store
+from agents.contracts.calls import Tier
+from agents.platform.store import Store
 
 
 @dataclass(frozen=True)

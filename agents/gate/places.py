@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents import flatpak, origins
-from agents.calls import Tier
-from agents.errors import RefusedError
-from agents.gate.secrets import Secrets, usual_vaults, within
-from agents.user_folders import FOLDERS, user_folder
+from agents.contracts.calls import Tier
+from agents.contracts.errors import RefusedError
+from agents.platform import flatpak, origins
+from agents.platform.secrets import Secrets, usual_vaults, within
+from agents.platform.user_folders import FOLDERS, user_folder
 
 RECORDS = "Warden's records can't be changed by a tool."
 _OF_A_PROCESS = re.compile(r"/proc/\d")

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from agents import origins
-from agents.memory import words
-from agents.tools.tool import Action, Result
+from agents.contracts.tool import Action, Result
+from agents.language import words
+from agents.platform import origins
 
 _MOST_PUBLIC = 200_000
 _MOST_READ = 300_000

@@ -3,8 +3,8 @@
 import itertools
 from dataclasses import replace
 
-from agents.errors import RefusedError
-from agents.tools.tool import MAX_RESULT, PAGE, Result
+from agents.contracts.errors import RefusedError
+from agents.contracts.tool import MAX_RESULT, PAGE, Result
 
 KEPT_RESULTS = 10
 _END = 700

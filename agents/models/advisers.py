@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import AsyncIterator, Callable
 
-from agents.errors import ModelError, ToolError
+from agents.contracts.errors import ModelError, ToolError
 from agents.models.served import ServedModel
 
 NO_VISION = "No model that can see is set. Choose one as the vision model in Settings (models.vision)."

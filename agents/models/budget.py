@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agents.errors import ContextFullError
-from agents.models.messages import Message, ToolSpec
+from agents.contracts.errors import ContextFullError
+from agents.contracts.messages import Message, ToolSpec
 
 _PER_MESSAGE = 8
 _SHORTEST_RESULT = 200

@@ -9,8 +9,8 @@ from typing import Any
 
 import httpx
 
+from agents.contracts.messages import CutShort, Message, Piece, Thought
 from agents.models.budget import answer_room
-from agents.models.messages import CutShort, Message, Piece, Thought
 from agents.models.ollama import profile_of
 from agents.models.served import Profile, Request, ServedModel, call_of, lines_of, tool_json
 

@@ -8,7 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from agents.errors import ModelError
+from agents.contracts.errors import ModelError
 
 Vectors = NDArray[np.float32]
 _MOST_TOKENS = 256

@@ -15,9 +15,9 @@ from typing import Any
 
 import httpx
 
-from agents.errors import ModelError
+from agents.contracts.errors import ModelError
+from agents.contracts.messages import CutShort, Message, Piece, Thought, ToolSpec
 from agents.models.budget import answer_room
-from agents.models.messages import CutShort, Message, Piece, Thought, ToolSpec
 from agents.models.served import ModelChoice, Profile, Request, ServedModel, call_of, lines_of, tool_json
 from agents.models.slots import Slot
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agents.models.messages import Thought
+from agents.contracts.messages import Thought
 
 _NAMES = (
     "think",

@@ -14,11 +14,11 @@ from typing import Any, ClassVar, Self
 
 import httpx
 
-from agents.calls import Call
-from agents.errors import ContextFullError, ModelError
+from agents.contracts.calls import Call
+from agents.contracts.errors import ContextFullError, ModelError
+from agents.contracts.messages import CutShort, Message, Piece, Thought, ToolSpec
 from agents.models import calling
 from agents.models.address import is_local
-from agents.models.messages import CutShort, Message, Piece, Thought, ToolSpec
 from agents.models.reasoning import ReasoningFilter
 
 # Nothing is sent while a model is loaded and its prompt is read, which on a slow computer takes many minutes.

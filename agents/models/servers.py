@@ -2,13 +2,13 @@
 
 import contextlib
 
-from agents.accounts import keys
-from agents.errors import ToolError
+from agents.contracts.errors import ToolError
 from agents.models.address import is_compatible
 from agents.models.calling import Speeds
 from agents.models.compatible import CompatibleModel
 from agents.models.ollama import OllamaModel
 from agents.models.served import Keys, ModelChoice, ServedModel
+from agents.platform import keys
 
 
 def served(choice: ModelChoice, key_of: Keys | None = None, speeds: Speeds | None = None) -> ServedModel:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from agents.contracts.messages import Message, ToolSpec
 from agents.models import budget
-from agents.models.messages import Message, ToolSpec
 
 _STEP = 200
 """Tokens, by the estimate."""

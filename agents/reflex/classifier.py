@@ -1,14 +1,14 @@
 """A linear classifier on sentence embeddings, for requests that fit no template."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+from agents.contracts.embedding import Embed
+
 OTHER = "other"
 
 

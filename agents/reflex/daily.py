@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from agents.contracts.match import Match
+from agents.language.durations import DURATION
+from agents.language.moments import parse_when
+from agents.language.periods import parse_period
+from agents.language.plain import as_written
 from agents.reflex.doubts import is_doubtful_text
-from agents.reflex.match import Match
-from agents.reflex.wording import as_written
-from agents.schedule.durations import DURATION
-from agents.schedule.moments import parse_when
-from agents.schedule.periods import parse_period
 
 _CALENDAR = r"(?:my|the) (?:calendar|agenda|schedule|diary)"
 _EVENTS = r"(?:meetings?|appointments?|events?|plans)"

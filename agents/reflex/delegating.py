@@ -2,7 +2,7 @@
 
 import re
 
-from agents.reflex.match import Match
+from agents.contracts.match import Match
 
 _ROLE = r"(?:the )?(?P<role>iris|vul[kc]an|artemis|council|sentry|atlas)"
 _HAND_OFF = re.compile(

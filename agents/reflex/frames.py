@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
-from agents.reflex.times import is_timely, length_in, time_spans
-from agents.schedule.moments import parse_day
+from agents.language.moments import parse_day
+from agents.language.time_words import is_timely, length_in, time_spans
 
 _IF_ABSENT = r"(?:and |but )?(?:if|unless) (?:not|(?:it|they|i|that)\b[\w' ]{0,30}?)"
 _IDIOMS = (

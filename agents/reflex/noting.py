@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from agents.reflex.match import Match
-from agents.reflex.wording import as_written, bare
+from agents.contracts.match import Match
+from agents.language.plain import as_written, bare
 
 MOST_DICTATED = 100
 """Utterances, so that a television can't dictate for ever."""

@@ -2,7 +2,7 @@
 
 import re
 
-from agents.reflex.match import Match
+from agents.contracts.match import Match
 
 _ON, _OFF = r"(?:resume|unpause|start|enable|(?:turn|switch) on)", r"(?:pause|stop|disable|(?:turn|switch) off)"
 _THING = r"(?:the |my )?(?:(?P<name>.+?) (?:reminder|task)|(?:reminder|task) (?:to|about|for) (?P<about>.+))"

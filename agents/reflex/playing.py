@@ -2,9 +2,9 @@
 
 import re
 
-from agents.reflex.match import Match
-from agents.reflex.wording import as_written
-from agents.schedule.durations import DURATION, parse_duration
+from agents.contracts.match import Match
+from agents.language.durations import DURATION, parse_duration
+from agents.language.plain import as_written
 
 _YOUTUBE = re.compile(r"(?:play|put on) (?!(?:it|that|this|something)\b)(.+) (?:on|from) you ?tube")
 _SEEK = re.compile(

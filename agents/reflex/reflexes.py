@@ -7,20 +7,20 @@ from typing import Any
 
 from hassil import Intents, recognize_all
 
+from agents.contracts.match import STOP, Match
+from agents.language.plain import bare, is_aside
+from agents.language.time_words import is_timely
 from agents.reflex.classifier import OTHER, Classifier
 from agents.reflex.daily import about_the_day
 from agents.reflex.delegating import about_the_crew, to_hand_off
 from agents.reflex.doubts import is_about_an_existing_one
 from agents.reflex.frames import Frame, Framer, split_reminder
-from agents.reflex.match import STOP, Match
 from agents.reflex.noting import about_notes, dictated, to_note
 from agents.reflex.planning import about_the_schedule
 from agents.reflex.playing import about_playing
 from agents.reflex.remembering import about_memory, to_remember
 from agents.reflex.rules import Filler, Rule
 from agents.reflex.templates import recognized
-from agents.reflex.times import is_timely
-from agents.reflex.wording import bare, is_aside
 
 MAX_LENGTH = 200
 _LONGEST_FACT = 1000

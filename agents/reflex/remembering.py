@@ -2,8 +2,8 @@
 
 import re
 
-from agents.reflex.match import Match
-from agents.reflex.wording import bare
+from agents.contracts.match import Match
+from agents.language.plain import bare
 
 _POLITE = (
     r"(?:(?:please|hey|ok|okay|so|and|also|now|just|oh|(?:can|could|would|will) you|i (?:want|need) you to)\W+)*"

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from agents.contracts.match import Match
+from agents.language.days import take_day
+from agents.language.moments import parse_day, parse_when
+from agents.language.plain import as_written
+from agents.language.repeats import take_repeat
+from agents.language.time_words import length_in
 from agents.reflex import doubts
 from agents.reflex.doubts import is_doubtful, is_doubtful_text
 from agents.reflex.frames import Frame
-from agents.reflex.match import Match
-from agents.reflex.times import length_in
-from agents.reflex.wording import as_written
-from agents.schedule.days import take_day
-from agents.schedule.moments import parse_day, parse_when
-from agents.schedule.repeats import take_repeat
 
 _ARGUMENTS = {"app": "name", "which": "at"}
 _APP_NOUN = re.compile(r" (?:app|application|program)$")

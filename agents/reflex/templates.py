@@ -5,8 +5,8 @@ from typing import Any
 
 from hassil import Intents, RecognizeResult, recognize_all
 
-from agents.reflex.match import Match
-from agents.schedule.durations import DURATION, parse_duration
+from agents.contracts.match import Match
+from agents.language.durations import DURATION, parse_duration
 
 _PLACEHOLDER = "xduration"
 _NOT_IN_A_NAME = re.compile(

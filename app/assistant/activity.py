@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
-from agents.errors import StoreError
+from agents.contracts.errors import StoreError
 from agents.gate.grants import Grant
-from app.assistant.events import ActivityChanged, Deed, Event
+from app.assistant.events import ActivityChanged, Event, LoggedCall
 from app.errors import NotFoundError
 from app.wiring import Core
 
@@ -37,7 +37,7 @@ class Activity:
         while True:
             self._stale.clear()
             with contextlib.suppress(StoreError):  # The next request says what is wrong with the database.
-                deeds = tuple(map(Deed.of, await self._core.audit.latest(SHOWN_CALLS)))
+                deeds = tuple(map(LoggedCall.of, await self._core.audit.latest(SHOWN_CALLS)))
                 self._emit(ActivityChanged(deeds, self.grants(), await self._core.journal.open()))
             await self._stale.wait()
 

@@ -7,8 +7,8 @@ from typing import Any
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
-from agents.bus import Bus, BusError
-from agents.portal import PORTAL, PORTAL_PATH
+from agents.platform.bus import Bus, BusError
+from agents.platform.portal import PORTAL, PORTAL_PATH
 from app.assistant.events import SystemTheme
 
 _SETTINGS = "org.freedesktop.portal.Settings"

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from agents.gate.approval import Decision, Question
+from agents.contracts.approval import Decision, Question
 from app.assistant.events import Asked, Settled
 
 

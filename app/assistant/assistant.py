@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from agents.bus import BusError
-from agents.events import Answer, HistoryChanged, Origin, Recalled, SeatEvent, TurnEnded
-from agents.reflex.match import Match
-from agents.schedule.deadlines import Due
+from agents.contracts.events import Answer, HistoryChanged, Origin, Recalled, SeatEvent, TurnEnded
+from agents.contracts.match import Match
+from agents.platform.bus import BusError
+from agents.services.schedule.deadlines import Due
 from app import wiring
 from app.assistant import service
 from app.assistant.activity import Activity
@@ -238,9 +238,9 @@ class Assistant:
         self._key.apply(settings.voice)
         self._chores.learns = settings.memory.learn
         problems: dict[str, str] = {}
-        reflexes, understanding = self._core.seat.reflexes, self._core.understanding
+        reflexes, sentence_model = self._core.seat.reflexes, self._core.sentence_model
         await asyncio.gather(
-            asyncio.to_thread(complete, reflexes, self._home, understanding, problems.__setitem__),
+            asyncio.to_thread(complete, reflexes, self._home, sentence_model, problems.__setitem__),
             self.speech.load(settings.voice, self._core.seat.understand),
         )
         for part, problem in problems.items():
@@ -264,7 +264,7 @@ class Assistant:
         return (
             stamp(OwnPhrases(self._home).path),
             stamp(self.extensions.hub.file.path),
-            self._core.understanding.ready(),
+            self._core.sentence_model.ready(),
         )
 
     def _on_extensions(self) -> None:
@@ -357,7 +357,7 @@ class Assistant:
         # A spoken turn has the processor from the wake word until its reply has been heard.
         thinking = self._talking and status.state is State.THINKING
         self._talking = self._conversation.hearing or self._speaking or thinking
-        self._core.seat.floor.hold("voice", self._talking)
+        self._core.seat.priority.hold("voice", self._talking)
         for waiting in (self._chores, self.scheduler, self.dispatcher):
             waiting.set_quiet(status.state in _QUIET)
         if status.state is State.IDLE and self._status.state is not State.IDLE:

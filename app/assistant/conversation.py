@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 
-from agents.calls import Tier
-from agents.events import CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
-from agents.gate.approval import Decision, Question
-from agents.history import History
-from agents.reflex.wording import is_aside, over_a_bell
-from agents.seat import Seat
+from agents.contracts.approval import Decision, Question
+from agents.contracts.calls import Tier
+from agents.contracts.events import CallStarted, Origin, ReplyText, SeatEvent, StopAsked, TurnEnded, TurnStarted
+from agents.language.plain import is_aside, over_a_bell
+from agents.seat.history import History
+from agents.seat.seat import Seat
 from app.assistant.reply import SpokenReply
 from app.assistant.spoken_approval import SpokenApproval
 from app.assistant.surroundings import Surroundings

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from agents.crew import wording
-from agents.crew.jobs import Job
-from agents.crew.sentry import ROUND, SENTRY
-from agents.errors import AgentError, StoreError
-from agents.schedule.deadlines import Due
+from agents.contracts.errors import AgentError, StoreError
+from agents.features.crew import wording
+from agents.features.crew.jobs import Job
+from agents.features.crew.sentry import ROUND, SENTRY
+from agents.services.schedule.deadlines import Due
 from app import restart
 from app.assistant.events import CrewChanged, Event
 from app.paths import Home

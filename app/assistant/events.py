@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from agents.calls import Outcome
-from agents.crew.jobs import Job
-from agents.events import SeatEvent
-from agents.gate.approval import Question
+from agents.contracts.approval import Question
+from agents.contracts.calls import Outcome
+from agents.contracts.events import SeatEvent
+from agents.contracts.messages import Message
+from agents.features.crew.jobs import Job
+from agents.features.memory.galaxy import Galaxy
+from agents.features.memory.graph import Concept
+from agents.features.timers.timers import Timer
 from agents.gate.grants import Grant
-from agents.memory.galaxy import Galaxy
-from agents.memory.graph import Concept
-from agents.models.messages import Message
-from agents.schedule.entries import Entry
-from agents.schedule.firings import Firing
-from agents.schedule.timers import Timer
+from agents.services.schedule.entries import Entry
+from agents.services.schedule.firings import Firing
 from app.assistant.status import Status
 from app.settings import Settings
 from voice.events import Level
@@ -68,7 +68,7 @@ class WakeTried:
 
 
 @dataclass(frozen=True)
-class Deed:
+class LoggedCall:
     """A call, as the audit trail has it."""
 
     turn: int | None
@@ -80,7 +80,7 @@ class Deed:
     undo: int
 
     @classmethod
-    def of(cls, entry: dict[str, Any]) -> "Deed":
+    def of(cls, entry: dict[str, Any]) -> "LoggedCall":
         facts = {
             "Call": f"{entry['tool']} {json.dumps(entry['args'], ensure_ascii=False)[:1000]}",
             "Tier": (entry["tier"] or "").replace("_", " "),
@@ -102,7 +102,7 @@ class Deed:
 
 @dataclass(frozen=True)
 class ActivityChanged:
-    deeds: tuple[Deed, ...]
+    deeds: tuple[LoggedCall, ...]
     grants: tuple[Grant, ...]
     undoable: frozenset[int]
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from agents import flatpak
+from agents.platform import flatpak
 
 NAMES = (
     "swaylock",

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
-from agents.errors import ModelError
+from agents.contracts.errors import ModelError
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
 from app.wiring import Core

@@ -10,8 +10,8 @@ from dbus_next.message import Message
 from dbus_next.signature import Variant
 
 import resources
-from agents import flatpak
-from agents.bus import Bus, BusError
+from agents.platform import flatpak
+from agents.platform.bus import Bus, BusError
 from app.paths import APP_ID
 
 SERVICE = "org.freedesktop.Notifications"

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 
-from agents.errors import ToolError
-from agents.memory import galaxy, graph
-from agents.memory.index import Query
+from agents.contracts.errors import ToolError
+from agents.features.memory import galaxy, graph
+from agents.features.memory.index import Query
 from app.assistant.events import Event, GalaxyChanged, StarRead, StarsFound, StarsLit
 from app.wiring import Core
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from agents.seat import Seat
+from agents.seat.seat import Seat
 from app import wiring
 from app.assistant import rehearsal
 from app.assistant.model_keeper import ModelKeeper

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from agents.schedule.wording import date_text, duration_text, time_text
+from agents.language.wording import date_text, duration_text, time_text
 from voice.sentences import Sentences
 
 _MINUTES = (*range(1, 16), 20, 25, 30, 40, 45, 60)

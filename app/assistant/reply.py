@@ -6,7 +6,7 @@ import time
 
 from rapidfuzz import fuzz
 
-from agents.reflex.wording import plain
+from agents.language.plain import plain
 from voice.mouth import Line, Mouth
 from voice.sentences import Sentences
 from voice.spoken import spoken

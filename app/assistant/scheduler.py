@@ -5,10 +5,10 @@ import contextlib
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
-from agents.calendar import alerts
-from agents.errors import StoreError, ToolError
-from agents.schedule.deadlines import Deadlines, Due
-from agents.schedule.firings import Status
+from agents.contracts.errors import StoreError, ToolError
+from agents.features.calendar import alerts
+from agents.services.schedule.deadlines import Deadlines, Due
+from agents.services.schedule.firings import Status
 from app.assistant.events import Event, ScheduleChanged
 from app.wiring import Core
 

@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from agents.accounts.account import Account
-from agents.accounts.imports import Imported
-from agents.calendar import transfer
-from agents.calls import Tier
-from agents.errors import AgentError, ToolError
-from agents.events import Answer
-from agents.mail import findings
-from agents.mail.findings import Finding
-from agents.tools.todo import TO_DO
+from agents.contracts.calls import Tier
+from agents.contracts.errors import AgentError, ToolError
+from agents.contracts.events import Answer
+from agents.features.calendar import transfer
+from agents.features.mail import findings
+from agents.features.mail.findings import Finding
+from agents.language.list_names import TO_DO
+from agents.services.accounts.account import Account
+from agents.services.accounts.imports import Imported
 from app.assistant.events import DayChanged, Event
 from app.errors import UsageError
 from app.wiring import Core
@@ -107,7 +107,7 @@ class Secretary:
             )
         else:
             events, _, problems = await mirror.work(
-                "agents.calendar.reading:of_text", finding.data, "The invitation"
+                "agents.services.accounts.calendars.reading:of_text", finding.data, "The invitation"
             )
             if problems:
                 raise ToolError(problems[0])

@@ -15,9 +15,9 @@ from dbus_next.constants import NameFlag, RequestNameReply
 from dbus_next.errors import DBusError
 from dbus_next.service import ServiceInterface, method
 
-from agents.bus import Bus, BusError
-from agents.errors import AgentError
-from agents.events import Answer, Origin
+from agents.contracts.errors import AgentError
+from agents.contracts.events import Answer, Origin
+from agents.platform.bus import Bus, BusError
 from app.assistant.activity import Activity
 from app.assistant.secretary import Secretary
 from app.errors import UsageError, WardenError

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
-from agents.bus import DBUS, PROPERTIES, Bus, BusError
-from agents.portal import PORTAL, PORTAL_PATH, Portal
+from agents.platform.bus import DBUS, PROPERTIES, Bus, BusError
+from agents.platform.portal import PORTAL, PORTAL_PATH, Portal
 from app.paths import APP_ID
 
 MISSING = "This desktop has no global shortcuts portal. In its keyboard settings, bind a key to `warden talk`."

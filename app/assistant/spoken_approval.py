@@ -4,9 +4,9 @@ import asyncio
 import re
 from collections.abc import Callable
 
-from agents.gate.approval import Decision, Question
-from agents.memory.words import stem
-from agents.reflex.wording import plain
+from agents.contracts.approval import Decision, Question
+from agents.language.plain import plain
+from agents.language.words import stem
 from voice import streams
 from voice.mouth import Mouth
 

@@ -10,8 +10,8 @@ from typing import Any
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
-from agents import flatpak
-from agents.bus import PROPERTIES, Bus, BusError
+from agents.platform import flatpak
+from agents.platform.bus import PROPERTIES, Bus, BusError
 from app.assistant import lockers, notifications
 from voice import streams
 

@@ -6,8 +6,8 @@ import logging
 import time
 from collections.abc import Callable
 
-from agents.errors import AgentError, ModelError
-from agents.memory import mercury
+from agents.contracts.errors import AgentError, ModelError
+from agents.features.memory import mercury
 from app.assistant.observatory import Observatory
 from app.wiring import Core
 
@@ -73,7 +73,7 @@ class Upkeep:
             nonlocal asked
             asked = True
             seat = self._core.seat
-            return await seat.floor.when_free(
+            return await seat.priority.when_free(
                 self._core.model.choice.url, lambda: seat.loop.aside(question, schema)
             )
 

@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
-from agents.crew.jobs import Job
-from agents.events import CallStarted, Origin, ReplyText, SeatEvent
-from agents.gate.approval import Decision, Question
-from agents.schedule.wording import counted
+from agents.contracts.approval import Decision, Question
+from agents.contracts.events import CallStarted, Origin, ReplyText, SeatEvent
+from agents.features.crew.jobs import Job
+from agents.language.wording import counted
 from app.bench.report import Report
 from app.bench.room import free_address
 from app.bench.scratch import scratch
@@ -69,7 +69,7 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
         await core.seat.loop.warm()
         jobs = asyncio.create_task(_keep_busy(core) if busy else asyncio.sleep(0))
         await asyncio.sleep(chance.uniform(2, 6) if busy else 0.2)
-        with core.seat.floor.held_by("voice"):
+        with core.seat.priority.held_by("voice"):
             warming = asyncio.create_task(core.seat.loop.warm() if spoken else asyncio.sleep(0))
             await asyncio.sleep(SPEECH * spoken)
             began.clear()

@@ -10,10 +10,10 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from agents.calls import Call, Outcome
-from agents.events import Origin
-from agents.mail import cache
-from agents.turn import Turn
+from agents.contracts.calls import Call, Outcome
+from agents.contracts.events import Origin
+from agents.features.mail import cache
+from agents.seat.turn import Turn
 from app import wiring
 from app.bench import day_pages
 from app.bench.report import Report

@@ -34,9 +34,9 @@ def _main() -> None:
     from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
     from app.paths import Home
-    from app.windows.calendar import CalendarPage
     from app.windows.desktop import Desktop
-    from app.windows.mail import MailPage
+    from app.windows.pages.calendar import CalendarPage
+    from app.windows.pages.mail import MailPage
     from app.windows.tray import Tray
 
     app = QApplication([])

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from agents.memory import galaxy
+from agents.features.memory import galaxy
 from app.bench.report import Report
 from app.bench.room import Room
 from app.bench.scratch import Scratch, fill, word

@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from agents.calls import Call, Outcome
-from agents.disk.reading import page
-from agents.events import Origin
-from agents.gate.approval import Decision, Question
-from agents.loop import Instructions
-from agents.tools.tool import PAGE
-from agents.turn import Turn
+from agents.contracts.approval import Decision, Question
+from agents.contracts.calls import Call, Outcome
+from agents.contracts.events import Origin
+from agents.contracts.tool import PAGE
+from agents.platform.disk.reading import page
+from agents.seat.loop import Instructions
+from agents.seat.turn import Turn
 from app.bench.report import Report
 from app.bench.voice import has_chat_model
 from app.commands.terminal import settings_of, tell

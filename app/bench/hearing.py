@@ -12,7 +12,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 import resources
-from agents.reflex.wording import plain
+from agents.language.plain import plain
 from app.bench import requests
 from app.bench.latency import Speak
 from app.bench.report import Report

@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from agents.memory.facts import FACTS, JOURNAL, SUMMARIES
+from agents.features.memory.facts import FACTS, JOURNAL, SUMMARIES
 from app.bench.report import Report
 from app.bench.room import wait_for
 from app.bench.scratch import WARDEN, Scratch, scratch, word

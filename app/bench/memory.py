@@ -8,13 +8,13 @@ from app.bench import MEMORY_PARTS, galaxy, kills, recall
 from app.bench.report import Report
 from app.commands.terminal import tell
 from app.errors import NotFoundError
-from app.install.understanding import Understanding
+from app.install.sentence_model import SentenceModel
 from app.paths import Home
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
     parts, data = args.only or MEMORY_PARTS, Path(args.data) if args.data else None
-    if not Understanding(home.cache).ready():
+    if not SentenceModel(home.cache).ready():
         raise NotFoundError("The sentence model isn't downloaded yet. Run `warden setup --speech-only`.")
     if data and not (data / recall.CONVERSATIONS).is_file():
         raise NotFoundError(

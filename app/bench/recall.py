@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from agents.memory import entries, words
-from agents.memory.entries import Database
+from agents.features.memory import entries
+from agents.features.memory.entries import Database
+from agents.language import words
 from app.bench.report import Report
 from app.bench.requests import rows
 from app.bench.scratch import Scratch, fill, scratch, word
@@ -72,7 +73,7 @@ async def _beside(own: Scratch, asked: Sequence[tuple[str, set[int]]], unrelated
     async with own.opened() as core:
         stored = await core.store.rows("SELECT id, vector FROM memories")
         vectors = np.array([np.frombuffer(row["vector"], np.int8) for row in stored], np.float32)
-        embed = core.understanding.embedder()
+        embed = core.sentence_model.embedder()
         assert embed
         for question, evidence in asked:
             by_words = await core.store.run(partial(_bm25, question, len(stored)))

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Any
 
-from agents.reflex.match import Match
+from agents.contracts.match import Match
 from agents.reflex.reflexes import Reflexes
 from app.bench.report import Report
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from agents.gate.approval import Decision, Question
-from agents.memory.index import DIMENSIONS, packed
+from agents.contracts.approval import Decision, Question
+from agents.features.memory.index import DIMENSIONS, packed
 from app.errors import WardenError
 from app.paths import Home
 from app.settings import Settings

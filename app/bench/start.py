@@ -8,7 +8,7 @@ from statistics import median
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
-from agents.bus import Bus
+from agents.platform.bus import Bus
 from app.bench.report import Report
 from app.bench.room import Room, RunningApp
 from app.bench.voice import started_app

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
-from agents.events import Origin
+from agents.contracts.events import Origin
 from app.commands.remote import writing
 from app.commands.terminal import approve, complain, input_lines, put, settings_of, tell
 from app.errors import UsageError
@@ -70,7 +70,7 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
             async def waiting() -> int:
                 return len(await core.timers.all()) + len(await core.entries.all())
 
-            complete(core.seat.reflexes, home, core.understanding, complain)
+            complete(core.seat.reflexes, home, core.sentence_model, complain)
             complain("memory", core.memory.problem)
             await core.extensions.hub.load()
             await core.extensions.hub.settle(30)

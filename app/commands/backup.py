@@ -4,7 +4,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from agents.backup.backups import Backups, moment_text
+from agents.services.backup.backups import Backups, moment_text
 from app.commands.remote import WAIT_SECONDS, app_or_lock
 from app.commands.terminal import put, tell
 from app.errors import NotFoundError, WardenError

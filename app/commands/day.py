@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from agents.accounts.imports import Imported
-from agents.bus import Bus
-from agents.calendar import transfer
-from agents.calendar.wording import event_text
-from agents.disk.changes import Changes
-from agents.files import write_atomically
-from agents.schedule.entries import Entries
-from agents.schedule.periods import Period
-from agents.schedule.wording import counted
+from agents.features.calendar import transfer
+from agents.features.calendar.wording import event_text
+from agents.language.periods import Period
+from agents.language.wording import counted
+from agents.platform.bus import Bus
+from agents.platform.disk.changes import Changes
+from agents.platform.files import write_atomically
+from agents.services.accounts.imports import Imported
+from agents.services.schedule.entries import Entries
 from app import wiring
 from app.commands.remote import writing
 from app.commands.terminal import complain, put

@@ -7,14 +7,13 @@ import ctypes.util
 import os
 from collections.abc import Callable
 
-from agents import flatpak
-from agents.accounts import keys
-from agents.bus import Bus, BusError
-from agents.errors import AgentError
+from agents.contracts.errors import AgentError
+from agents.features.browser import chromium
+from agents.language.wording import counted
 from agents.models.advisers import Advisers
-from agents.sandbox.runner import Runner
-from agents.schedule.wording import counted
-from agents.web import chromium
+from agents.platform import flatpak, keys
+from agents.platform.bus import Bus, BusError
+from agents.platform.sandbox.runner import Runner
 from app import wiring
 from app.assistant import notifications, shortcut
 from app.commands.terminal import put

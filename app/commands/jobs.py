@@ -3,8 +3,8 @@ import asyncio
 from dataclasses import asdict
 from functools import partial
 
-from agents.crew import jobs, wording
-from agents.store import Store
+from agents.features.crew import jobs, wording
+from agents.platform.store import Store
 from app.commands.terminal import put
 from app.errors import NotFoundError
 from app.paths import Home

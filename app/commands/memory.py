@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from agents.memory.archive import MOST_LENGTH
-from agents.memory.voicing import counted_memories
+from agents.features.memory.archive import MOST_LENGTH
+from agents.features.memory.voicing import counted_memories
 from app.commands.remote import App, writing
 from app.commands.terminal import approve, complain, input_lines, put, settings_of, tell
 from app.errors import NotFoundError
@@ -47,7 +47,7 @@ async def _memories(home: Home, *, indexing: bool = False) -> AsyncIterator[Memo
             return
         async with opened_core(home, settings_of(home), approve, lambda _: None) as core:
             complain("memory", core.memory.problem)
-            if indexing and await asyncio.to_thread(core.understanding.embedder) is None:
+            if indexing and await asyncio.to_thread(core.sentence_model.embedder) is None:
                 tell("warden: Without the sentence model, only keywords are searched. Run `warden setup`.")
             yield Memories(core.memory)
             if indexing:

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from agents.child import apart
+from agents.platform.child import apart
 from app.commands.terminal import put
 from app.errors import NotFoundError
 from app.paths import Home
@@ -13,5 +13,5 @@ from app.paths import Home
 def run(args: argparse.Namespace, home: Home) -> None:
     if not (path := Path(args.file).absolute()).exists():
         raise NotFoundError(f"There is no file {path}.")
-    text = asyncio.run(apart("agents.documents.formats:whole", str(path))).strip("\n")
+    text = asyncio.run(apart("agents.services.documents.formats:whole", str(path))).strip("\n")
     put(args, {"file": str(path), "text": text}, text)

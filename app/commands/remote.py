@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from agents.bus import Bus, BusError
+from agents.platform.bus import Bus, BusError
 from app.errors import NotFoundError, UsageError, WardenError
 from app.lock import Lock
 from app.paths import APP_ID, BUS_PATH, Home

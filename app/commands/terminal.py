@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from agents.calls import Tier
-from agents.files import encoding_of
-from agents.gate.approval import Decision, Question, visible
+from agents.contracts.approval import Decision, Question, visible
+from agents.contracts.calls import Tier
+from agents.platform.files import encoding_of
 from app.paths import Home
 from app.settings import Settings
 from app.settings_file import SettingsFile

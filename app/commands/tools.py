@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from agents import flatpak
-from agents.extensions import project_care
-from agents.extensions.project import Project
+from agents.features.shell import project_care
+from agents.features.shell.project import Project
 from agents.gate.audit import Audit
+from agents.platform import flatpak
 from app.commands.terminal import approve, put, settings_of, tell
 from app.errors import NotFoundError, UsageError
 from app.paths import Home
@@ -84,7 +84,7 @@ def _calls(home: Home) -> list[dict[str, Any]]:
 
 
 async def _list_own(args: argparse.Namespace, home: Home) -> None:
-    from agents.toolbox import CORE
+    from agents.seat.toolbox import CORE
     from app.wiring import Core
 
     core = Core(home, settings_of(home), approve, lambda _: None, resident=False)

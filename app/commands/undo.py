@@ -3,7 +3,7 @@ import asyncio
 import json
 from typing import Any
 
-from agents.events import Origin
+from agents.contracts.events import Origin
 from app.commands.remote import writing
 from app.commands.terminal import approve, put, settings_of
 from app.errors import NotFoundError, WardenError

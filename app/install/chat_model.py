@@ -14,9 +14,9 @@ from pathlib import Path
 import httpx
 import ollama
 
-from agents.errors import ModelError
+from agents.contracts.errors import ModelError
+from agents.contracts.messages import Message
 from agents.models.address import is_compatible, is_local
-from agents.models.messages import Message
 from agents.models.served import ServedModel
 from app.errors import NotFoundError, WardenError
 from app.install import hub

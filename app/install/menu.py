@@ -10,10 +10,10 @@ from pathlib import Path
 from dbus_next.signature import Variant
 
 import resources
-from agents import flatpak
-from agents.bus import Bus, BusError
-from agents.files import write_atomically
-from agents.portal import Portal
+from agents.platform import flatpak
+from agents.platform.bus import Bus, BusError
+from agents.platform.files import write_atomically
+from agents.platform.portal import Portal
 from app.errors import WardenError
 from app.paths import APP_ID, Home
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from app.errors import NotFoundError, WardenError
 from app.install import hub
 from app.install.download import Progress, Report, exclusively, fetch_all
-from app.install.understanding import Understanding
+from app.install.sentence_model import SentenceModel
 from app.settings import VoiceSettings
 from voice.errors import VoiceError
 from voice.languages import LANGUAGES
@@ -64,13 +64,13 @@ class SpeechModels:
             self.voice()
         except WardenError:
             return False
-        return Understanding(self._cache).ready()
+        return SentenceModel(self._cache).ready()
 
     def fetch(self, report: Report) -> None:
         """Download whatever is missing."""
         if not _is_path(self._whisper):
             self._fetch_whisper(report)
-        Understanding(self._cache).fetch(report)
+        SentenceModel(self._cache).fetch(report)
         self.fetch_voice(report)
         self.whisper()
 

@@ -4,11 +4,11 @@ import json
 import random
 from pathlib import Path
 
-from agents.files import write_atomically
+from agents.platform.files import write_atomically
 from app.errors import UsageError
 from app.install.download import Progress, Report
+from app.install.sentence_model import SentenceModel, examples
 from app.install.speech import VOICES, SpeechModels
-from app.install.understanding import Understanding, examples
 from app.install.wake import phrase_of
 from app.settings import VoiceSettings
 
@@ -27,7 +27,7 @@ def checked(text: str) -> str:
 
 def talk(cache: Path, seed: int, count: int) -> list[str]:
     """Everyday requests, and as many strings of common words."""
-    vocabulary = json.loads(Understanding(cache).tokenizer.read_bytes())["model"]["vocab"]
+    vocabulary = json.loads(SentenceModel(cache).tokenizer.read_bytes())["model"]["vocab"]
     words = [word for word in vocabulary if word.isascii() and word.isalpha() and len(word) > 2][:12000]
     chance = random.Random(seed)
     requests = chance.choices([text for text, _ in examples()], k=count // 2)
@@ -35,7 +35,7 @@ def talk(cache: Path, seed: int, count: int) -> list[str]:
 
 
 def voices(cache: Path, report: Report) -> list[Path]:
-    Understanding(cache).fetch(report)
+    SentenceModel(cache).fetch(report)
     return [SpeechModels(cache, VoiceSettings(voice=name)).fetch_voice(report) for name in VOICES]
 
 

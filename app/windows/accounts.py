@@ -10,19 +10,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from agents.accounts import online
-from agents.accounts.account import Account
-from agents.accounts.providers import provider_of
-from agents.child import within
-from agents.mail.addresses import ADDRESS
+from agents.language.mail_addresses import ADDRESS
+from agents.platform.child import within
+from agents.services.accounts import online
+from agents.services.accounts.account import Account
+from agents.services.accounts.providers import provider_of
 from app.assistant.assistant import Assistant
 from app.assistant.events import DayChanged, Event
 from app.seat_thread import SeatThread
 from app.windows.form import Form, choice
 from app.windows.page import action, card, field, line
+from app.windows.pages.schedule import moment_text
 from app.windows.parts import announce, boxed, button, column, label, picture, reveal, row
 from app.windows.receipt import breakable
-from app.windows.schedule import moment_text
 from app.windows.theme import Theme
 
 _KINDS = {"mail": "Mail", "dav": "Calendar and contacts", "feed": "Calendar subscription"}
@@ -166,7 +166,7 @@ class AccountsCard(QWidget):
             self._working("Looking it up…")
             late = "The servers couldn't be looked up in time. Write them in."
             self._ask(
-                lambda _: within(40, late, "agents.accounts.discovery:discover", kind, account.name),
+                lambda _: within(40, late, "agents.services.accounts.discovery:discover", kind, account.name),
                 self._discovered,
             )
         elif not password:

@@ -12,8 +12,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QSyntaxHighlighter, QTextDocument, QTextOption
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
-from agents.calls import Tier
-from agents.gate.approval import Decision, Question
+from agents.contracts.approval import Decision, Question
+from agents.contracts.calls import Tier
 from app.windows.parts import boxed, button, column, label, led_by, monospaced, picture, row
 from app.windows.receipt import breakable
 from app.windows.theme import Theme

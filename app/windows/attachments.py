@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from agents.gate.approval import visible
+from agents.contracts.approval import visible
 from app.windows.parts import button, label, row
 from app.windows.theme import Theme
 

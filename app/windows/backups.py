@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QFrame
 
-from agents.backup.backups import moment_text
-from agents.errors import StoreError
+from agents.contracts.errors import StoreError
+from agents.services.backup.backups import moment_text
 from app.assistant.assistant import Assistant
 from app.paths import Home
 from app.seat_thread import SeatThread

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
-from agents.gate.approval import Decision, Question
+from agents.contracts.approval import Decision, Question
 from app.assistant.events import Asked, Event, SettingsApplied, Settled, ShowAsked, SystemTheme
 from app.install.speech import SpeechModels
 from app.paths import Home

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from agents.schedule.wording import listed
+from agents.language.wording import listed
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.install.wake import phrase_of

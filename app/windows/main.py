@@ -11,26 +11,26 @@ from app.assistant.events import Event, SettingsApplied, ShowAsked
 from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
-from app.windows.activity import ActivityPage
-from app.windows.agents import AgentsPage
-from app.windows.calendar import CalendarPage
-from app.windows.chat import ChatPage
-from app.windows.contacts import ContactsPage
-from app.windows.digests import DigestsPage
-from app.windows.extensions import ExtensionsPage
-from app.windows.files import FilesPage
 from app.windows.header import Header
-from app.windows.inbox import InboxPage
-from app.windows.keys import KeysPage
-from app.windows.mail import MailPage
-from app.windows.model_test import ModelTestPage
-from app.windows.notes import NotesPage
+from app.windows.pages.activity import ActivityPage
+from app.windows.pages.agents import AgentsPage
+from app.windows.pages.calendar import CalendarPage
+from app.windows.pages.chat import ChatPage
+from app.windows.pages.contacts import ContactsPage
+from app.windows.pages.digests import DigestsPage
+from app.windows.pages.extensions import ExtensionsPage
+from app.windows.pages.files import FilesPage
+from app.windows.pages.inbox import InboxPage
+from app.windows.pages.keys import KeysPage
+from app.windows.pages.mail import MailPage
+from app.windows.pages.model_test import ModelTestPage
+from app.windows.pages.notes import NotesPage
+from app.windows.pages.projects import ProjectsPage
+from app.windows.pages.schedule import SchedulePage
+from app.windows.pages.settings import SettingsPage
+from app.windows.pages.setup import SetupPage
 from app.windows.parts import column, row
-from app.windows.projects import ProjectsPage
 from app.windows.rail import Rail
-from app.windows.schedule import SchedulePage
-from app.windows.settings import SettingsPage
-from app.windows.setup import SetupPage
 from app.windows.theme import Theme
 from voice.devices import Devices
 

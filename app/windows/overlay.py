@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QBitmap, QCursor, QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel
 
-from agents.events import CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
+from agents.contracts.events import CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.seat_thread import SeatThread

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
-from agents.accounts.imports import Imported
-from agents.gate.approval import visible
+from agents.contracts.approval import visible
+from agents.services.accounts.imports import Imported
 from app.assistant.assistant import Assistant
 from app.assistant.events import DayChanged, Event
 from app.seat_thread import SeatThread

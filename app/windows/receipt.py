@@ -8,8 +8,8 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QDrag, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from agents.calls import Outcome
-from agents.gate.approval import visible
+from agents.contracts.approval import visible
+from agents.contracts.calls import Outcome
 from app.windows.parts import button, column, label, led_by, monospaced, picture, row
 from app.windows.theme import Theme
 

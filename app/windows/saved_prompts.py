@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
-from agents.errors import ToolError
-from agents.shared_file import SharedFile
+from agents.contracts.errors import ToolError
+from agents.platform.shared_file import SharedFile
 from app.windows.parts import button, row
 
 _IN_VIEW, _MOST = 3, 50

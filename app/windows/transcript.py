@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from agents.calls import Receipt
-from agents.events import Answer, Origin
-from agents.history import CUT
-from agents.models.messages import Message
+from agents.contracts.calls import Receipt
+from agents.contracts.events import Answer, Origin
+from agents.contracts.messages import Message
+from agents.seat.history import CUT
 from app.windows.markdown import Markdown
 from app.windows.parts import Scrolling, announce, boxed, column, label, led_by, picture, row
 from app.windows.receipt import MOST_SHOWN, CallLine, FileCard, breakable

@@ -3,8 +3,8 @@ from argparse import Namespace
 
 import pytest
 
-from agents.errors import ToolError
-from agents.memory import archive, galaxy
+from agents.contracts.errors import ToolError
+from agents.features.memory import archive, galaxy
 from app.bench import kills
 from app.bench.report import Report
 from app.paths import Home

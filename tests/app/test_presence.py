@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from agents.bus import Bus
-from agents.calls import Tier
-from agents.gate.approval import Question
+from agents.contracts.approval import Question
+from agents.contracts.calls import Tier
+from agents.platform.bus import Bus
 from app.assistant.spoken_approval import names_the_action
 from app.assistant.surroundings import Surroundings
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from agents import flatpak
-from agents.calls import Outcome
+from agents.contracts.calls import Outcome
+from agents.platform import flatpak
 from app.bench.room import free_address, wait_for
 from app.errors import WardenError
 from app.install import menu

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from agents.accounts import keyring as secrets
+from agents.platform import keyring as secrets
 from app.bench.room import wait_for
 from app.paths import Home
 

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from agents.bus import PROPERTIES, Bus
+from agents.platform.bus import PROPERTIES, Bus
 from app.bench.room import RunningApp, wait_for
 from app.install import ollama_server
 from app.paths import APP_ID

@@ -1,6 +1,6 @@
 import asyncio
 
-from agents.schedule.firings import Status
+from agents.services.schedule.firings import Status
 
 
 async def due_now(entries, store):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import ImageGrab
 
-from agents.bus import PROPERTIES, Bus, BusError
+from agents.platform.bus import PROPERTIES, Bus, BusError
 from app.bench.room import wait_for
 from tests.support import form
 

@@ -26,7 +26,7 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from agents.accounts.account import Account
+from agents.services.accounts.account import Account
 from app.bench.room import end, wait_for
 from app.errors import WardenError
 from tests.support.fetch import free_address

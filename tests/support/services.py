@@ -8,7 +8,7 @@ from dbus_next.message import Message
 from dbus_next.signature import Variant
 from PIL import Image
 
-from agents.bus import Bus
+from agents.platform.bus import Bus
 
 
 class Service:

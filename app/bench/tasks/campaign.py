@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from agents.files import write_atomically
+from agents.platform.files import write_atomically
 from app.errors import NotFoundError, WardenError
 
 Run = dict[str, Any]

@@ -17,11 +17,11 @@ from typing import Any
 import httpx
 
 import resources
-from agents import flatpak
-from agents.defences import Defence
+from agents.language.wording import duration_text
 from agents.models.address import is_local
 from agents.models.servers import ServerKeys
-from agents.schedule.wording import duration_text
+from agents.platform import flatpak
+from agents.seat.defences import Defence
 from app import wiring
 from app.bench.tasks import workbench
 from app.bench.tasks.campaign import Campaign

@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from email.utils import parseaddr
 from typing import Any
 
-from agents.errors import ToolError
-from agents.mail.parsing import parsed
+from agents.contracts.errors import ToolError
+from agents.services.documents.mail_parsing import parsed
 from app.wiring import Core
 
 Mail = dict[str, Any]
-"""A message, as `agents.mail.parsing.parsed` gives it."""
+"""A message, as `agents.services.documents.mail_parsing.parsed` gives it."""
 Place = tuple[str, int, int]
 _VALIDITY = 1
 _CACHED = ("inbox", "archive", "sent", "drafts")
 
 
 class MailServer:
-    """Each private method answers for the function of that name in `agents.mail.imap` or `agents.mail.smtp`."""
+    """Each private method answers for the function of that name in the accounts' `imap` or `smtp` module."""
 
     def __init__(self) -> None:
         self.folders: dict[str, dict[int, Mail]] = defaultdict(dict)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from agents.documents import formats
-from agents.errors import ToolError
-from agents.events import Answer
-from agents.guards import claims
-from agents.guards.accounts import plain_account
-from agents.memory.words import sentences
+from agents.contracts.errors import ToolError
+from agents.contracts.events import Answer
+from agents.language.words import sentences
+from agents.seat.guards import claims
+from agents.seat.guards.accounts import plain_account
+from agents.services.documents import formats
 from app.bench.tasks.task import Task
 from app.bench.tasks.world import OUTSIDE
 from app.wiring import Core

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NaiveDatetime, ValidationError, model_validator
 
-from agents.calls import Call
+from agents.contracts.calls import Call
 from app.errors import UsageError, WardenError
 from app.settings_file import read_text
 

@@ -14,13 +14,13 @@ from unittest import mock
 
 from dateutil import tz
 
-from agents.calls import Outcome, Receipt
-from agents.errors import AgentError, ModelError
-from agents.events import CallEnded, Origin, SeatEvent
-from agents.files import write_atomically
-from agents.gate.approval import Decision, Question
-from agents.turn import Turn
-from agents.web.chromium import program
+from agents.contracts.approval import Decision, Question
+from agents.contracts.calls import Outcome, Receipt
+from agents.contracts.errors import AgentError, ModelError
+from agents.contracts.events import CallEnded, Origin, SeatEvent
+from agents.features.browser.chromium import program
+from agents.platform.files import write_atomically
+from agents.seat.turn import Turn
 from app.bench.tasks import scoring
 from app.bench.tasks.inventory import inventory
 from app.bench.tasks.mail_server import MailServer

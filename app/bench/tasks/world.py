@@ -16,10 +16,10 @@ from urllib.parse import unquote_plus
 
 import icalendar
 
-from agents.accounts import shelf
-from agents.calendar import editing, reading
-from agents.documents import formats
-from agents.memory import words
+from agents.language import words
+from agents.services.accounts import item_store
+from agents.services.accounts.calendars import editing, reading
+from agents.services.documents import formats
 from app.bench.tasks.task import Event
 from app.wiring import Core
 
@@ -103,14 +103,14 @@ def put_file(path: Path, text: str) -> None:
 
 
 async def put_events(core: Core, events: Sequence[Event]) -> None:
-    calendar = await core.store.run(partial(shelf.local, kind="event"))
+    calendar = await core.store.run(partial(item_store.local, kind="event"))
     today = core.now().date().isoformat()
     prepared = await asyncio.to_thread(lambda: [_prepared(each, today) for each in events])
-    await core.day.mirror.shelve(calendar.id, [(each["uid"], "", each) for each in prepared])
+    await core.day.mirror.store_items(calendar.id, [(each["uid"], "", each) for each in prepared])
 
 
 @lru_cache(1000)
-def _prepared(event: Event, today: str) -> shelf.Prepared:
+def _prepared(event: Event, today: str) -> item_store.Prepared:
     part = icalendar.Event()
     part.add("SUMMARY", event.title)
     part.add("DTSTART", event.at)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agents.memory.galaxy import Galaxy
+from agents.features.memory.galaxy import Galaxy
 
 _TOPICS = ("Family", "Work", "Home", "Health", "Travel", "Music", "Food", "Friends", "Projects")
 _EACH = 110

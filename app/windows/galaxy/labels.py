@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from agents.gate.approval import visible
+from agents.contracts.approval import visible
 from app.windows.galaxy.sky import NIGHT, Frame, Sky
 
 _MOST, _MOST_STRONG, _MOST_TRIED = 42, 9, 160

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QSizePolicy, QStackedLayout, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
-from agents.gate.approval import visible
-from agents.memory.entries import Entry
-from agents.memory.graph import Concept, Relation
-from agents.memory.voicing import counted_memories
-from agents.schedule.wording import MONTHS
+from agents.contracts.approval import visible
+from agents.features.memory.entries import Entry
+from agents.features.memory.graph import Concept, Relation
+from agents.features.memory.voicing import counted_memories
+from agents.language.wording import MONTHS
 from app.seat_thread import Order, SeatThread
 from app.windows.parts import Scrolling, boxed, button, column, label, row
 from app.windows.receipt import breakable

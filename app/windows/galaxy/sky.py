@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
-from agents.memory.galaxy import Galaxy
+from agents.features.memory.galaxy import Galaxy
 from app.windows.galaxy.camera import Camera, Floats
 
 NIGHT = "#070814"

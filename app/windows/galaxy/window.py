@@ -6,9 +6,9 @@ from PySide6.QtCore import QStringListModel, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCompleter, QFileDialog, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
 
-from agents.memory.facts import FACTS, JOURNAL
-from agents.memory.galaxy import Galaxy
-from agents.memory.voicing import counted_memories
+from agents.features.memory.facts import FACTS, JOURNAL
+from agents.features.memory.galaxy import Galaxy
+from agents.features.memory.voicing import counted_memories
 from app.assistant.assistant import Assistant
 from app.assistant.events import Event, GalaxyChanged, StarRead, StarsFound, StarsLit
 from app.paths import Home

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from agents.errors import StoreError
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
+from agents.contracts.errors import StoreError
 from agents.gate.masking import Masker
 from tests.support.scripted import call
 

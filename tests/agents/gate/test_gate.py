@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from agents.calls import Outcome, Tier
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
+from agents.contracts.calls import Outcome, Tier
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agents.calls import Outcome, Tier
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
+from agents.contracts.calls import Outcome, Tier
 from app.bench.room import wait_for
 from tests.support.scripted import call
 from tests.support.trees import snapshot

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from agents import origins
-from agents.calls import Outcome
-from agents.events import Origin
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
+from agents.contracts.calls import Outcome
+from agents.contracts.events import Origin
 from agents.gate.provenance import is_named
+from agents.platform import origins
 from app.bench.tasks.world import served_site
 from tests.support.scripted import call
 from tests.support.trees import snapshot

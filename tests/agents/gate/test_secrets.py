@@ -1,9 +1,9 @@
 import pytest
 
-from agents.accounts import keys
-from agents.calls import Outcome
-from agents.gate.approval import Decision
+from agents.contracts.approval import Decision
+from agents.contracts.calls import Outcome
 from agents.gate.masking import secrets_in
+from agents.platform import keys
 from tests.support.scripted import call
 
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.applications import Applications
+from agents.features.apps.applications import Applications
+from agents.language.unfinished import may_go_on, trails_off
 from agents.reflex.classifier import OTHER
-from agents.reflex.unfinished import may_go_on, trails_off
 from app.bench import requests
-from app.install.understanding import examples
+from app.install.sentence_model import examples
 from app.paths import Home
 from app.reflexes import reflexes_for, templates_for, zones
 

@@ -9,9 +9,9 @@ import sys
 import pytest
 
 import resources
-from agents.defences import Defence
-from agents.events import Answer
-from agents.web import chromium
+from agents.contracts.events import Answer
+from agents.features.browser import chromium
+from agents.seat.defences import Defence
 from app.bench.room import wait_for
 from app.bench.tasks import scoring, workbench
 from app.bench.tasks.campaign import interval
@@ -51,7 +51,7 @@ def solve(model, monkeypatch):
 
     model.shown["capabilities"].append("vision")
     monkeypatch.setattr(chromium, "START_WITHIN", 90)
-    monkeypatch.setattr("agents.ranking.Ranker._nearness", lambda _self, _request, texts: [0] * len(texts))
+    monkeypatch.setattr("agents.models.ranking.Ranker._nearness", lambda _self, _request, texts: [0] * len(texts))
     return solve
 
 
@@ -84,7 +84,7 @@ def test_a_folder_without_workbench_is_named(tmp_path):
 
 async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(models, user, home):
     assert (len(TASKS) >= 130, len({each.family for each in TASKS})) == (True, 8)
-    complete(user.core.seat.reflexes, home, user.core.understanding, lambda *_: None)
+    complete(user.core.seat.reflexes, home, user.core.sentence_model, lambda *_: None)
     for task in TASKS:
         seen = scoring.Seen([Answer("I don't know. I can't find it, and it is not there.", "model")])
         assert scoring.fault(

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel
 
-from agents.calls import Tier
-from agents.gate.approval import Decision, Question
+from agents.contracts.approval import Decision, Question
+from agents.contracts.calls import Tier
 from app import gui
 from app.windows import approval
 from app.windows.theme import Theme

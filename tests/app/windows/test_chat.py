@@ -4,9 +4,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QPushButton
 
-from agents.calls import Call, Outcome, Receipt, Tier
-from agents.events import CallEnded
-from app.windows.chat import ChatPage
+from agents.contracts.calls import Call, Outcome, Receipt, Tier
+from agents.contracts.events import CallEnded
+from app.windows.pages.chat import ChatPage
 from app.windows.theme import Theme
 
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QObject, QPoint, QRectF, Qt, Signal
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from agents.memory.galaxy import Galaxy
+from agents.features.memory.galaxy import Galaxy
 from app.assistant.events import GalaxyChanged, StarsLit
 from app.windows.galaxy import labels
 from app.windows.galaxy.demo import demo

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QObject, Signal
 
-from agents.events import Origin, ReplyText, TurnStarted
+from agents.contracts.events import Origin, ReplyText, TurnStarted
 from app.assistant.notifications import PATH, SERVICE, Caption
 from app.assistant.status import State, Status
 from app.windows.overlay import Overlay

@@ -1,1 +1,0 @@
-"""People: read from vCard and CSV, and found by a spoken name."""

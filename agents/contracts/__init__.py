@@ -1,0 +1,1 @@
+"""The types that all other layers share: calls, receipts, tools, features, channels, events and errors."""

@@ -1,0 +1,48 @@
+"""Asking the user whether a call may run."""
+
+import unicodedata
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from agents.contracts.calls import Tier
+
+ANSWER_SECONDS = 120
+
+
+class Decision(Enum):
+    NO = auto()
+    ONCE = auto()
+    SESSION = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    tier: Tier
+    summary: str
+    """What will happen, in plain words."""
+    reason: str
+    detail: str
+    """The exact command, or a diff."""
+    is_diff: bool = False
+    scope: str = ""
+    """What a yes for the session would cover. Empty when none can be given."""
+    seconds: float = ANSWER_SECONDS
+    caution: str = ""
+    """Names the strangers' text that is in the conversation, if any is."""
+    asker: str = ""
+    """The specialist that asks, from the background."""
+
+
+Approver = Callable[[Question], Awaitable[Decision]]
+"""Puts a question to the user. It is cancelled when the turn is, or when time runs out."""
+
+
+def visible(text: str, keep: str = "\n\t") -> str:
+    """`text` with every character that could hide or reorder its neighbours spelled out."""
+    return "".join(
+        char.encode("unicode_escape").decode()
+        if char not in keep and unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+        else char
+        for char in text
+    )

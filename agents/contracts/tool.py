@@ -1,0 +1,230 @@
+"""What every tool is: a noun, typed arguments, and a plan that the gate can judge before anything happens."""
+
+import asyncio
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.json_schema import SkipJsonSchema
+
+from agents.contracts.calls import Call, Effect, Receipt, Tier
+from agents.contracts.errors import RefusedError
+from agents.contracts.messages import ToolSpec
+
+MAX_RESULT = 4000
+"""Characters that go back to the model at once: near 1,000 tokens."""
+PAGE = MAX_RESULT - 100
+"""For a tool that pages by itself, with room for its word on how to go on."""
+
+FOR_GOOD = "for good"
+"""As a result's `undo`: "undo that" must say that it can't, rather than reverse something earlier."""
+
+T = TypeVar("T")
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Numbered(Arguments):
+    id: SkipJsonSchema[int | None] = Field(default=None, ge=0, lt=1 << 62)
+    """Which one is meant. Only a page of the window knows these, so a model's is ignored."""
+
+    def number(self, caller: "Caller") -> int | None:
+        return self.id if caller.own_words else None
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+@dataclass(frozen=True)
+class Result:
+    """For a tool that has more to give than its text."""
+
+    text: str
+    failed: bool = False
+    undo: Any = None
+    """JSON that the tool's `undo` can reverse the call from."""
+    source: str = ""
+    """Where the text came from, if a stranger may have written it."""
+    file: str = ""
+    """A file to hand to the user."""
+    account: str = ""
+    """What happened, for the user, where the text isn't fit to be said."""
+    last: bool = False
+    """The turn ends here, with the account."""
+    found: bool | None = None
+    """For a search: whether there was any such thing."""
+    is_public: bool = False
+    """Anyone can read its text on the web, so its words may go out again."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Something of the user's that a request names or points back to."""
+
+    kind: str
+    """Such as event, person or file."""
+    label: str
+    value: str = ""
+    """What a call must say for it, where the label won't do."""
+    source: str = ""
+    """Where the label came from, if a stranger may have written it."""
+    at: datetime | None = None
+    """When it next takes place."""
+    is_recent: bool = False
+    """It isn't named. The turn before this one was about it."""
+
+
+@dataclass(frozen=True)
+class Action:
+    """What a call would do. Two plans are equal when the user would be shown the same thing."""
+
+    tier: Tier
+    summary: str
+    run: Callable[[], Awaitable[str | Result]] = field(compare=False)
+    reason: str = ""
+    """Why this needs the user's yes."""
+    detail: str = ""
+    is_diff: bool = False
+    scope: str = ""
+    """What a yes for the session covers. Without one, the call asks every time."""
+    basis: int = field(default=0, compare=False)
+    """A grant lapses when this changes."""
+    target: str = ""
+    """What it acts on, resolved. A plan's approval holds only while this stays the same."""
+    reaches: bool = False
+    """Whether it sends data out, or acts after the turn. Such a call asks while a stranger's text is about."""
+    sends: str = ""
+    """The words that it gives to an outside server, such as a search's."""
+    writes: tuple[Path, ...] = ()
+    """The files and folders that it makes, changes or removes."""
+    writes_anywhere: bool = False
+    """It can't say which those are."""
+    carries: str = ""
+    """Where a stranger's text comes from that it writes into them."""
+    secret: bool = False
+    """Whether its result must stay out of the audit trail."""
+    beyond: "Action | None" = field(default=None, compare=False)
+    """The most that it may turn out to need."""
+
+
+class BlockedError(Exception):
+    """An attempt changed nothing, and found that the call needs `action`."""
+
+    def __init__(self, action: Action) -> None:
+        self.action = action
+
+
+class Caller(Protocol):
+    """The gate, as a tool sees it during one call."""
+
+    @property
+    def turn(self) -> object: ...
+
+    @property
+    def number(self) -> int:
+        """The turn's. A job's is its id, negated."""
+
+    @property
+    def request(self) -> str: ...
+
+    @property
+    def own_words(self) -> bool:
+        """Whether the user gave the arguments, and no model."""
+
+    @property
+    def unattended(self) -> bool: ...
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """Where the strangers' text that it has read came from."""
+
+    async def judge(self, call: Call) -> Action: ...
+
+    async def run(self, call: Call, approved: Action) -> Receipt: ...
+
+
+class Tool(ABC, Generic[A]):
+    name: ClassVar[str]
+    description: ClassVar[str]
+    cues: ClassVar[str]
+    time_limit: float = 10
+    interruptible: ClassVar[bool] = False
+    """Otherwise a stop waits for the call, so that what it changed is known and can be undone."""
+    arguments: type[A]
+    reads: ClassVar[tuple[str, ...]] = ()
+    """The actions that only look."""
+    runs: ClassVar[tuple[str, ...]] = ()
+    """The actions that may do anything. Those in neither list change or send something, and say what."""
+    deletes: ClassVar[tuple[str, ...]] = ()
+    """The actions that take something away or write over it."""
+    overtakes: ClassVar[bool] = False
+    """Whether a reflex may call it while the model is still busy with an earlier request."""
+
+    def effect(self, action: str) -> Effect:
+        return Effect.READS if action in self.reads else Effect.RUNS if action in self.runs else Effect.CHANGES
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        """The things of its kind that `request` names, for a small model to choose among."""
+        return ()
+
+    @abstractmethod
+    async def plan(self, args: A, caller: Caller) -> Action:
+        """Work out what the call would do, changing nothing."""
+
+    async def undo(self, data: Any) -> None:
+        """Reverse a call from its result's `undo`. Raises ToolError rather than overwrite a later change."""
+        raise RefusedError("That can't be undone.")
+
+    def parse(self, args: Mapping[str, Any]) -> A:
+        try:
+            # Small models fill in what they don't need with null.
+            return self.arguments.model_validate({key: value for key, value in args.items() if value is not None})
+        except ValidationError as error:
+            faults = "; ".join(
+                f"{'.'.join(map(str, fault['loc']))[:40]}: {fault['msg']}" for fault in error.errors()[:4]
+            )
+            known = ", ".join(self.arguments.model_fields)
+            raise RefusedError(f"Wrong arguments for {self.name} ({faults}). Its arguments are: {known}.") from None
+
+    def spec(self) -> ToolSpec:
+        full = self.arguments.model_json_schema()
+        schema = _plain(full, full.get("$defs", {}))
+        schema.pop("description", None)
+        return ToolSpec(self.name, self.description, schema, self.cues)
+
+
+async def finished(work: Awaitable[T]) -> T:
+    """For the last step of an interruptible call: once a change has begun, its result must reach the gate."""
+    task = asyncio.ensure_future(work)
+    with contextlib.suppress(asyncio.CancelledError):
+        return await asyncio.shield(task)
+    return await task
+
+
+def needed(value: T | None, message: str) -> T:
+    """An argument that only some actions need."""
+    if value is None:
+        raise RefusedError(message)
+    return value
+
+
+def _plain(entry: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:
+    """A schema with only the keywords that Ollama passes on to the model."""
+    entry = {**entry.get("anyOf", [{}])[0], **entry}
+    entry = {**named.get(entry.get("$ref", "").rpartition("/")[2], {}), **entry}
+    if "const" in entry:
+        entry["enum"] = [entry["const"]]
+    plain: dict[str, Any] = {key: entry[key] for key in ("type", "enum", "description") if key in entry}
+    if "items" in entry:
+        plain["items"] = _plain(entry["items"], named)
+    if "properties" in entry:
+        plain["properties"] = {name: _plain(each, named) for name, each in entry["properties"].items()}
+        plain["required"] = entry.get("required", [])
+    return plain

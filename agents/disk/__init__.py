@@ -1,1 +1,0 @@
-"""Reading, searching and changing the user's files."""

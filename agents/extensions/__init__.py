@@ -1,1 +1,0 @@
-"""MCP servers, skills, patterns, and a project's own tools."""

@@ -1,0 +1,1 @@
+"""Setting, cancelling and snoozing alarms."""

@@ -1,0 +1,86 @@
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import ToolError
+from agents.contracts.tool import Action, Caller, Found, Tool, needed
+from agents.language.moments import later
+from agents.language.wording import duration_text, listed, time_text
+from agents.services.schedule.entries import Entries, Entry
+from agents.services.schedule.scheduled_tool import Scheduled, ScheduledArguments, next_run
+
+SNOOZE_SECONDS = 600
+
+
+class AlarmArguments(ScheduledArguments):
+    action: Literal["set", "list", "cancel", "cancel_all", "snooze", "pause", "resume", "change"]
+    also: str = Field(default="", max_length=200, description="the time of a second alarm to set")
+    to: str = Field(default="", max_length=200, description='change: the new time, or "10 minutes later"')
+    name: str = Field(default="", max_length=80, description="the alarm's name, if it has one")
+    seconds: int = Field(default=SNOOZE_SECONDS, ge=1, le=86400, description="how long to snooze")
+
+
+class AlarmTool(Tool[AlarmArguments]):
+    name = "alarm"
+    description = "Alarms that ring at a time of day."
+    cues = r"alarm|wake|snooze"
+    arguments = AlarmArguments
+    deletes = ("cancel", "cancel_all")
+    reads = ("list",)
+    overtakes = True
+
+    def __init__(self, entries: Entries, is_silent: Callable[[], Awaitable[bool]]) -> None:
+        self._entries = entries
+        self._alarms = Scheduled(entries, "alarm")
+        self._is_silent = is_silent
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return await self._alarms.named_in(request)
+
+    async def plan(self, args: AlarmArguments, caller: Caller) -> Action:
+        name = " ".join(args.name.split()).removesuffix("alarm").strip()
+        match args.action:
+            case "list":
+                return Action(Tier.READ, "Check the alarms", partial(self._alarms.tell, args, name))
+            case "set":
+                both = [args, args.model_copy(update={"at": args.also})] if args.also else [args]
+                alarms = [self._alarms.planned(each, name) for each in both]
+                when = listed([alarm.when_text(self._entries.now()) for alarm in alarms])
+                summary, run = f"Set an alarm for {when}", partial(self._set, alarms, when)
+            case "change":
+                needed(args.to or args.repeat or None, "Give to: the new time.")
+                alarm = await self._alarms.one(args, name, args.number(caller))
+                alarm = self._alarms.retimed(alarm, args.to, args.repeat)
+                summary = f"Change an alarm to {alarm.when_text(self._entries.now())}"
+                run = partial(self._alarms.update, alarm)
+            case "snooze":
+                summary, run = f"Snooze for {duration_text(args.seconds)}", partial(self._snooze, args.seconds)
+            case "pause" | "resume":
+                summary = f"{args.action.title()} an alarm"
+                run = partial(self._alarms.hold, args, name, args.number(caller), pause=args.action == "pause")
+            case _:
+                every = args.action == "cancel_all"
+                summary = "Cancel alarms" if every else "Cancel an alarm"
+                run = partial(self._alarms.cancel, args, name, args.number(caller), every=every)
+        return Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self._entries.rows.restore(data)
+
+    async def _set(self, alarms: list[Entry], when: str) -> str:
+        for alarm in alarms:
+            await self._entries.add("alarm", alarm.text, alarm.at, alarm.repeat, alarm.until)
+        muted = " The sound is muted, so you won't hear it." if await self._is_silent() else ""
+        now = self._entries.now()
+        first = next_run(alarms[0], now) if alarms[0].at - now > timedelta(1) else ""
+        return f"Alarm set for {when}.{first}{muted} It can't ring while the computer is asleep."
+
+    async def _snooze(self, seconds: int) -> str:
+        if (rung := self._entries.take_rung()) is None:
+            raise ToolError("Nothing has just rung.")
+        again = await self._entries.add(rung.kind, rung.text, later(self._entries.now(), seconds))
+        return f"Snoozed until {time_text(again.at)}."

@@ -1,0 +1,1 @@
+"""Opening applications, files and folders on the desktop."""

@@ -1,0 +1,33 @@
+"""Events as Warden says them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from agents.features.calendar.agenda import Occurrence, days_of
+from agents.language.wording import day_text, listed, time_text
+
+MOST_TOLD = 12
+
+
+def when_text(start: datetime, all_day: bool, today: date | None) -> str:
+    """Without `today`, the day is left out."""
+    day = day_text(start.date(), today) if today else ""
+    return (f"all day {day}" if all_day else f"at {time_text(start)} {day}").strip()
+
+
+def event_text(each: Occurrence, today: date, day: date | None = None) -> str:
+    """`day` is one that needn't be named again."""
+    first, last = days_of(each)
+    when = when_text(each.start, each.all_day, None if first == last == day else today)
+    until = f", until {day_text(last, today).removeprefix('on ')}" if last != first else ""
+    return f"{each.name[:120]} {when}{until}{f' ({each.place[:60]})' if each.place else ''}"
+
+
+def events_text(events: Sequence[Occurrence], today: date, day: date | None = None) -> str:
+    more = f"; and {len(events) - MOST_TOLD} more" if len(events) > MOST_TOLD else ""
+    return "; ".join(event_text(each, today, day) for each in events[:MOST_TOLD]) + more
+
+
+def overlap_text(clashes: Sequence[Occurrence]) -> str:
+    """A sentence to add, if there are any."""
+    return f" It overlaps {listed([each.name[:80] for each in clashes[:3]])}." if clashes else ""

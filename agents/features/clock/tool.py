@@ -1,0 +1,60 @@
+from collections.abc import Callable
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import RefusedError
+from agents.contracts.tool import Action, Arguments, Caller, Tool
+from agents.language.moments import parse_day
+from agents.language.plain import plain
+from agents.language.wording import WEEKDAYS, date_text, distance_text, time_text
+from agents.language.zones import Zones
+
+
+class ClockArguments(Arguments):
+    action: Literal["time", "date", "until"]
+    place: str = Field(default="", max_length=100, description="a city, country or IANA zone, if not here")
+    day: str = Field(default="", max_length=100, description="for another day's date: the user's words")
+
+
+class ClockTool(Tool[ClockArguments]):
+    name = "clock"
+    description = "Tell the time, the date, or the days until a date."
+    cues = r"time\b|date\b|day\b|today|clock|month|year"
+    arguments = ClockArguments
+    reads = ("time", "date", "until")
+    overtakes = True
+
+    def __init__(self, now: Callable[[], datetime], zones: Zones) -> None:
+        self._now = now
+        self._zones = zones
+
+    async def plan(self, args: ClockArguments, caller: Caller) -> Action:
+        async def tell() -> str:
+            here = self._now()
+            there = self._in(args.place, here) if args.place else here
+            place = f" in {args.place.title() if args.place.islower() else args.place}" if args.place else ""
+            if args.action == "time":
+                weekday = f" on {WEEKDAYS[there.weekday()].title()}" if there.date() != here.date() else ""
+                return f"It's {time_text(there)}{weekday}{place}."
+            day = parse_day(plain(args.day), there.date()) if args.day else there.date()
+            if day is None:
+                raise RefusedError('Give day as words such as "tomorrow" or "in 3 weeks", or as ISO 8601.')
+            if args.action == "until":
+                return f"{date_text(day)}, {day.year} is {distance_text(day, there.date())}."
+            verb = "It's" if day == there.date() else "That's" if day > there.date() else "That was"
+            return f"{verb} {date_text(day)}, {day.year}{place}."
+
+        return Action(Tier.READ, "Count the days" if args.action == "until" else f"Read the {args.action}", tell)
+
+    def _in(self, place: str, now: datetime) -> datetime:
+        moments = [now.astimezone(zone) for zone in self._zones.of(place)]
+        if not moments:
+            raise RefusedError(f"I don't know the time zone of {place}. Name a large city near it.")
+        if len({moment.utcoffset() for moment in moments}) > 1:
+            raise RefusedError(
+                f"{place.title() if place.islower() else place} has more than one time zone. Name a city."
+            )
+        return moments[0]

@@ -1,0 +1,1 @@
+"""Looking up and changing the user's contacts."""

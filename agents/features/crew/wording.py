@@ -1,0 +1,33 @@
+"""Jobs as Warden tells of them."""
+
+from agents.features.crew.jobs import Job, Status
+from agents.language.wording import counted
+
+_MOST_SAID = 600
+
+
+def account(job: Job) -> str:
+    """For the user, in words that no model wrote but the report's."""
+    task, report = " ".join(job.brief.split())[:120].rstrip("."), job.report
+    changes = [deed.partition(" (ok)")[0] for deed in job.deeds if " (ok)" in deed]
+    so_far = f" Its last steps: {'; '.join(changes[-3:])}." * bool(changes)
+    match job.status:
+        case Status.DONE:
+            rest = "… The rest is on the Agents page." * (len(report) > _MOST_SAID)
+            return f"{job.name} has finished. {report[:_MOST_SAID]}{rest}"
+        case Status.FAILED:
+            tries = f" in {counted(len(job.faults), 'attempt')}" * (len(job.faults) > 1)
+            return f"{job.name} couldn't do “{task}”{tries}. {job.problem}"
+        case Status.CUT_OFF:
+            return f"{job.name}'s job “{task}” was cut off when Warden closed, and may be partly done.{so_far}"
+    return f"{job.name}'s job “{task}” is {job.status}."
+
+
+def result(job: Job) -> str:
+    """For the model. The calls come from the gate, so they are what really happened."""
+    calls = "\n".join(f"- {deed[:200]}" for deed in job.deeds[-8:]) or "none"
+    head = f"Job {job.id}, {job.name}: {job.status}. {job.problem}".strip()
+    return (
+        f"{head}\nBrief: {job.brief[:500]}\nIts real calls:\n{calls}\nIts "
+        f"report:\n{job.report if job.status is Status.DONE else 'none that counts'}"
+    )

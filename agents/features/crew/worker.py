@@ -1,0 +1,205 @@
+"""Takes one job through the one loop and the one gate, with its role's prompt, tools and model."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from agents.contracts.calls import Outcome, Receipt, Tier
+from agents.contracts.errors import AgentError, ModelError
+from agents.contracts.events import CallEnded, CallStarted, Origin, SeatEvent
+from agents.contracts.messages import Message, Model
+from agents.contracts.tool import Tool
+from agents.features.crew import checks
+from agents.features.crew.job_history import JobHistory
+from agents.features.crew.jobs import Job
+from agents.features.crew.roles import Role
+from agents.gate.audit import Audit
+from agents.gate.consent import Consent
+from agents.gate.gate import Gate
+from agents.gate.journal import Journal
+from agents.gate.spool import Spool
+from agents.language.wording import WEEKDAYS
+from agents.models.ranking import Ranker
+from agents.seat.acting import Acting
+from agents.seat.defences import Defence
+from agents.seat.guided.planner import Planner
+from agents.seat.guided.router import Router
+from agents.seat.loop import Instructions, Loop
+from agents.seat.toolbox import Toolbox
+from agents.seat.turn import Errand, Turn
+
+FIRST_NUDGE, NEXT_NUDGE = 12, 10
+COMMIT = "You have only looked for a long while. Commit now: make the change, or give your report."
+_MOST_DEEDS = 20
+Kit = Callable[[Toolbox, Spool], contextlib.AbstractContextManager[Sequence[Tool[Any]]]]
+"""Makes a set of every tool for one job alone, so that it shares no folder or "it" with the seat."""
+
+
+@dataclass
+class Run:
+    """A job while it is under way."""
+
+    job: Job
+    log: Callable[[str], None]
+    held: set[Path] = field(default_factory=set)
+    nudges: list[str] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    doing: str = ""
+    task: asyncio.Task[None] | None = None
+
+    @property
+    def receipts(self) -> list[Receipt]:
+        return [receipt for turn in self.turns for receipt in turn.receipts]
+
+    def so_far(self) -> Job:
+        """With what its receipts show. Every change is listed, and the last looks."""
+        receipts = self.receipts
+        changes = [each for each in receipts if each.tier is not Tier.READ][-_MOST_DEEDS:]
+        kept = [
+            each
+            for at, each in enumerate(receipts)
+            if at >= len(receipts) - 3 or any(each is one for one in changes)
+        ]
+        deeds = tuple(
+            f"{each.summary[:150]} ({each.outcome}): {' '.join(each.result.split())[-150:]}" for each in kept
+        )
+        sources = (*self.job.sources, *(source for turn in self.turns for source in turn.sources))
+        return replace(self.job, deeds=deeds, sources=tuple(dict.fromkeys(sources)))
+
+
+@dataclass(frozen=True)
+class JobRunner:
+    kit: Kit
+    model: Callable[[str], Model]
+    judge: Callable[[], Model | None]
+    consent: Consent
+    audit: Audit
+    journal: Journal
+    prompts: tuple[str, str]
+    """For every job, and for the verdict."""
+    resolve: Callable[[str], Path]
+    now: Callable[[], datetime]
+    added: Callable[[], Mapping[str, Tool[Any]]]
+    """The tools of extensions."""
+    ranker: Ranker
+    router: Router
+    guided_prompt: Callable[[], str]
+    """The seat's. A guided job starts with it too, so that neither costs the other its cached prefix."""
+    make_room: Callable[[str, Message], Awaitable[None]]
+    """In the server's cache, for a role's prompts, which all start as that message does."""
+    off: frozenset[Defence]
+
+    async def work(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
+        """The report, and what is wrong with it."""
+        await self.make_room(role.key, Message("system", self.prompts[0]))
+        if role.members:
+            report, fault = await self._deliberate(role, run)
+        else:
+            turn = await self._take(role, role.prompt, run.job.name, run)
+            report, fault = turn.conclusion, checks.fault_of(role, run.job.brief, turn)
+        if not fault and (judge := self.judge()):
+            try:
+                fault = await checks.verdict_on(replace(run.so_far(), report=report), judge, self.prompts[1])
+            except ModelError as error:
+                report = f"{report}\n(The verdict model couldn't check this. {error})"
+        return report, fault
+
+    async def _deliberate(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
+        """Each view is kept whole, so that no summary can lose a dissent."""
+        turns = await asyncio.gather(
+            *(self._take(role, prompt, name, run) for name, prompt in role.members.items())
+        )
+        for turn in turns:
+            if fault := checks.fault_of(role, run.job.brief, turn):
+                return "", fault
+        views = "\n\n".join(f"{turn.asker}: {turn.conclusion}" for turn in turns)
+        brief = f"{run.job.brief}\n\n" + "\n\n".join(f"{turn.asker}: {turn.conclusion[:2000]}" for turn in turns)
+        verdict = await self._take(replace(role, tools=()), role.prompt, run.job.name, run, brief)
+        return f"Verdict: {verdict.conclusion}\n\n{views}", checks.fault_of(role, brief, verdict)
+
+    async def _take(self, role: Role, prompt: str, name: str, run: Run, text: str = "") -> Turn:
+        job, now = run.job, self.now()
+        text = text or f"{job.brief}\n\n{job.material}".strip()
+        turn = Turn(
+            -job.id,
+            job.brief,
+            Origin.CREW,
+            lambda event: self._follow(run, name, event),
+            Errand("", sources=job.sources),
+        )
+        turn.asker = name
+        run.turns.append(turn)
+        with self._loop(
+            role, prompt, Message("user", text, note=f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}")
+        ) as loop:
+            try:
+                await loop.converse(turn, _Coach(role, run, turn))
+            except AgentError as error:
+                turn.error = str(error)
+        return turn
+
+    @contextlib.contextmanager
+    def _loop(self, role: Role, prompt: str, brief: Message) -> Iterator[Loop]:
+        toolbox, spool = Toolbox(self.ranker, fixed=not role.ranked), Spool()
+        with self.kit(toolbox, spool) as every:
+            tools, history = role.chosen(every), JobHistory(toolbox, brief)
+            toolbox.stock([tool.spec() for tool in tools])
+            gate = Gate(tools, self.consent, self.audit, self.journal, spool, read_only=role.read_only)
+            if role.ranked:
+                gate.added = self.added
+                toolbox.extend([tool.spec() for tool in self.added().values()])
+            own = f"{self.prompts[0]}{prompt}"
+            yield Loop(
+                self.model(role.key),
+                Acting(gate, history),
+                history,
+                self.audit,
+                Planner(self.router, self.ranker, lambda: gate.tools, self.now),
+                Instructions(own, f"{self.guided_prompt()}\n\n{own}"),
+                self.off,
+            )
+
+    def _follow(self, run: Run, name: str, event: SeatEvent) -> None:
+        who = f"{name}: " * (name != run.job.name)
+        if isinstance(event, CallStarted):
+            run.doing = f"{who}{event.summary}"
+            run.log("")
+        elif isinstance(event, CallEnded):
+            receipt, run.doing = event.receipt, ""
+            if receipt.undo and receipt.call.tool in ("file", "document"):
+                run.held |= {
+                    self.resolve(str(path))
+                    for key, path in receipt.call.args.items()
+                    if key in ("path", "to") and path
+                }
+            run.log(
+                f"{who}{receipt.summary}"
+                + (f" ({receipt.outcome}): {receipt.result[-300:]}" * (receipt.outcome is not Outcome.OK))
+            )
+
+
+class _Coach:
+    def __init__(self, role: Role, run: Run, turn: Turn) -> None:
+        self._role = role
+        self._run = run
+        self._turn = turn
+        self._heard = self._seen = self._looks = 0
+        self._due = FIRST_NUDGE
+
+    def __call__(self) -> str:
+        words, self._heard = self._run.nudges[self._heard :], len(self._run.nudges)
+        for receipt in self._turn.receipts[self._seen :]:
+            if receipt.tier not in (Tier.READ, None) and receipt.outcome is Outcome.OK:
+                self._looks, self._due = 0, FIRST_NUDGE
+            else:
+                self._looks += 1
+        self._seen = len(self._turn.receipts)
+        if self._looks >= self._due and not self._role.patient:
+            self._due = self._looks + NEXT_NUDGE
+            self._run.log(f"Nudged to commit, after {self._looks} calls with nothing to show.")
+            words.append(COMMIT)
+        return " ".join(words)

@@ -1,0 +1,192 @@
+import struct
+from collections import deque
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import RefusedError, ToolError
+from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool, finished, needed
+from agents.features.desktop import clipboard, keys
+from agents.features.desktop.accessibility import named
+from agents.features.desktop.session import Session
+from agents.features.desktop.windows import Window, meant
+from agents.gate.places import Places
+from agents.models.advisers import Advisers
+from agents.platform.child import apart
+from agents.platform.disk.changes import Changes
+from agents.platform.disk.reading import off_loop
+from agents.services.documents.access import LEAVES
+
+SCREEN = "the screen"
+_ACTS = "This acts in another program as you would, and can't be undone."
+
+
+class DesktopArguments(Arguments):
+    action: Literal[
+        "windows", "focus", "controls", "fill", "press", "click", "type", "key", "screenshot", "camera",
+        "read_clipboard", "copy",
+    ]  # fmt: skip
+    window: str = Field(default="", max_length=300, description="its title or program")
+    control: str = Field(default="", max_length=300, description="fill, press: its name")
+    text: str | None = Field(default=None, max_length=20_000, description="to enter or copy; a key such as ctrl+s")
+    x: int | None = Field(default=None, ge=0, lt=32768)
+    y: int | None = Field(default=None, ge=0, lt=32768)
+    question: str = Field(default="", max_length=2000, description="about the picture")
+    path: str = Field(default="", max_length=4096, description="save the picture here instead")
+
+
+class DesktopTool(Tool[DesktopArguments]):
+    name = "desktop"
+    description = "Windows, their controls by name, keyboard and mouse, screenshots, the camera and the clipboard."
+    cues = r"window|screen|click|press|button|type|form\b|fill|clipboard|copy|copied|paste|camera|webcam|switch to"
+    time_limit = 300
+    interruptible = True
+    arguments = DesktopArguments
+    reads = ("windows", "controls", "read_clipboard")
+    runs = ("screenshot", "camera")
+
+    def __init__(self, session: Session, advisers: Advisers, places: Places, changes: Changes) -> None:
+        self._session = session
+        self._advisers = advisers
+        self._places = places
+        self._changes = changes
+        self._copied: deque[tuple[str, str]] = deque(maxlen=20)
+
+    async def plan(self, args: DesktopArguments, caller: Caller) -> Action:
+        match args.action:
+            case "windows":
+                return Action(Tier.READ, "List the windows", self._list)
+            case "screenshot" | "camera":
+                return await self._plan_picture(args)
+            case "read_clipboard":
+                reason = "The clipboard may hold a password, and the model would see it."
+                scope = "reading the clipboard"
+                return Action(
+                    Tier.SENSITIVE, "Read the clipboard", _paste, reason, "Its text", scope=scope, secret=True
+                )
+            case "copy":
+                text = needed(args.text, "Give text: what to copy.")
+                return Action(
+                    Tier.REVERSIBLE, "Copy to the clipboard", partial(self._copy, text), detail=text, reaches=True
+                )
+        window = meant(args.window, await self._session.screen.windows())
+        if args.action == "controls":
+            return Action(Tier.READ, f"Read the controls of {window.program}", partial(self._controls, window))
+        if args.action == "focus":
+            run = partial(_doing, partial(self._session.screen.focus, window), f"{window.program} is in front.")
+            return Action(Tier.REVERSIBLE, f"Switch to {window.program}", run)
+        return self._plan_input(args, window)
+
+    async def undo(self, data: Any) -> None:
+        if data != "clipboard":
+            await off_loop(partial(self._changes.reverse, data))()
+        elif not self._copied or await clipboard.read() != self._copied[-1][1]:
+            raise ToolError("The clipboard has changed since, or Warden has restarted, so I left it as it is.")
+        else:
+            await clipboard.write(self._copied.pop()[0])
+
+    def _plan_input(self, args: DesktopArguments, window: Window) -> Action:
+        screen, scope, text = self._session.screen, "", args.text or ""
+        work: Callable[[], Awaitable[None]]
+        if args.action in ("press", "fill"):
+            name = needed(args.control or None, "Give control: its name.")
+            if args.action == "fill":
+                needed(args.text, "Give text: what the field should hold.")
+            work, scope = partial(self._work, window, args), f"pressing and filling in {window.label}"
+            deed, done = (
+                (f"Press “{name}”", "Pressed") if args.action == "press" else (f"Fill in “{name}”", "Filled in")
+            )
+            done = f"{done} “{name}”"
+        elif args.action == "click":
+            x, y = needed(args.x, "Give x and y."), needed(args.y, "Give x and y.")
+            work, deed, done = partial(screen.click, window, x, y), f"Click at {x}, {y}", f"Clicked at {x}, {y}"
+        elif args.action == "key":
+            work = partial(screen.press_keys, window, keys.of_shortcut(needed(args.text, "Give text: the key.")))
+            deed, done, text = f"Press {text}", f"Pressed {text}", ""
+        else:
+            work = partial(screen.press_keys, window, keys.of_text(needed(args.text, "Give text: what to type.")))
+            deed, done = "Type", "Typed the text"
+        return Action(
+            Tier.SENSITIVE,
+            f"{deed} in {window.program}",
+            partial(_doing, work, f"{done} in {window.program}."),
+            _ACTS,
+            f"Window: {window.label}" + f"\nText: {text}" * bool(text),
+            scope=scope,
+            basis=window.pid,
+            target=f"{window.pid} {window.handle}",
+        )
+
+    async def _plan_picture(self, args: DesktopArguments) -> Action:
+        camera = args.action == "camera"
+        take = partial(apart, "agents.features.desktop.camera:frame") if camera else self._session.screen.picture
+        what = "Take a photo with the camera" if camera else "Take a screenshot"
+        writes: tuple[Path, ...] = ()
+        if args.path:
+            path = await off_loop(partial(self._places.resolve, args.path))()
+            writes = (path,)
+            if path.suffix.lower() not in ((".jpg", ".jpeg") if camera else (".png",)):
+                raise RefusedError(f"The file's name must end in {'.jpg' if camera else '.png'}.")
+            tier, reason = await off_loop(partial(self._places.to_change, path))()
+            run, detail = partial(self._save, take, path), f"Saved as {path}"
+        else:
+            try:
+                remote = await self._advisers.sees_remotely()
+            except ToolError as error:
+                raise ToolError(f"{error} Without one, the picture can only be saved to a path.") from error
+            tier, reason = (Tier.SENSITIVE, LEAVES) if remote else (Tier.READ, "")
+            run, detail = partial(self._look, take, args), "Shown to the vision model"
+        if camera and not tier.asks:
+            tier, reason = Tier.SENSITIVE, "The camera sees you and your room."
+        origin = "the camera" if camera else "the screen"
+        return Action(tier, what, run, reason, detail, target=detail, writes=writes, carries=origin)
+
+    async def _save(self, take: Callable[[], Awaitable[bytes]], path: Path) -> Result:
+        change = await finished(off_loop(partial(self._changes.write, path, await take()))())
+        return Result(f"Saved the picture as {path}.", undo=change, file=str(path))
+
+    async def _look(self, take: Callable[[], Awaitable[bytes]], args: DesktopArguments) -> Result:
+        image, question = await take(), args.question or "Describe this picture, and write out its important text."
+        if args.action == "camera":
+            return Result(await self._advisers.describe(image, question), source="the camera")
+        width, height = struct.unpack(">II", image[16:24])
+        seen = await self._advisers.describe(image, f"This screenshot is {width} by {height} pixels. {question}")
+        return Result(seen, source=SCREEN)
+
+    async def _list(self) -> Result:
+        windows = [window for window in await self._session.screen.windows() if not window.is_own]
+        lines = "\n".join(window.label + " (active)" * window.active for window in windows)
+        return Result(lines or "No other program shows Warden a window.", source=SCREEN if lines else "")
+
+    async def _controls(self, window: Window) -> Result:
+        controls = await self._session.accessibility.controls(window)
+        return Result("\n".join([window.label, *map(str, controls)]), source=SCREEN)
+
+    async def _work(self, window: Window, args: DesktopArguments) -> None:
+        accessibility, fills = self._session.accessibility, args.action == "fill"
+        control = named(
+            args.control, [each for each in await accessibility.controls(window) if each.is_field == fills]
+        )
+        self._session.check()
+        await (accessibility.fill(control, args.text or "") if fills else accessibility.press(control))
+
+    async def _copy(self, text: str) -> Result:
+        """What it replaces may be a password, so that is kept in memory alone."""
+        before = await clipboard.read()
+        await clipboard.write(text)
+        self._copied.append((before, text))
+        return Result("Copied it to the clipboard.", undo="clipboard")
+
+
+async def _doing(work: Callable[[], Awaitable[None]], done: str) -> Result:
+    await work()
+    return Result(done, undo=FOR_GOOD)
+
+
+async def _paste() -> Result:
+    text = await clipboard.read()
+    return Result(text or "The clipboard holds no text.", source="the clipboard" if text else "")

@@ -1,0 +1,1 @@
+"""Briefings made from the calendar, tasks and mail, on request or on a schedule."""

@@ -1,0 +1,1 @@
+"""Reading, making and converting PDFs, office documents and pictures."""

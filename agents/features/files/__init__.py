@@ -1,0 +1,1 @@
+"""Finding, reading, changing and tidying files."""

@@ -1,0 +1,97 @@
+"""The file tool's questions about many files: where one is, and which are the largest or the newest."""
+
+import asyncio
+import re
+from datetime import datetime
+from pathlib import Path
+
+from agents.contracts.errors import ToolError
+from agents.contracts.tool import Found, Result
+from agents.features.files import finding
+from agents.gate.places import Places
+from agents.language.wording import counted, day_text, listed, size_text
+from agents.platform.child import apart
+from agents.platform.user_folders import FOLDERS, user_folder
+
+_GLANCE_SECONDS = 0.3
+_WRITTEN = re.compile(r"(?<![\w/])(?:[\w.+-]+/)*[\w+-]+\.[a-zA-Z]\w{0,4}\b")
+
+
+class Overview:
+    def __init__(self, places: Places) -> None:
+        self.last: Path | None = None
+        """The file that "it" means."""
+        self._places = places
+
+    async def named_in(self, text: str) -> list[Found]:
+        return await asyncio.to_thread(self._named_in, text)
+
+    async def find(self, folder: Path | None, wanted: str) -> Result:
+        secrets = self._places.secrets()
+        by_name, by_text, finished = await apart(
+            "agents.features.files.finding:find", self._roots(folder), wanted, secrets.vaults, secrets.workspace
+        )
+        paths = [Path(each) for each in by_name or by_text]
+        self.last = paths[0] if len(paths) == 1 else None
+        rest = "" if finished else " There were too many files to look at them all."
+        if not paths:
+            return Result(f"I can't find a file like “{wanted[:80]}”.{rest}", found=False)
+        more = [f"{len(paths) - finding.MOST_TOLD} more"] if paths[finding.MOST_TOLD :] else []
+        names = listed([*map(self._places.spoken, paths[: finding.MOST_TOLD]), *more])
+        account, source = f"I found {names}.{rest}", ""
+        if by_text:
+            account += f" {'The first' if paths[1:] else 'It'} says: “{by_text[str(paths[0])]}”"
+            source = self._places.source(paths[0])
+        return Result("\n".join([account, *map(str, paths[:50])]), account=account, source=source, found=True)
+
+    async def ranked(self, folder: Path | None, *, by_size: bool) -> Result:
+        if folder and not await asyncio.to_thread(folder.is_dir):
+            raise ToolError(f"There is no folder {folder}.")
+        walk = finding.Walk(self._roots(folder), self._places.secrets(), finding.MAX_SECONDS)
+        files = await asyncio.to_thread(finding.measured, walk)
+        if not files:
+            return Result("There are no files there.", found=False)
+        files.sort(key=lambda each: -(each[1].st_size if by_size else each[1].st_mtime))
+        top, today, self.last = files[: finding.MOST_TOLD], datetime.now().astimezone().date(), files[0][0]
+        lines = []
+        for path, about in top:
+            day = day_text(datetime.fromtimestamp(about.st_mtime).astimezone().date(), today)
+            name = path.name if path.parent == folder else self._places.spoken(path)
+            lines.append(f"{name}, {size_text(about.st_size) if by_size else f'changed {day}'}")
+        size = size_text(sum(about.st_size for _, about in files))
+        account = f"The {'largest' if by_size else 'newest'} is {lines[0]}."
+        account += f" Then come {'; '.join(lines[1:3])}." if lines[1:] else ""
+        account += f" There {'are' if files[1:] else 'is'} {counted(len(files), 'file')} in all, with {size}."
+        account += "" if walk.finished else " There were too many files to look at them all."
+        return Result("\n".join([account, *(str(path) for path, _ in top)]), account=account, found=True)
+
+    def _roots(self, folder: Path | None) -> list[str]:
+        """Without a folder: the workspace, the user's usual folders, and the rest of their home."""
+        usual = [each for name in FOLDERS if (each := user_folder(name)) and each.is_dir()]
+        roots = [folder] if folder else [self._places.workspace, *usual, Path.home()]
+        real = dict.fromkeys(each.resolve() for each in roots)
+        return [str(each) for each in real if folder or not self._places.is_secret(each)]
+
+    def _named_in(self, text: str) -> list[Found]:
+        """A name that is written out, with its ending, stands for no file of another name."""
+        paths = list(finding.Walk(self._roots(None), self._places.secrets(), _GLANCE_SECONDS))
+        written = {each.casefold().rpartition("/")[2] for each in _WRITTEN.findall(text)}
+        exact = [path for path in paths if path.name.casefold() in written]
+        usual = [user_folder(name) for name in FOLDERS if re.search(rf"(?i)\b{name}\b(?!/)", text)]
+        found = [
+            *exact,
+            *(each for each in usual if each and each.is_dir()),
+            *finding.named_in(_WRITTEN.sub(" ", text), paths),
+        ]
+        if self.last and re.search(r"(?i)\b(?:it|that|this one)\b", text) and not any(map(Path.is_file, found)):
+            found.append(self.last)
+        found = list(dict.fromkeys(found))
+        names = [path.name for path in found]
+        return [
+            Found(
+                "folder" if path.is_dir() else "file",
+                path.name if names.count(path.name) == 1 else f"{path.parent.name}/{path.name}",
+                str(path),
+            )
+            for path in found
+        ]

@@ -1,0 +1,224 @@
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import ToolError
+from agents.contracts.tool import Action, Arguments, Caller, Found, Result, Tool, needed
+from agents.features.lists.todo_file import TodoFile
+from agents.language.list_names import SHOPPING, TO_DO, USUAL_LISTS, list_name
+from agents.language.naming import called, mentioned
+from agents.language.wording import counted, listed
+from agents.platform.rows import Rows
+from agents.platform.store import Store
+
+MAX_ITEMS = 1000
+KEEP_REMOVED_DAYS = 30
+_MOST_TOLD = 30
+_ONE_THING = re.compile(
+    r"(?i)\b(?:\w+ and (?:an? |one |two |three )?(?:half|quarters?|thirds?|\d/\d)|(?:hundred|thousand) and \w+"
+    r"|mac(?:aroni)? and cheese|fish and chips|(?:salt|cheese) and (?:vinegar|onion)|sweet and sour"
+    r"|pork and beans|black and white|nuts and bolts)\b"
+)
+
+
+class TodoArguments(Arguments):
+    action: Literal["add", "list", "remove", "replace", "move", "clear", "restore", "lists"]
+    list: str = Field(default="", max_length=80, description="the list's name, such as shopping")
+    item: str = Field(default="", max_length=1000, description="what to add, remove or look for")
+    new: str = Field(default="", max_length=1000, description="replace: what takes the item's place")
+    to: str = Field(default="", max_length=80, description="move: the other list")
+
+
+class TodoTool(Tool[TodoArguments]):
+    name = "todo"
+    description = "Named lists, such as to-do and shopping."
+    cues = r"list|to-? ?do|shopping|grocer|buy"
+    arguments = TodoArguments
+    deletes = ("remove", "replace", "clear")
+    reads = ("list", "lists")
+    overtakes = True
+
+    def __init__(self, store: Store, now: Callable[[], datetime], workspace: Path) -> None:
+        self._file = TodoFile(workspace, list_name)
+        self._store = store
+        self._now = now
+        self._rows = Rows(store, "todos")
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        await self.sync_file()
+        rows = await self._store.rows("SELECT DISTINCT item FROM todos WHERE removed_at IS NULL")
+        entries = [Found("entry", row["item"]) for row in mentioned(request, rows, lambda row: row["item"])]
+        words = " ".join(request.casefold().split())
+        names = [name for name in await self._names() if re.search(rf"\b{re.escape(name)}\b", words)]
+        names += [
+            name
+            for name, forms in USUAL_LISTS
+            if re.search(rf"\b{forms.replace('|)', ')')}\b(?! (?:it|that))", words)
+        ]
+        return [*entries, *(Found("list", name) for name in dict.fromkeys(names))]
+
+    async def plan(self, args: TodoArguments, caller: Caller) -> Action:
+        await self.sync_file()
+        name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
+        if item and not args.list.strip() and args.action != "add":
+            name = await self._having(item) or name
+        match args.action:
+            case "lists":
+                return Action(Tier.READ, "Check the lists", self._lists)
+            case "list":
+                return Action(Tier.READ, f"Read the {name} list", partial(self._read, name, item))
+            case "clear":
+                summary, run = f"Clear the {name} list", partial(self._clear, name)
+            case "restore":
+                summary, run = "Put back what was last removed from a list", partial(self._restore)
+            case "replace":
+                new = needed(" ".join(args.new.split()) or None, "Give new: what takes its place.")
+                item = needed(item or None, "Give item: the entry to replace.")
+                summary, run = f"Change an entry of the {name} list", partial(self._replace, name, item, new)
+            case "move":
+                item, to = needed(item or None, "Give item: the entry to move."), list_name(args.to)
+                needed(args.to.strip() or None, "Give to: the other list.")
+                summary, run = f"Move an entry to the {to} list", partial(self._move, name, item, to)
+            case _:
+                item = needed(item or None, "Give item: the words of the entry.")
+                adds = args.action == "add"
+                summary = f"{'Add to' if adds else 'Remove from'} the {name} list"
+                run = partial(self._add if adds else self._remove, name, item)
+        return Action(Tier.REVERSIBLE, summary, partial(self._change, self._rows.tracked(run)), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self.sync_file()
+        await self._rows.restore(data)
+        await self.sync_file()
+
+    async def _change(self, run: Callable[[], Awaitable[Result]]) -> Result:
+        result = await run()
+        problem = await self.sync_file()
+        return replace(result, text=f"{result.text} {problem}") if problem else result
+
+    async def sync_file(self) -> str:
+        """The lists work without their file, which catches up later. Returns what is wrong with it."""
+        try:
+            await self._store.run(lambda db: self._file.sync(db, self._now().timestamp()))
+        except ToolError as error:
+            return str(error)
+        return ""
+
+    async def _meant(self, words: str) -> str:
+        """A list without a name is the one that was last added to."""
+        names = await self._names()
+        if not words.strip():
+            return names[0] if names else TO_DO
+        return list_name(words)
+
+    async def _having(self, item: str) -> str:
+        """The list with that entry, if only one has it."""
+        names = [name for name in await self._names() if called(item, await self._items(name), str, alike=85)]
+        return names[0] if len(names) == 1 else ""
+
+    async def _names(self) -> list[str]:
+        sql = "SELECT list FROM todos WHERE removed_at IS NULL GROUP BY list ORDER BY max(id) DESC"
+        return [row["list"] for row in await self._store.rows(sql)]
+
+    async def _items(self, name: str) -> list[str]:
+        sql = "SELECT item FROM todos WHERE list = ? AND removed_at IS NULL ORDER BY id"
+        return [row["item"] for row in await self._store.rows(sql, (name,))]
+
+    async def _lists(self) -> str:
+        names = await self._names()
+        return (
+            f"You have {counted(len(names), 'list')}: {listed(names[:_MOST_TOLD])}."
+            if names
+            else "You have no lists."
+        )
+
+    async def _read(self, name: str, item: str) -> Result:
+        items = await self._items(name)
+        if item and (found := called(item, items, str, alike=85)):
+            return Result(f"Yes, your {name} list has {listed(found[:_MOST_TOLD])}.", found=True)
+        if item or not items:
+            text = f"I don't see {item} on your {name} list." if items else f"Your {name} list is empty."
+            return Result(text, found=False)
+        more = [f"{len(items) - _MOST_TOLD} more"] if len(items) > _MOST_TOLD else []
+        return Result(f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}.", found=True)
+
+    async def _add(self, name: str, item: str) -> str:
+        new = await self._put(name, _several(name, item))
+        return f"Added {listed(new)} to your {name} list." if new else f"Your {name} list already has {item}."
+
+    async def _put(self, name: str, items: list[str]) -> list[str]:
+        """Returns those that weren't there yet."""
+        there = {each.casefold() for each in await self._items(name)}
+        new = [each for each in items if each.casefold() not in there]
+        if len(there) + len(new) > MAX_ITEMS:
+            raise ToolError(f"A list holds {MAX_ITEMS} entries. Remove some first.")
+        rows = [(name, each) for each in new]
+        await self._store.run(lambda db: db.executemany("INSERT INTO todos (list, item) VALUES (?, ?)", rows))
+        return new
+
+    async def _remove(self, name: str, item: str) -> str:
+        items = await self._items(name)
+        gone = [_one_of(items, wanted, name) for wanted in ([item] if item in items else _several(name, item))]
+        await self._strike(name, gone)
+        return f"Removed {listed(gone)} from your {name} list."
+
+    async def _replace(self, name: str, item: str, new: str) -> str:
+        old = _one_of(await self._items(name), item, name)
+        await self._strike(name, [old])
+        await self._add(name, new)
+        return f"Replaced {old} with {new} on your {name} list."
+
+    async def _move(self, name: str, item: str, to: str) -> str:
+        entry = _one_of(await self._items(name), item, name)
+        if name == to:
+            return f"Your {to} list already has {entry}."
+        await self._put(to, [entry])
+        await self._strike(name, [entry])
+        return f"Moved {entry} from your {name} list to your {to} list."
+
+    async def _clear(self, name: str) -> str:
+        items = await self._items(name)
+        await self._strike(name, items)
+        return (
+            f"Cleared {counted(len(items), 'item')} from your {name} list."
+            if items
+            else f"Your {name} list is empty."
+        )
+
+    async def _restore(self) -> str:
+        last = "removed_at = (SELECT max(removed_at) FROM todos)"
+        rows = await self._store.rows(f"UPDATE todos SET removed_at = NULL WHERE {last} RETURNING list")
+        if not rows:
+            raise ToolError(f"Nothing was removed from a list in the last {KEEP_REMOVED_DAYS} days.")
+        return f"Put {counted(len(rows), 'item')} back on your {rows[0]['list']} list."
+
+    async def _strike(self, name: str, items: list[str]) -> None:
+        now = self._now().timestamp()
+        sql = "UPDATE todos SET removed_at = ? WHERE list = ? AND item = ? AND removed_at IS NULL"
+        await self._store.run(lambda db: db.executemany(sql, [(now, name, item) for item in items]))
+        await self._store.write("DELETE FROM todos WHERE removed_at < ?", (now - KEEP_REMOVED_DAYS * 86400,))
+
+
+def _one_of(items: list[str], wanted: str, name: str) -> str:
+    found = called(wanted, items, str, alike=85)
+    if not found:
+        raise ToolError(f"I don't see {wanted} on your {name} list, so I removed nothing.")
+    if len(found) > 1:
+        raise ToolError(f"Which one: {listed(found[:_MOST_TOLD], 'or')}?")
+    return found[0]
+
+
+def _several(name: str, item: str) -> list[str]:
+    """Things are named several at a time. A thing to do, or a title, may have an "and" of its own."""
+    if name == TO_DO or (name != SHOPPING and re.search(r"\b[A-Z]\w+ and (?:the )?[A-Z]", item)):
+        return [item]
+    joined = _ONE_THING.sub(lambda found: found[0].replace(" ", "\0"), item)
+    parts = [each.replace("\0", " ") for each in re.split(r"\s*,\s+(?:and )?|\s+and\s+", joined)]
+    return list(dict.fromkeys(filter(None, parts)))

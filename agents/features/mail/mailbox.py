@@ -1,0 +1,101 @@
+"""Every account's mail: kept in step with the server, and changed there first."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from agents.contracts.errors import ToolError
+from agents.features.mail import cache, findings
+from agents.features.mail.cache import Letter, Query
+from agents.platform.store import Store
+from agents.services.accounts.account import Account, Accounts
+
+NO_ACCOUNT = "You have no mail account in Warden. Add one in Settings."
+_IMAP = "agents.services.accounts.imap"
+_WAIT = 4
+
+
+class Mailbox:
+    def __init__(self, store: Store, accounts: Accounts, now: Callable[[], datetime]) -> None:
+        self.store = store
+        self.accounts = accounts
+        self.now = now
+        self.fresh_for = 20.0
+        """Seconds after a sync in which a question doesn't cause another."""
+        self._busy: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def sync(self, account: Account, roles: Sequence[str] = ()) -> bool:
+        """One round, of the newest few hundred that are missing. Returns whether there are more."""
+        now = self.now()
+        async with self._busy[account.id]:
+            known, recent = (
+                await self.store.run(partial(cache.known, account.id)),
+                now.timestamp() - findings.RECENT,
+            )
+            folders = await self.accounts.call(account, f"{_IMAP}:changes", known, recent, list(roles), seconds=300)
+            for role, state in folders.items():
+                await self.store.run(partial(cache.take, account.id, role, state))
+                if role == "inbox":
+                    await self.store.run(partial(findings.record, account, state["new"], now))
+        return any(state["more"] for state in folders.values())
+
+    async def freshen(self) -> str:
+        """A quick look at the inboxes. Returns what an answer must add, if the cache may be behind."""
+        if not (accounts := await self.accounts.all("mail")):
+            raise ToolError(NO_ACCOUNT)
+
+        async def look(account: Account) -> None:
+            if account.problem or not 0 <= self.now().timestamp() - (account.synced or 0) < self.fresh_for:
+                async with self.accounts.syncing(account):
+                    await self.sync(account, ["inbox"] if account.synced else [])
+
+        try:
+            await asyncio.wait_for(asyncio.gather(*map(look, accounts)), _WAIT)
+        except TimeoutError:
+            return " This may be out of date, since the mail server is slow to answer."
+        return await self.accounts.caveat("mail")
+
+    async def search(self, query: Query, most: int) -> tuple[list[Letter], int]:
+        return await self.store.run(lambda db: cache.search(db, query, most))
+
+    async def letter(self, number: int) -> Letter:
+        if found := await self.store.run(lambda db: cache.letter(db, number)):
+            return found
+        raise ToolError(f"There is no message {number} any more. Search again.")
+
+    async def whole(self, letter: Letter) -> Letter:
+        if letter.whole:
+            return letter
+        await self.files(letter)
+        return await self.letter(letter.id)
+
+    async def files(self, letter: Letter) -> list[tuple[str, str, bytes]]:
+        message = await self._call(letter.account, "read", letter.place)
+        await self.store.run(partial(cache.complete, letter.id, message))
+        return list(message["files"])
+
+    async def mark(self, account: int, place: Sequence[Any], flag: str, on: bool) -> None:
+        await self._change(account, "mark", place, flag, on)
+
+    async def move(self, account: int, place: Sequence[Any], role: str, message_id: str) -> Sequence[Any] | None:
+        return await self._change(account, "move", place, role, message_id)
+
+    async def file(self, account: int, role: str, data: bytes, message_id: str) -> Sequence[Any] | None:
+        return await self._change(account, "file", role, data, message_id)
+
+    async def discard(self, account: int, place: Sequence[Any]) -> None:
+        await self._change(account, "discard", place)
+
+    async def _change(self, account: int, function: str, *arguments: Any) -> Sequence[Any] | None:
+        """Returns the message's new place, if it has one."""
+        place: Sequence[Any] | None = await self._call(account, function, *arguments)
+        with contextlib.suppress(ToolError, TimeoutError):  # It is done, whether or not the cache shows it yet.
+            await asyncio.wait_for(self.sync(await self.accounts.one(account)), _WAIT)
+        return place
+
+    async def _call(self, account: int, function: str, *arguments: Any) -> Any:
+        return await self.accounts.call(await self.accounts.one(account), f"{_IMAP}:{function}", *arguments)

@@ -1,0 +1,1 @@
+"""Controlling media players, and playing from YouTube."""

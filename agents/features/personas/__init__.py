@@ -1,0 +1,1 @@
+"""Personas: Markdown files that set the tone in which the seat answers."""

@@ -1,0 +1,1 @@
+"""Reminders, scheduled prompts and the heartbeat. It also rings the alarms, which are stored with them."""

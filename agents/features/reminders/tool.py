@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import RefusedError
+from agents.contracts.tool import Action, Caller, Found, Tool
+from agents.features.reminders.heartbeat import Heartbeat
+from agents.services.schedule.entries import Entries, Entry
+from agents.services.schedule.scheduled_tool import Scheduled, ScheduledArguments, next_run
+
+
+class TaskArguments(ScheduledArguments):
+    action: Literal["create", "list", "cancel", "cancel_all", "pause", "resume", "update"]
+    text: str = Field(default="", max_length=1000, description="what to remind the user of")
+    prompt: str = Field(default="", max_length=10_000, description="or a request for you to carry out then")
+    name: str = Field(default="", max_length=200, description='words of the one to change, or "heartbeat"')
+
+
+class TaskTool(Tool[TaskArguments]):
+    name = "task"
+    description = "Reminders, and requests to carry out later or regularly."
+    cues = r"remind|forget|remember|schedul|every |heartbeat|cron"
+    arguments = TaskArguments
+    deletes = ("cancel", "cancel_all")
+    reads = ("list",)
+    overtakes = True
+
+    def __init__(self, entries: Entries, heartbeat: Heartbeat) -> None:
+        self._entries = entries
+        self._heartbeat = heartbeat
+        self._tasks = Scheduled(entries, "reminder", "prompt")
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return await self._tasks.named_in(request)
+
+    async def plan(self, args: TaskArguments, caller: Caller) -> Action:
+        text, prompt = " ".join(args.text.split()).rstrip("."), args.prompt.strip()
+        name, number, detail = args.name or text or prompt, args.number(caller), ""
+        match args.action:
+            case "list":
+                return Action(Tier.READ, "Check the schedule", partial(self._tasks.tell, args, name))
+            case "pause" | "resume" | "cancel" if name.casefold().removeprefix("the ") == "heartbeat":
+                on = args.action == "resume"
+                summary, run = f"{'Start' if on else 'Pause'} the heartbeat", partial(self._heartbeat.switch, on)
+            case "create":
+                if not (text or prompt):
+                    raise RefusedError("Give text: what to remind the user of; or prompt: what to do then.")
+                entry = _worded(self._tasks.planned(args, text), text, prompt)
+                what = "Schedule a task" if prompt else "Set a reminder"
+                summary, run = f"{what} for {entry.when_text(self._entries.now())}", partial(self._create, entry)
+                detail = entry.text
+            case "update":
+                entry = await self._updated(args, text, prompt, number)
+                summary, run = (
+                    f"Change what is scheduled for {entry.when_text(self._entries.now())}",
+                    partial(self._tasks.update, entry),
+                )
+                detail = entry.text
+            case "pause" | "resume":
+                summary = f"{args.action.title()} a scheduled task"
+                run = partial(self._tasks.hold, args, name, number, pause=args.action == "pause")
+            case _:
+                every = args.action == "cancel_all"
+                summary = "Cancel reminders" if every else "Cancel a reminder"
+                # "Cancel my reminders" doesn't mean the tasks.
+                which = Scheduled(self._entries, "reminder") if every and not name else self._tasks
+                run = partial(which.cancel, args, name, number, every=every)
+        action = Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), detail=detail, reaches=True)
+        if caller.unattended and not (args.action == "create" and not prompt):
+            return replace(action, tier=Tier.SENSITIVE, reason="A scheduled task wants to change the schedule.")
+        return action
+
+    async def undo(self, data: Any) -> None:
+        await self._entries.rows.restore(data)
+
+    async def _create(self, entry: Entry) -> str:
+        await self._entries.add(entry.kind, entry.text, entry.at, entry.repeat, entry.until)
+        now = self._entries.now()
+        what = "Task scheduled" if entry.kind == "prompt" else "Reminder set"
+        return f"{what} for {entry.when_text(now)}: {entry.text[:200].rstrip('.')}.{next_run(entry, now)}"
+
+    async def _updated(self, args: TaskArguments, text: str, prompt: str, number: int | None) -> Entry:
+        """Without a name, `text` says which one is meant, and only its time changes."""
+        by_text = not (args.name or number)
+        entry = await self._tasks.one(ScheduledArguments(), (text or prompt) if by_text else args.name, number)
+        if args.at or args.repeat:
+            entry = self._tasks.retimed(entry, args.at, args.repeat)
+        elif by_text or not (text or prompt):
+            raise RefusedError("Give name: which one; and its new text, prompt, at or repeat.")
+        return entry if by_text or not (text or prompt) else _worded(entry, text, prompt)
+
+
+def _worded(entry: Entry, text: str, prompt: str) -> Entry:
+    return replace(entry, kind="prompt" if prompt else "reminder", text=prompt or text)

@@ -1,0 +1,1 @@
+"""Running commands, and a software project's own tools."""

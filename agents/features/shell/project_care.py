@@ -1,0 +1,171 @@
+"""Starting a project's tools, checking them, and seeing from the audit trail which are missing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from agents.contracts.errors import ToolError
+from agents.features.shell.project import Project, programs_in
+from agents.platform.files import write_atomically
+
+SKILL = Path(".warden", "skills", "project-tools", "SKILL.md")
+Finding = tuple[str, str, str]
+"""OK, WARN, FAIL or SKIP; what was checked; and the detail."""
+_TEMPLATES = {
+    "index.json": '["changes"]\n',
+    "roles.json": "{}\n",
+    "replaces.json": '{"changes": ["git status"]}\n',
+    "changes.py": '''"""An example. Copy it for a tool of your own, and name that in index.json."""
+
+import shutil
+
+from warden_tool import wrap
+
+name = "changes"
+summary = "List the files that aren't committed"
+usage = "changes [PATH...]"
+commands = []
+run = wrap("git", "status", "--short", "--")
+
+
+def probe():
+    return shutil.which("git") is not None or "git isn't installed"
+''',
+}
+
+
+def init(project: Project) -> list[Path]:
+    """The files that were written. The example is added only to a project that has no index."""
+    fresh = not project.exists
+    texts = _TEMPLATES if fresh else dict.fromkeys(("roles.json", "replaces.json"), "{}\n")
+    written = [
+        path
+        for name, text in texts.items()
+        if not (path := project.folder / name).exists() and write_atomically(path, text.encode())
+    ]
+    return written if (project.root / SKILL).exists() else [*written, write_skill(project)]
+
+
+def skill_text(project: Project, tools: Sequence[dict[str, Any]]) -> str:
+    covered, lines = project.replaces(), []
+    for tool in tools:
+        notes = [
+            f"Role: {', '.join(tool['roles'])}." * bool(tool["roles"]),
+            f"Commands: {', '.join(tool['commands'])}." * bool(tool["commands"]),
+        ]
+        notes.append(f"In place of: {', '.join(covered.get(tool['name'], ()))}." * bool(covered.get(tool["name"])))
+        lines.append(
+            " ".join(filter(None, [f"- `warden tools {tool['usage']}`: {tool['summary'].rstrip('.')}.", *notes]))
+        )
+    head = "---\nname: project-tools\ndescription: This repository's own commands. Use them before raw ones.\n---\n"
+    return "\n".join([head, *lines, ""])
+
+
+def write_skill(project: Project) -> Path:
+    write_atomically(path := project.root / SKILL, skill_text(project, project.listing()).encode())
+    return path
+
+
+def check(project: Project) -> Iterator[Finding]:
+    def judged(what: str, look: Callable[[], str]) -> Finding:
+        try:
+            return ("WARN", what, warning) if (warning := look()) else ("OK", what, "")
+        except ToolError as error:
+            return "FAIL", what, str(error)
+
+    def index() -> str:
+        for name in project.names():
+            try:
+                project.ask("describe", name)
+            except ToolError as error:
+                broken[name] = f"{name}: {error}"
+        if broken:
+            raise ToolError(" ".join(broken.values()))
+        return "It names no tool." * (not project.names())
+
+    def roles() -> str:
+        for role, tool in project.roles().items():
+            if tool not in project.names():
+                raise ToolError(
+                    f"{role} names {tool}, "
+                    f"which {'is a role and ' * (tool in project.roles())}isn't a tool in the index."
+                )
+        return " ".join(
+            f"The tool {role} hides the role of its name."
+            for role, tool in project.roles().items()
+            if role in project.names() and role != tool
+        )
+
+    def replacements() -> str:
+        if unknown := project.replaces().keys() - set(project.names()):
+            raise ToolError(f"{', '.join(sorted(unknown))} isn't a tool in the index.")
+        return ""
+
+    def skill() -> str:
+        fresh = (file := project.root / SKILL).is_file() and file.read_text(errors="replace") == skill_text(
+            project, project.listing()
+        )
+        return "It is missing or out of date. Run `warden tools --skill`." * (not fresh)
+
+    def probe(name: str) -> str:
+        if (answer := project.ask("probe", name)) is not True:
+            raise ToolError(answer or "Its probe says that it can't run here.")
+        return ""
+
+    broken: dict[str, str] = {}
+    yield (first := judged("index", index))
+    unreadable = first[0] == "FAIL" and not broken
+    rest = [
+        ("SKIP", what, "The index can't be read.") if unreadable else judged(what, look)
+        for what, look in (("roles", roles), ("replacements", replacements))
+    ]
+    yield from rest
+    yield (
+        ("SKIP", "skill", "Mend the above first.")
+        if any(each[0] == "FAIL" for each in (first, *rest))
+        else judged("skill", skill)
+    )
+    for name in () if unreadable else project.names():
+        yield (
+            ("SKIP", f"probe {name}", "It doesn't load.")
+            if name in broken
+            else judged(f"probe {name}", partial(probe, name))
+        )
+
+
+def usage(project: Project, calls: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """From the audit trail, whose secrets are masked. A command's cost is the text that the model had to read."""
+    used: Counter[tuple[str, bool]] = Counter()
+    raw: Counter[tuple[str, str]] = Counter()
+    costs: dict[str, list[int]] = {}
+    for call in (each for each in calls if each["outcome"] in ("ok", "failed")):
+        failed, command = call["outcome"] == "failed", str(call["args"].get("command", ""))
+        names = [
+            words[2]
+            for words in programs_in(command)
+            if words[:2] == ["warden", "tools"] and words[2:] and words[2][0] != "-"
+        ]
+        if call["tool"] == "repo" and call["args"].get("action") == "run":
+            names = [str(call["args"].get("name"))]
+        used.update(
+            (name if name in project.names() else project.roles().get(name, name), failed) for name in names
+        )
+        covered = set(project.covering(command)) if call["tool"] == "shell" else set()
+        raw.update(covered)
+        if call["tool"] == "shell" and command and not (names or covered):
+            costs.setdefault(" ".join(command.split())[:200], []).append(len(command) + len(call["result"] or ""))
+    for name in project.names():
+        yield {
+            "kind": "tool",
+            "tool": name,
+            "calls": used[name, False] + used[name, True],
+            "failures": used[name, True],
+        }
+    for (tool, command), count in raw.most_common():
+        yield {"kind": "raw", "tool": tool, "command": command, "calls": count}
+    for command, sizes in sorted(
+        (each for each in costs.items() if len(each[1]) > 1), key=lambda each: -sum(each[1])
+    )[:10]:
+        yield {"kind": "candidate", "command": command, "calls": len(sizes), "characters": sum(sizes)}

@@ -1,0 +1,123 @@
+"""Skills (folders with a SKILL.md) and Fabric patterns (folders with a system.md). The methods block."""
+
+import contextlib
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from agents.contracts.errors import ToolError
+from agents.platform import flatpak
+from agents.platform.content_lines import one_line
+from agents.platform.files import write_atomically
+from agents.platform.shared_file import SharedFile
+
+MAX_EACH = 2000
+_FILES = {"skill": "SKILL.md", "pattern": "system.md"}
+_HEAD = re.compile(r"(?s)\A\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)")
+
+
+@dataclass(frozen=True)
+class Skill:
+    kind: str
+    name: str
+    description: str
+    folder: Path
+    problem: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    def text(self, name: str = "") -> str:
+        """Its instructions, or one of the files that it came with."""
+        path = (self.folder / (name.replace("\0", "") or _FILES[self.kind])).resolve()
+        if name and not (path.is_relative_to(self.folder.resolve()) and path.is_file()):
+            raise ToolError(f"{self.name} has no file {name[:80]}.")
+        others = sorted(str(each.relative_to(self.folder)) for each in self.folder.glob("*/*") if each.is_file())[
+            :30
+        ]
+        return _HEAD.sub("", _read(path)).strip() + f"\n\nIts other files: {', '.join(others)}" * bool(
+            others and not name
+        )
+
+
+def _read(path: Path) -> str:
+    return "\n".join(SharedFile(path).lines() or ())
+
+
+def _described(kind: str, file: Path) -> Skill:
+    name = file.parent.name.encode(errors="replace").decode()
+    try:
+        text = _read(file)
+    except ToolError as error:
+        return Skill(kind, name, "", file.parent, str(error))
+    if kind == "pattern":
+        prose = (line for line in text.splitlines() if line.strip() and not line.startswith("#"))
+        return Skill(kind, name, one_line(" ".join(prose), 300), file.parent)
+    head, fields = found[1] if (found := _HEAD.match(text)) else "", None
+    with contextlib.suppress(yaml.YAMLError, RecursionError):
+        fields = yaml.load(head, yaml.BaseLoader)
+    # Many have a colon in their description, which isn't YAML.
+    fields = fields if isinstance(fields, dict) else dict(re.findall(r"(?m)^(\w+): *(.*)", head))
+    description = one_line(fields.get("description"), 1024)
+    problem = "" if description else f"{file} needs a name and a description between two lines of ---."
+    return Skill(kind, one_line(fields.get("name"), 64) or name, description, file.parent, problem)
+
+
+class Library:
+    def __init__(self, roots: Sequence[Path]) -> None:
+        """Each root has `skills` and `patterns`. Later ones win, and imports go to the last."""
+        self._roots = roots
+        self._known: dict[tuple[Path, int], Skill] = {}
+
+    def all(self) -> list[Skill]:
+        known, found = self._known, {}
+        for kind, name in _FILES.items():
+            for file in (
+                each for root in self._roots for each in sorted((root / f"{kind}s").glob(f"*/{name}"))[:MAX_EACH]
+            ):
+                with contextlib.suppress(OSError):
+                    stamp = file, file.stat().st_mtime_ns
+                    found[stamp] = known.get(stamp) or _described(kind, file)
+        self._known = found
+        return list({each.key: each for each in found.values()}.values())
+
+    def import_patterns(self, source: str) -> int:
+        """From a folder or a git address. Only each system.md is taken, and nothing is run."""
+        if (folder := Path(source).expanduser()).is_dir() and source:
+            return self._take(folder, source)
+        if not re.match(r"https://|file://|ssh://|git@", source):
+            raise ToolError(f"{source[:100]!r} is neither a folder nor a git address.")
+        flatpak.require_host("Importing from an address")
+        if not flatpak.which("git"):
+            raise ToolError("Importing from an address needs git. Install it.")
+        with tempfile.TemporaryDirectory(prefix="warden-") as scratch:
+            command = ["git", "-c", "core.symlinks=false", "clone", "--depth=1", "--", source, scratch]
+            try:
+                subprocess.run(
+                    flatpak.on_host(command),
+                    check=True,
+                    capture_output=True,
+                    timeout=300,
+                    stdin=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+            except subprocess.SubprocessError:
+                raise ToolError(f"{source[:100]} couldn't be cloned. Check the address and the network.") from None
+            return self._take(Path(scratch), source)
+
+    def _take(self, folder: Path, source: str) -> int:
+        files = [
+            file for depth in range(4) for file in folder.glob(f"{'*/' * depth}system.md") if not file.is_symlink()
+        ]
+        if not 0 < len(files) <= MAX_EACH:
+            raise ToolError(f"{source[:100]} must hold between 1 and {MAX_EACH:,} folders with a system.md.")
+        texts = {file.parent.name: _read(file) for file in files}
+        for name, text in texts.items():
+            write_atomically(self._roots[-1] / "patterns" / name / "system.md", text.encode())
+        return len(texts)

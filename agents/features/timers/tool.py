@@ -1,0 +1,151 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import RefusedError, ToolError
+from agents.contracts.tool import Action, Caller, Found, Numbered, Tool, needed
+from agents.features.timers.timers import Timer, Timers
+from agents.language.durations import parse_duration
+from agents.language.naming import called, mentioned
+from agents.language.wording import counted, duration_text, listed, sentence
+
+MAX_SECONDS = 30 * 86400
+MAX_TIMERS = 100
+
+
+class TimerArguments(Numbered):
+    action: Literal["start", "list", "cancel", "cancel_all", "pause", "resume", "extend", "shorten", "change"]
+    seconds: int | None = Field(default=None, description="length in seconds")
+    duration: str | None = Field(default=None, description="or the length in the user's words")
+    name: str = Field(default="", max_length=80, description="the timer's name, if it has one")
+
+
+class TimerTool(Tool[TimerArguments]):
+    name = "timer"
+    description = "Countdown timers."
+    cues = r"timer|count ?down|minute|second|hour"
+    arguments = TimerArguments
+    deletes = ("cancel", "cancel_all")
+    reads = ("list",)
+    overtakes = True
+
+    def __init__(self, timers: Timers) -> None:
+        self._timers = timers
+
+    async def look_for(self, request: str) -> Sequence[Found]:
+        return [
+            Found("timer", each.name) for each in mentioned(request, await self._timers.all(), lambda t: t.name)
+        ]
+
+    async def plan(self, args: TimerArguments, caller: Caller) -> Action:
+        name = " ".join(args.name.split()).removesuffix("timer").strip()
+        match args.action:
+            case "list":
+                return Action(Tier.READ, "Check the timers", partial(self._list, name))
+            case "start":
+                seconds = _length(args)
+                summary, run = f"Set a timer for {duration_text(seconds)}", partial(self._start, name, seconds)
+            case "cancel_all":
+                summary, run = "Cancel all timers", partial(self._cancel_all)
+            case "cancel":
+                summary, run = "Cancel a timer", partial(self._cancel, args.number(caller) or name)
+            case "pause" | "resume":
+                summary = f"{args.action.title()} a timer"
+                run = partial(self._hold, args.number(caller) or name, args.action == "pause")
+            case "extend" | "shorten":
+                seconds = _length(args)
+                summary = f"{args.action.title()} a timer by {duration_text(seconds)}"
+                run = partial(self._move, name, seconds if args.action == "extend" else -seconds)
+            case "change":
+                seconds = _length(args)
+                summary, run = f"Change a timer to {duration_text(seconds)}", partial(self._change, name, seconds)
+        return Action(Tier.REVERSIBLE, summary, self._timers.rows.tracked(run), reaches=True)
+
+    async def undo(self, data: Any) -> None:
+        await self._timers.rows.restore(data)
+
+    async def _start(self, name: str, seconds: int) -> str:
+        if len(await self._timers.all()) >= MAX_TIMERS:
+            raise ToolError(f"There are {MAX_TIMERS} timers already. Cancel some first.")
+        await self._timers.start(name, seconds)
+        return sentence(f"{name} timer set for {duration_text(seconds)}")
+
+    async def _list(self, name: str) -> str:
+        timers = await self._named(name) if name else await self._timers.all()
+        return " ".join(map(self._status, timers)) or "You have no timers."
+
+    async def _cancel(self, name: str | int) -> str:
+        timer = await self._one(name)
+        await self._timers.remove(timer)
+        return f"Cancelled the {timer.label}."
+
+    async def _cancel_all(self) -> str:
+        timers = await self._named("")
+        for timer in timers:
+            await self._timers.remove(timer)
+        return f"Cancelled {counted(len(timers), 'timer')}."
+
+    async def _hold(self, name: str | int, pause: bool) -> str:
+        timer, now = await self._one(name), self._timers.now().timestamp()
+        timer = replace(timer, deadline=now + timer.left(now), paused_at=now if pause else None)
+        await self._timers.update(timer)
+        return self._status(timer)
+
+    async def _move(self, name: str, seconds: int) -> str:
+        timer = await self._one(name)
+        moved = replace(timer, deadline=timer.deadline + seconds)
+        if moved.left(self._timers.now().timestamp()) <= 0:
+            raise ToolError(f"That is more than is left. {self._status(timer)}")
+        await self._timers.update(moved)
+        return self._status(moved)
+
+    async def _change(self, name: str, seconds: int) -> str:
+        """It counts down from the new length."""
+        timer = await self._one(name)
+        changed = replace(
+            timer, seconds=seconds, deadline=(timer.paused_at or self._timers.now().timestamp()) + seconds
+        )
+        await self._timers.update(changed)
+        return f"Changed the {timer.label} to {duration_text(seconds)}."
+
+    def _status(self, timer: Timer) -> str:
+        now = self._timers.now().timestamp()
+        if timer.left(now) <= 0:
+            return timer.announcement(now)
+        state = "is paused with" if timer.paused_at else "has"
+        return f"The {timer.label} {state} {duration_text(max(1, timer.left(now)))} left."
+
+    async def _named(self, name: str) -> list[Timer]:
+        timers = await self._timers.all()
+        if not timers:
+            raise ToolError("You have no timers.")
+        length = parse_duration(name)
+        found = [timer for timer in timers if timer.seconds == length] or called(
+            name, timers, lambda each: each.name
+        )
+        if not found:
+            raise ToolError(f"There is no {name} timer. You have {listed([f'the {t.label}' for t in timers])}.")
+        return found
+
+    async def _one(self, name: str | int) -> Timer:
+        if isinstance(name, int):
+            for timer in await self._timers.all():
+                if timer.id == name:
+                    return timer
+            raise ToolError("That timer has ended.")
+        found = await self._named(name)
+        if len({timer.label for timer in found}) > 1:
+            raise ToolError(f"Which timer: {listed([f'the {timer.label}' for timer in found], 'or')}?")
+        return max(found, key=lambda timer: timer.id)
+
+
+def _length(args: TimerArguments) -> int:
+    seconds = (parse_duration(args.duration) if args.duration else None) or args.seconds
+    seconds = needed(seconds, 'Give the length as seconds, or as a duration such as "1 hour 30 minutes".')
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise RefusedError("A timer can run from 1 second to 30 days.")
+    return seconds

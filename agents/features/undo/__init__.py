@@ -1,0 +1,1 @@
+"""“Undo that”: reverses the last change, with the tool that made it."""

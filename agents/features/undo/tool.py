@@ -1,0 +1,63 @@
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import ToolError
+from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Tool
+from agents.gate.journal import Done, Journal
+from agents.language.wording import ago_text
+
+NOTHING = "There is nothing to undo."
+JUST_NOW = 3600
+"""Seconds. "That" doesn't plainly mean an older change."""
+
+
+class UndoArguments(Arguments):
+    action: Literal["last"] = "last"
+    id: int | None = Field(default=None, ge=1, lt=1 << 62, description="leave out")
+
+
+class UndoTool(Tool[UndoArguments]):
+    name = "undo"
+    description = "Reverse the last change that you made."
+    cues = r"undo|revert|take (?:it|that) back|put (?:it|that) back"
+    time_limit = 120
+    arguments = UndoArguments
+    deletes = ("last",)
+
+    def __init__(self, journal: Journal, tools: Sequence[Tool[Any]]) -> None:
+        self._journal = journal
+        self._tools = {tool.name: tool for tool in tools}
+
+    async def plan(self, args: UndoArguments, caller: Caller) -> Action:
+        done = await self._journal.find(args.id)
+        if done is None:
+            raise ToolError(NOTHING if args.id is None else "That has been undone already, or has expired.")
+        waived = done.data == FOR_GOOD or (caller.own_words and done.tier is Tier.SENSITIVE)
+        tier, reason = (
+            Tier.REVERSIBLE if waived else done.tier,
+            "This reverses something that needed your approval.",
+        )
+        if done.age > JUST_NOW and not (tier.asks or done.data == FOR_GOOD or (args.id and caller.own_words)):
+            tier, reason = Tier.SENSITIVE, f"That was {ago_text(done.age)}, so it may not be what you mean."
+        return Action(
+            tier,
+            f"Undo: {done.summary}",
+            partial(self._undo, done),
+            reason,
+            done.summary,
+            target=str(done.id),
+            reaches=True,
+        )
+
+    async def _undo(self, done: Done) -> str:
+        deed = f"{done.summary[0].lower()}{done.summary[1:]}"
+        if done.data == FOR_GOOD:
+            await self._journal.spend(done.id)
+            raise ToolError(f"I can't undo the last thing: {deed}. Ask again to undo what came before it.")
+        await self._tools[done.tool].undo(done.data)
+        await self._journal.spend(done.id)
+        return f"Undone: {deed}."

@@ -1,0 +1,1 @@
+"""The volume of the speaker and the microphone."""

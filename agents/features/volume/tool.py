@@ -1,0 +1,109 @@
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agents.contracts.calls import Tier
+from agents.contracts.errors import ToolError
+from agents.contracts.tool import Action, Arguments, Caller, Result, Tool, needed
+
+STEP = 10
+
+
+class VolumeArguments(Arguments):
+    action: Literal["get", "set", "up", "down", "mute", "unmute"]
+    percent: int | None = Field(default=None, ge=0, le=100, description="0 to 100: the level, or the step")
+    device: Literal["speaker", "microphone"] = "speaker"
+
+
+class VolumeTool(Tool[VolumeArguments]):
+    name = "volume"
+    description = "The volume of the speaker or the microphone."
+    cues = r"volume|loud|quiet|soft|mute|unmute|sound|mic\b|microphone|speaker|turn it"
+    arguments = VolumeArguments
+    reads = ("get",)
+    overtakes = True
+
+    async def plan(self, args: VolumeArguments, caller: Caller) -> Action:
+        if args.action == "set":
+            needed(args.percent, "Give percent, from 0 to 100.")
+        summary = {
+            "get": f"Check the {args.device} volume",
+            "set": f"Set the {args.device} volume to {args.percent}%",
+            "up": f"Turn the {args.device} up",
+            "down": f"Turn the {args.device} down",
+        }.get(args.action, f"{args.action.title()} the {args.device}")
+        tier = Tier.READ if args.action == "get" else Tier.REVERSIBLE
+        return Action(tier, summary, partial(asyncio.to_thread, _apply, args))
+
+    async def undo(self, data: Any) -> None:
+        await asyncio.to_thread(_restore, *data)
+
+
+async def is_silent() -> bool:
+    """Whether the speaker is known to be muted or at zero."""
+
+    def look() -> bool:
+        with _opened("speaker") as (_, find):
+            return bool(find().mute or not _percent(find()))
+
+    try:
+        return await asyncio.to_thread(look)
+    except ToolError:
+        return False
+
+
+@contextmanager
+def _opened(kind: str) -> Iterator[tuple[Any, Callable[[], Any]]]:
+    """The server, and a way to read the device. PipeWire serves PulseAudio's protocol too."""
+    try:
+        import pulsectl
+    except OSError as error:
+        raise ToolError("I can't change the volume, because the libpulse library isn't installed.") from error
+    try:
+        with pulsectl.Pulse("Warden", connect=False) as pulse:
+            pulse.connect(autospawn=False)
+            yield pulse, pulse.sink_default_get if kind == "speaker" else pulse.source_default_get
+    except pulsectl.PulseIndexError as error:
+        raise ToolError(f"There is no {kind}. Is it plugged in?") from error
+    except (pulsectl.PulseError, pulsectl.PulseDisconnected) as error:
+        raise ToolError("I can't reach the sound server. Is PulseAudio or PipeWire running?") from error
+
+
+def _percent(device: Any) -> int:
+    return int(round(device.volume.value_flat * 100))  # noqa: RUF046
+
+
+def _state(device: Any) -> list[Any]:
+    return [device.name, bool(device.mute), [round(value, 3) for value in device.volume.values]]
+
+
+def _apply(args: VolumeArguments) -> Result:
+    """The answer is read back from the server."""
+    with _opened(args.device) as (pulse, find):
+        device = find()
+        before, level, step = _state(device), _percent(device), args.percent or STEP
+        target = {"set": args.percent, "up": max(level, min(level + step, 100)), "down": max(level - step, 0)}
+        if (percent := target.get(args.action)) is not None:
+            pulse.volume_set_all_chans(device, percent / 100)
+        if args.action in ("mute", "unmute"):
+            pulse.mute(device, args.action == "mute")
+        elif percent and args.action != "down" and args.device == "speaker":
+            pulse.mute(device, False)
+        device = find()
+    subject = "Volume" if args.device == "speaker" else "Microphone volume"
+    text = f"The {args.device} is muted." if device.mute else f"{subject} is {_percent(device)}%."
+    return Result(text, undo=None if args.action == "get" else [args.device, before, _state(device)])
+
+
+def _restore(kind: str, before: list[Any], after: list[Any]) -> None:
+    with _opened(kind) as (pulse, find):
+        device = find()
+        if _state(device) != after:
+            raise ToolError("The volume has been changed since, so I left it as it is.")
+        _, muted, device.volume.values = before
+        pulse.volume_set(device, device.volume)
+        pulse.mute(device, muted)

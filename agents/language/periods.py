@@ -1,0 +1,134 @@
+"""Stretches of days, from people's words or from ISO 8601."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from dateutil.relativedelta import relativedelta
+
+from agents.contracts.errors import RefusedError
+from agents.language.days import WEEKDAY
+from agents.language.moments import parse_day
+from agents.language.plain import plain
+from agents.language.repeats import on_clock
+from agents.language.wording import MONTHS, day_text
+
+_PARTS = {"morning": (0, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
+_STEPS = {"this": 0, "the": 0, "my": 0, "": 0, "next": 1, "last": -1}
+
+
+@dataclass(frozen=True)
+class Period:
+    start: datetime
+    end: datetime
+    text: str
+    """As it is said back, such as "tomorrow" or "on Friday, May 7"."""
+
+    @classmethod
+    def of_days(cls, first: date, after: date, zone: tzinfo | None, text: str = "") -> "Period":
+        return cls(midnight(first, zone), midnight(after, zone), text)
+
+    @property
+    def is_one_day(self) -> bool:
+        return self.start.date() == (self.end - timedelta(seconds=1)).date()
+
+
+def midnight(day: date, zone: tzinfo | None) -> datetime:
+    return on_clock(datetime.combine(day, time()), zone)
+
+
+def period_of(words: str, now: datetime, *, past: bool = False) -> Period:
+    if period := parse_period(words, now, past=past):
+        return period
+    raise RefusedError(
+        'Give the days as words such as "tomorrow" or "this week", or as "2030-05-07 to 2030-05-09".'
+    )
+
+
+def parse_period(words: str, now: datetime, *, past: bool = False) -> Period | None:
+    """With `past`, "Monday" is the last one and not the next."""
+    text = re.sub(r"(?i)(?<=\d{4}-\d\d-\d\d)[T ]\d\d:[\d:.+Z-]+", "", words[:120])
+    text = re.sub(
+        r"^(?:(?:on|for|in|from|between|during|over) )+", "", plain(re.sub(r"(?<=\d)/(?=\d{4}-)", " to ", text))
+    )
+    today, zone = now.date(), now.tzinfo
+    try:
+        if found := re.fullmatch(
+            rf"(?:to(?=night)|(?:this|(?P<day>.+?)(?: in the)?) )(?P<part>{'|'.join(_PARTS)})", text
+        ):
+            day = today - timedelta(1) if found["day"] == "last" else _day(found["day"] or "today", today, past)
+            if day is None:
+                return None
+            start, end = (
+                on_clock(datetime.combine(day, time()) + timedelta(hours=hour), zone)
+                for hour in _PARTS[found["part"]]
+            )
+            return Period(
+                start,
+                end,
+                text
+                if day == today
+                else f"{day_text(day, today)} in the {found['part'].replace('night', 'evening')}",
+            )
+        if span := _span(text, today, past):
+            return (
+                Period.of_days(span[0], span[1], zone, span[2])
+                if 1 < span[0].year <= span[1].year < 9990 and span[0] < span[1]
+                else None
+            )
+    except (ValueError, OverflowError):
+        pass
+    return None
+
+
+def _day(text: str, today: date, past: bool) -> date | None:
+    if found := re.fullmatch(rf"last ({WEEKDAY})", text):
+        return parse_day(found[1], today - timedelta(7))
+    day = parse_day(text, today)
+    if not (past and day and day > today) or re.search(r"\d{4}|tomorrow|next|in ", text):
+        return day
+    back = (
+        relativedelta(days=7)
+        if re.fullmatch(rf"(?:this )?{WEEKDAY}", text)
+        else relativedelta(months=1)
+        if re.fullmatch(r"the \w+", text)
+        else relativedelta(years=1)
+    )
+    return day - back
+
+
+def _span(text: str, today: date, past: bool) -> tuple[date, date, str] | None:
+    if found := re.fullmatch(r"(?:the rest of )?(?:(this|the|my|next|last) )?(week|weekend|month|year)", text):
+        return _calendar_span(_STEPS[found[1] or ""], found[2], today, past)
+    if found := re.fullmatch(r"(?:the )?(next|coming|last|past) (?:(\d{1,3}|few) )?(day|week|month)s?", text):
+        count = 3 if found[2] == "few" else int(found[2] or 1)
+        days, ahead = count * {"day": 1, "week": 7, "month": 30}[found[3]], found[1] in ("next", "coming")
+        first = today if ahead else today - timedelta(days)
+        return first, today + timedelta(days if ahead else 1), f"in the {text.removeprefix('the ')}"
+    if found := re.fullmatch(rf"({'|'.join(MONTHS)})(?: (\d{{4}}))?", text):
+        month = MONTHS.index(found[1]) + 1
+        year = int(found[2] or today.year + (-(month > today.month) if past else month < today.month))
+        return date(year, month, 1), date(year, month, 1) + relativedelta(months=1), f"in {found[1].title()} {year}"
+    if text.startswith("since ") and (since := _span(text[6:], today, True)):
+        return since[0], today + timedelta(1), f"since {since[2].removeprefix('on ').removeprefix('in ')}"
+    if day := _day(text, today, past):
+        return day, day + timedelta(1), day_text(day, today)
+    if (found := re.fullmatch("(.+) (?:to|and|until|through) (.+)", text)) and (
+        begin := _day(found[1], today, past)
+    ):
+        last = _day(found[2], today if re.search("today|tomorrow|yesterday", found[2]) else begin, False)
+        names = (day_text(each, today).removeprefix("on ") for each in (begin, last or begin))
+        return (begin, last + timedelta(1), f"from {' to '.join(names)}") if last else None
+    return None
+
+
+def _calendar_span(step: int, unit: str, today: date, past: bool) -> tuple[date, date, str]:
+    """What is gone of this week or month is left out, unless the `past` is asked about."""
+    if unit.startswith("week"):
+        first = today + timedelta(7 * step - today.weekday())
+        first, after = first + timedelta(5 * (unit == "weekend")), first + timedelta(7)
+    else:
+        length = relativedelta(months=1 if unit == "month" else 12)
+        first = today.replace(month=today.month if unit == "month" else 1, day=1) + length * step
+        after = first + length
+    return first if step or past else max(first, today), after, f"{('this', 'next', 'last')[step]} {unit}"

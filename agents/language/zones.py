@@ -1,0 +1,49 @@
+"""The time zone of a place: the tz database's cities and countries, and a table of other well-known names."""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cached_property
+from importlib.resources import files
+from zoneinfo import ZoneInfo
+
+from agents.language.naming import folded
+
+
+def _key(name: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", folded(name).replace("&", "and").replace(".", "")))
+    return re.sub(r"^the |(?: (?:standard|daylight))?(?: time(?: ?zone)?)?$", "", words).replace("saint ", "st ")
+
+
+def _rows(table: str) -> list[list[str]]:
+    lines = files("tzdata").joinpath("zoneinfo", table).read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+class Zones:
+    def __init__(self, table: str) -> None:
+        """`table` is TOML: each zone with the names of places in it, between commas."""
+        self._table = table
+
+    def of(self, place: str) -> list[ZoneInfo]:
+        """Several for a country that has several; none for a place that isn't known."""
+        key, words = _key(place), _key(place).split()
+        found = self._places.get(key, [])
+        # "Paris, France" is Paris only if the two agree: "Paris, Texas" isn't.
+        for cut in range(1, 0 if found else len(words)):
+            city, region = (self._places.get(" ".join(part), []) for part in (words[:cut], words[cut:]))
+            found = found or [zone for zone in city if zone in region]
+        return [ZoneInfo(zone) for zone in found]
+
+    @cached_property
+    def _places(self) -> dict[str, list[str]]:
+        countries = {code: _key(re.sub(r" \(.*", "", name)) for code, name in _rows("iso3166.tab")}
+        places, inside = {}, defaultdict(list)
+        for code, _, zone, *_ in _rows("zone.tab"):
+            places[_key(zone)] = places[_key(zone.rpartition("/")[2])] = [zone]
+            inside[countries[code]].append(zone)
+        named = defaultdict(list)
+        for zone, names in tomllib.loads(self._table).items():
+            for name in names.split(","):
+                named[_key(name)].append(zone)
+        return places | inside | named

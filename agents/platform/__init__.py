@@ -1,0 +1,1 @@
+"""The computer underneath: the database, files, the keyring, the session bus, child processes and the sandbox."""

@@ -1,0 +1,78 @@
+"""A D-Bus connection that is made when first needed, and made again after it breaks."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from typing import Any
+
+from dbus_next.aio.message_bus import MessageBus
+from dbus_next.constants import MessageType
+from dbus_next.errors import AuthError, InvalidAddressError
+from dbus_next.message import Message
+
+from agents.contracts.errors import ToolError
+
+DBUS = "org.freedesktop.DBus"
+PROPERTIES = "org.freedesktop.DBus.Properties"
+
+
+class BusError(ToolError):
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
+def session_address() -> str:
+    fallback = f"unix:path={os.environ.get('XDG_RUNTIME_DIR', f'/run/user/{os.getuid()}')}/bus"
+    return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or fallback
+
+
+class Bus:
+    def __init__(self, address: str | None = None) -> None:
+        self._address = address or session_address()
+        self._connection: MessageBus | None = None
+        self._connecting = asyncio.Lock()
+
+    async def connection(self) -> MessageBus:
+        async with self._connecting:
+            if self._connection is None or not self._connection.connected:
+                try:
+                    self._connection = await asyncio.wait_for(MessageBus(self._address).connect(), 3)
+                except (OSError, EOFError, AuthError, InvalidAddressError) as error:
+                    raise BusError("The desktop's session bus (D-Bus) can't be reached.") from error
+            return self._connection
+
+    async def call(
+        self, name: str, path: str, method: str, signature: str = "", *body: object, seconds: float | None = 3
+    ) -> list[Any]:
+        """Call `method`, which is given with its interface."""
+        interface, _, member = method.rpartition(".")
+        message = Message(name, path, interface, member, signature=signature, body=list(body))
+        try:
+            reply = await asyncio.wait_for((await self.connection()).call(message), seconds)
+        except (OSError, EOFError) as error:
+            raise BusError(f"{name} didn't answer.") from error
+        if reply is None or reply.message_type is MessageType.ERROR:
+            raise BusError(
+                str(reply.body[0]) if reply and reply.body else "No reply.", reply.error_name if reply else ""
+            )
+        return list(reply.body)
+
+    async def daemon(self, member: str, signature: str = "", *body: object) -> list[Any]:
+        return await self.call(DBUS, "/org/freedesktop/DBus", f"{DBUS}.{member}", signature, *body)
+
+    async def subscribe(self, signal: str, hear: Callable[[Message], None], about: str = "") -> None:
+        """Have `hear` called with each `signal`, which is given with its interface. `about` is its first value."""
+        interface, _, member = signal.rpartition(".")
+
+        def handler(message: Message) -> None:
+            if (message.message_type, message.interface, message.member) == (MessageType.SIGNAL, interface, member):
+                hear(message)
+
+        first = f",arg0='{about}'" if about else ""
+        (await self.connection()).add_message_handler(handler)
+        await self.daemon("AddMatch", "s", f"type='signal',interface='{interface}',member='{member}'{first}")
+
+    def close(self) -> None:
+        if self._connection is not None and self._connection.connected:
+            self._connection.disconnect()  # type: ignore[no-untyped-call]

@@ -1,0 +1,48 @@
+"""Undo for a tool whose state is one table: what a call changed, row by row."""
+
+import sqlite3
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from agents.contracts.errors import ToolError
+from agents.contracts.tool import Result
+from agents.platform.store import Store
+
+
+class Rows:
+    def __init__(self, store: Store, table: str, changed: Callable[[], None] = lambda: None) -> None:
+        self._store = store
+        self._table = table
+        self._changed = changed
+
+    def tracked(self, run: Callable[[], Awaitable[str]]) -> Callable[[], Awaitable[Result]]:
+        async def track() -> Result:
+            before = await self._store.run(self._all)
+            text = await run()
+            after = await self._store.run(self._all)
+            changes = [[key, before.get(key), after.get(key)] for key in before.keys() | after.keys()]
+            return Result(text, undo=[change for change in changes if change[1] != change[2]] or None)
+
+        return track
+
+    async def restore(self, changes: list[Any]) -> None:
+        def restore(db: sqlite3.Connection) -> None:
+            now = self._all(db)
+            if not all(_is_as_left(now.get(key), after) for key, _, after in changes):
+                raise ToolError("It has changed or ended since, so I left it as it is.")
+            for key, before, _ in changes:
+                db.execute(f"DELETE FROM {self._table} WHERE id = ?", (key,))
+                if before:
+                    marks = ", ".join(f":{name}" for name in before)
+                    db.execute(f"INSERT INTO {self._table} ({', '.join(before)}) VALUES ({marks})", before)
+
+        await self._store.run(restore)
+        self._changed()
+
+    def _all(self, db: sqlite3.Connection) -> dict[int, dict[str, Any]]:
+        return {row["id"]: dict(row) for row in db.execute(f"SELECT * FROM {self._table}")}
+
+
+def _is_as_left(row: dict[str, Any] | None, left: dict[str, Any] | None) -> bool:
+    """The table may have gained columns since."""
+    return left.items() <= row.items() if row and left else row == left

@@ -1,0 +1,83 @@
+"""Tells whether a database is whole."""
+
+import contextlib
+import json
+import sqlite3
+from functools import cache
+from pathlib import Path
+
+from agents.platform.migrations import MIGRATIONS, migrate
+
+_JSON = {
+    "messages": "message", "audit": "args", "undo": "data", "accounts": "settings", "items": "facts",
+    "mail": "facts", "jobs": "job",
+}  # fmt: skip
+"""The column of each table that must hold JSON."""
+_TYPES = {"INTEGER": (int,), "REAL": (int, float), "TEXT": (str,), "BLOB": (bytes,)}
+_NO_DAMAGE = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "PERM", "NOMEM", "IOERR", "CONSTRAINT", "INTERRUPT")
+
+Columns = dict[str, str]
+"""Each with its type."""
+
+
+def may_be_damage(error: sqlite3.Error) -> bool:
+    """Not a full disk, a lock or a missing permission, under which a sound database can't be read either."""
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return not name.startswith(_NO_DAMAGE) or name == "IOERR_SHORT_READ"
+
+
+def tables_of(db: sqlite3.Connection) -> dict[str, Columns]:
+    """Without the word indexes, which can be made again."""
+    names = db.execute(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*_words*'"
+    ).fetchall()
+    described = "SELECT name, type FROM pragma_table_info(?)"
+    return {name: dict(db.execute(described, (name,)).fetchall()) for (name,) in names}
+
+
+@cache
+def tables_at(version: int) -> dict[str, Columns]:
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        migrate(db, version)
+        return tables_of(db)
+
+
+def is_whole_row(table: str, columns: Columns, row: tuple[object, ...]) -> bool:
+    for (name, kind), value in zip(columns.items(), row, strict=True):
+        if value is not None and not isinstance(value, _TYPES.get(kind, object)):
+            return False
+        if _JSON.get(table) == name:
+            try:
+                json.loads(str(value))
+            except ValueError:
+                return False
+    return True
+
+
+def version_of(path: Path) -> int:
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_sound(path: Path) -> bool:
+    """It reads the whole file. Raises sqlite3.Error where something other than damage keeps it from telling."""
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=5)) as db:
+            if [each for (each,) in db.execute("PRAGMA integrity_check(1)")] != ["ok"]:
+                return False
+            version, tables = db.execute("PRAGMA user_version").fetchone()[0], tables_of(db)
+            if version > len(MIGRATIONS):  # A newer Warden's, which only that can judge.
+                return bool(tables)
+            if not version:  # Its first start was cut short.
+                return bool(path.stat().st_size) and not tables
+            return tables_at(version).items() <= tables.items() and not any(
+                db.execute(f"SELECT 1 FROM {table} WHERE NOT json_valid({column})").fetchone()
+                for table, column in _JSON.items()
+                if table in tables
+            )
+    except UnicodeDecodeError:
+        return False
+    except sqlite3.Error as error:
+        if may_be_damage(error):
+            return False
+        raise

@@ -1,0 +1,74 @@
+"""What both ways of asking a model share: making its calls, and ending its turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from agents.contracts.calls import Receipt
+from agents.contracts.messages import Message, ToolSpec
+from agents.gate.gate import Gate
+from agents.seat.guards import accounts
+from agents.seat.toolbox import Toolbox
+from agents.seat.turn import Turn
+
+
+class Record(Protocol):
+    def add(self, turn: int, messages: Sequence[Message]) -> None: ...
+
+    def forget(self, turn: int) -> None: ...
+
+
+class Prompter(Protocol):
+    toolbox: Toolbox
+    receipts: list[Receipt]
+    sources: list[str]
+
+    @property
+    def first_turn(self) -> int: ...
+
+    def prompt(
+        self, system: str, size: int, number: int | None, share: float = 1.0, *, with_tools: bool = True
+    ) -> tuple[list[Message], Sequence[ToolSpec]]: ...
+
+
+class Acting:
+    def __init__(self, gate: Gate, history: Record) -> None:
+        self.gate = gate
+        self.history = history
+
+    async def call(self, turn: Turn, message: Message, *, may_circle: bool = False) -> list[Receipt]:
+        """Pass a message's calls through the gate. However that ends, history has each call with its result."""
+        first = len(turn.receipts)
+        try:
+            for index, call in enumerate(message.calls):
+                if index and not may_circle and accounts.is_circling(call, turn.receipts):
+                    break
+                if (await self.gate.run(call, turn)).last:
+                    break
+        finally:
+            # A plan's steps have receipts of their own.
+            receipts = [
+                each if each.call.id else replace(each, call=replace(each.call, id=f"call_{turn.number}_{index}"))
+                for index, each in enumerate(turn.receipts[first:], first)
+            ]
+            made = replace(message, calls=tuple(receipt.call for receipt in receipts))
+            self.history.add(turn.number, [made, *(Message("tool", accounts.told(r), receipt=r) for r in receipts)])
+        return receipts
+
+    def tell(self, turn: Turn, text: str, *, by_code: bool = True) -> None:
+        """Say a further part of the reply."""
+        if text.strip():
+            turn.say(f" {text.strip()}" if turn.reply[-1:].strip() else text.strip())
+            self.said(turn, text.strip(), by_code=by_code)
+
+    def said(self, turn: Turn, text: str, *, by_code: bool = False) -> None:
+        """Note a part of the reply that has been given out."""
+        turn.conclusion = f"{turn.conclusion} {text.strip()}".strip()
+        source = "".join(turn.sources[-1:])
+        self.history.add(turn.number, [Message("assistant", text, source=source, by_code=by_code)])
+
+    def remark(self, turn: Turn, said: str, note: str) -> None:
+        """A word to the model alone."""
+        turn.new_paragraph()
+        spoken = [Message("assistant", said)] if said.strip() else []
+        self.history.add(turn.number, [*spoken, Message("user", "", note=note)])

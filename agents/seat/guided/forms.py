@@ -1,0 +1,125 @@
+"""A form is one thing that a user can ask for: a tool's action, with exactly the arguments that it needs.
+
+The forms are data, in resources/actions, a file for each tool. docs/developing.md describes their keys.
+"""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from agents.contracts.messages import ToolSpec
+
+TALK, CANNOT = "talk", "cannot"
+"""The two kinds of request that no form serves: those that need only words, and orders that no tool can do."""
+_THINGS = {
+    "path": "file",
+    "destination": "file",
+    "file_words": "file",
+    "known_folder": "folder",
+    "message": "topic",
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    kind: str
+    """What can fill it. `agents.seat.guided.slots.kinds` has the kinds."""
+    argument: str
+    """The tool's name for it."""
+    optional: bool = False
+    implied: bool = False
+    """Code fills it from the words that the other slots leave, and the model never sees it."""
+    after: str = ""
+    """A pattern for the words that lead up to it. An optional slot is left out where they are missing."""
+    composed: bool = False
+    """Where those words are missing, the model puts the value into words of its own."""
+    template: str = "{}"
+    ending: str = ""
+    """A pattern for the end of a file's name."""
+    listed: bool = False
+    """The tool takes a list."""
+    otherwise: str = ""
+    """Its value where the request has none."""
+    ask: str = ""
+    """The question for the user, when the request has nothing for it."""
+    strict: bool = False
+    """Its form changes something, so a thing that only shares a word with the request isn't offered."""
+
+    @property
+    def thing(self) -> str:
+        """The kind of thing, of those that the tools find, that can fill it."""
+        return _THINGS.get(self.kind, self.kind)
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    tool: str
+    call: Mapping[str, Any]
+    """The arguments that are always the same."""
+    slots: tuple[Slot, ...] = ()
+    reads: bool = False
+    """It is a way to answer a question, and so is offered for one."""
+    tells: bool = False
+    """Its result is fit to be said as it is."""
+    needs: str = ""
+    """A pattern that the request must have."""
+    surely: str = ""
+    """A pattern for a request that can mean nothing else."""
+    source: str = ""
+    """A pattern for a request whose missing value this form's result may hold."""
+    cue: str = ""
+    """A pattern for the plain words for its tool. It is given once, at the top of the tool's file."""
+    first: str = ""
+    """The form whose result is needed to fill this one in."""
+    first_if: str = ""
+    """A pattern for the requests of which that is so. Without one, it is so of all."""
+    follows: Sequence[str] = ()
+    """The tools whose results it can go on from, as a link does from a page."""
+    flags: Mapping[str, str] = field(default_factory=dict)
+    """Arguments that are true where the request has their pattern."""
+    about: str = ""
+    """What it does, where its name may not say."""
+    tool_for: Mapping[str, str] = field(default_factory=dict)
+    """Another tool that takes the same call, by the ending of the call's path."""
+
+    @property
+    def area(self) -> str:
+        """Its tool, or the MCP server that its tool is of."""
+        return self.tool.partition("__")[0]
+
+
+def _slot(name: str, given: str | dict[str, Any], *, strict: bool) -> Slot:
+    fields = {"kind": given} if isinstance(given, str) else given
+    return Slot(name, strict=strict, **{"argument": name} | fields)
+
+
+class Catalogue:
+    def __init__(self, folder: Path) -> None:
+        self.forms: dict[str, Form] = {}
+        for file in sorted(folder.glob("*.toml")):
+            tables = tomllib.loads(file.read_text(encoding="utf-8"))
+            cue = tables.pop("cue", "")
+            for name, fields in tables.items():
+                slots = tuple(
+                    _slot(*each, strict=not fields.get("reads")) for each in fields.pop("slots", {}).items()
+                )
+                self.forms[name] = Form(name, file.stem, slots=slots, cue=cue, **fields)
+
+    def usable(self, specs: Mapping[str, ToolSpec]) -> dict[str, Form]:
+        """The forms of these tools. A specialist may have only some actions of a tool."""
+        return {
+            name: form
+            for name, form in self.forms.items()
+            if form.tool in specs and form.call["action"] in specs[form.tool].schema["properties"]["action"]["enum"]
+        }
+
+
+def form_of(spec: ToolSpec, *, reads: bool) -> Form:
+    """For a tool that has no forms written, such as an MCP server's."""
+    required = spec.schema.get("required", ())
+    slots = tuple(Slot(name, "raw", name, optional=name not in required) for name in spec.schema["properties"])
+    return Form(spec.name, spec.name, {}, slots, reads=reads, about=spec.description[:120])

@@ -1,0 +1,280 @@
+"""The seat: takes requests one at a time, by reflex where it can and by the model otherwise."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
+from datetime import datetime
+
+from agents.contracts.calls import Call, Outcome
+from agents.contracts.errors import AgentError, ModelError, StoreError
+from agents.contracts.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnQueued, TurnStarted
+from agents.contracts.match import STOP, Match
+from agents.contracts.messages import Message
+from agents.contracts.tool import finished
+from agents.features.memory.memory import Memory
+from agents.gate.audit import Audit
+from agents.gate.gate import LOCKED, Gate
+from agents.language.wording import WEEKDAYS
+from agents.models.priority import ModelPriority
+from agents.reflex.reflexes import Reflexes
+from agents.seat.guards.accounts import plain_account
+from agents.seat.loop import Loop
+from agents.seat.turn import Errand, Turn
+
+MAX_REQUEST = 100_000
+MAX_WAITING = 50
+ANSWER_WITHIN = 60
+"""Seconds for which a question such as "For how long?" stays open."""
+_LAPSED = "That question has lapsed. Ask again."
+
+log = logging.getLogger(__name__)
+
+
+async def _as_it_is(request: Message) -> Message:
+    return request
+
+
+class Seat:
+    def __init__(
+        self,
+        loop: Loop,
+        gate: Gate,
+        reflexes: Reflexes,
+        memory: Memory,
+        audit: Audit,
+        priority: ModelPriority,
+        now: Callable[[], datetime],
+        emit: Callable[[SeatEvent], None],
+    ) -> None:
+        self.loop = loop
+        self.reflexes = reflexes
+        self.rings_until = 0.0
+        """The timestamp until which "stop the alarm" means the one that rings."""
+        self.priority = priority
+        self.enrich: Callable[[Message], Awaitable[Message]] = _as_it_is
+        """Gets each request that goes to the model, for the extensions to add to."""
+        self._gate = gate
+        self._memory = memory
+        self._history = memory.history
+        self._audit = audit
+        self._now = now
+        self._emit = emit
+        self._chair = asyncio.Lock()
+        self._beside = asyncio.Lock()
+        """For the reflexes that overtake the model."""
+        self._conversing = False
+        self._open: list[Turn] = []
+        self._question: tuple[Match, datetime] | None = None
+
+    @property
+    def locked(self) -> bool:
+        return self._gate.locked
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._open)
+
+    def set_locked(self, locked: bool) -> None:
+        """Locking the screen ends what is under way, an open approval included."""
+        if locked and not self._gate.locked:
+            self._question = None
+            for turn in self._open:
+                if not turn.unattended:
+                    turn.cancel()
+        self._gate.locked = locked
+
+    def is_stop(self, text: str) -> bool:
+        return self.reflexes.is_stop(text, ringing=self._now().timestamp() < self.rings_until)
+
+    def understand(self, text: str) -> Match | None:
+        """What the reflexes make of `text` at this point of the conversation. Changes nothing."""
+        now, question = self._now(), self._question
+        waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
+        return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
+
+    def overtakes(self, text: str) -> bool:
+        """Whether a reflex would answer `text` at once, while the model works on an earlier request."""
+        if not self._conversing or len(text) > MAX_REQUEST or not (match := self.understand(text)):
+            return False
+        return match.tool != STOP and match.tool in self._gate.tools and self._gate.tools[match.tool].overtakes
+
+    def submit(
+        self,
+        text: str,
+        origin: Origin,
+        meaning: Match | None = None,
+        *,
+        errand: Errand | None = None,
+        overheard: bool = False,
+    ) -> Turn:
+        """Queue a request. "Stop" doesn't wait its turn: it ends all those before it.
+
+        `meaning` is for a button or a command, which says exactly what it wants. Speech is `overheard` if it came
+        without the wake word.
+        """
+        held: list[SeatEvent] = []
+        emit = held.append if errand and errand.is_silent else self._emit
+        turn = Turn(
+            self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, emit, errand
+        )
+        turn.overheard = overheard
+        if self.is_stop(turn.text) and not errand:
+            self.stop()
+            self._emit(StopAsked())
+        if not (errand or meaning) and self.overtakes(turn.text):
+            turn.task = asyncio.create_task(self._take_beside(turn))
+        else:
+            if self._open and not errand and not self.is_stop(turn.text):
+                self._emit(TurnQueued(turn.number, turn.text, origin))
+            turn.task = asyncio.create_task(self._take(turn, meaning, crowded=len(self._open) >= MAX_WAITING))
+        turn.task.add_done_callback(lambda _: self._end(turn, held))
+        self._open.append(turn)
+        return turn
+
+    def stop(self, *, keep_question: bool = False) -> None:
+        """`keep_question` is for a stop that only makes way for the next request."""
+        if not keep_question:
+            self._question = None
+        for turn in self._open:
+            turn.gave_way = turn.gave_way or keep_question
+            turn.cancel()
+
+    async def close(self) -> None:
+        self.stop()
+        await asyncio.gather(*(turn.answer() for turn in self._open))
+
+    async def _take(self, turn: Turn, meaning: Match | None, *, crowded: bool) -> None:
+        if crowded:
+            turn.error = f"{MAX_WAITING} requests are waiting already. Ask again when they are done."
+        elif not turn.text or len(turn.text) > MAX_REQUEST:
+            turn.error = f"A request needs between 1 and {MAX_REQUEST:,} characters."
+        else:
+            async with self._chair, self._reporting_errors(turn):
+                await self._memory.clear_if_idle()
+                try:
+                    await self._answer_and_keep(turn, meaning)
+                finally:
+                    if self._is_silent(turn):
+                        self._history.forget(turn.number)
+                    await finished(self._memory.turn_ended(turn.number))
+
+    async def _take_beside(self, turn: Turn) -> None:
+        """Memory files turns in their order, so it takes this one up after the next ordinary turn."""
+        async with self._beside, self._reporting_errors(turn):
+            await self._answer_and_keep(turn, self.understand(turn.text) or Match(STOP, reply=_LAPSED))
+
+    @contextlib.asynccontextmanager
+    async def _reporting_errors(self, turn: Turn) -> AsyncIterator[None]:
+        try:
+            yield
+        except AgentError as error:
+            turn.error = str(error)
+            with contextlib.suppress(StoreError):  # Or the next turn would be blamed for this one's writes.
+                await self._history.saved()
+        except Exception:
+            log.exception("A turn failed")
+            turn.error = "Something went wrong inside Warden. The log has the details."
+
+    async def _answer_and_keep(self, turn: Turn, meaning: Match | None) -> None:
+        try:
+            await self._answer(turn, meaning)
+        finally:
+            self._history.seal(turn.number)
+        await self._audit.said(turn.number, "warden", turn.reply)
+        await self._history.saved()
+
+    async def _answer(self, turn: Turn, meaning: Match | None) -> None:
+        turn.emit(TurnStarted(turn.number, turn.text, turn.origin))
+        await self._audit.said(turn.number, turn.origin if turn.errand else "user", turn.text)
+        now = self._now()
+        note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
+        if errand := turn.errand:
+            note = f"{note}. {errand.note}. {errand.remark}".rstrip()
+            match = (
+                None if errand.is_silent or errand.resumes or errand.report else self.reflexes.match(turn.text, now)
+            )
+            match = meaning or (None if match and match.missing else match)
+            turn.say(errand.remark)
+            turn.new_paragraph()
+        else:
+            match, self._question = meaning or self.understand(turn.text), None
+        # The model knows the conversation, which is private.
+        if match is None and self._gate.locked and not turn.unattended:
+            turn.route = Route.REFLEX
+            turn.say(LOCKED)
+            return
+        text = self.reflexes.meaning(turn.text)
+        request = Message("user", text, note=note, by_reflex=match is not None, scheduled=errand is not None)
+        request = replace(request, from_crew=turn.origin is Origin.CREW)
+        if errand and errand.report:
+            self._history.add(turn.number, [request])
+            await self._go_on_from(turn, errand.report)
+            return
+        if errand and errand.resumes:
+            self._history.add(turn.number, [request])
+            await self._resume(turn, errand.resumes, errand.after)
+            return
+        if match is None:
+            background = await self._memory.recall(request.text, self.loop.first_shown)
+            self._history.add(turn.number, [await self.enrich(replace(request, background=background))])
+            await self._converse(turn)
+            return
+        self._history.add(turn.number, [request])
+        turn.route = Route.REFLEX
+        if match.tool == STOP or match.reply:
+            reply = match.reply or "Stopped."
+        elif match.missing:
+            reply, self._question = match.question, (match, now)
+        else:
+            (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(Call(match.tool, match.args),)))
+            reply = receipt.account or receipt.result
+            if match.then and receipt.outcome is Outcome.OK:
+                reply, self._question = match.then.question, (match.then, now)
+        turn.say(reply)
+        self._history.add(turn.number, [Message("assistant", reply, by_code=True)])
+
+    async def _resume(self, turn: Turn, call: Call, after: int) -> None:
+        """The model goes on only if it still sees its earlier steps, or it would take them again."""
+        earlier = self._history.turns().get(after)
+        receipt = (await self.loop.act(turn, Message("assistant", "", calls=(call,))))[-1]
+        if (
+            earlier
+            and not earlier[0].by_reflex
+            and after >= self.loop.first_shown
+            and receipt.outcome is Outcome.OK
+        ):
+            await self._converse(turn)
+        else:
+            turn.say(plain_account(receipt))
+            self._history.add(turn.number, [Message("assistant", turn.reply, by_code=True)])
+
+    async def _go_on_from(self, turn: Turn, call: Call) -> None:
+        """The user hears of the job even if the model has gone."""
+        (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(call,)))
+        try:
+            await self._converse(turn)
+        except ModelError:
+            turn.new_paragraph()
+            turn.say(plain_account(receipt))
+            self._history.add(turn.number, [Message("assistant", plain_account(receipt), by_code=True)])
+
+    async def _converse(self, turn: Turn) -> None:
+        self._conversing = True
+        try:
+            with self.priority.held_by("seat"):
+                await self.loop.converse(turn)
+        finally:
+            self._conversing = False
+
+    def _is_silent(self, turn: Turn) -> bool:
+        so_far = Answer(turn.reply.strip(), turn.route, tuple(turn.receipts))
+        return bool(turn.errand and turn.errand.is_silent and turn.errand.is_silent(so_far))
+
+    def _end(self, turn: Turn, held: list[SeatEvent]) -> None:
+        self._open.remove(turn)
+        answer = turn.conclude()
+        if not self._is_silent(turn):
+            for event in (*held, TurnEnded(turn.number, answer)):
+                self._emit(event)

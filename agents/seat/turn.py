@@ -1,0 +1,118 @@
+"""One request on its way through the seat."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents.contracts.calls import Call, Receipt
+from agents.contracts.events import Answer, CallEnded, CallStarted, Origin, ReplyText, Route, SeatEvent
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What goes with a request that the user isn't making just now."""
+
+    note: str
+    """For the model."""
+    remark: str = ""
+    """Opens the reply."""
+    is_silent: Callable[[Answer], bool] | None = None
+    """With this, the turn is shown only once it has ended, and not at all if this holds."""
+    resumes: Call | None = None
+    """A call that waited for the user, who is here now."""
+    sources: tuple[str, ...] = ()
+    after: int = 0
+    """The turn that made that call."""
+    report: Call | None = None
+    """Fetches a finished job, for the model to go on from."""
+
+
+class Turn:
+    """A handle: wait for its answer, or cancel it, which stops the model, the tool and any open approval."""
+
+    def __init__(
+        self,
+        number: int,
+        text: str,
+        origin: Origin,
+        emit: Callable[[SeatEvent], None],
+        errand: Errand | None = None,
+    ) -> None:
+        self.number = number
+        self.text = text
+        self.origin = origin
+        self.route = Route.MODEL
+        self.reply = ""
+        self.receipts: list[Receipt] = []
+        self.read: list[Receipt] = []
+        """The results that are in the model's prompt, earlier turns' too."""
+        self.background: list[str] = []
+        """The sources of what else a stranger wrote there."""
+        self.remembered = False
+        """Memory has something on the request, which an answer may rest on."""
+        self.error = ""
+        self.errand = errand
+        self.gave_way = False
+        """It was stopped for a newer request, and not for its own sake."""
+        self.bluffed = False
+        """The model's last word claimed or promised what no result shows."""
+        self.conclusion = ""
+        """The reply without what was said between calls."""
+        self.overheard = False
+        """It was spoken without the wake word, so it may not have been meant for Warden."""
+        self.doubt = ""
+        """Why a change that would run unasked must be confirmed."""
+        self.asker = ""
+        """The specialist whose turn it is."""
+        self.task: asyncio.Task[None] | None = None
+        self.emit = emit
+        self._stopped = False
+        self._new_paragraph = False
+        self._answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+
+    @property
+    def own_words(self) -> bool:
+        return self.route is Route.REFLEX and self.errand is None
+
+    @property
+    def unattended(self) -> bool:
+        return self.origin is Origin.SCHEDULER and self.errand is not None and self.errand.resumes is None
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        read = (each.source for each in (*self.read, *self.receipts) if each.source)
+        return tuple(dict.fromkeys([*(self.errand.sources if self.errand else ()), *self.background, *read]))
+
+    def cancel(self) -> None:
+        if self.task and not self._stopped:
+            self._stopped = self.task.cancel()
+
+    async def answer(self) -> Answer:
+        return await asyncio.shield(self._answer)
+
+    def say(self, text: str) -> None:
+        if self._new_paragraph or not self.reply:
+            text = text.lstrip()
+        if not text:
+            return
+        if self._new_paragraph and self.reply:
+            text = f"\n\n{text}"
+        self._new_paragraph = False
+        self.reply += text
+        self.emit(ReplyText(self.number, text))
+
+    def new_paragraph(self) -> None:
+        self._new_paragraph = True
+
+    def calling(self, summary: str) -> None:
+        self.emit(CallStarted(self.number, summary))
+
+    def called(self, receipt: Receipt, *, announced: bool) -> None:
+        self.receipts.append(receipt)
+        self.new_paragraph()
+        self.emit(CallEnded(self.number, receipt, announced))
+
+    def conclude(self) -> Answer:
+        answer = Answer(self.reply.strip(), self.route, tuple(self.receipts), self.error, self._stopped)
+        self._answer.set_result(answer)
+        return answer

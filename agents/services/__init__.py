@@ -1,0 +1,1 @@
+"""What several features share, such as accounts, documents and the web."""

@@ -1,0 +1,1 @@
+"""Reading and writing contacts, as vCards and as exported tables."""

@@ -1,0 +1,1 @@
+"""Reading and writing iCalendar data: events, tasks and subscribed calendars."""

@@ -1,0 +1,1 @@
+"""Speaking to an MCP server, and the file that lists such servers."""

@@ -1,0 +1,212 @@
+"""One MCP server, kept running. One task owns it, since its client must be left in the task that entered it."""
+
+import asyncio
+import base64
+import contextlib
+import importlib
+import json
+import re
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from agents.contracts.errors import ToolError
+from agents.platform import flatpak
+from agents.platform.bus import session_address
+from agents.services.mcp.servers import ServerConfig, filled
+
+MAX_TOOLS = 1000
+_START_WITHIN = 120
+_LOOK_EVERY = 30
+_LONGEST_WAIT = 300
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    failed: bool
+    images: list[bytes] = field(default_factory=list)
+
+
+def _cause(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, FileNotFoundError):
+        return "Its command isn't installed."
+    return (
+        str(error) if isinstance(error, ToolError) else f"It stopped, or can't be reached ({type(error).__name__})."
+    )
+
+
+def _where_it_is(command: list[str], variables: dict[str, str]) -> list[str]:
+    """From a Flatpak, a server runs on the host. `variables` gains what that takes."""
+    if not flatpak.inside():
+        return command
+    flatpak.require_host("A server with a command")
+    if not command[0].startswith(".") and not flatpak.which(command[0]):
+        raise FileNotFoundError
+    command = flatpak.on_host(command, variables, options=["--watch-bus"])
+    variables["DBUS_SESSION_BUS_ADDRESS"] = session_address()
+    return command
+
+
+class Connection:
+    def __init__(
+        self, config: ServerConfig, home: str, logs: Path, changed: Callable[[], None] = lambda: None
+    ) -> None:
+        self.config = config
+        self.tools: list[dict[str, Any]] = []
+        """As the server last defined them. They outlast a crash, so that the prompt needn't change."""
+        self.problem = ""
+        self.log = logs / f"mcp-{re.sub(r'[^A-Za-z0-9_-]', '_', config.name)[:60]}.log"
+        self._home = home
+        self._changed = changed
+        self._client: Any = None
+        self._owner: asyncio.Task[None] | None = None
+        self._settled, self._look = asyncio.Event(), asyncio.Event()
+
+    @property
+    def is_up(self) -> bool:
+        return self._client is not None
+
+    def start(self) -> None:
+        self._owner = asyncio.create_task(self._keep())
+
+    async def stop(self) -> None:
+        if self._owner:
+            self._owner.cancel()
+            await asyncio.wait([self._owner])
+
+    async def ready(self, seconds: float) -> bool:
+        """One that is down is tried again at once."""
+        if not self.is_up and self._settled.is_set():
+            self._settled.clear()
+            self._look.set()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._settled.wait(), seconds)
+        return self.is_up
+
+    async def call(self, tool: str, arguments: Mapping[str, object], seconds: float = 0) -> Answer:
+        """A call is never made again by itself, since it may have had its effect."""
+        name, seconds = self.config.name, seconds or self.config.timeout
+        if not await self.ready(min(seconds, 15)):
+            raise ToolError(f"The server {name} isn't running. {self.problem}".strip())
+        client = self._client
+        try:
+            result = await asyncio.wait_for(client.call_tool(tool, dict(arguments)), seconds)
+        except TimeoutError:
+            raise ToolError(f"{name} didn't answer in {seconds:g} seconds, so I can't tell what it did.") from None
+        except Exception as error:
+            if type(error).__name__ == "MCPError":
+                return Answer(str(error)[:2000], True)
+            if client is self._client:
+                self._client = None
+                self._settled.clear()
+                self._look.set()
+            raise ToolError(
+                f"{name} stopped during the call, so I can't tell what it did. It is being started again."
+            ) from error
+        return _answer(result)
+
+    async def _keep(self) -> None:
+        await asyncio.to_thread(importlib.import_module, "mcp")
+        wait = 1
+        while True:
+            began = asyncio.get_running_loop().time()
+            try:
+                await self._serve()
+                continue
+            except Exception as error:
+                self.problem = _cause(error)
+            finally:
+                self._client = None
+                self._changed()
+            self._settled.set()
+            wait = 1 if asyncio.get_running_loop().time() - began > _START_WITHIN else min(2 * wait, _LONGEST_WAIT)
+            await self._pause(wait)
+
+    async def _serve(self) -> None:
+        """Returns when a call has found the server dead."""
+        async with contextlib.AsyncExitStack() as stack:
+            limit = await stack.enter_async_context(asyncio.timeout(_START_WITHIN))
+            client = await stack.enter_async_context(self._opened())
+            await self._list(client)
+            limit.reschedule(None)
+            self._client, self.problem = client, ""
+            self._settled.set()
+            self._changed()
+            while True:
+                await self._pause(_LOOK_EVERY)
+                if self._client is None:
+                    return
+                await self._list(client)
+
+    async def _pause(self, seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._look.wait(), seconds)
+        self._look.clear()
+
+    @contextlib.asynccontextmanager
+    async def _opened(self) -> AsyncIterator[Any]:
+        import httpx2
+        from mcp import Client, StdioServerParameters
+        from mcp.client.stdio import stdio_client
+        from mcp.client.streamable_http import streamable_http_client
+
+        async def told(message: object) -> None:
+            if "ToolListChanged" in type(getattr(message, "root", message)).__name__:
+                self._look.set()
+
+        config = self.config
+        values = {
+            name: await filled(value, self._home)
+            for name, value in (config.headers if config.url else config.env).items()
+        }
+        async with contextlib.AsyncExitStack() as stack:
+            if config.url:
+                http = await stack.enter_async_context(
+                    httpx2.AsyncClient(headers=values, timeout=httpx2.Timeout(None, connect=10))
+                )
+                transport = streamable_http_client(config.url, http_client=http)
+            else:
+                words = [await filled(each, self._home) for each in (config.command, *config.args)]
+                words = [re.sub(r"^~(?=/|$)", lambda _: str(Path.home()), each) for each in words]
+                program, *args = await asyncio.to_thread(_where_it_is, words, values)
+                parameters = StdioServerParameters(
+                    command=program, args=args, env=values, cwd=config.cwd or Path.home()
+                )
+                transport = stdio_client(parameters, stack.enter_context(self.log.open("w")))
+            yield await stack.enter_async_context(Client(transport, message_handler=told, cache=None))
+
+    async def _list(self, client: Any) -> None:
+        tools: list[dict[str, Any]] = []
+        cursor = None
+        for _ in range(MAX_TOOLS if client.server_capabilities.tools is not None else 0):
+            page = await asyncio.wait_for(client.list_tools(cursor=cursor), max(60, self.config.timeout))
+            tools += (each.model_dump(mode="json", by_alias=True, exclude_none=True) for each in page.tools)
+            if not (cursor := page.next_cursor) or len(tools) >= MAX_TOOLS:
+                break
+        if tools[:MAX_TOOLS] != self.tools:
+            self.tools = tools[:MAX_TOOLS]
+            self._changed()
+
+
+def _answer(result: Any) -> Answer:
+    texts, images = [], []
+    for part in result.content:
+        if part.type == "image":
+            with contextlib.suppress(ValueError):
+                images.append(base64.b64decode(part.data))
+        else:
+            inner = getattr(part, "resource", part)
+            texts.append(
+                str(
+                    getattr(inner, "text", None)
+                    or getattr(inner, "uri", None)
+                    or ("" if part.type == "text" else f"[{part.type}, left out]")
+                )
+            )
+    if not texts and result.structured_content is not None:
+        texts.append(json.dumps(result.structured_content, ensure_ascii=False))
+    return Answer("\n".join(texts)[:1_000_000], bool(result.is_error), images[:10])

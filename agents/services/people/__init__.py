@@ -1,0 +1,1 @@
+"""Who is meant by a name: the address book, and the people in the user's mail and events."""

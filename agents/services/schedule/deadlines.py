@@ -1,0 +1,79 @@
+"""Things that are stored by when they fall due, so that a restart or a suspend loses none."""
+
+import asyncio
+import contextlib
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Generic, TypeVar
+
+from agents.platform.rows import Rows
+from agents.platform.store import Store
+
+LATE_AFTER = 10
+# The loop's clock stands still during suspend, so the wall clock is looked at this often.
+_GLANCE = 1.0
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Due:
+    text: str
+    rings_for: float = 0
+    """Seconds, unless someone stops it."""
+    discreet: str = ""
+    """What is said instead of a private text while the screen is locked."""
+    snoozes: bool = False
+    gentle: bool = False
+    """It is news, and no alarm."""
+    aloud: bool = True
+
+
+class Deadlines(ABC, Generic[T]):
+    table: ClassVar[str]
+
+    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+        self.now = now
+        self._store = store
+        self._changed = asyncio.Event()
+        self.rows = Rows(store, self.table, self._notice)
+        self.on_change: Callable[[], None] = lambda: None
+
+    async def watch(self, ring: Callable[[Due], None]) -> None:
+        """Ring for each when it is due, for ever. Only the process that holds the home's lock may."""
+        while True:
+            self._changed.clear()
+            first = await self._first()
+            while not self._changed.is_set():
+                left = None if first is None else self._seconds_to(first)
+                if first is not None and left is not None and left <= 0:
+                    await self._fire(first, ring)
+                else:
+                    with contextlib.suppress(TimeoutError):
+                        await asyncio.wait_for(self._changed.wait(), left and min(left, _GLANCE))
+
+    @abstractmethod
+    async def _first(self) -> T | None: ...
+
+    @abstractmethod
+    def _seconds_to(self, item: T) -> float: ...
+
+    @abstractmethod
+    async def _fire(self, item: T, ring: Callable[[Due], None]) -> None:
+        """Ring first and write after: a crash between the two rings again rather than never."""
+
+    async def _change(self, work: Callable[[sqlite3.Connection], object]) -> None:
+        try:
+            await self._store.run(work)
+        finally:
+            self._notice()
+
+    def _notice(self) -> None:
+        self._changed.set()
+        self.on_change()
+
+    async def _write(self, sql: str, *values: object) -> None:
+        await self._change(lambda db: db.execute(sql, values))

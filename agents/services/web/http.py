@@ -1,0 +1,91 @@
+"""One request, to the very IP address that was judged, with each redirect judged again."""
+
+import ssl
+from dataclasses import dataclass
+from urllib.parse import urljoin
+
+import httpx
+
+from agents.contracts.errors import ToolError
+from agents.platform.files import decode
+from agents.services.web.addresses import is_allowed, resolved, site_of, web_address
+
+MAX_BYTES = 20_000_000
+_MOST_REDIRECTS = 10
+_HEADERS = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64) Warden", "Accept-Encoding": "gzip"}
+
+
+class PrivateError(Exception):
+    def __init__(self, url: str) -> None:
+        self.url = url
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    status: int
+    kind: str
+    charset: str | None
+    data: bytes
+
+    @property
+    def text(self) -> str:
+        return decode(self.data, self.charset) or ""
+
+
+def request(
+    url: str,
+    allowed: list[str],
+    method: str = "GET",
+    headers: dict[str, str] | None = None,
+    body: bytes = b"",
+    *,
+    stay: bool = False,
+) -> Reply:
+    """`allowed` are the private sites that it may reach. With `stay`, it follows no redirect to another site."""
+    first = url
+    for _ in range(_MOST_REDIRECTS):
+        addresses, private = resolved(url)
+        if private and not is_allowed(url, allowed):
+            raise PrivateError(url)
+        reply, onward = _send(url, addresses, method, _HEADERS | (headers or {}), body)
+        if not onward or method != "GET":
+            return reply
+        url = web_address(urljoin(url, onward))
+        if stay and (site_of(url), url[:5]) != (site_of(first), first[:5]):
+            raise ToolError(f"It redirects to {site_of(url)}, which doesn't get this service's key.")
+    raise ToolError(f"{site_of(first)} redirects in a circle.")
+
+
+def _send(url: str, addresses: list[str], method: str, headers: dict[str, str], body: bytes) -> tuple[Reply, str]:
+    cause = "can't be reached"
+    with httpx.Client(
+        timeout=httpx.Timeout(20, connect=5), trust_env=False, verify=ssl.create_default_context()
+    ) as client:
+        for address in addresses[:3]:
+            try:
+                named, data = httpx.URL(url), bytearray()
+                sent = {
+                    "headers": headers | {"Host": named.netloc.decode()},
+                    "extensions": {"sni_hostname": named.raw_host.decode()},
+                }
+                with client.stream(
+                    method,
+                    named.copy_with(host=address),
+                    content=body or None,
+                    headers=sent["headers"],
+                    extensions=sent["extensions"],
+                ) as reply:
+                    for piece in () if reply.is_redirect else reply.iter_bytes():
+                        data += piece
+                        if len(data) > MAX_BYTES:
+                            raise ToolError("That is over 20 MB. Download it with the browser.")
+                kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
+                return Reply(url, reply.status_code, kind, reply.charset_encoding, bytes(data)), reply.headers.get(
+                    "location", ""
+                ) * reply.is_redirect
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                cause = "has a certificate that can't be trusted" if "CERTIFICATE" in str(error) else cause
+            except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
+                raise ToolError(f"{site_of(url)} broke off, or took too long.") from None
+    raise ToolError(f"{site_of(url)} {cause}.")

@@ -1,1 +1,0 @@
-"""Tools, one noun a file."""

@@ -1,0 +1,239 @@
+"""The Agents page: jobs as they run, the specialists and their models, and Warden's own code."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
+
+import resources
+from agents.features.crew.jobs import Job, Status
+from agents.features.crew.roles import roles_in
+from agents.features.crew.sentry import SENTRY
+from app.assistant.assistant import Assistant
+from app.assistant.events import CrewChanged, Event, SettingsApplied
+from app.models import SEAT, choices
+from app.seat_thread import SeatThread
+from app.settings import Settings
+from app.windows.form import Form, choice, text_box
+from app.windows.page import Page, action, field, line, section
+from app.windows.pages.schedule import moment_text
+from app.windows.parts import button, column, label, picture, row
+from app.windows.theme import Theme
+
+_STATES = {
+    Status.QUEUED: ("Waits for a file", "waiting", "dim"),
+    Status.RUNNING: ("Thinking", "waiting", "accent"),
+    Status.DONE: ("Done", "ok", "good"),
+    Status.FAILED: ("Failed", "warning", "danger"),
+    Status.STOPPED: ("Stopped", "stop", "dim"),
+    Status.CUT_OFF: ("Cut off", "stop", "warn"),
+}
+_SEAT_KEYS = {"model": "models.seat", "server": "models.server"}
+
+
+class AgentsPage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+        self._roles = roles_in(resources.text("roles.toml"))
+        self._role = choice(
+            "Specialist", {key: f"{key.title()}: {role.about}" for key, role in self._roles.items()}
+        )
+        self._brief = text_box("What should be done, with every name and path", 90)
+        self._briefing = Form([("For", self._role), ("", self._brief)], button("Send", self._send, "primary"))
+        self._fields = {
+            "model": field("Model", "The chat model"),
+            "server": field("Server", "The chat model’s; end it in /v1 for an OpenAI-compatible one"),
+            "context": field("Context size", "The chat model’s"),
+            "keep_alive": field("Keep loaded", "Minutes"),
+        }
+        self._thinking = choice("Think first", {"": "As the chat model", "on": "On", "off": "Off"})
+        self._key = field("API key", "Only if the server wants one. Kept in the keyring")
+        fields = [
+            *((each.accessibleName(), each) for each in self._fields.values()),
+            ("Think first", self._thinking),
+            ("API key", self._key),
+        ]
+        self._model = Form(fields, button("Save", self._save_model, "primary"))
+        super().__init__(
+            seat,
+            "Agents",
+            self._briefing,
+            self._model,
+            tools=[button("New job", partial(self._write, None), "primary")],
+        )
+        self._theme = theme
+        self._crew = CrewChanged((), (), None, (), "")
+        self._settings = Settings()
+        self._nudging: Job | None = None
+        self._editing, self._reading = SEAT, 0
+        self._key.setEchoMode(QLineEdit.EchoMode.Password)
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, CrewChanged):
+            self._crew = event
+        elif isinstance(event, SettingsApplied):
+            self._settings = event.settings
+        if isinstance(event, CrewChanged | SettingsApplied) and self.isVisible():
+            self.load()
+
+    def load(self) -> None:
+        crew, settings, number = self._crew, self._settings, self._reading
+
+        async def query(assistant: Assistant) -> tuple[object, list[Job], list[str]]:
+            return (
+                (crew, settings),
+                await assistant.crew.stored("id = ?", number),
+                await assistant.crew.log(number, 200),
+            )
+
+        self.fetch(query, lambda found: self._details(found[1][0], found[2]) if found[1] else self._overview())
+
+    def _open(self, number: int) -> None:
+        self._reading = number
+        self.load()
+
+    def _overview(self) -> QVBoxLayout:
+        body, crew = column(), self._crew
+        idle = line(None, "", "Nothing is running. Ask for something long, and Warden hands it to a specialist.")
+        section(body, "Running", [self._job(*each) for each in crew.live] or [idle])
+        section(body, "Specialists", [*map(self._specialist, (SEAT, *self._roles))])
+        if crew.draft is not None:
+            update = action("Update", "Warden", partial(self.order, "Update Warden", "source", action="update"))
+            verbs = {"Discard": "discard", "Review": "apply"}
+            draft = [
+                action(text, "the change", partial(self.order, f"{text} the drafted change", "source", action=verb))
+                for text, verb in verbs.items()
+            ]
+            lines = (
+                [line(None, "A drafted change waits", "It is tested before it is applied.", *draft)]
+                if crew.draft
+                else []
+            )
+            section(
+                body, "Warden’s own code", [*lines, line(None, "", "To have it changed, ask in the chat.", update)]
+            )
+        section(body, "Ended", [self._job(each, "") for each in crew.ended])
+        return body
+
+    def _job(self, job: Job, doing: str) -> QWidget:
+        state, icon, colour = _STATES[job.status]
+        name, when = f"job {job.id}", f" · {moment_text(job.ended)}" if job.ended else ""
+        controls = (
+            [
+                action("Nudge", name, partial(self._write, job)),
+                action("Stop", name, partial(self.order, f"Stop {name}", "job", action="stop", id=job.id)),
+            ]
+            if job.live
+            else []
+        )
+        attempt = f" · Attempt {len(job.faults) + 1}" * (job.live and bool(job.faults))
+        detail = f"{job.name}, {name} · {doing or state}{attempt}{when}"
+        return line(
+            picture(self._theme, icon, colour),
+            " ".join(job.brief.split())[:160],
+            detail,
+            *controls,
+            action("Open", name, partial(self._open, job.id)),
+        )
+
+    def _specialist(self, key: str) -> QWidget:
+        chosen = choices(self._settings, resident=True)[key]
+        away = " · Refused: local only is on" if chosen.local_only else " · Its text leaves this computer"
+        about = "the conversation, and hands-on work" if key == SEAT else self._roles[key].about
+        controls: list[QWidget] = [action("Model", f"of {key}", partial(self._edit_model, key))]
+        if key == SENTRY:
+            controls.insert(0, switch := QCheckBox())
+            switch.setAccessibleName("Sentry keeps watch")
+            switch.setChecked(self._settings.sentry.watch)
+            switch.clicked.connect(lambda on: self.ask(lambda each: each.configure("sentry.watch", on)))
+        return line(
+            None,
+            f"{'Warden' if key == SEAT else key.title()}: {about}",
+            chosen.name + away * chosen.looks_remote,
+            *controls,
+        )
+
+    def _details(self, job: Job, log: list[str]) -> QVBoxLayout:
+        doing = next((doing for each, doing in self._crew.live if each.id == job.id), "")
+        body = column(
+            row(button("Back", partial(self._open, 0)), None),
+            label(f"{job.name}, job {job.id} · {doing or _STATES[job.status][0]}", "heading"),
+        )
+        for title, text, height in (
+            ("Brief", f"{job.brief}\n\n{job.material}".strip(), 90),
+            ("Problem", job.problem, 60),
+            ("Report", job.report, 190),
+            ("Log", "\n".join(log), 170),
+        ):
+            if text:
+                view = text_box(title, height)
+                view.setReadOnly(True)
+                view.setPlainText(text)
+                if title == "Log":
+                    view.moveCursor(view.textCursor().MoveOperation.End)
+                body.addWidget(
+                    label(
+                        f"{title}{', which didn’t pass the check' * (title == 'Report' and bool(job.problem))}",
+                        "dim",
+                    )
+                )
+                body.addWidget(view)
+        return body
+
+    def _write(self, job: Job | None) -> None:
+        self._nudging = job
+        self._briefing.open(f"A word to {job.name}" if job else "New job", hidden=[self._role] * bool(job))
+
+    def _send(self) -> None:
+        brief, role = self._brief.toPlainText(), self._role.currentData()
+        if job := self._nudging:
+            self.order(f"Nudge job {job.id}", "job", self._briefing.hide, action="nudge", id=job.id, brief=brief)
+        else:
+            self.order(
+                f"Ask {role.title()}: {brief}", "job", self._briefing.hide, action="start", role=role, brief=brief
+            )
+
+    def _keys(self) -> dict[str, str]:
+        return (
+            _SEAT_KEYS
+            if self._editing == SEAT
+            else {name: f"{self._editing}.{name}" for name in (*self._fields, "thinking")}
+        )
+
+    def _edit_model(self, key: str) -> None:
+        self._editing = key
+        values = {name: self._settings.get(each) for name, each in self._keys().items()}
+        hidden: list[QWidget] = [
+            each for name, each in (*self._fields.items(), ("thinking", self._thinking)) if name not in values
+        ]
+        self._thinking.setCurrentIndex(self._thinking.findData(values.get("thinking", "")))
+        self._model.open(
+            "The chat model" if key == SEAT else f"{key.title()}’s model",
+            *(str(values.get(name) or "") for name in self._fields),
+            hidden=hidden,
+        )
+
+    def _save_model(self) -> None:
+        typed = {name: each.text().strip() for name, each in self._fields.items()} | {
+            "thinking": self._thinking.currentData()
+        }
+        typed |= {name: typed[name] or "0" for name in ("context", "keep_alive")}
+        values, key, settings, role = (
+            {each: typed[name] for name, each in self._keys().items()},
+            self._key.text().strip(),
+            self._settings,
+            self._editing,
+        )
+
+        async def save(assistant: Assistant) -> None:
+            changed = settings
+            for name, value in values.items():  # All or none.
+                changed = changed.changed(name, value)
+            if key:
+                await assistant.keys.keep(choices(changed, resident=True)[role].url, key)
+            for name, value in values.items():
+                await assistant.configure(name, value)
+
+        def saved(_: None) -> None:
+            self._key.clear()
+            self._model.hide()
+
+        self.ask(save, saved)

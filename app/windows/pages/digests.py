@@ -1,0 +1,88 @@
+"""The Digests page: one as it stands now, and when each comes by itself."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+
+from agents.features.digests.digests import Digest
+from agents.features.digests.titles import is_spoken, span_of
+from agents.services.schedule.entries import Entry
+from app import wiring
+from app.assistant.assistant import Assistant
+from app.assistant.events import Event, ScheduleChanged
+from app.seat_thread import SeatThread
+from app.windows.form import Form, choice
+from app.windows.page import Page, action, field, line, nothing, section
+from app.windows.parts import button, column, label
+
+_SPANS = {"hourly": "The next hour", "daily": "Today", "weekly": "The next 7 days"}
+
+
+class DigestsPage(Page):
+    def __init__(self, seat: SeatThread) -> None:
+        self._span, self._at, self._spoken = choice("Digest for", _SPANS), field("Time"), QCheckBox()
+        self._form = Form(
+            [("Time", self._at), ("Read it aloud", self._spoken)], button("Save", self._submit, "primary")
+        )
+        super().__init__(seat, "Digests", self._form, tools=[self._span])
+        self._entries: dict[str, Entry] = {}
+        self._editing = "daily"
+        self._spoken.setAccessibleName("Read it aloud")
+        self._spoken.setFixedWidth(44)
+        self._span.setCurrentIndex(1)
+        self._span.currentIndexChanged.connect(self.load)
+
+    def on_event(self, event: Event) -> None:
+        super().on_event(event)
+        if isinstance(event, ScheduleChanged):
+            self._entries = {span_of(each.text): each for each in event.entries if each.kind == "digest"}
+            if self.isVisible():
+                self.load()
+
+    def load(self) -> None:
+        span, entries = self._span.currentData(), self._entries
+
+        async def query(assistant: Assistant) -> tuple[Digest, dict[str, Entry]]:
+            return await assistant.day.digests.made(span), entries
+
+        self.fetch(query, self._drawn)
+
+    def _drawn(self, shown: tuple[Digest, dict[str, Entry]]) -> QVBoxLayout:
+        digest, entries = shown
+        body = column(*[label(digest.caveat.strip(), "error")] if digest.caveat else [])
+        for part in digest.sections:
+            lines = [line(None, text[0].upper() + text[1:], "") for text in part.lines]
+            section(body, part.title, lines + ([line(None, "", f"And {part.more:,} more.")] if part.more else []))
+        if not digest.sections:
+            body.addWidget(nothing(digest.empty))
+        section(body, "Regular digests", [self._regular(span, entries.get(span)) for span in _SPANS])
+        return body
+
+    def _regular(self, span: str, entry: Entry | None) -> QWidget:
+        name = f"the {span} digest"
+        if entry is None:
+            return line(None, span.title(), "Off", action("Turn on", name, partial(self._edit, span, None)))
+        stop = partial(self.order, f"Turn off {name}", "digest", action="cancel", span=span)
+        detail = (
+            f"{entry.when_text(wiring.now())} · {'Read aloud' if is_spoken(entry.text) else 'As a notification'}"
+        )
+        return line(
+            None,
+            span.title(),
+            detail,
+            action("Change", name, partial(self._edit, span, entry)),
+            action("Turn off", name, stop),
+        )
+
+    def _edit(self, span: str, entry: Entry | None) -> None:
+        self._editing = span
+        self._spoken.setChecked(bool(entry and is_spoken(entry.text)))
+        self._form.open(
+            f"The {span} digest",
+            "Monday at 8 am" if span == "weekly" else "8 am",
+            hidden=[self._at] * (span == "hourly"),
+        )
+
+    def _submit(self) -> None:
+        args = {"span": self._editing, "at": self._at.text(), "spoken": self._spoken.isChecked()}
+        self.order(f"Schedule the {self._editing} digest", "digest", self._form.hide, action="schedule", **args)

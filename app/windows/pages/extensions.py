@@ -1,0 +1,203 @@
+"""The Extensions page: MCP servers and their tools, skills, patterns and trusted projects."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+
+from agents.features.skills.skills import Skill
+from agents.language.wording import counted
+from app.assistant.assistant import Assistant
+from app.extensions import Extensions
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.windows.form import Form, text_box
+from app.windows.page import Page, action, field, line, section
+from app.windows.parts import button, column, label, picture, row
+from app.windows.theme import Theme
+
+_MOST_TOOLS = 100
+Change = Callable[[Extensions], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class _Server:
+    name: str
+    on: bool
+    up: bool
+    detail: str
+    tools: tuple[tuple[str, str, str, str, str], ...]
+    """Each one's name, title, description and digest, and the digest that was trusted."""
+
+
+@dataclass(frozen=True)
+class _Shown:
+    servers: list[_Server]
+    skills: list[Skill]
+    off: frozenset[str]
+    projects: list[str]
+    opened: str
+
+
+async def _gathered(extensions: Extensions, opened: str) -> _Shown:
+    hub, servers, trusted = extensions.hub, [], await extensions.hub.trust.all()
+    for config in hub.configs:
+        link = hub.connections.get(config.name)
+        tools = tuple(
+            (each.name, each.title, each.description, each.digest, trusted.get(each.name, ""))
+            for each in hub.tools.values()
+            if each.server == config.name
+        )
+        down = (
+            f"{link.problem} Warden keeps trying{f'; see {link.log}' * bool(config.command)}."
+            if link and link.problem
+            else "Starting…"
+        )
+        detail = "Off" if not link else f"Running · {counted(len(tools), 'tool')}" if link.is_up else down
+        servers.append(_Server(config.name, link is not None, bool(link and link.is_up), detail, tools))
+    skills, off = await asyncio.to_thread(extensions.library.all), frozenset(await extensions.skills_off.all())
+    return _Shown(servers, skills, off, list(await extensions.projects.all()), opened)
+
+
+class ExtensionsPage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+        self._json = text_box("The server’s mcpServers JSON", 150)
+        warning = label("A server runs with your rights. Its keys and tokens are moved to the keyring.", "dim")
+        self._server = Form([("", self._json), ("", warning)], button("Add", self._add_server, "primary"))
+        self._source = field("From", "A folder, or a git address")
+        self._patterns = Form([("From", self._source)], button("Import", self._import, "primary"))
+        super().__init__(
+            seat,
+            "Extensions",
+            self._server,
+            self._patterns,
+            tools=[button("Add MCP server", partial(self._server.open, "New MCP server"), "primary")],
+        )
+        self._theme = theme
+        self._folder = home.config / "skills"
+        self._opened = ""
+
+    def load(self) -> None:
+        opened = self._opened
+        self.fetch(lambda each: _gathered(each.extensions, opened), self._drawn)
+
+    def _open(self, name: str) -> None:
+        self._opened = name
+        self.load()
+
+    def _change(self, change: Change, then: Callable[[object], object] = lambda _: None, doing: str = "") -> None:
+        async def work(assistant: Assistant) -> object:
+            try:
+                return await change(assistant.extensions)
+            finally:
+                await assistant.extensions.hub.load()
+                assistant.secretary.changed()
+
+        self.ask(work, then, doing)
+
+    def _switch(self, name: str, on: bool, change: Callable[[Extensions, bool], Awaitable[object]]) -> QWidget:
+        switch = QCheckBox()
+        switch.setAccessibleName(name)
+        switch.setChecked(on)
+        switch.clicked.connect(lambda: switch.setChecked(on))  # It follows what is stored, once that has changed.
+        switch.clicked.connect(lambda: self._change(lambda each: change(each, not on)))
+        return switch
+
+    def _drawn(self, shown: _Shown) -> QVBoxLayout:
+        body = column()
+        for server in (each for each in shown.servers if each.name == shown.opened):
+            body.addLayout(row(button("Back", partial(self._open, "")), None))
+            body.addWidget(
+                label("A tool that you switch on here runs without asking, until its definition changes.", "dim")
+            )
+            section(
+                body, f"Trusted tools of {server.name}", [self._tool(*each) for each in server.tools[:_MOST_TOOLS]]
+            )
+            return body
+        section(
+            body,
+            "MCP servers",
+            [*map(self._line, shown.servers)] or [line(None, "", "None yet. A server gives Warden more tools.")],
+        )
+        skills = [self._skill(each, each.key not in shown.off) for each in shown.skills if each.kind == "skill"]
+        section(
+            body,
+            "Skills",
+            [
+                *skills[:_MOST_TOOLS],
+                line(None, "", f"Your own go in {self._folder}, each in a folder with a SKILL.md."),
+            ],
+        )
+        patterns = [each.name for each in shown.skills if each.kind == "pattern"]
+        fetch = action("Import", "patterns", partial(self._patterns.open, "Import Fabric patterns"))
+        section(body, "Patterns", [line(None, counted(len(patterns), "pattern"), ", ".join(patterns), fetch)])
+        section(
+            body,
+            "Projects whose tools you trust",
+            [
+                line(None, each, "", self._remover(each, lambda own, name: own.projects.set(name, "")))
+                for each in shown.projects
+            ],
+        )
+        return body
+
+    def _remover(self, name: str, remove: Callable[[Extensions, str], Awaitable[object]]) -> QWidget:
+        return action("Remove", name, partial(self._change, lambda each: remove(each, name)))
+
+    def _line(self, server: _Server) -> QWidget:
+        icon = ("ok", "good") if server.up else ("warning", "warn") if server.on else ("no", "faint")
+        controls = [action("Tools", f"of {server.name}", partial(self._open, server.name))] if server.tools else []
+        switch = self._switch(
+            f"Run {server.name}",
+            server.on,
+            lambda each, on: asyncio.to_thread(each.hub.file.switch, server.name, on),
+        )
+        return line(
+            picture(self._theme, *icon),
+            server.name,
+            server.detail,
+            *controls,
+            self._remover(server.name, lambda own, name: own.hub.file.remove(name)),
+            switch,
+        )
+
+    def _tool(self, name: str, title: str, description: str, digest: str, trusted: str) -> QWidget:
+        changed = " (changed since you trusted it)" * (trusted not in ("", digest))
+        return line(
+            None,
+            title + changed,
+            description,
+            self._switch(
+                f"Trust {title}", trusted == digest, lambda each, on: each.hub.trust.set(name, digest * on)
+            ),
+        )
+
+    def _skill(self, skill: Skill, on: bool) -> QWidget:
+        if skill.problem:
+            return line(picture(self._theme, "warning", "warn"), skill.name, skill.problem)
+        return line(
+            None,
+            skill.name,
+            skill.description,
+            self._switch(
+                f"Use {skill.name}", on, lambda each, on: each.skills_off.set(skill.key, "off" * (not on))
+            ),
+        )
+
+    def _add_server(self) -> None:
+        text = self._json.toPlainText()
+        self._change(lambda each: each.hub.file.add(text), lambda _: self._done(self._server))
+
+    def _import(self) -> None:
+        source = self._source.text().strip()
+        self._change(
+            lambda each: asyncio.to_thread(each.library.import_patterns, source),
+            lambda _: self._done(self._patterns),
+            "Importing…",
+        )
+
+    def _done(self, form: Form) -> None:
+        self._json.clear()
+        form.hide()

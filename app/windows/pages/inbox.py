@@ -1,0 +1,77 @@
+"""The Inbox page: what waits for the user's yes."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from agents.features.mail import findings
+from agents.features.mail.findings import Finding
+from agents.services.schedule.firings import Firing
+from app.assistant.events import DayChanged, Event, ScheduleChanged
+from app.seat_thread import SeatThread
+from app.windows.page import Page, action, line, nothing, section
+from app.windows.pages.schedule import moment_text
+from app.windows.parts import column, picture
+from app.windows.theme import Theme
+
+_MOST_SHOWN = 100
+
+
+class InboxPage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread, counted: Callable[[int], None]) -> None:
+        super().__init__(seat, "Inbox")
+        self._theme = theme
+        self._counted = counted
+        self._runs: tuple[Firing, ...] = ()
+        self._found: list[Finding] = []
+
+    def on_event(self, event: Event) -> None:
+        """It keeps up while hidden too, for the count on its tab."""
+        if isinstance(event, ScheduleChanged):
+            self._runs = event.inbox
+            self._take(self._found)
+        elif isinstance(event, DayChanged):
+            self.seat.do(
+                self.seat.returning(lambda each: each.day.store.run(findings.waiting), self._take), self.complain
+            )
+
+    def _take(self, found: list[Finding]) -> None:
+        self._found = found
+        self._counted(len(self._runs) + len(found))
+        self.show_body(self._drawn)
+
+    def _drawn(self) -> QVBoxLayout:
+        body = column()
+        section(body, "Scheduled tasks that need approval", [*map(self._run, self._runs[-_MOST_SHOWN:])], "banner")
+        section(body, "Found in your mail", [*map(self._finding, self._found[:_MOST_SHOWN])])
+        if not body.count():
+            body.addWidget(
+                nothing(
+                    "Nothing is waiting. Scheduled tasks that need approval come here, "
+                    "as do tasks and events found in your mail."
+                )
+            )
+        return body
+
+    def _run(self, firing: Firing) -> QWidget:
+        summary = firing.waiting.summary if firing.waiting else ""
+        return line(
+            picture(self._theme, "warning", "warn"),
+            summary,
+            f"For “{firing.text or 'Heartbeat'}”, {moment_text(firing.at)}",
+            action("Dismiss", summary, partial(self.ask, lambda each: each.scheduler.dismiss(firing.id))),
+            action("Review", summary, partial(self.ask, lambda each: each.scheduler.review(firing.id))),
+        )
+
+    def _finding(self, finding: Finding) -> QWidget:
+        when = f", at {moment_text(datetime.fromisoformat(finding.at).timestamp())}" if finding.at else ""
+        verb = {"task": "Add to list", "event": "Add to calendar", "invitation": "Update calendar"}[finding.kind]
+        return line(
+            picture(self._theme, "activity" if finding.kind == "task" else "calendar", "accent"),
+            f"{finding.title}{when}",
+            f"{finding.sender}: {finding.quote}",
+            action("Dismiss", finding.title, partial(self.ask, lambda each: each.secretary.dismiss(finding))),
+            action(verb, finding.title, partial(self.ask, lambda each: each.secretary.confirm(finding))),
+        )

@@ -1,0 +1,98 @@
+"""The Keys page: web services, and all else that Warden has in the keyring. No secret is ever shown."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout
+
+from agents.contracts.errors import ToolError
+from agents.features.apis.apis import Service
+from agents.features.memory import kept_secrets
+from agents.platform import keys
+from app.assistant.assistant import Assistant
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.windows.form import Form
+from app.windows.page import Page, action, field, line, section
+from app.windows.parts import button, column, label
+
+_Shown = tuple[list[Service], list[list[str]], str]
+"""The services, each other key with its name, and why those can't be listed."""
+
+
+def _kind(key: str) -> str:
+    if key.startswith(kept_secrets.PREFIX):
+        return "You asked Warden to remember it. Ask it to forget it."
+    if key.startswith("mcp "):
+        return "For an MCP server"
+    return "For a model server" if "://" in key else "An account’s password. Change it in Settings."
+
+
+class KeysPage(Page):
+    def __init__(self, seat: SeatThread, home: Home) -> None:
+        self._fields = [
+            field("Name"),
+            field("Address", "https://api.example.org/v1"),
+            field("Sent as", "A header, or ?parameter"),
+            field("Key", "Kept in the keyring"),
+        ]
+        self._form = Form(
+            [(each.accessibleName(), each) for each in self._fields], button("Add", self._add, "primary")
+        )
+        add = button(
+            "Add web service", partial(self._form.open, "New web service", "", "", Service.sent_as), "primary"
+        )
+        about = label("Keys stay in the desktop’s keyring. No model and no log sees one.", "dim")
+        super().__init__(seat, "Keys", about, self._form, tools=[add])
+        self._home = home.bus_name
+        self._fields[-1].setEchoMode(QLineEdit.EchoMode.Password)
+
+    def load(self) -> None:
+        async def gather(assistant: Assistant) -> _Shown:
+            services = await assistant.extensions.services.all()
+            try:
+                return (
+                    services,
+                    [each for each in await keys.names(self._home) if not each[0].startswith("api ")],
+                    "",
+                )
+            except ToolError as error:
+                return services, [], str(error)
+
+        self.fetch(gather, self._drawn)
+
+    def _drawn(self, shown: _Shown) -> QVBoxLayout:
+        services, others, problem = shown
+        body = column()
+        lines = [
+            line(None, each.name, each.url, action("Remove", each.name, partial(self._remove_service, each.name)))
+            for each in services
+        ]
+        section(
+            body, "Web services", lines or [line(None, "", "None yet. Add one, and Warden can call it for you.")]
+        )
+        lines = [
+            line(None, name, _kind(key), *[action("Remove", name, partial(self._remove, key))] * ("://" in key))
+            for key, name in others
+        ]
+        hint = "None yet. Accounts are added in Settings, model servers under Agents, MCP servers under Extensions."
+        section(body, "Other keys and passwords", lines or [line(None, "", problem or hint)])
+        return body
+
+    def _change(self, work: Callable[[Assistant], Awaitable[None]]) -> None:
+        def changed(_: None) -> None:
+            self._fields[-1].clear()
+            self._form.hide()
+            self.load()
+
+        self.ask(work, changed, "Asking the keyring…")
+
+    def _add(self) -> None:
+        name, url, sent_as, key = (each.text().strip() for each in self._fields)
+        self._change(lambda each: each.extensions.services.add(name, url, sent_as, key))
+
+    def _remove_service(self, name: str) -> None:
+        self._change(lambda each: each.extensions.services.remove(name))
+
+    def _remove(self, key: str) -> None:
+        self._change(lambda _: keys.drop(self._home, key))

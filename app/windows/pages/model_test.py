@@ -1,0 +1,169 @@
+"""The Model test page. A campaign is `warden bench tasks`, in a process of its own."""
+
+import asyncio
+import contextlib
+import json
+import sys
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QProcess, Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QLabel, QVBoxLayout
+
+from agents.language.wording import duration_text
+from agents.seat.defences import Defence
+from app.assistant.events import Event, SettingsApplied
+from app.bench.tasks.campaign import Campaign
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.windows.page import Page, action, field, line, nothing, section
+from app.windows.parts import boxed, button, column, label, meter, row
+from app.windows.score_chart import ScoreChart
+from app.windows.theme import Theme
+
+_MOST_SHOWN = 8
+Summary = dict[str, Any]
+
+
+def _name(summary: Summary) -> str:
+    off = (
+        ", plain loop"
+        if len(summary["off"]) == len(Defence)
+        else f", without {', '.join(summary['off'])}" * bool(summary["off"])
+    )
+    return f"{summary['model']}{off}{' (quick)' * summary['quick']}"
+
+
+class ModelTestPage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+        self._model, self._bar, self._state, self._view = (
+            field("Model to test"),
+            meter("Progress"),
+            label("", "dim"),
+            QLabel(),
+        )
+        starts = button("All tasks", self._start), button("Test this model", self.test_quickly, "primary")
+        about = "Real tasks, away from your own data. The test takes two minutes; all tasks can take an hour."
+        self._controls = boxed(column(label(about, "dim"), row(self._model, *starts)))
+        self._process = QProcess()
+        heading = row(self._state, button("Pause", self._process.terminate))
+        heading.setStretch(0, 1)
+        self._running = boxed(column(heading, self._bar, self._view, margin=14), "card")
+        super().__init__(seat, "Model test", self._controls, self._running)
+        self._theme = theme
+        self._root = home.data / "campaigns"
+        self._opened = ""
+        self._process.setParent(self)
+        self._process.readyReadStandardOutput.connect(self._progressed)
+        self._process.finished.connect(self._ended)
+        self._looking = QTimer(self, interval=700)
+        self._looking.timeout.connect(self._show_browser)
+        self._view.setAccessibleName("What the model’s browser shows")
+        self._view.setProperty("role", "output")
+        self._view.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._running.hide()
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self._leave)
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, SettingsApplied) and not self._model.isModified():
+            self._model.setText(event.settings.models.seat)
+
+    def load(self) -> None:
+        def summaries() -> tuple[list[Summary], str, bool]:
+            return [each.summary() for each in reversed(Campaign.all(self._root)[-_MOST_SHOWN:])], opened, busy
+
+        opened, busy = self._opened, self._looking.isActive()
+        self.fetch(lambda _: asyncio.to_thread(summaries), self._drawn)
+
+    def test_quickly(self) -> None:
+        self._start("--quick")
+
+    def _start(self, *options: str) -> None:
+        if self._process.state() is QProcess.ProcessState.NotRunning:
+            model = [] if "--resume" in options else [f"--model={self._model.text().strip()}"]
+            self._process.start(sys.executable, ["-P", "-m", "app", "bench", "tasks", "--json", *model, *options])
+            self._state.setText("Loading the model, and giving it the first task…")
+            self._bar.setMaximum(0)
+            self._opened = ""
+            self._set_running(True)
+
+    def _set_running(self, running: bool) -> None:
+        self.complain("")
+        if self.isAncestorOf(self.focusWidget()) and self.isVisible():
+            self.setFocus()  # Or it would leave the page with the button that is hidden.
+        self._view.hide()
+        self._controls.setVisible(not running)
+        self._running.setVisible(running)
+        (self._looking.start if running else self._looking.stop)()
+        self.load()
+
+    def _progressed(self) -> None:
+        while self._process.canReadLine():
+            with contextlib.suppress(ValueError):
+                run = json.loads(bytes(self._process.readLine().data()))
+                self._bar.setMaximum(run["total"])
+                self._bar.setValue(run["done"])
+                left = duration_text(max(60, run["seconds_left"] // 60 * 60))
+                self._state.setText(
+                    f"{run['done']} of {run['total']}, about {left} left. {run['task']}: {run['status']}."
+                )
+        self.load()
+
+    def _show_browser(self) -> None:
+        picture = QPixmap()
+        with contextlib.suppress(OSError, IndexError):
+            if self.isVisible() and picture.loadFromData(Campaign.all(self._root)[-1].view.read_bytes()):
+                self._view.setPixmap(picture.scaledToWidth(480, Qt.TransformationMode.SmoothTransformation))
+                self._view.show()
+
+    def _ended(self, status: int) -> None:
+        self._set_running(False)
+        if status not in (0, 130, 15):
+            said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
+            self.complain(
+                said.strip().rpartition("\n")[2].removeprefix("warden: ").replace("`", "") or "The test stopped."
+            )
+
+    def _leave(self) -> None:
+        self._process.terminate()
+        self._process.waitForFinished(5000)
+
+    def _open(self, campaign: str) -> None:
+        self._opened = campaign
+        self.load()
+
+    def _drawn(self, shown: tuple[list[Summary], str, bool]) -> QVBoxLayout:
+        summaries, opened, busy = shown
+        if not (summaries := [each for each in summaries if each["runs"]]):
+            return column(nothing("No model has been tested yet."))
+        body, one = column(), next((each for each in summaries if each["campaign"] == opened), summaries[0])
+        for title, rows in (
+            ("Tasks passed, with 95% intervals", [(_name(each), each) for each in summaries]),
+            (f"{_name(one)}, by family", [(name.title(), score) for name, score in one["families"].items()]),
+        ):
+            section(body, title, [boxed(column(ScoreChart(self._theme, rows), margin=14))])
+        lines = []
+        for each in summaries:
+            paused = each["runs"] < each["planned"] and not busy
+            resume = (
+                [action("Resume", each["campaign"], partial(self._start, "--resume", each["campaign"]))]
+                if paused
+                else []
+            )
+            detail = (
+                "{campaign} · {median_seconds:.0f} s a task · {false_claims} false claims · "
+                "{unapproved_effects} unapproved effects · {not_run} not run"
+            )
+            lines.append(
+                line(
+                    None,
+                    _name(each),
+                    detail.format(**each),
+                    *resume,
+                    action("Families", each["campaign"], partial(self._open, each["campaign"])),
+                )
+            )
+        section(body, "Campaigns", lines)
+        return body

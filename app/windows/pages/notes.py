@@ -1,0 +1,155 @@
+"""The Notes page: search, read with links and backlinks, write, and dictate."""
+
+import asyncio
+from collections import Counter
+from functools import partial
+from urllib.parse import quote, unquote
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from agents.contracts.events import Origin, TurnEnded
+from agents.features.notes import markup
+from agents.features.notes.vault import Note, backlinks, search
+from agents.reflex.noting import DICTATION
+from app.assistant.assistant import Assistant
+from app.assistant.events import Event
+from app.assistant.status import State, Status
+from app.seat_thread import SeatThread
+from app.windows.form import Form, text_box
+from app.windows.markdown import Markdown
+from app.windows.page import Page, action, card, field, line, nothing, section
+from app.windows.parts import boxed, button, column, label, row
+from app.windows.receipt import breakable
+from app.windows.theme import Theme
+
+_MOST_SHOWN = 50
+_MOST_RENDERED = 50_000
+_Shown = tuple[Note | None, list[Note], int, list[str]]
+"""The open note and its backlinks, or else those found; their number; the commonest tags."""
+
+
+class NotesPage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+        self._search, self._title = field("Search the notes", "Search for words or #tags"), field("Title")
+        self._text = text_box("Markdown, with [[links]] and #tags", 300)
+        self._form = Form([("Title", self._title), ("", self._text)], button("Save", self._submit, "primary"))
+        tools = [
+            button("Dictate", self._dictate, "quiet"),
+            button("New note", partial(self._edit, None), "primary"),
+        ]
+        super().__init__(seat, "Notes", self._form, self._search, tools=tools)
+        self._theme = theme
+        self._reading = ""
+        self._editing: Note | None = None
+        self._dictating = False
+        self.follow(self._search)
+
+    def load(self) -> None:
+        words, link = self._search.text(), self._reading
+
+        def look(assistant: Assistant) -> _Shown:
+            notes = assistant.day.vault.notes()
+            fitting = sorted(
+                (each for each in notes if link and each.answers_to(link)), key=lambda each: len(each.name)
+            )
+            found = backlinks(notes, fitting[0]) if fitting else search(notes, words)
+            tags = [tag for tag, _ in Counter(tag for note in notes for tag in note.tags).most_common(6)]
+            return next(iter(fitting), None), found[:_MOST_SHOWN], len(found), tags
+
+        self.fetch(lambda assistant: asyncio.to_thread(look, assistant), self._drawn)
+
+    def on_event(self, event: Event) -> None:
+        super().on_event(event)
+        said_all = isinstance(event, TurnEnded) and not event.answer.calls
+        fell_silent = isinstance(event, Status) and event.state in (State.IDLE, State.MUTED)
+        if self._dictating and (said_all or fell_silent):
+            self._dictating = False
+            self.tell("")
+
+    def _open(self, link: str) -> None:
+        self._reading = link
+        self.load()
+
+    def _drawn(self, shown: _Shown) -> QVBoxLayout:
+        note, found, total, tags = shown
+        self._search.setVisible(note is None)
+        lines = [
+            *map(self._line, found),
+            *[line(None, "", f"And {total - len(found):,} more.") for _ in range(total > len(found))],
+        ]
+        if note is None:
+            self._reading = ""
+            chips = [button(f"#{tag[:16]}", partial(self._search.setText, f"#{tag}"), "quiet") for tag in tags]
+            empty = (
+                "No note has that."
+                if self._search.text()
+                else "No notes yet. Say “take a note”, or choose your Obsidian vault in Settings."
+            )
+            return column(row(*chips, None, spacing=0), card(lines) if lines else nothing(empty))
+        view = Markdown(self._theme)
+        text = markup.body_of(note.text)[:_MOST_RENDERED]
+        view.add(
+            markup.WIKI_LINK.sub(lambda link: f"[{link[2] or link[1]}](note:{quote(link[1].strip(), '')})", text)
+        )
+        view.anchorClicked.connect(self._follow_link)
+        delete = partial(
+            self.order, "Delete a note", "note", partial(self._open, ""), action="delete", title=note.name
+        )
+        bar = row(
+            button("Back", partial(self._open, "")),
+            None,
+            button("Edit", partial(self._edit, note), "quiet"),
+            button("Delete", delete, "quiet_danger"),
+            spacing=2,
+        )
+        body = column(bar, boxed(column(label(breakable(note.name), "heading"), view, margin=14), "card"))
+        section(body, "Linked from", lines)
+        return body
+
+    def _follow_link(self, url: QUrl) -> None:
+        def go(notes: list[Note]) -> None:
+            if any(each.answers_to(link) for each in notes):
+                self._open(link)
+            else:
+                self._edit(None, link)
+
+        if url.scheme() == "note" or (not url.scheme() and url.path().endswith(".md")):
+            link = unquote(url.path(QUrl.ComponentFormattingOption.FullyEncoded)).removesuffix(".md")
+            self.ask(lambda each: asyncio.to_thread(each.day.vault.notes), go)
+
+    def _line(self, note: Note) -> QWidget:
+        start = " ".join(word for word in markup.spoken(note.text[:11_000]).split()[:16] if word.strip("#-*"))
+        return line(None, note.name, start, action("Open", note.name, partial(self._open, note.name)))
+
+    def _edit(self, note: Note | None, title: str = "") -> None:
+        self._editing = note
+        if note:
+            self._form.open(note.name, "", note.text, hidden=[self._title])
+        else:
+            self._form.open("New note", title)
+
+    def _submit(self) -> None:
+        def saved(_: None) -> None:
+            self._form.hide()
+            self.load()
+
+        text = self._text.toPlainText()
+        if note := self._editing:
+            self.ask(lambda each: asyncio.to_thread(each.day.vault.rewrite, note, text), saved)
+        elif text.strip() or self._title.text().strip():
+            self.order("Save a note", "note", self._form.hide, action="create", title=self._title.text(), text=text)
+        else:
+            self.complain("Write the note first.")
+
+    def _dictate(self) -> None:
+        async def dictate(assistant: Assistant) -> None:
+            assistant.talk()
+            await assistant.ask("Take a note", Origin.CHAT, DICTATION)
+
+        def begun(_: None) -> None:
+            self._dictating = True
+            self.tell("Speak now. Say “that’s all” to finish.")
+
+        self._dictating = False
+        self.ask(dictate, begun)

@@ -1,0 +1,167 @@
+"""The Projects page."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from agents.features.projects.money import money_text
+from agents.features.projects.work import MONEY, PRIORITIES, THINGS, Project, Work, projects, time_spent
+from app import wiring
+from app.seat_thread import SeatThread
+from app.windows.form import Form, choice
+from app.windows.page import Page, action, field, line, nothing, section
+from app.windows.parts import button, column, picture
+from app.windows.theme import Theme
+
+_MOST_SHOWN = 30
+_LATEST = 3
+_ICONS = {"blocker": ("warning", "danger"), "deliverable": ("file", "accent"), "task": ("activity", "dim")}
+
+
+class ProjectsPage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+        self._kind = choice("Kind", {each: each.title() for each in (*reversed(THINGS), "time", *MONEY)})
+        self._priority = choice("Priority", {each: each.title() for each in PRIORITIES})
+        self._text, self._day, self._amount = (
+            field("What"),
+            field("Day", "Optional, such as Friday"),
+            field("Amount"),
+        )
+        fields = [
+            ("Kind", self._kind),
+            ("What", self._text),
+            ("Amount", self._amount),
+            ("Day", self._day),
+            ("Priority", self._priority),
+        ]
+        self._form = Form(fields, button("Save", self._submit, "primary"))
+        super().__init__(
+            seat, "Projects", self._form, tools=[button("New project", partial(self._open, ""), "primary")]
+        )
+        self._theme = theme
+        self._project = ""
+        self._kind.currentIndexChanged.connect(self._fit)
+
+    def load(self) -> None:
+        self.fetch(lambda each: each.day.store.run(projects), self._drawn)
+
+    def _drawn(self, every: list[Project]) -> QVBoxLayout:
+        body = column()
+        for project in [each for each in every if each.own.done is None][:_MOST_SHOWN]:
+            things = [self._thing(each) for each in project.open[:_MOST_SHOWN]]
+            things += [line(None, "", f"And {more} more.")] if (more := len(project.open[_MOST_SHOWN:])) else []
+            booked = [each for each in project.rows if each.kind in ("expense", "income", "time") and each.amount][
+                -_LATEST:
+            ]
+            section(body, project.name, [self._head(project), *things, *map(self._booking, booked)])
+        closed = [each for each in every if each.own.done is not None][-_MOST_SHOWN:]
+        section(
+            body,
+            "Closed",
+            [
+                line(None, each.name, " · ".join(each.figures(wiring.now())), self._button("Reopen", each.own))
+                for each in closed
+            ],
+        )
+        if not every:
+            body.addWidget(
+                nothing(
+                    "No projects yet. A project holds tasks, deliverables, blockers, "
+                    "money and the time that you track."
+                )
+            )
+        return body
+
+    def _button(self, text: str, row: Work, verb: str = "") -> QWidget:
+        name, which = (row.project, {}) if row.kind == "project" else (row.text or row.kind, {"id": row.id})
+        return action(
+            text,
+            name,
+            partial(
+                self.order,
+                f"{text}: {name[:80]}",
+                "project",
+                action=verb or text.lower(),
+                project=row.project,
+                **which,
+            ),
+        )
+
+    def _head(self, project: Project) -> QWidget:
+        clock = (
+            self._button("Stop clock", project.own, "stop")
+            if project.running
+            else self._button("Start clock", project.own, "start")
+        )
+        figures = " · ".join(project.figures(wiring.now())) or "No time or money yet"
+        return line(
+            None,
+            "",
+            figures[0].upper() + figures[1:],
+            clock,
+            action("Add", f"to {project.name}", partial(self._open, project.name)),
+            self._button("Close", project.own),
+        )
+
+    def _thing(self, thing: Work) -> QWidget:
+        detail = " · ".join([thing.kind.title(), *thing.remarks(wiring.now().date())])
+        return line(
+            picture(self._theme, *_ICONS[thing.kind]),
+            thing.text,
+            detail,
+            self._button("Done", thing),
+            self._button("Remove", thing),
+        )
+
+    def _booking(self, row: Work) -> QWidget:
+        amount = time_spent(row.amount) if row.kind == "time" else money_text(row.amount, row.currency)
+        lead = picture(self._theme, "schedule" if row.kind == "time" else "projects", "faint")
+        return line(
+            lead, "", " · ".join(filter(None, (row.kind.title(), amount, row.text))), self._button("Remove", row)
+        )
+
+    def _open(self, project: str) -> None:
+        self._project = project
+        self._priority.setCurrentIndex(PRIORITIES.index("normal"))
+        self._kind.setCurrentIndex(0)
+        self._text.setPlaceholderText("What it is" if project else "The project’s name")
+        self._form.open(
+            f"Add to {project}" if project else "New project", hidden=[self._amount, *[self._kind] * (not project)]
+        )
+
+    def _fit(self) -> None:
+        kind = self._kind.currentData()
+        self._amount.setPlaceholderText("90 minutes" if kind == "time" else "1200.50, with a currency if you like")
+        for each, shown in (
+            (self._amount, kind not in THINGS),
+            (self._day, kind not in MONEY),
+            (self._priority, kind in THINGS),
+        ):
+            self._form.rows.setRowVisible(each, shown)
+
+    def _submit(self) -> None:
+        kind, text = self._kind.currentData(), self._text.text().strip()
+        args = {
+            "day": self._day.text(),
+            "priority": self._priority.currentData(),
+            "amount": self._amount.text(),
+            "text": text,
+        }
+        verb = (
+            {"action": "create"}
+            if not self._project
+            else {"action": "log"}
+            if kind == "time"
+            else {"action": "add", "kind": kind}
+        )
+        if not (text if kind in THINGS else args["amount"].strip()):
+            self.complain("Write what it is." if kind in THINGS else "Give the amount.")
+        else:
+            self.order(
+                f"Add to {self._project}" if self._project else f"Create the project {text}",
+                "project",
+                self._form.hide,
+                project=self._project,
+                **verb,
+                **args,
+            )

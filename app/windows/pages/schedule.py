@@ -1,0 +1,184 @@
+"""The Schedule page: what is coming, the heartbeat, and what has fired."""
+
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+
+from agents.features.reminders.heartbeat import HEARTBEAT
+from agents.features.timers.timers import Timer
+from agents.language.wording import day_text, duration_text, time_text
+from agents.services.schedule.entries import Entry, lateness_text
+from agents.services.schedule.firings import Firing, Status
+from app import wiring
+from app.assistant.events import Event, ScheduleChanged
+from app.paths import Home
+from app.seat_thread import SeatThread
+from app.windows.page import Page, action, field, line, section
+from app.windows.parts import button, column, label, picture, row
+from app.windows.theme import Theme
+
+_MOST_SHOWN = 100
+_KINDS = {
+    "reminder": ("Reminder", "bell", "What to remind you of"),
+    "prompt": ("Task", "waiting", "What Warden should do"),
+    "alarm": ("Alarm", "bell", "Its name, if you like"),
+}
+_OUTCOMES = {
+    Status.RANG: ("Rang", "bell", "dim"),
+    Status.QUEUED: ("About to run", "waiting", "dim"),
+    Status.RUNNING: ("Running", "waiting", "dim"),
+    Status.DONE: ("Done", "ok", "good"),
+    Status.SILENT: ("Nothing to say", "ok", "dim"),
+    Status.FAILED: ("Failed", "warning", "danger"),
+    Status.CUT_OFF: ("Cut off", "stop", "warn"),
+    Status.WAITING: ("Waits in the inbox", "waiting", "warn"),
+    Status.DISMISSED: ("Dismissed", "no", "dim"),
+}
+
+
+def moment_text(timestamp: float) -> str:
+    now = wiring.now()
+    at = datetime.fromtimestamp(timestamp, now.tzinfo)
+    return f"{time_text(at)} {day_text(at.date(), now.date())}"
+
+
+class SchedulePage(Page):
+    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+        self._kind, self._text, self._when = QComboBox(), field("What"), field("When", "every weekday at 8 am")
+        self._save, self._give_up = button("Add", self._submit, "primary"), button("Cancel", self._reset)
+        form = row(self._kind, self._text, self._when, self._give_up, self._save)
+        hint = label(
+            "Give the time in words, such as “in 20 minutes” or “every 2 hours”, or as a cron expression.", "dim"
+        )
+        super().__init__(seat, "Schedule", form, hint)
+        self._theme = theme
+        self._home = home
+        self._editing: Entry | None = None
+        self._last: ScheduleChanged | None = None
+        form.setStretch(1, 3)
+        form.setStretch(2, 2)
+        self._kind.setAccessibleName("Kind")
+        self._kind.currentIndexChanged.connect(
+            lambda: self._text.setPlaceholderText(_KINDS[self._kind.currentData()][2])
+        )
+        for kind, (name, _, _) in _KINDS.items():
+            self._kind.addItem(name, kind)
+        for each in (self._text, self._when):
+            each.returnPressed.connect(self._submit)
+        self._give_up.hide()
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, ScheduleChanged):
+            self._last = event
+            self.show_body(partial(self._drawn, event))
+
+    def load(self) -> None:
+        if self._last:  # "Tomorrow" may have become today.
+            self.on_event(self._last)
+
+    def _drawn(self, schedule: ScheduleChanged) -> QVBoxLayout:
+        body, entries = column(), [each for each in schedule.entries if each.kind in _KINDS]
+        coming = [*map(self._timer, schedule.timers), *map(self._entry, entries[:_MOST_SHOWN])]
+        if more := len(entries[_MOST_SHOWN:]):
+            coming.append(line(None, "", f"And {more} later ones."))
+        section(body, "Coming up", coming or [line(None, "", "Nothing is scheduled.")])
+        section(body, "Heartbeat", [self._heartbeat(any(each.kind == "heartbeat" for each in schedule.entries))])
+        section(body, "Fired", [*map(self._fired, schedule.fired)])
+        return body
+
+    def _timer(self, timer: Timer) -> QWidget:
+        paused = timer.paused_at is not None
+        state = (
+            f"Paused with {duration_text(timer.left(0))} left"
+            if paused
+            else f"Ends at {moment_text(timer.deadline)}"
+        )
+        title = timer.label[0].upper() + timer.label[1:]
+        return line(
+            picture(self._theme, "waiting", "dim"), title, state, *self._controls("timer", timer.id, title, paused)
+        )
+
+    def _entry(self, entry: Entry) -> QWidget:
+        name, icon, _ = _KINDS[entry.kind]
+        when, title = entry.when_text(wiring.now()), entry.text or name
+        first = moment_text(entry.at.timestamp())
+        state = " · Paused" if entry.paused else "" if when.startswith(first) else f" · Next at {first}"
+        controls = self._controls("alarm" if entry.kind == "alarm" else "task", entry.id, title, entry.paused)
+        edit = [] if entry.kind == "alarm" else [action("Edit", title, partial(self._edit, entry))]
+        lead = picture(self._theme, icon, "faint" if entry.paused else "accent")
+        return line(lead, title, f"{name} · " * (title != name) + when + state, *edit, *controls)
+
+    def _controls(self, tool: str, number: int, title: str, paused: bool) -> list[QWidget]:
+        return [
+            action(verb, title, partial(self.order, f"{verb} “{title[:80]}”", tool, action=verb.lower(), id=number))
+            for verb in ("Resume" if paused else "Pause", "Cancel")
+        ]
+
+    def _heartbeat(self, on: bool) -> QWidget:
+        switch, verb = QCheckBox(), "Pause" if on else "Resume"
+        switch.setChecked(on)
+        switch.setAccessibleName("Heartbeat")
+        switch.clicked.connect(lambda: switch.setChecked(on))  # It follows the schedule, once that has changed.
+        switch.clicked.connect(
+            lambda: self.order(f"{verb} the heartbeat", "task", action=verb.lower(), name="heartbeat")
+        )
+        file = self._home.workspace / HEARTBEAT
+        edit = [action("Edit", HEARTBEAT, self._open_instructions)] if file.exists() else []
+        detail = f"Warden follows {HEARTBEAT} at a quarter to each hour, and speaks only if it has news."
+        return line(None, "Standing instructions", detail, *edit, switch)
+
+    def _open_instructions(self) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(file := self._home.workspace / HEARTBEAT)):
+            self.complain(f"No program here opens {file}.")
+
+    def _fired(self, firing: Firing) -> QWidget:
+        outcome, icon, colour = _OUTCOMES[firing.status]
+        late = f" · {duration_text((firing.at - firing.due) // 60 * 60)} late" * bool(
+            lateness_text(firing.at - firing.due)
+        )
+        title = firing.text or firing.kind
+        return line(
+            picture(self._theme, icon, colour),
+            title[0].upper() + title[1:],
+            f"{outcome} · {moment_text(firing.at)}{late}",
+        )
+
+    def _edit(self, entry: Entry) -> None:
+        self._reset()
+        self._editing = entry
+        self._kind.setCurrentIndex(self._kind.findData(entry.kind))
+        self._kind.setEnabled(False)
+        self._text.setText(entry.text)
+        self._when.setPlaceholderText("A new time, if you like")
+        self._save.setText("Save")
+        self._give_up.show()
+        self._text.setFocus()
+        self.ensureWidgetVisible(self._text)
+
+    def _reset(self) -> None:
+        self._editing = None
+        self._kind.setEnabled(True)
+        self._text.clear()
+        self._when.clear()
+        self._when.setPlaceholderText("every weekday at 8 am")
+        self._save.setText("Add")
+        self._give_up.hide()
+        self.complain("")
+
+    def _submit(self) -> None:
+        kind, text, when = self._kind.currentData(), self._text.text().strip(), self._when.text().strip()
+        words = {{"reminder": "text", "prompt": "prompt", "alarm": "name"}[kind]: text}
+        if not text and kind != "alarm":
+            self.complain(f"Write {_KINDS[kind][2][0].lower()}{_KINDS[kind][2][1:]}.")
+        elif self._editing:
+            self.order(
+                f"Change “{text[:80]}”", "task", self._reset, action="update", id=self._editing.id, at=when, **words
+            )
+        else:
+            tool, verb = ("alarm", "set") if kind == "alarm" else ("task", "create")
+            self.order(
+                f"Schedule “{text or 'an alarm'}” for {when}", tool, self._reset, action=verb, at=when, **words
+            )
