@@ -1,1 +1,1 @@
-"""The assistant itself: what takes a request, decides what may be done, and does it. docs/developing.md has the layers."""
+"""The assistant itself: it takes a request, decides what may be done, and does it. See docs/developing.md."""

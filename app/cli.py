@@ -10,8 +10,8 @@ from datetime import date
 from importlib.metadata import version
 
 from agents.contracts.errors import AgentError
-from agents.seat.defences import Defence
 from app.bench import MEMORY_PARTS, PARTS
+from app.defences import Defence
 from app.errors import WardenError
 from app.paths import Home
 from voice.errors import VoiceError

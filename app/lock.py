@@ -1,27 +1,23 @@
-"""Advisory file locks. The kernel releases one when its process ends, however it ends."""
+"""Locks between processes. The kernel releases one when its process ends, however it ends."""
 
-import fcntl
-import os
 from pathlib import Path
 
 
 class Lock:
+    """A lock on a file. It is never waited for, since its callers have other things to try meanwhile."""
+
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._descriptor: int | None = None
+        from filelock import FileLock  # It is slow to import, and commands such as `warden talk` lock nothing.
+
+        # A soft lock, on a file system without real ones, would outlive a crash.
+        self._lock = FileLock(path, mode=0o600, thread_local=False, fallback_to_soft=False)
 
     def try_acquire(self) -> bool:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(descriptor)
+            self._lock.acquire(blocking=False)
+        except TimeoutError:
             return False
-        self._descriptor = descriptor
         return True
 
     def release(self) -> None:
-        if self._descriptor is not None:
-            os.close(self._descriptor)
-            self._descriptor = None
+        self._lock.release(force=True)

@@ -1,13 +1,16 @@
 """Which model each role has, by the settings."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 
 from agents.models.address import server_url
-from agents.models.calling import Speeds
-from agents.models.served import Keys, ModelChoice, ServedModel
-from agents.models.servers import served
+from agents.models.advisers import Advisers
+from agents.models.served import ModelChoice, ServedModel
+from agents.models.servers import ServerKeys, served
 from app.errors import UsageError
+from app.paths import Home
+from app.prompts import prompt
 from app.settings import ROLES, RoleSettings, Settings
 
 SEAT, VERDICT = "seat", "verdict"
@@ -47,14 +50,17 @@ def choices(settings: Settings, *, resident: bool) -> dict[str, ModelChoice]:
     return {SEAT: seat} | roles | ({VERDICT: own(RoleSettings(model=models.verdict))} if models.verdict else {})
 
 
+def model_for(settings: Settings, *, resident: bool = False) -> ServedModel:
+    """The seat's model alone, for a command that checks or times it."""
+    return served(choices(settings, resident=resident)[SEAT], ServerKeys(Home.from_environment().bus_name))
+
+
 class Models:
-    def __init__(
-        self, settings: Settings, keys: Keys, speeds: Speeds, *, resident: bool, constrained: bool = True
-    ) -> None:
-        """Unless `constrained`, every model that has tool calls of its own makes them."""
-        self._keys = keys
-        self._speeds = speeds
-        self._constrained = constrained
+    """The chat model of each role. Roles with the same settings as before keep their model when settings change."""
+
+    def __init__(self, settings: Settings, serve: Callable[[ModelChoice], ServedModel], *, resident: bool) -> None:
+        self.advisers = Advisers(lambda: self[SEAT], prompt("judge"))
+        self._serve = serve
         self._resident = resident
         self._models: dict[str, ServedModel] = {}
         self.renew(settings)
@@ -70,20 +76,26 @@ class Models:
         return [each for model in self._models.values() for each in model.readings]
 
     @property
-    def remote(self) -> list[str]:
-        """The roles whose text would leave this computer."""
-        return [role for role, model in self._models.items() if model.remote and not model.choice.local_only]
+    def remote_roles(self) -> tuple[str, ...]:
+        """The roles, other than the seat, whose text would go to a model on another computer."""
+        if self._settings.local_only:
+            return ()
+        roles = [role for role, model in self._models.items() if model.remote and role != SEAT]
+        for role, name in (("vision", self._settings.vision), ("judge", self._settings.judge)):
+            if name and replace(self[SEAT].choice, name=name).looks_remote:
+                roles.append(role)
+        return tuple(roles)
 
     def renew(self, settings: Settings) -> dict[str, ServedModel]:
         """Returns the models that were replaced, to be closed."""
-        old, self._models = self._models, {}
-        for role, given in choices(settings, resident=self._resident).items():
-            choice = given if self._constrained else replace(given, calls="native", constrained=False)
-            self._models[role] = (
-                old.pop(role)
-                if role in old and old[role].choice == choice
-                else served(choice, self._keys, self._speeds)
-            )
+        self._settings = settings.models
+        self.advisers.vision = settings.models.vision
+        self.advisers.judge = settings.models.judge
+        old = self._models
+        self._models = {}
+        for role, choice in choices(settings, resident=self._resident).items():
+            is_unchanged = role in old and old[role].choice == choice
+            self._models[role] = old.pop(role) if is_unchanged else self._serve(choice)
         return old
 
     async def close(self) -> None:

@@ -3,18 +3,18 @@
 import os
 from collections.abc import Callable
 
-import yaml
-
 import resources
 from agents.features.apps.applications import Applications
 from agents.language.plain import bare
 from agents.language.zones import Zones
 from agents.platform.user_folders import user_folder
+from agents.reflex.phrases import Phrases
 from agents.reflex.reflexes import Reflexes
 from app.errors import WardenError
 from app.install.sentence_model import SentenceModel
 from app.own_phrases import OwnPhrases
 from app.paths import Home
+from app.shipped_phrases import shipped_phrases
 
 Complain = Callable[[str, str], None]
 """Hears of a part, and what is wrong with it: nothing, if that is empty."""
@@ -24,14 +24,15 @@ def zones() -> Zones:
     return Zones(resources.text("places.toml"))
 
 
-def templates_for(language: str, home: Home, places: Zones, applications: Applications) -> Reflexes:
+def templates_for(
+    phrases: Phrases, *, language: str, home: Home, places: Zones, applications: Applications
+) -> Reflexes:
     def can_open(name: str) -> bool:
         if name.casefold().removesuffix(" folder") == "workspace" or name.startswith(("/", "~/")):
             return True
         in_workspace = "." in name and os.path.exists(home.workspace / name)  # noqa: PTH110
         return bool(in_workspace or user_folder(name) or applications.called(name))
 
-    phrases = yaml.load(resources.text("phrases/en.yaml"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     return Reflexes(phrases, language, lambda place: bool(places.of(place)), can_open)
 
 
@@ -53,6 +54,7 @@ def complete(reflexes: Reflexes, home: Home, sentence_model: SentenceModel, comp
 
 
 def reflexes_for(language: str, home: Home, complain: Complain) -> Reflexes:
-    return complete(
-        templates_for(language, home, zones(), Applications()), home, SentenceModel(home.cache), complain
+    reflexes = templates_for(
+        shipped_phrases(), language=language, home=home, places=zones(), applications=Applications()
     )
+    return complete(reflexes, home, SentenceModel(home.cache), complain)

@@ -11,7 +11,6 @@ from typing import TypeVar
 from PySide6.QtCore import QThread, Signal
 
 from agents.contracts.errors import AgentError
-from agents.contracts.events import Origin
 from app.assistant.assistant import Assistant, live
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
@@ -71,7 +70,7 @@ class SeatThread(QThread):
         self.do(Assistant.stop)
 
     def undo(self, number: int) -> None:
-        self.do(lambda assistant: assistant.undo(number, Origin.CHAT))
+        self.do(lambda assistant: assistant.undo(number))
 
     def leave(self) -> None:
         self.do(Assistant.quit)
@@ -82,7 +81,14 @@ class SeatThread(QThread):
     def run(self) -> None:
         try:
             asyncio.run(
-                live(self._home, self._settings, self._devices, self.servers, self.happened.emit, self._attach)
+                live(
+                    home=self._home,
+                    settings=self._settings,
+                    devices=self._devices,
+                    servers=self.servers,
+                    to_windows=self.happened.emit,
+                    on_start=self._attach,
+                )
             )
         except (WardenError, AgentError) as error:
             self.error = str(error)

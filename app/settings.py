@@ -1,25 +1,22 @@
-"""Every setting, declared once. The file's comments and the Settings page are made from this."""
+"""The app's own settings, and the features'. The file's comments and the Settings page are made from this."""
 
 import os
-import re
 from difflib import get_close_matches
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator
 from pydantic.fields import FieldInfo
 
+from agents.contracts.settings import S, Section
 from agents.models.address import server_url
 from app.errors import NotFoundError, UsageError
+from app.feature_settings import feature_tables
 from voice.languages import LANGUAGES, code_of, of_locale
 
 Value = str | int | float | bool
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, str_max_length=4096)
-
-
-class VoiceSettings(_Section):
+class VoiceSettings(Section):
     wake_word: str = Field(
         default="hey warden",
         min_length=1,
@@ -96,7 +93,7 @@ class VoiceSettings(_Section):
         return code
 
 
-class ModelSettings(_Section):
+class ModelSettings(Section):
     seat: str = Field(
         default="gemma4:e4b",
         min_length=1,
@@ -163,7 +160,7 @@ class ModelSettings(_Section):
         return value
 
 
-class RoleSettings(_Section):
+class RoleSettings(Section):
     """A specialist's model. What is left empty is as for the chat model."""
 
     model: str = Field(default="", title="Model", description="Empty uses the chat model.")
@@ -196,7 +193,7 @@ class SentrySettings(RoleSettings):
     )
 
 
-class AppSettings(_Section):
+class AppSettings(Section):
     name: str = Field(
         default="Warden",
         pattern=r"^[^\x00-\x1f]{1,40}$",
@@ -223,63 +220,17 @@ class AppSettings(_Section):
     )
 
 
-class MemorySettings(_Section):
-    idle_minutes: int = Field(
-        default=30,
-        ge=0,
-        le=10080,
-        title="New thought when idle",
-        description="Minutes of quiet after which the next request starts afresh. Nothing is deleted. 0 is never.",
-    )
-    learn: bool = Field(
-        default=True,
-        title="Learn from conversations",
-        description="Let the model pick lasting facts out of what you say. Off, only “remember that” makes one.",
-    )
+if TYPE_CHECKING:  # A type checker can't know the features' tables. `Settings.of` gives each with its type.
+    _FeatureTables = Section
+else:
+    _FeatureTables = feature_tables()
 
 
-class DaySettings(_Section):
-    calendar: str = Field(
-        default="",
-        title="Calendar for new events",
-        description="Its name. Empty uses the first account’s, or without one, this computer’s.",
-    )
-    notes: str = Field(
-        default="",
-        title="Notes folder",
-        description="A folder of Markdown files, such as an Obsidian vault. Empty uses Notes in the workspace.",
-    )
+class Settings(_FeatureTables):
+    """All the settings in force. A change makes a new one, so it may cross threads."""
 
-
-class WebSettings(_Section):
-    searxng: str = Field(
-        default="", title="SearXNG server", description="Its address. Empty searches with DuckDuckGo."
-    )
-    browser: Literal["hidden", "shown", "own"] = Field(
-        default="hidden",
-        title="Browser",
-        description="Warden’s own profile, hidden or shown; or your own browser, through the Playwright Extension.",
-    )
-    private_sites: str = Field(
-        default="",
-        title="Private sites",
-        description="Hosts on your own network that Warden may visit without asking, with commas between.",
-    )
-
-    @field_validator("searxng")
-    @classmethod
-    def _address(cls, value: str) -> str:
-        if value and not re.fullmatch(r"https?://[^\s/@]+(?:/\S*)?", value):
-            raise ValueError("use an address such as http://localhost:8888")
-        return value
-
-
-class Settings(_Section):
     voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Voice")
     models: ModelSettings = Field(default_factory=ModelSettings, title="Model")
-    memory: MemorySettings = Field(default_factory=MemorySettings, title="Memory")
-    day: DaySettings = Field(default_factory=DaySettings, title="Calendar and notes")
-    web: WebSettings = Field(default_factory=WebSettings, title="Web")
     app: AppSettings = Field(default_factory=AppSettings, title="Assistant")
     iris: RoleSettings = Field(default_factory=RoleSettings)
     vulkan: RoleSettings = Field(default_factory=RoleSettings)
@@ -287,6 +238,11 @@ class Settings(_Section):
     council: RoleSettings = Field(default_factory=RoleSettings)
     sentry: SentrySettings = Field(default_factory=SentrySettings)
     atlas: RoleSettings = Field(default_factory=RoleSettings)
+
+    def of(self, section: type[S]) -> S:
+        """The table that holds a feature's settings."""
+        table: S = getattr(self, section.table)
+        return table
 
     def get(self, key: str) -> Value:
         section, name = split_key(key)
@@ -315,9 +271,10 @@ ROLES = tuple(name for name, section in _SECTIONS if isinstance(section, RoleSet
 
 def declared() -> dict[str, FieldInfo]:
     """Each setting's declaration, by its dotted key."""
+    sections = dict.fromkeys(["voice", "models", *Settings.model_fields])  # Most people look for these two.
     return {
         f"{section}.{name}": field
-        for section in Settings.model_fields
+        for section in sections
         for name, field in type(getattr(_SECTIONS, section)).model_fields.items()
     }
 

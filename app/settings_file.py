@@ -1,6 +1,7 @@
 """The settings file. A mistake in it is reported and never overwritten."""
 
 import contextlib
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +10,17 @@ from typing import Any
 
 import tomlkit
 
+import resources
 from agents.platform.files import decode, write_atomically
 from app.errors import WardenError
 from app.paths import Home
 from app.settings import Settings, declared, split_key
 
 MAX_BYTES = 1_000_000
+_FIRST_LINE = (
+    "# Warden's settings. To change one, take the # from the start of its line. It applies as soon as you save."
+)
+_FIRST_LINE_OF_0_1 = "# Warden's settings. A change applies as soon as you save."
 
 
 @dataclass(frozen=True)
@@ -49,17 +55,29 @@ class SettingsFile:
         return Loaded(settings)
 
     def ensure_exists(self) -> None:
+        """Writes the file if there is none, and brings one from version 0.1 to today's form."""
         if not self.path.exists():
             write_atomically(self.path, _template().encode())
+            return
+        with contextlib.suppress(WardenError, tomllib.TOMLDecodeError, RecursionError):  # `load` reports these.
+            text = read_text(self.path, "")
+            if text.startswith(_FIRST_LINE_OF_0_1):
+                write_atomically(self.path, _without_unchanged_defaults(text).encode())
 
     def set(self, key: str, value: object) -> Loaded:
         """Change one value, keeping the user's comments and layout."""
         section, name = split_key(key)
         checked = Settings().changed(key, value).get(key)
         try:
-            document = tomlkit.parse(read_text(self.path, _template()))
+            document = tomlkit.parse(_switched_on(read_text(self.path, _template()), section, name))
             document.setdefault(section, tomlkit.table())[name] = checked
-        except (tomlkit.exceptions.TOMLKitError, RecursionError, TypeError, WardenError) as error:
+        except (
+            tomlkit.exceptions.TOMLKitError,
+            tomllib.TOMLDecodeError,
+            RecursionError,
+            TypeError,
+            WardenError,
+        ) as error:
             raise WardenError(f"{self._broken(error)} Nothing was changed.") from None
         try:
             write_atomically(self.path, tomlkit.dumps(document).encode())
@@ -79,7 +97,7 @@ class SettingsFile:
     def _remember(self, settings: Settings) -> None:
         if settings != self._remembered():
             with contextlib.suppress(OSError):
-                write_atomically(self._last_good, settings.model_dump_json().encode())
+                write_atomically(self._last_good, settings.model_dump_json(exclude_defaults=True).encode())
 
 
 def read_text(path: Path, absent: str) -> str:
@@ -97,15 +115,6 @@ def read_text(path: Path, absent: str) -> str:
     return text
 
 
-def stamp(path: Path) -> tuple[int, int] | None:
-    """Differs after each save."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
-
-
 def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
     for section, table in document.items():
         if isinstance(table, dict):
@@ -115,14 +124,45 @@ def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
 
 
 def _template() -> str:
-    lines = ["# Warden's settings. A change applies as soon as you save."]
+    """Each default stands in a comment, so that a better default reaches whoever hasn't chosen a value."""
+    lines = [_FIRST_LINE]
+    defaults = Settings()
     current = ""
     for key, field in declared().items():
         section, name = split_key(key)
         if section != current:
             lines += ["", f"[{section}]"]
             current = section
-        # A default that follows the desktop goes on following it.
-        off = "# " if field.default_factory else ""
-        lines += [f"# {field.description}", f"{off}{name} = {tomlkit.item(Settings().get(key)).as_string()}"]
+        lines += [f"# {field.description}", f"# {name} = {tomlkit.item(defaults.get(key)).as_string()}"]
     return "\n".join(lines) + "\n"
+
+
+def _lines_by_section(text: str) -> Iterator[tuple[str, str]]:
+    section = ""
+    for line in text.splitlines(keepends=True):
+        if header := re.fullmatch(r"\[(\w+)]\s*", line):
+            section = header[1]
+        yield section, line
+
+
+def _switched_on(text: str, section: str, name: str) -> str:
+    """Takes the # from the setting's line, so that its new value stands under its description."""
+    if f"{section}.{name}" in dict(_flatten(tomllib.loads(text))):
+        return text
+    lines = list(_lines_by_section(text))
+    for at, (table, line) in enumerate(lines):
+        if table == section and line.startswith(f"# {name} = "):
+            lines[at] = table, f'{name} = ""' + line[len(line.rstrip()) :]
+            break
+    return "".join(line for _, line in lines)
+
+
+def _without_unchanged_defaults(text: str) -> str:
+    """Version 0.1 wrote every default as a value. Each line that is still as it was written becomes a comment."""
+    tomllib.loads(text)  # A broken file is left as it is.
+    written = {(section, line.strip()) for section, line in _lines_by_section(resources.text("defaults-0.1.toml"))}
+    lines = [
+        f"# {line}" if " = " in line and (section, line.strip()) in written else line
+        for section, line in _lines_by_section(text)
+    ]
+    return "".join(lines).replace(_FIRST_LINE_OF_0_1, _FIRST_LINE, 1)

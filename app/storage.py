@@ -2,25 +2,25 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from datetime import datetime
 
 from agents.platform.store import Store
 from agents.services.backup.archive import Stored
 from agents.services.backup.backups import Backups
+from app import local_time
 from app.lock import Lock
 from app.paths import Home
 
 
-def backups_of(home: Home, now: Callable[[], datetime] = lambda: datetime.now().astimezone()) -> Backups:
-    return Backups(Stored(home.database, home.config, home.workspace), now)
+def backups_of(home: Home, on_notice: Callable[[str], None] = lambda _: None) -> Backups:
+    return Backups(Stored(home.database, home.config, home.workspace), lambda: local_time.now(), on_notice)
 
 
 @contextlib.contextmanager
-def opened_store(home: Home, *, has_lock: bool = False) -> Iterator[Store]:
+def opened_store(home: Home) -> Iterator[Store]:
     """It mends a damaged database, unless another Warden is running. That one then does."""
     home.create()
     lock = Lock(home.lock)
-    store = Store(home.database, backups_of(home) if has_lock or lock.try_acquire() else None)
+    store = Store(home.database, backups_of(home) if lock.try_acquire() else None)
     try:
         yield store
     finally:

@@ -14,13 +14,19 @@ from hypothesis import settings
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Call
+from agents.contracts.channel import Channel
 from agents.contracts.events import Origin
+from agents.features.accounts.feature import AccountsFeature
+from agents.features.crew.feature import CrewFeature
+from agents.features.mcp.feature import McpFeature
+from agents.features.memory.feature import MemoryFeature
+from agents.features.timers.feature import TimersFeature
 from agents.models.embedder import Embedder
 from agents.seat.turn import Turn
 from app.bench.room import Room
 from app.paths import Home
 from app.settings import Settings
-from app.wiring import opened_core
+from app.wiring.opening import opened_core
 from tests.support import fetch
 from tests.support.scripted import ScriptedModel, call
 from tests.support.servers import Provider, Servers, start_keyring
@@ -158,8 +164,24 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     """Stands at half past nine on a Wednesday."""
-    monkeypatch.setattr("app.wiring.now", clock := Clock())
+    monkeypatch.setattr("app.local_time.now", clock := Clock())
     return clock
+
+
+class Screen(Channel):
+    """The channel of a test's user."""
+
+    origin = Origin.CHAT
+    is_at_screen = True
+
+    def __init__(self, user):
+        self._user = user
+
+    async def ask(self, question):
+        return await self._user.approve(question)
+
+    def deliver(self, event):
+        self._user.events.append(event)
 
 
 class User:
@@ -171,16 +193,33 @@ class User:
         self.questions = []
         self.events = []
         self.settings = Settings()
+        self.channel = Screen(self)
+
+    @property
+    def memory(self):
+        return self.core.features.of(MemoryFeature).memory
+
+    @property
+    def timers(self):
+        return self.core.features.of(TimersFeature).timers
+
+    @property
+    def crew(self):
+        return self.core.features.of(CrewFeature).crew
+
+    @property
+    def hub(self):
+        return self.core.features.of(McpFeature).hub
 
     async def approve(self, question):
         self.questions.append(question)
         return await self.decision() if callable(self.decision) else self.decision
 
     def opened(self, home):
-        return opened_core(home, self.settings, self.approve, self.events.append)
+        return opened_core(home, self.settings, self.channel)
 
     async def ask(self, text):
-        return await self.core.seat.submit(text, Origin.CHAT).answer()
+        return await self.core.seat.submit(text, self.channel).answer()
 
     async def reply(self, text):
         return (await self.ask(text)).reply
@@ -193,15 +232,15 @@ class User:
 
     async def directly(self, tool, **arguments):
         """As `calls`, without a model or a conversation."""
-        return await self.core.gate.run(Call(tool, arguments), Turn(0, "Go on", Origin.CHAT, self.events.append))
+        return await self.core.gate.run(Call(tool, arguments), Turn(0, "Go on", self.channel, self.events.append))
 
     async def connects(self, account, password):
-        await self.core.day.accounts.add(account, password)
+        await self.core.services.accounts.add(account, password)
         await self.syncs()
 
     async def syncs(self):
-        for account in await self.core.day.accounts.all():
-            await self.core.day.sync(account)
+        for account in await self.core.services.accounts.all():
+            await self.core.features.of(AccountsFeature).sync(account)
 
     async def configure(self, key, value):
         self.settings = self.settings.changed(key, value)

@@ -28,8 +28,8 @@ async def test_the_mcp_server(user, home, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), ":")
     put(tmp_path, "dice.py")
     put(home.config, "mcp.json")
-    await user.core.extensions.hub.load()
-    await user.core.extensions.hub.settle(100)
+    await user.hub.load()
+    await user.hub.settle(100)
     user.decision = Decision.ONCE
     assert (await user.calls("dice__roll", sides=1)).result == "1"
 

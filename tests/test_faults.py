@@ -76,7 +76,9 @@ def test_calendars_and_contacts(folder, cases, warden, monkeypatch, tmp_path):
 async def test_lists_and_replies(cases, models, user, model):
     for case in cases("list"):
         await user.ask(case["text"])
-        assert [row["item"] for row in await user.core.store.rows("SELECT item FROM todos")] == case["entries"]
+        assert [row["item"] for row in await user.core.records.store.rows("SELECT item FROM todos")] == case[
+            "entries"
+        ]
     for case in cases("model"):
         await user.ask("New thought")
         model.replies.clear()

@@ -1,7 +1,6 @@
 """Asking the user whether a call may run."""
 
 import unicodedata
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -32,10 +31,6 @@ class Question:
     """Names the strangers' text that is in the conversation, if any is."""
     asker: str = ""
     """The specialist that asks, from the background."""
-
-
-Approver = Callable[[Question], Awaitable[Decision]]
-"""Puts a question to the user. It is cancelled when the turn is, or when time runs out."""
 
 
 def visible(text: str, keep: str = "\n\t") -> str:

@@ -69,6 +69,8 @@ class Receipt:
     effect: Effect = Effect.READS
     found: bool | None = None
     """For a search: whether there was any such thing."""
+    has_steps: bool = False
+    """The call made other calls, which have receipts of their own. Its account tells what came of them all."""
 
     @property
     def acted(self) -> bool:

@@ -1,14 +1,40 @@
-"""What the seat tells the rest of Warden. All of it is frozen, so it may cross threads."""
+"""What the seat, the features and the channels tell each other. All of it is frozen, so it may cross threads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from agents.contracts.approval import Question
 from agents.contracts.calls import Receipt
 from agents.contracts.messages import Message
 
 
+@dataclass(frozen=True)
+class Event:
+    """Something that has happened. Every feature and every channel gets each event, and ignores most."""
+
+
+Emit = Callable[[Event], None]
+
+
+class EventHub:
+    """Passes each event to all its listeners, in the order in which they were added."""
+
+    def __init__(self) -> None:
+        self._listeners: list[Emit] = []
+
+    def add_listener(self, listener: Emit) -> None:
+        self._listeners.append(listener)
+
+    def emit(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+
 class Origin(StrEnum):
+    """The names of Warden's own channels. Any other channel has a name of its own."""
+
     VOICE = "voice"
     CHAT = "chat"
     COMMAND = "command"
@@ -35,23 +61,23 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class TurnQueued:
+class TurnQueued(Event):
     """A request waits for those before it."""
 
     turn: int
     text: str
-    origin: Origin
+    origin: str
 
 
 @dataclass(frozen=True)
-class TurnStarted:
+class TurnStarted(Event):
     turn: int
     text: str
-    origin: Origin
+    origin: str
 
 
 @dataclass(frozen=True)
-class ReplyText:
+class ReplyText(Event):
     """The next piece of the reply."""
 
     turn: int
@@ -59,20 +85,20 @@ class ReplyText:
 
 
 @dataclass(frozen=True)
-class CallStarted:
+class CallStarted(Event):
     turn: int
     summary: str
 
 
 @dataclass(frozen=True)
-class CallOutput:
+class CallOutput(Event):
     """The newest part of what the running command has printed."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class CallEnded:
+class CallEnded(Event):
     turn: int
     receipt: Receipt
     announced: bool
@@ -80,23 +106,23 @@ class CallEnded:
 
 
 @dataclass(frozen=True)
-class TurnEnded:
+class TurnEnded(Event):
     turn: int
     answer: Answer
 
 
 @dataclass(frozen=True)
-class StopAsked:
+class StopAsked(Event):
     """The user said "stop": whatever sounds should fall silent."""
 
 
 @dataclass(frozen=True)
-class Recalled:
+class Recalled(Event):
     memories: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class HistoryChanged:
+class HistoryChanged(Event):
     """The conversation was begun afresh, or something was erased from it."""
 
     messages: tuple[Message, ...] | None
@@ -104,15 +130,64 @@ class HistoryChanged:
     note: str = ""
 
 
-SeatEvent = (
-    TurnQueued
-    | TurnStarted
-    | ReplyText
-    | CallStarted
-    | CallOutput
-    | CallEnded
-    | TurnEnded
-    | StopAsked
-    | Recalled
-    | HistoryChanged
-)
+@dataclass(frozen=True)
+class NeedsAClick(Event):
+    """A call was denied unasked. Only a click in Warden's dialog can approve it, and its channel has no dialog."""
+
+    question: Question
+
+
+@dataclass(frozen=True)
+class Due(Event):
+    """Something for Warden to announce unasked, such as a timer's end."""
+
+    text: str
+    rings_for: float = 0
+    """For how many seconds a bell rings, unless someone stops it."""
+    discreet: str = ""
+    """What is said instead of a private text while the screen is locked."""
+    snoozes: bool = False
+    gentle: bool = False
+    """It is news, and no alarm."""
+    aloud: bool = True
+
+
+@dataclass(frozen=True)
+class Problem(Event):
+    """A part of Warden doesn't work. The window shows that until the same part reports an empty text."""
+
+    part: str
+    text: str
+    """The cause and the fix."""
+
+
+@dataclass(frozen=True)
+class Circumstances(Event):
+    """What background work must know to keep out of the user's way. It is sent whenever one of these changes."""
+
+    is_quiet: bool = False
+    """Nobody is talking to Warden, and Warden isn't answering."""
+    on_battery: bool = False
+    is_locked: bool = False
+
+
+@dataclass(frozen=True)
+class WindowShown(Event):
+    """Warden's main window has appeared or gone."""
+
+    shown: bool
+
+
+@dataclass(frozen=True)
+class ContentChanged(Event):
+    """Something that a page shows may be different now, so the page should fetch it again."""
+
+
+@dataclass(frozen=True)
+class PromptDisplaced(Event):
+    """The model's server no longer has the seat's prompt in its cache, and should read it again soon."""
+
+
+@dataclass(frozen=True)
+class QuitAsked(Event):
+    """The app should end."""

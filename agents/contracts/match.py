@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,3 +20,9 @@ class Match:
     """Is asked in place of the result, once the call has worked."""
     reply: str = ""
     """Is said in place of a call."""
+    is_for_waking: bool = field(default=False, compare=False)
+    """An hour without "am" or "pm" is taken to be in the morning."""
+
+
+Order = Callable[[str, Match], Awaitable[None]]
+"""Makes a button's call, given the words that it stands for. It raises ToolError unless the call was done."""

@@ -44,6 +44,7 @@ class ToolSpec:
     schema: Mapping[str, Any]
     cues: str = ""
     """A pattern for the words of a request that this tool could serve."""
+    is_always_shown: bool = False
 
 
 @dataclass(frozen=True)

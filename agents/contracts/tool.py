@@ -166,6 +166,14 @@ class Tool(ABC, Generic[A]):
     """The actions that take something away or write over it."""
     overtakes: ClassVar[bool] = False
     """Whether a reflex may call it while the model is still busy with an earlier request."""
+    works_while_locked: ClassVar[bool] = False
+    """Whether anyone in the room may use it while the screen is locked."""
+    has_steps: ClassVar[bool] = False
+    """Whether it makes other calls, and tells in its own account what came of them."""
+    is_always_shown: ClassVar[bool] = False
+    """Whether it is in every prompt of a model that makes native calls."""
+    is_rarely_used: ClassVar[bool] = False
+    """Such a tool is the first to be left out of a prompt that is full."""
 
     def effect(self, action: str) -> Effect:
         return Effect.READS if action in self.reads else Effect.RUNS if action in self.runs else Effect.CHANGES
@@ -197,7 +205,7 @@ class Tool(ABC, Generic[A]):
         full = self.arguments.model_json_schema()
         schema = _plain(full, full.get("$defs", {}))
         schema.pop("description", None)
-        return ToolSpec(self.name, self.description, schema, self.cues)
+        return ToolSpec(self.name, self.description, schema, cues=self.cues, is_always_shown=self.is_always_shown)
 
 
 async def finished(work: Awaitable[T]) -> T:

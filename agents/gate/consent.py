@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agents.contracts.approval import ANSWER_SECONDS, Approver, Decision, Question, visible
+from agents.contracts.approval import ANSWER_SECONDS, Decision, Question, visible
 from agents.contracts.calls import Call, Tier
+from agents.contracts.channel import Channel
+from agents.contracts.events import NeedsAClick
 from agents.contracts.tool import Action
 from agents.gate.audit import Audit
 from agents.gate.grants import Grants
@@ -30,13 +32,10 @@ def asking(action: Action, call: Call, reason: str) -> Action:
 
 
 class Consent:
-    def __init__(
-        self, approver: Approver, audit: Audit, provenance: Provenance, patience: float = ANSWER_SECONDS
-    ) -> None:
+    def __init__(self, audit: Audit, provenance: Provenance, patience: float = ANSWER_SECONDS) -> None:
         self.provenance = provenance
         self.grants = Grants()
         self.patience = patience
-        self._approver = approver
         self._audit = audit
         self._open = 0
         self.present = asyncio.Event()
@@ -50,11 +49,11 @@ class Consent:
         self,
         tool: str,
         action: Action,
+        channel: Channel,
+        *,
         entry: int,
         sources: Sequence[str],
         approved: Action | None,
-        *,
-        unattended: bool = False,
         asker: str = "",
     ) -> None:
         """Raises DeniedError unless there is a yes. `approved` is what a plan's dialog showed for this call."""
@@ -64,17 +63,21 @@ class Consent:
         if not sources and self.grants.cover(tool, action):
             await self._audit.decided(entry, "granted earlier", action.tier)
             return
-        if unattended:
+        if not channel.is_attended:
             await self._audit.decided(entry, "left in the inbox", action.tier)
             raise DeniedError(f"This needs your approval, so it waits in the inbox: {visible(action.summary, '')}.")
         question = self._question(action, sources)
+        if action.tier is Tier.NEVER_GRANTABLE and not channel.is_at_screen:
+            channel.deliver(NeedsAClick(question))
+            await self._audit.decided(entry, "no", action.tier)
+            raise DeniedError("It wasn't approved.")
         if asker:
             question = replace(question, asker=asker, reason=f"{asker} asks this for a job. {question.reason}")
             await self.present.wait()
         self._open += 1
         try:
             async with asyncio.timeout(self.patience):
-                decision = await self._approver(question)
+                decision = await channel.ask(question)
         except TimeoutError:
             await self._audit.decided(entry, "no answer", action.tier)
             raise DeniedError("Nobody answered the request for approval.") from None

@@ -5,12 +5,12 @@ import json
 import logging
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from agents.contracts.approval import visible
 from agents.contracts.calls import Call, Effect, Outcome, Receipt, Tier
+from agents.contracts.channel import Channel
 from agents.contracts.errors import AgentError, RefusedError, StoreError, ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool, finished
 from agents.gate.audit import Audit
@@ -18,12 +18,12 @@ from agents.gate.consent import Consent, DeniedError, asking
 from agents.gate.journal import Journal
 from agents.gate.masking import MASK
 from agents.gate.spool import Spool
+from agents.gate.toolset import ToolSet
 
 LOCKED = "Unlock the screen first."
 _OVERHEARD = "Warden heard this without its name, so it may not have been meant for Warden."
 _COARSE_CLOCK = 10_000_000
 """Nanoseconds by which the time on a file can lag."""
-_WHILE_LOCKED = ("clock", "timer", "alarm", "volume", "media")
 
 log = logging.getLogger(__name__)
 
@@ -33,16 +33,13 @@ class CallingTurn(Protocol):
 
     number: int
     text: str
+    channel: Channel
     asker: str
     doubt: str
     overheard: bool
 
     @property
     def own_words(self) -> bool: ...
-
-    @property
-    def unattended(self) -> bool:
-        """Nobody is there to ask."""
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -83,7 +80,7 @@ class _CallInProgress:
 
     @property
     def unattended(self) -> bool:
-        return self.turn.unattended
+        return not self.turn.channel.is_attended
 
     async def judge(self, call: Call) -> Action:
         return await self.gate._judge(_CallInProgress(self.gate, call, self.turn, self.sources))
@@ -95,19 +92,17 @@ class _CallInProgress:
 class Gate:
     def __init__(
         self,
-        tools: Sequence[Tool[Any]],
+        tools: ToolSet,
+        *,
         consent: Consent,
         audit: Audit,
         journal: Journal,
         spool: Spool,
-        *,
         read_only: bool = False,
     ) -> None:
         self.locked = False
         """Whether the screen is locked, so that anyone in the room may be asking."""
-        self.added: Callable[[], Mapping[str, Tool[Any]]] = dict
-        """The tools of extensions, which come and go."""
-        self._tools = {tool.name: tool for tool in tools}
+        self._tools = tools
         self._consent = consent
         self._audit = audit
         self._journal = journal
@@ -116,7 +111,7 @@ class Gate:
 
     @property
     def tools(self) -> dict[str, Tool[Any]]:
-        return {**self.added(), **self._tools}
+        return self._tools.all()
 
     async def run(self, call: Call, turn: CallingTurn) -> Receipt:
         """`turn` gets the receipt even if the turn is cancelled."""
@@ -150,10 +145,11 @@ class Gate:
 
     async def _judge(self, attempt: _CallInProgress) -> Action:
         call = attempt.call
-        tool = attempt.tool = self._tools.get(call.tool) or self.added().get(call.tool)
+        tool = attempt.tool = self.tools.get(call.tool)
         if tool is None:
-            raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {', '.join(self._tools)}.")
-        if self.locked and tool.name not in _WHILE_LOCKED and not attempt.unattended:
+            names = ", ".join(self._tools.own)
+            raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {names}.")
+        if self.locked and not tool.works_while_locked and not attempt.unattended:
             raise RefusedError(LOCKED)
         action = await tool.plan(tool.parse(call.args), attempt)
         if action.tier is not Tier.READ and not attempt.own_words and MASK in json.dumps(dict(call.args)):
@@ -192,10 +188,10 @@ class Gate:
             await self._consent.obtain(
                 tool.name,
                 action,
-                entry,
-                attempt.sources,
-                attempt.approved,
-                unattended=attempt.unattended,
+                attempt.turn.channel,
+                entry=entry,
+                sources=attempt.sources,
+                approved=attempt.approved,
                 asker=attempt.turn.asker,
             )
             if await self._judge(attempt) != planned:
@@ -265,6 +261,7 @@ def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Rece
         last=result.last,
         effect=_effect(attempt),
         found=result.found,
+        has_steps=attempt.tool is not None and attempt.tool.has_steps,
     )
 
 

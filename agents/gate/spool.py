@@ -11,7 +11,9 @@ _END = 700
 
 
 class Spool:
-    def __init__(self) -> None:
+    def __init__(self, how_to_read_on: str) -> None:
+        """`how_to_read_on` is for the model, with places for the result's {number} and for the {start}."""
+        self._how_to_read_on = how_to_read_on
         self._kept: dict[int, Result] = {}
         self._numbers = itertools.count(1)
 
@@ -22,16 +24,15 @@ class Spool:
             return result
         number, start = next(self._numbers), PAGE - _END - 50
         self._kept = dict([*self._kept.items(), (number, result)][-KEPT_RESULTS:])
-        gap = f"[{len(text) - start - _END:,} characters left out. {_how(number, start)}]"
+        gap = f"[{len(text) - start - _END:,} characters left out. {self._how(number, start)}]"
         return replace(result, text=f"{text[:start]}\n{gap}\n{text[-_END:]}")
 
     def page(self, number: int, start: int) -> Result:
         if number not in self._kept:
             raise RefusedError(f"Result {number} is no longer kept. Make the call again.")
         whole = self._kept[number]
-        more = f"\n[{_how(number, start + PAGE)}]" if len(whole.text) > start + PAGE else ""
+        more = f"\n[{self._how(number, start + PAGE)}]" if len(whole.text) > start + PAGE else ""
         return Result(whole.text[start : start + PAGE] + more or "That is all of it.", source=whole.source)
 
-
-def _how(number: int, start: int) -> str:
-    return f'To read on, call more with action="result", id={number}, start={start}.'
+    def _how(self, number: int, start: int) -> str:
+        return self._how_to_read_on.format(number=number, start=start)

@@ -41,8 +41,6 @@ class ModelChoice:
     keep_alive_minutes: int = 5
     local_only: bool = False
     calls: calling.Calls = "auto"
-    constrained: bool = True
-    """Otherwise a guided model is only asked for JSON, and not held to a schema."""
 
     @property
     def looks_remote(self) -> bool:
@@ -138,7 +136,7 @@ class ServedModel(ABC):
         return self._speed
 
     def choose(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> AsyncGenerator[Piece, None]:
-        return self._reply(Request(messages, schema=schema if self.choice.constrained else None))
+        return self._reply(Request(messages, schema=schema))
 
     async def chat(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True

@@ -71,3 +71,12 @@ def remove_scratch(folder: Path) -> None:
     """What `write_atomically` left in `folder` when its process was killed."""
     for path in folder.glob(f".warden-{'[0-9a-f]' * 12}.tmp"):
         path.unlink(missing_ok=True)
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """A value that differs after each save. None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,7 +1,7 @@
 """A linear classifier on sentence embeddings, for requests that fit no template."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,16 +10,6 @@ import numpy as np
 from agents.contracts.embedding import Embed
 
 OTHER = "other"
-
-
-def examples_in(text: str) -> Iterator[tuple[str, str]]:
-    """Each with its kind. A line such as [timer] names the kind of those below it, and " | " parts a line's."""
-    kind = ""
-    for line in text.splitlines():
-        if line.startswith("["):
-            kind = line.strip("[]")
-        elif line and not line.startswith("#"):
-            yield from ((each.strip(), kind) for each in line.split(" | "))
 
 
 def fit(embed: Embed, examples: Sequence[tuple[str, str]]) -> bytes:

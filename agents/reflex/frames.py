@@ -81,7 +81,7 @@ _NO_ITEM = re.compile(
     r"|(?:an? )?(?:new )?(?:item|thing)s?|something"
 )
 _OPEN = re.compile(
-    r"(?:open up|open|launch|start up|start|fire up|bring up|pull up|run) (?:the |my |a )?(?P<app>.+)"
+    r"(?:open up|open|launch|start up|start|fire up|bring up|pull up|run) (?:the |my |a )?(?P<application>.+)"
 )
 _PLACE = re.compile(
     r".*\b(?:in|for|at) (?P<place>[^\d]+?)(?: right now| at the moment| currently| today| now)?(?: what .+)?$"
@@ -119,7 +119,7 @@ class Framer:
             )
         yield frame
         if opening := _OPEN.fullmatch(words):
-            yield Frame("open something", {"app": opening["app"]})
+            yield Frame("open something", {"application": opening["application"]})
 
 
 def _masked(match: re.Match[str], group: str, stand_in: str) -> str:

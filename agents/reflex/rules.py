@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -16,33 +16,34 @@ from agents.language.time_words import length_in
 from agents.reflex import doubts
 from agents.reflex.doubts import is_doubtful, is_doubtful_text
 from agents.reflex.frames import Frame
+from agents.reflex.phrases import FrameRule, Heard, Reflex
 
-_ARGUMENTS = {"app": "name", "which": "at"}
+_ARGUMENTS = {"application": "name", "which": "at"}
 _APP_NOUN = re.compile(r" (?:app|application|program)$")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Its fields are explained where the rules are written."""
+    """A reflex that can be asked for by a frame."""
 
-    intent: str
-    cue: str
-    kind: str = ""
-    takes: tuple[str, ...] = ()
-    needs: tuple[str, ...] = ()
-    allows: str = "^$"
-    asks: bool = False
-    templates: tuple[str, ...] = ()
+    reflex: Reflex
+    frame: FrameRule
+    number: int
+    """The reflex's place among all of them."""
+
+    @property
+    def kind(self) -> str:
+        """What the classifier must say. Calls that it can't tell apart share one kind."""
+        return self.frame.kind or self.reflex.call
 
     def fits(self, frame: Frame) -> bool:
-        plain = re.sub(rf"\b(?:{self.allows})\b", "", frame.words)
-        if not (self.asks or self._accounts_for_all(frame)):
+        asks = self.frame.asks
+        if not (asks or self._accounts_for_all(frame)) or not re.search(rf"\b(?:{self.frame.cue})", frame.words):
             return False
-        return bool(re.search(rf"\b(?:{self.cue})", frame.words)) and not is_doubtful(plain, acts=not self.asks)
+        return not is_doubtful(re.sub(rf"\b(?:{self.frame.allows})\b", "", frame.words), acts=not asks)
 
     def _accounts_for_all(self, frame: Frame) -> bool:
-        makes_one = self.intent in ("timer.start", "alarm.set", "task.create")
-        if makes_one and (
+        if self.reflex.makes_one and (
             doubts.is_about_an_existing_one(frame.words) or doubts.says_when(frame.values.get("text", ""))
         ):
             return False
@@ -51,32 +52,32 @@ class Rule:
 
 @dataclass(frozen=True)
 class Filler:
+    """Turns the words of values into arguments, and says which question to ask for one that is missing."""
+
     questions: Mapping[str, str]
     can_open: Callable[[str], bool]
 
-    def fill(self, rule: Rule, frame: Frame, text: str, now: datetime) -> Match | None:
+    def fill(self, rule: Rule, frame: Frame, heard: Heard) -> Match | None:
         """None if the request has a value that the call has no use for."""
-        tool, action = rule.intent.split(".")
-        match: Match | None = Match(tool, {"action": action})
+        match: Match | None = rule.reflex.match_with({})
         for name, words in frame.values.items():
-            taken = (self.given(match, slot, words, text, now) for slot in _slots(name, rule) if match)
+            taken = (self.given(match, slot, words, heard) for slot in _slots(name, rule) if match)
             match = next(filter(None, taken), None)
-        if match and re.search(r"\bmic(?:rophone)?\b", frame.words) and tool == "volume":
-            match = replace(match, args={**match.args, "device": "microphone"})
-        return match and self.asking(match, rule.needs)
+        match = match and rule.reflex.refined(match, heard)
+        return match and self.asking(match, rule.frame.needs)
 
-    def asking(self, match: Match, needs: tuple[str, ...]) -> Match:
+    def asking(self, match: Match, needs: Sequence[str]) -> Match:
         missing = tuple(slot for slot in needs if slot not in match.args)
         if not missing:
             return replace(match, missing=(), question="", day="")
-        key = "time" if missing[0] == "at" and (match.day or match.tool == "alarm") else missing[0]
+        key = "time" if missing[0] == "at" and (match.day or match.is_for_waking) else missing[0]
         return replace(match, missing=missing, question=self.questions[key])
 
-    def given(self, match: Match, slot: str, words: str, text: str, now: datetime) -> Match | None:
+    def given(self, match: Match, slot: str, words: str, heard: Heard) -> Match | None:
         """`match` with `words` as the value of `slot`, if they are one."""
         if slot == "at":
-            return _at(match, words, now)
-        value = self._value(slot, words, text, now)
+            return _at(match, words, heard.now)
+        value = self._value(slot, words, heard.text, heard.now)
         if value is None:
             return None
         return replace(match, args={**match.args, _ARGUMENTS.get(slot, slot): value}) if value != "" else match
@@ -97,7 +98,7 @@ class Filler:
                 return words if parse_when(words, now) else None
             case "text" | "item":
                 return None if is_doubtful_text(words) else as_written(words, text)
-            case "app":
+            case "application":
                 name = _APP_NOUN.sub("", words)
                 written = as_written(name, text)
                 return (
@@ -111,7 +112,7 @@ class Filler:
 
 def _slots(value: str, rule: Rule) -> list[str]:
     kinds = ("seconds", "at", "percent", "day", "today", "which") if value == "time" else (value,)
-    return [slot for slot in rule.takes if slot in kinds]
+    return [slot for slot in rule.frame.takes if slot in kinds]
 
 
 def _twice(match: Match, words: str, now: datetime) -> Match | None:
@@ -138,7 +139,7 @@ def _twice(match: Match, words: str, now: datetime) -> Match | None:
 def _at(match: Match, words: str, now: datetime) -> Match | None:
     if length_in(words) and not words.startswith(("in ", "after ")):
         words = f"in {words.removeprefix('for ').removesuffix(' from now')}"
-    waking = match.tool == "alarm"
+    waking = match.is_for_waking
     if waking and " and " in words and not parse_when(words, now):
         with contextlib.suppress(ValueError, OverflowError):
             return _twice(match, words, now)

@@ -1,12 +1,14 @@
 """Matches a whole request against the templates that have their values in fixed places."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from hassil import Intents, RecognizeResult, recognize_all
 
 from agents.contracts.match import Match
 from agents.language.durations import DURATION, parse_duration
+from agents.reflex.phrases import Reflex
 
 _PLACEHOLDER = "xduration"
 _NOT_IN_A_NAME = re.compile(
@@ -16,13 +18,14 @@ _NOT_IN_A_NAME = re.compile(
 )
 
 
-def recognized(words: str, intents: Intents) -> Match | None:
+def recognized(words: str, intents: Intents, reflexes: Sequence[Reflex]) -> tuple[Reflex, Match] | None:
+    """Each intent is named for the place of its reflex in `reflexes`."""
     lengths = DURATION.findall(words)
     results = recognize_all(DURATION.sub(_PLACEHOLDER, words), intents)
     for result in sorted(results, key=lambda each: -each.text_chunks_matched):
         if (args := _arguments(result, lengths)) is not None:
-            tool, action = result.intent.name.split(".")
-            return Match(tool, {"action": action, **args}, tuple((result.intent_metadata or {}).get("missing", ())))
+            reflex = reflexes[int(result.intent.name)]
+            return reflex, reflex.match_with(args)
     return None
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from agents.contracts.calls import Receipt
+from agents.contracts.calls import Call, Receipt
 from agents.contracts.messages import Message, ToolSpec
 from agents.gate.gate import Gate
 from agents.seat.guards import accounts
+from agents.seat.guards.guard import Guard
 from agents.seat.toolbox import Toolbox
 from agents.seat.turn import Turn
 
@@ -32,16 +33,20 @@ class Prompter(Protocol):
 
 
 class Acting:
-    def __init__(self, gate: Gate, history: Record) -> None:
+    def __init__(self, gate: Gate, history: Record, guards: Sequence[Guard]) -> None:
+        self.guards = guards
         self.gate = gate
         self.history = history
 
-    async def call(self, turn: Turn, message: Message, *, may_circle: bool = False) -> list[Receipt]:
+    def must_stop_before(self, call: Call, turn: Turn) -> bool:
+        return any(guard.stops(call, turn.receipts) for guard in self.guards)
+
+    async def call(self, turn: Turn, message: Message) -> list[Receipt]:
         """Pass a message's calls through the gate. However that ends, history has each call with its result."""
         first = len(turn.receipts)
         try:
             for index, call in enumerate(message.calls):
-                if index and not may_circle and accounts.is_circling(call, turn.receipts):
+                if index and self.must_stop_before(call, turn):
                     break
                 if (await self.gate.run(call, turn)).last:
                     break

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from agents.contracts.calls import Receipt
 from agents.contracts.messages import Message, ToolSpec
-from agents.features.memory.briefing import Briefing
 from agents.models import budget
 from agents.seat.history import History
 from agents.seat.toolbox import Toolbox
@@ -38,6 +37,17 @@ def condensed(turn: Sequence[Message]) -> list[Message]:
 
 def _short(value: Any) -> Any:
     return f"{str(value)[:_LONGEST_KEPT]}…" if len(str(value)) > _LONGEST_KEPT else value
+
+
+class Briefing(Protocol):
+    """What is remembered of the user and of earlier turns, for the start of the prompt."""
+
+    stale: bool
+    """Whether the copy in the prompt should be replaced."""
+    folded: int
+    """The last turn that its summary stands for."""
+
+    def copy(self, context: int) -> str: ...
 
 
 class Context:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from agents.contracts.calls import Call, Effect, Receipt
+from agents.contracts.calls import Effect, Receipt
 from agents.contracts.errors import ContextFullError, ModelError
 from agents.contracts.messages import Message, Model, ToolSpec
 from agents.gate.audit import Audit
@@ -20,10 +20,8 @@ from agents.language import parts
 from agents.language.words import content
 from agents.models import warming
 from agents.seat.acting import Acting, Prompter
-from agents.seat.defences import Defence
 from agents.seat.guards import accounts
 from agents.seat.guards.draft import Draft
-from agents.seat.guards.honesty import Honesty
 from agents.seat.guided import intent
 from agents.seat.guided.guide import Asking, Guide
 from agents.seat.guided.intent import Intent
@@ -53,25 +51,37 @@ class Instructions:
 
 
 class Loop:
+    """Takes a turn through the model: it asks, makes the model's calls, and asks again until there is an answer."""
+
     def __init__(
         self,
-        model: Model,
+        *,
+        model: Callable[[], Model],
+        instructions: Callable[[], Instructions],
         acting: Acting,
         context: Prompter,
         audit: Audit,
         planner: Planner,
-        instructions: Instructions,
-        off: frozenset[Defence],
     ) -> None:
-        self.model = model
-        self.instructions = instructions
-        self._off = off
+        """`model` and `instructions` give those that are in force, since the settings can change both."""
+        self._model = model
+        self._instructions = instructions
+        self._guards = acting.guards
+        self._requires_a_call = any(guard.requires_a_call for guard in self._guards)
         self._acting = acting
         self._context = context
         self._audit = audit
         self._planner = planner
         self._guide = Guide(planner, acting)
         self._reading = asyncio.Lock()
+
+    @property
+    def model(self) -> Model:
+        return self._model()
+
+    @property
+    def instructions(self) -> Instructions:
+        return self._instructions()
 
     @property
     def first_shown(self) -> int:
@@ -88,7 +98,7 @@ class Loop:
                 prompt, draft = partial(self._guided_prompt, turn), partial(self._draft, turn)
                 asking = Asking(self.model, prompt, draft, partial(self._heard, turn), coach)
                 await self._guide.converse(turn, asking, foreign)
-            elif turn.errand or Defence.CLAIMS in self._off:
+            elif turn.errand or not self._requires_a_call:
                 await self._natively(turn, Intent(), coach)
             else:
                 await self._natively(
@@ -105,7 +115,7 @@ class Loop:
             raise
 
     async def act(self, turn: Turn, message: Message) -> list[Receipt]:
-        return await self._acting.call(turn, message, may_circle=Defence.CIRCLING in self._off)
+        return await self._acting.call(turn, message)
 
     async def warm(self, progress: Callable[[float], None] | None = None) -> None:
         """With `progress`, the prompt is read in pieces, and it hears what share has been."""
@@ -133,7 +143,7 @@ class Loop:
     async def _foreign_intent(self, request: str) -> Intent | None:
         """None for a request in English, which code can read by itself."""
         english = self.instructions.language == ENGLISH and await self._planner.router.is_english(request)
-        if english or Defence.CLAIMS in self._off:
+        if english or not self._requires_a_call:
             return None
         return await intent.by_model(self.aside, request, self._planner.areas)
 
@@ -148,7 +158,7 @@ class Loop:
                 self._acting.remark(turn, "", word)
             draft = await self._step(turn, wish)
             calls = draft.calls[:MAX_CALLS_A_STEP]
-            if any(self._circles(call, turn) for call in calls):
+            if any(self._acting.must_stop_before(call, turn) for call in calls):
                 break
             if not (calls or wish.sure or turn.receipts):
                 wish = await intent.by_model(self.aside, turn.text, self._planner.areas) or Intent()
@@ -167,14 +177,11 @@ class Loop:
         self._acting.remark(turn, "", _WRAP_UP)
         await self._answer(turn, wish, await self._step(turn, wish, may_call=False))
 
-    def _circles(self, call: Call, turn: Turn) -> bool:
-        return Defence.CIRCLING not in self._off and accounts.is_circling(call, turn.receipts)
-
     def _undone(self, turn: Turn) -> Receipt | None:
-        return None if Defence.FAILURES in self._off else accounts.left_undone(turn.receipts)
+        return next(filter(None, (guard.left_undone(turn.receipts) for guard in self._guards)), None)
 
     def _changes(self, turn: Turn) -> str:
-        return "" if Defence.CLAIMS in self._off else accounts.changes(turn.receipts)
+        return "".join(guard.changes(turn.receipts) for guard in self._guards)
 
     def _is_unfounded(self, turn: Turn, wish: Intent) -> bool:
         """Words would stand in for a call: for the change that was asked, or for a look at the user's data."""
@@ -250,9 +257,9 @@ class Loop:
     def _draft(self, turn: Turn, held: bool) -> Draft:
         """A `held` one is read whole before any of it is given out."""
         turn.read, turn.background = self._context.receipts, self._context.sources
-        honesty = Honesty(turn.text, turn.receipts, turn.read, on=Defence.CLAIMS not in self._off)
-        names = None if Defence.STRAY in self._off else self._context.toolbox.names
-        return Draft(honesty, names, None if held else turn.say)
+        tools = self._context.toolbox.names
+        filters = [each for guard in self._guards for each in guard.filters(turn, tools)]
+        return Draft(filters, None if held else turn.say)
 
     async def _heard(self, turn: Turn, raw: str) -> None:
         if raw.strip():

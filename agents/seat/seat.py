@@ -3,23 +3,35 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from datetime import datetime
 
 from agents.contracts.calls import Call, Outcome
-from agents.contracts.errors import AgentError, ModelError, StoreError
-from agents.contracts.events import Answer, Origin, Route, SeatEvent, StopAsked, TurnEnded, TurnQueued, TurnStarted
+from agents.contracts.channel import Channel
+from agents.contracts.errors import AgentError, ModelError, StoreError, ToolError
+from agents.contracts.events import (
+    Answer,
+    Emit,
+    Event,
+    Origin,
+    Route,
+    StopAsked,
+    TurnEnded,
+    TurnQueued,
+    TurnStarted,
+)
 from agents.contracts.match import STOP, Match
 from agents.contracts.messages import Message
 from agents.contracts.tool import finished
-from agents.features.memory.memory import Memory
 from agents.gate.audit import Audit
 from agents.gate.gate import LOCKED, Gate
 from agents.language.wording import WEEKDAYS
 from agents.models.priority import ModelPriority
 from agents.reflex.reflexes import Reflexes
+from agents.seat.features import Features
 from agents.seat.guards.accounts import plain_account
+from agents.seat.history import History
 from agents.seat.loop import Loop
 from agents.seat.turn import Errand, Turn
 
@@ -32,36 +44,34 @@ _LAPSED = "That question has lapsed. Ask again."
 log = logging.getLogger(__name__)
 
 
-async def _as_it_is(request: Message) -> Message:
-    return request
-
-
 class Seat:
+    """Holds the one conversation. Every request comes here, whichever channel it came through."""
+
     def __init__(
         self,
+        *,
         loop: Loop,
         gate: Gate,
         reflexes: Reflexes,
-        memory: Memory,
+        features: Features,
+        history: History,
         audit: Audit,
         priority: ModelPriority,
         now: Callable[[], datetime],
-        emit: Callable[[SeatEvent], None],
+        emit: Emit,
     ) -> None:
         self.loop = loop
         self.reflexes = reflexes
         self.rings_until = 0.0
         """The timestamp until which "stop the alarm" means the one that rings."""
         self.priority = priority
-        self.enrich: Callable[[Message], Awaitable[Message]] = _as_it_is
-        """Gets each request that goes to the model, for the extensions to add to."""
         self._gate = gate
-        self._memory = memory
-        self._history = memory.history
+        self._features = features
+        self._history = history
         self._audit = audit
         self._now = now
         self._emit = emit
-        self._chair = asyncio.Lock()
+        self._one_at_a_time = asyncio.Lock()
         self._beside = asyncio.Lock()
         """For the reflexes that overtake the model."""
         self._conversing = False
@@ -103,7 +113,7 @@ class Seat:
     def submit(
         self,
         text: str,
-        origin: Origin,
+        channel: Channel,
         meaning: Match | None = None,
         *,
         errand: Errand | None = None,
@@ -114,11 +124,10 @@ class Seat:
         `meaning` is for a button or a command, which says exactly what it wants. Speech is `overheard` if it came
         without the wake word.
         """
-        held: list[SeatEvent] = []
+        held: list[Event] = []
         emit = held.append if errand and errand.is_silent else self._emit
-        turn = Turn(
-            self._history.next_number(), text.strip().encode(errors="replace").decode(), origin, emit, errand
-        )
+        text = text.strip().encode(errors="replace").decode()
+        turn = Turn(self._history.next_number(), text, channel, emit, errand)
         turn.overheard = overheard
         if self.is_stop(turn.text) and not errand:
             self.stop()
@@ -127,11 +136,20 @@ class Seat:
             turn.task = asyncio.create_task(self._take_beside(turn))
         else:
             if self._open and not errand and not self.is_stop(turn.text):
-                self._emit(TurnQueued(turn.number, turn.text, origin))
+                self._emit(TurnQueued(turn.number, turn.text, turn.origin))
             turn.task = asyncio.create_task(self._take(turn, meaning, crowded=len(self._open) >= MAX_WAITING))
         turn.task.add_done_callback(lambda _: self._end(turn, held))
         self._open.append(turn)
         return turn
+
+    async def order(self, text: str, call: Match, channel: Channel) -> None:
+        """Makes the call of a button. It passes the gate and lands in the conversation, as `text` would.
+
+        Raises ToolError unless it was done.
+        """
+        answer = await self.submit(text, channel, call).answer()
+        if answer.error or not any(each.outcome is Outcome.OK for each in answer.calls):
+            raise ToolError(answer.error or answer.reply or "It was stopped.")
 
     def stop(self, *, keep_question: bool = False) -> None:
         """`keep_question` is for a stop that only makes way for the next request."""
@@ -151,14 +169,14 @@ class Seat:
         elif not turn.text or len(turn.text) > MAX_REQUEST:
             turn.error = f"A request needs between 1 and {MAX_REQUEST:,} characters."
         else:
-            async with self._chair, self._reporting_errors(turn):
-                await self._memory.clear_if_idle()
+            async with self._one_at_a_time, self._reporting_errors(turn):
+                await self._features.before_turn()
                 try:
                     await self._answer_and_keep(turn, meaning)
                 finally:
                     if self._is_silent(turn):
                         self._history.forget(turn.number)
-                    await finished(self._memory.turn_ended(turn.number))
+                    await finished(self._features.after_turn(turn.number))
 
     async def _take_beside(self, turn: Turn) -> None:
         """Memory files turns in their order, so it takes this one up after the next ordinary turn."""
@@ -207,7 +225,7 @@ class Seat:
             return
         text = self.reflexes.meaning(turn.text)
         request = Message("user", text, note=note, by_reflex=match is not None, scheduled=errand is not None)
-        request = replace(request, from_crew=turn.origin is Origin.CREW)
+        request = replace(request, from_crew=turn.origin == Origin.CREW)
         if errand and errand.report:
             self._history.add(turn.number, [request])
             await self._go_on_from(turn, errand.report)
@@ -217,8 +235,8 @@ class Seat:
             await self._resume(turn, errand.resumes, errand.after)
             return
         if match is None:
-            background = await self._memory.recall(request.text, self.loop.first_shown)
-            self._history.add(turn.number, [await self.enrich(replace(request, background=background))])
+            request = await self._features.with_background(request, self.loop.first_shown)
+            self._history.add(turn.number, [request])
             await self._converse(turn)
             return
         self._history.add(turn.number, [request])
@@ -272,7 +290,7 @@ class Seat:
         so_far = Answer(turn.reply.strip(), turn.route, tuple(turn.receipts))
         return bool(turn.errand and turn.errand.is_silent and turn.errand.is_silent(so_far))
 
-    def _end(self, turn: Turn, held: list[SeatEvent]) -> None:
+    def _end(self, turn: Turn, held: list[Event]) -> None:
         self._open.remove(turn)
         answer = turn.conclude()
         if not self._is_silent(turn):

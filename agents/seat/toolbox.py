@@ -14,7 +14,6 @@ from agents.contracts.messages import ToolSpec
 from agents.models.budget import schema_cost
 from agents.models.ranking import Ranker
 
-CORE = ("shell", "file", "more")
 _SHARE = 0.4
 MOST_TOKENS = 1750
 """By the estimate, which leaves out names and wrapping: under 2,500 on the wire."""
@@ -79,7 +78,7 @@ class Toolbox:
     def refill(self, context: int, recent: str) -> None:
         self._context = context
         room = min(_SHARE * context, MOST_TOKENS - _ROOM_TO_JOIN) if self._added else _SHARE * context
-        shown = [spec for name, spec in self._own.items() if self._fixed or name in CORE]
+        shown = [spec for spec in self._own.values() if self._fixed or spec.is_always_shown]
         for spec in sorted(self._own.values(), key=lambda each: -relevance(each, recent)):
             if spec not in shown and schema_cost([*shown, spec]) <= room:
                 shown.append(spec)
@@ -106,7 +105,7 @@ class Toolbox:
         wanted = [*(self._all[name] for name in also if name in self._all), *found]
         shown = [*self.shown, *{spec.name: spec for spec in wanted if spec not in self.shown}.values()]
         spare = sorted(
-            (spec for spec in reversed(shown) if spec.name not in CORE),
+            (spec for spec in reversed(shown) if not spec.is_always_shown),
             key=lambda each: (each.name in also, fit[each.name]),
         )
         while self._added and spare and schema_cost(shown) > MOST_TOKENS:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.contracts.calls import Call, Receipt
-from agents.contracts.events import Answer, CallEnded, CallStarted, Origin, ReplyText, Route, SeatEvent
+from agents.contracts.channel import Channel
+from agents.contracts.events import Answer, CallEnded, CallStarted, Emit, ReplyText, Route
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,13 @@ class Turn:
         self,
         number: int,
         text: str,
-        origin: Origin,
-        emit: Callable[[SeatEvent], None],
+        channel: Channel,
+        emit: Emit,
         errand: Errand | None = None,
     ) -> None:
         self.number = number
         self.text = text
-        self.origin = origin
+        self.channel = channel
         self.route = Route.MODEL
         self.reply = ""
         self.receipts: list[Receipt] = []
@@ -71,12 +72,16 @@ class Turn:
         self._answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
 
     @property
+    def origin(self) -> str:
+        return self.channel.origin
+
+    @property
     def own_words(self) -> bool:
         return self.route is Route.REFLEX and self.errand is None
 
     @property
     def unattended(self) -> bool:
-        return self.origin is Origin.SCHEDULER and self.errand is not None and self.errand.resumes is None
+        return not self.channel.is_attended
 
     @property
     def sources(self) -> tuple[str, ...]:

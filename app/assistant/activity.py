@@ -5,26 +5,30 @@ import contextlib
 from collections.abc import Callable
 
 from agents.contracts.errors import StoreError
-from agents.gate.grants import Grant
+from agents.gate.grants import Grant, Grants
+from agents.platform.waiting import Wakeup
 from app.assistant.events import ActivityChanged, Event, LoggedCall
 from app.errors import NotFoundError
-from app.wiring import Core
+from app.wiring.records import Records
 
 SHOWN_CALLS = 100
 _FIRST_BACKUP_AFTER, _EXPIRE_EVERY = 120, 3600
 
 
 class Activity:
-    def __init__(self, core: Core, emit: Callable[[Event], None]) -> None:
-        self._core = core
+    """Tells the Activity page of calls and grants, and looks after the backups and the age of the records."""
+
+    def __init__(self, records: Records, grants: Grants, emit: Callable[[Event], None]) -> None:
+        self._records = records
+        self._grants = grants
         self._emit = emit
-        self._stale = asyncio.Event()
+        self._stale = Wakeup()
 
     def grants(self) -> tuple[Grant, ...]:
-        return self._core.consent.grants.all()
+        return self._grants.all()
 
     def revoke(self, number: int | None) -> tuple[Grant, ...]:
-        gone = self._core.consent.grants.revoke(number)
+        gone = self._grants.revoke(number)
         if number and not gone:
             raise NotFoundError(f"There is no grant {number}. `warden grants` lists them.")
         self.changed()
@@ -35,22 +39,21 @@ class Activity:
 
     async def run(self) -> None:
         while True:
-            self._stale.clear()
             with contextlib.suppress(StoreError):  # The next request says what is wrong with the database.
-                deeds = tuple(map(LoggedCall.of, await self._core.audit.latest(SHOWN_CALLS)))
-                self._emit(ActivityChanged(deeds, self.grants(), await self._core.journal.open()))
-            await self._stale.wait()
+                deeds = tuple(map(LoggedCall.of, await self._records.audit.latest(SHOWN_CALLS)))
+                self._emit(ActivityChanged(deeds, self.grants(), await self._records.journal.open()))
+            await self._stale.sleep()
 
-    async def keep_records(self, report: Callable[[str], None]) -> None:
+    async def keep_records(self, keep_days: Callable[[], int], report: Callable[[str], None]) -> None:
         """Makes the daily backup, and lets old records expire. `report` gets why a backup failed, or nothing."""
         await asyncio.sleep(_FIRST_BACKUP_AFTER)
         while True:
             try:
-                await self._core.back_up_if_due()
+                await self._records.back_up_if_due()
                 report("")
             except StoreError as error:
                 report(str(error))
             await asyncio.sleep(_EXPIRE_EVERY)
             with contextlib.suppress(StoreError):
-                await self._core.expire()
+                await self._records.expire(keep_days())
             self.changed()

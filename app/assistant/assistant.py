@@ -1,47 +1,68 @@
 """The assistant's life: start every part, keep its status, apply settings, and shut down."""
 
 import asyncio
+import contextlib
 import logging
 import math
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from agents.contracts.events import Answer, HistoryChanged, Origin, Recalled, SeatEvent, TurnEnded
+from agents.contracts.approval import Decision, Question
+from agents.contracts.channel import Unprompted
+from agents.contracts.events import (
+    Answer,
+    CallEnded,
+    CallStarted,
+    Circumstances,
+    ContentChanged,
+    Due,
+    Event,
+    EventHub,
+    Origin,
+    Problem,
+    PromptDisplaced,
+    QuitAsked,
+    ReplyText,
+    StopAsked,
+    TurnEnded,
+    TurnQueued,
+    TurnStarted,
+    WindowShown,
+)
+from agents.contracts.feature import Feature
 from agents.contracts.match import Match
-from agents.platform.bus import BusError
-from agents.services.schedule.deadlines import Due
-from app import wiring
-from app.assistant import service
+from agents.features.undo.feature import UndoFeature
+from agents.gate.grants import Grant
+from agents.models.servers import ServerKeys
+from agents.platform.files import stamp
+from app import local_time
+from app.assistant import events as window_events
 from app.assistant.activity import Activity
 from app.assistant.appearance import follow_theme
-from app.assistant.approvals import Approvals
-from app.assistant.conversation import Conversation
-from app.assistant.dispatcher import Dispatcher
-from app.assistant.events import Announced, Asked, Event, Resumed, SettingsApplied, Settled, ShowAsked, WakeTried
+from app.assistant.events import Announced, Resumed, SettingsApplied, ShowAsked, WakeTried
 from app.assistant.model_keeper import ModelKeeper
 from app.assistant.notifications import Caption, Notifications
-from app.assistant.observatory import Observatory
 from app.assistant.preferences import Preferences
 from app.assistant.readiness import Readiness
 from app.assistant.ringer import Ringer
-from app.assistant.scheduler import Scheduler
-from app.assistant.secretary import Secretary
 from app.assistant.speech import Speech
 from app.assistant.status import State, Status
 from app.assistant.surroundings import Surroundings
 from app.assistant.talk_key import TalkKey
 from app.assistant.tasks import Tasks
-from app.assistant.upkeep import Upkeep
+from app.channels.chat import ChatChannel
+from app.channels.voice.channel import VoiceChannel
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
-from app.memories import Memories
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.reflexes import complete
 from app.settings import Settings
-from app.settings_file import stamp
-from app.wiring import Core, opened_core
+from app.wiring.channels import channels_of
+from app.wiring.core import Core
+from app.wiring.opening import opened_core
 from voice import chimes
 from voice.devices import Devices
 from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent, Woke
@@ -53,88 +74,100 @@ _QUIET = (State.IDLE, State.MUTED)
 log = logging.getLogger(__name__)
 
 
+F = TypeVar("F", bound=Feature)
+ToWindows = Callable[[window_events.Event], None]
+
+
 class Assistant:
+    """The running app without its windows: it runs the features and the channels, and keeps the status."""
+
     def __init__(
         self,
+        *,
         home: Home,
         core: Core,
-        approvals: Approvals,
+        chat: ChatChannel,
+        events: EventHub,
         devices: Devices,
         servers: OwnServers,
-        emit: Callable[[Event], None],
-    ):
-        self.approvals = approvals
+        to_windows: ToWindows,
+    ) -> None:
         self._home = home
         self._core = core
-        self._emit = emit
+        self._chat = chat
+        self._emit = to_windows
         self._status = Status()
+        self._circumstances = Circumstances()
         self._problems: dict[str, str] = {}
         self._muted = self._started = self._microphone_tried = self._microphone_wanted = False
         self._trying_wake_word = self._talking = False
         self._tasks = Tasks(self._on_failure)
         self._spawn = self._tasks.spawn
-        self.activity = Activity(core, emit)
-        self._preferences = Preferences(home, self._tasks, self._apply, self._note)
-        self.configure, self.reload = self._preferences.set, self._preferences.reload
         self._quitting = asyncio.Event()
         loop = asyncio.get_running_loop()
 
         def from_any_thread(event: VoiceEvent) -> None:
             loop.call_soon_threadsafe(self._on_voice, event)
 
-        def mended() -> None:
-            loop.call_soon_threadsafe(self._note, "database", core.backups.notice)
-
-        core.backups.on_notice = mended
-        self.speech = Speech(home, devices, from_any_thread)
-        ears, mouth = self.speech.ears, self.speech.mouth
-        self._keeper = ModelKeeper(servers, core, lambda problem: self._note("model", problem), self._refresh)
-        self._readiness = Readiness(core.seat, self.speech, self._keeper)
-        self.observatory = Observatory(core, emit)
-        self._chores = Upkeep(
-            core, self.observatory, lambda problem: self._note("memory", problem), self._keeper.check
+        bus = core.services.bus
+        self.caption = Caption(bus)
+        self._speech = Speech(home, devices, from_any_thread)
+        self._activity = Activity(core.records, core.consent.grants, to_windows)
+        self._preferences = Preferences(home, self._tasks, self._apply, self._note)
+        self._keeper = ModelKeeper(servers, core, partial(self._note, "model"), self._refresh)
+        self._readiness = Readiness(core.seat, self._speech, self._keeper)
+        self._key = TalkKey(self.talk, self._speech.ears, self._spawn, partial(self._note, "shortcut"))
+        self._around = Surroundings(bus, self._on_surroundings)
+        self._ringer = Ringer(
+            mouth=self._speech.mouth,
+            notifications=Notifications(bus),
+            around=self._around,
+            snooze=self._snooze,
+            changed=self._on_ringing,
         )
-        self.memories = Memories(core.memory, self._chores.soon)
-        self.scheduler = Scheduler(core, emit, self._announce, lambda problem: self._note("timers", problem))
-        self.day, self.secretary = core.day, Secretary(core, emit)
-        self.dispatcher = Dispatcher(home, core, emit, self._announce, self.quit)
-        self.crew, self.keys, self.extensions = core.crew, core.keys, core.extensions
-        core.extensions.on_change = self._on_extensions
-        self._key = TalkKey(self.talk, ears, self._spawn, lambda problem: self._note("shortcut", problem))
-        self._around = Surroundings(core.bus, self._on_surroundings)
-        self.caption = Caption(core.bus)
-        self._ringer = Ringer(mouth, Notifications(core.bus), self._around, self._snooze, self._on_ringing)
-        self._conversation = Conversation(
-            core.seat,
-            core.history,
-            ears,
-            mouth,
-            lambda: self._preferences.current.voice,
-            self._around,
-            self._ringer.silence,
+        self._voice = VoiceChannel(
+            seat=core.seat,
+            history=core.records.history,
+            ears=self._speech.ears,
+            mouth=self._speech.mouth,
+            screen=chat,
+            settings=lambda: self._preferences.current.voice,
+            wants_quiet=lambda: self._around.wants_quiet,
+            silence_ringing=self._ringer.silence,
         )
+        self._channels = channels_of(core=core, home=home, chat=chat, voice=self._voice, controls=self)
+        for channel in self._channels:
+            if channel is not chat:  # The core has given it the events from the start.
+                events.add_listener(channel.deliver)
+        events.add_listener(self._follow)
 
     async def run(self) -> None:
+        records = self._core.records
         try:
-            self._muted = await self._core.store.recall("muted") == "yes"
-            turns = list(self._core.history.turns().values())[-SHOWN_TURNS:]
+            self._muted = await records.store.recall("muted") == "yes"
+            turns = list(records.history.turns().values())[-SHOWN_TURNS:]
             self._emit(Resumed(tuple(message for turn in turns for message in turn)))
-            try:
-                await service.serve(self._core.bus, self._home.bus_name, self)
-            except BusError as error:
-                self._note("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
-            self._spawn(follow_theme(self._core.bus, self._emit))
+            for channel in self._channels:
+                self._spawn(channel.run())
+            self._spawn(follow_theme(self._core.services.bus, self._emit))
             self._spawn(self._around.run())
             self._spawn(self._around.watch_lockers())
-            self._spawn(self.activity.run())
-            self._spawn(self.activity.keep_records(lambda problem: self._note("backup", problem)))
-            self._note("database", self._core.backups.notice)
+            self._spawn(self._activity.run())
+            self._spawn(
+                self._activity.keep_records(
+                    lambda: self._core.settings.app.keep_days, partial(self._note, "backup")
+                )
+            )
+            self._note("database", records.backups.notice)
             self._spawn(self._preferences.follow(self._begin, self._stamps, self._has_more_models))
             await self._quitting.wait()
         finally:
-            self._conversation.stop()
+            self._voice.stop()
             await self._tasks.close()
-            await asyncio.to_thread(self.speech.close)
+            await asyncio.to_thread(self._speech.close)
+
+    def feature(self, kind: type[F]) -> F:
+        return self._core.features.of(kind)
 
     def show(self, *, galaxy: bool = False) -> None:
         self._emit(ShowAsked(galaxy))
@@ -147,11 +180,11 @@ class Assistant:
             )
         self._trying_wake_word = False
         self._get_ready()
-        self._conversation.talk()
+        self._voice.talk()
         self._refresh()
 
     def stop(self) -> None:
-        self._conversation.stop()
+        self._voice.stop()
         self._refresh()
 
     def quit(self) -> None:
@@ -161,117 +194,124 @@ class Assistant:
         self._keeper.warm()
 
     def set_window_shown(self, shown: bool) -> None:
-        self.speech.ears.metering = self._core.desktop.window_shown = shown
+        self._speech.ears.metering = shown
+        self._core.emit(WindowShown(shown))
 
     def try_wake_word(self, trying: bool) -> None:
         self._trying_wake_word = trying
         self.stop()
 
     def test_speaker(self) -> None:
-        self.speech.mouth.say(chimes.ring())
-        self.speech.mouth.say("This is how I sound.")
+        self._speech.mouth.say(chimes.ring())
+        self._speech.mouth.say("This is how I sound.")
 
     def report(self) -> dict[str, Any]:
-        return self._status.as_json() | {"timing": self._conversation.timing}
+        return self._status.as_json() | {"timing": self._voice.timing}
 
-    async def ask(self, text: str, origin: Origin, meaning: Match | None = None) -> Answer:
-        return await self._core.seat.submit(text, origin, meaning).answer()
+    async def ask(self, text: str, meaning: Match | None = None) -> Answer:
+        """A request from the chat window. `meaning` is for a button, which says exactly what it wants."""
+        return await self._core.seat.submit(text, self._chat, meaning).answer()
 
-    async def order(self, text: str, tool: str, **args: object) -> None:
-        """For a page. It passes the gate and lands in the conversation, as the words would."""
-        await self._core.order(text, tool, args)
+    async def order(self, text: str, call: Match) -> None:
+        await self._core.seat.order(text, call, self._chat)
 
-    async def undo(self, number: int | None, origin: Origin) -> Answer:
-        return await self._core.undo(number, origin)
+    async def undo(self, number: int) -> Answer:
+        return await self.feature(UndoFeature).undo(number, self._chat)
+
+    def answer(self, question: Question, decision: Decision) -> None:
+        self._chat.answer(question, decision)
+
+    def grants(self) -> tuple[Grant, ...]:
+        return self._activity.grants()
+
+    def revoke(self, number: int | None) -> tuple[Grant, ...]:
+        return self._activity.revoke(number)
+
+    async def configure(self, key: str, value: object) -> None:
+        await self._preferences.set(key, value)
+
+    async def reload(self) -> None:
+        await self._preferences.reload()
+
+    async def keep_model_key(self, server: str, key: str) -> None:
+        await ServerKeys(self._home.bus_name).keep(server, key)
 
     async def back_up(self, path: Path) -> None:
-        await self._core.store.run_checked(lambda: self._core.backups.save_to(path))
+        await self._core.records.back_up_to(path)
 
     async def set_muted(self, muted: bool) -> None:
         self._muted, self._microphone_tried = muted, False
         self._refresh()
-        await self._core.store.remember("muted", "yes" if muted else "no")
+        await self._core.records.store.remember("muted", "yes" if muted else "no")
 
-    def on_seat(self, event: SeatEvent) -> None:
-        self._conversation.on_seat(event)
-        self._emit(event)
-        if isinstance(event, TurnEnded) and event.answer.calls:
-            self.activity.changed()
-            self.secretary.turn_ended(event.answer)
-            self.dispatcher.changed()
-        elif isinstance(event, Recalled):
-            self._spawn(self.observatory.light(event.memories))
-        elif isinstance(event, HistoryChanged):
-            self._spawn(self.observatory.publish())
-            self.scheduler.changed()
-            self.dispatcher.changed()
-        if isinstance(event, TurnEnded):
-            self._spawn(self._readiness.after_turn())
-        self._refresh()
-
-    def on_approval(self, event: Asked | Settled) -> None:
-        self._emit(event)
-        if isinstance(event, Asked):
-            self._conversation.ask(event.question, self.approvals.answer)
-        else:
-            self._conversation.settle(event.question)
+    def _follow(self, event: Event) -> None:
+        match event:
+            case Problem(part, text):
+                self._note(part, text)
+            case Due():
+                self._announce(event)
+            case PromptDisplaced():
+                self._keeper.check()
+            case QuitAsked():
+                self.quit()
+            case TurnEnded(answer=answer):
+                if answer.calls:
+                    self._activity.changed()
+                    self._core.emit(ContentChanged())
+                self._spawn(self._readiness.after_turn())
+                self._refresh()
+            case TurnQueued() | TurnStarted() | ReplyText() | CallStarted() | CallEnded() | StopAsked():
+                self._refresh()
 
     @property
     def _speaking(self) -> bool:
         """The mouth's own word of it arrives just after the turn has ended."""
-        return self._conversation.speaking or self.speech.mouth.busy
+        return self._voice.speaking or self._speech.mouth.busy
 
     @property
     def _can_hear(self) -> bool:
-        return self.speech.can_hear and not self._muted and "microphone" not in self._problems
+        return self._speech.can_hear and not self._muted and "microphone" not in self._problems
 
     async def _apply(self, before: Settings, settings: Settings) -> None:
         """Load what has changed, or was missing."""
         self._emit(SettingsApplied(settings))
         if settings != before:
             await self._core.apply(settings)
-            self.secretary.changed()
-        if settings.sentry.watch != before.sentry.watch:
-            self.dispatcher.watch_changed()
+            self._core.emit(ContentChanged())
         if settings != before or "model" in self._problems:
             self._keeper.check()
         self._key.apply(settings.voice)
-        self._chores.learns = settings.memory.learn
         problems: dict[str, str] = {}
         reflexes, sentence_model = self._core.seat.reflexes, self._core.sentence_model
         await asyncio.gather(
             asyncio.to_thread(complete, reflexes, self._home, sentence_model, problems.__setitem__),
-            self.speech.load(settings.voice, self._core.seat.understand),
+            self._speech.load(settings.voice, self._core.seat.understand),
         )
         for part, problem in problems.items():
             self._note(part, problem)
-        await self.extensions.hub.load()
-        self._spawn(self.extensions.warm())
         self._refresh()
 
     def _begin(self) -> None:
         self._started = True
         self._refresh()
-        for part in (self._keeper, self._chores, self.scheduler, self.secretary, self.dispatcher):
-            self._spawn(part.run())
+        self._spawn(self._keeper.run())
+        self._spawn(self._announce_the_notice())
+        for feature in self._core.features:
+            self._spawn(feature.run())
         self._spawn(self._readiness.keep_tidy(lambda: self._status.state in _QUIET))
 
     async def _has_more_models(self) -> bool:
         """`warden setup` may have fetched those that were missing."""
-        return await self.speech.can_load_more(self._preferences.current.voice)
+        return await self._speech.can_load_more(self._preferences.current.voice)
 
     def _stamps(self) -> tuple[object, ...]:
-        return (
-            stamp(OwnPhrases(self._home).path),
-            stamp(self.extensions.hub.file.path),
-            self._core.sentence_model.ready(),
-        )
+        return stamp(OwnPhrases(self._home).path), self._core.sentence_model.ready()
 
-    def _on_extensions(self) -> None:
-        self._note("mcp", self.extensions.hub.problem)
-        self.secretary.changed()
-        if not self._quitting.is_set():
-            self._spawn(self.extensions.warm())
+    async def _announce_the_notice(self) -> None:
+        """An update or a restore leaves word of how it went, for the next start."""
+        with contextlib.suppress(OSError):
+            self._announce(Due(await asyncio.to_thread(self._home.notice.read_text)))
+            await asyncio.to_thread(self._home.notice.unlink)
 
     def _announce(self, due: Due) -> None:
         if not due.gentle:  # A run's reply is in the chat already.
@@ -279,41 +319,43 @@ class Assistant:
         self._ringer.ring(due)
 
     def _snooze(self) -> None:
-        self._conversation.stop()
-        self._core.seat.submit("snooze", Origin.COMMAND)
+        self._voice.stop()
+        self._core.seat.submit("snooze", Unprompted(Origin.COMMAND, self._chat))
 
     def _get_ready(self) -> None:
         self._readiness.before_request()
         self._spawn(self._around.look())
 
     def _tend_devices(self) -> None:
-        voice, talking = self._preferences.current.voice, self._conversation.listening
+        voice, talking = self._preferences.current.voice, self._voice.listening
         # A microphone that is missing is watched for, so that the message goes when it is back.
         needed = talking or self._trying_wake_word or "microphone" in self._problems
-        wanted = self.speech.can_hear and not self._muted and (needed or not voice.push_to_talk_only)
+        wanted = self._speech.can_hear and not self._muted and (needed or not voice.push_to_talk_only)
         if self._microphone_wanted and not wanted:
-            self._conversation.stop_listening()
+            self._voice.stop_listening()
             self._problems.pop("microphone", None)
         self._microphone_wanted = wanted
-        self.speech.microphone.want(voice.microphone if wanted else None)
-        self.speech.ducker.want(voice.ducking and (talking or self._conversation.speaking))
+        self._speech.microphone.want(voice.microphone if wanted else None)
+        self._speech.ducker.want(voice.ducking and (talking or self._voice.speaking))
 
     def _on_surroundings(self) -> None:
         around = self._around
         if around.locked and not self._core.seat.locked:
-            self._conversation.fall_silent()
+            self._voice.fall_silent()
         self._core.seat.set_locked(around.locked)
-        (self._core.consent.present.clear if around.locked else self._core.consent.present.set)()
-        self.dispatcher.changed()
+        if around.locked:
+            self._core.consent.present.clear()
+        else:
+            self._core.consent.present.set()
         if self._keeper.thrifty != around.on_battery:
-            self._keeper.thrifty = self._chores.thrifty = around.on_battery
+            self._keeper.thrifty = around.on_battery
             self._readiness.between_requests(on_battery=self._around.on_battery)
         self._refresh()
 
     def _on_ringing(self, ringing: bool) -> None:
         # Saying the name silences the bell, so the request after it still counts as meant for that.
-        self._core.seat.rings_until = math.inf if ringing else wiring.now().timestamp() + _RANG_LATELY
-        self._conversation.set_ringing(ringing)
+        self._core.seat.rings_until = math.inf if ringing else local_time.now().timestamp() + _RANG_LATELY
+        self._voice.set_ringing(ringing)
         self._refresh()
 
     def _on_voice(self, event: VoiceEvent) -> None:
@@ -323,7 +365,7 @@ class Assistant:
             if event.part == "microphone":
                 self._microphone_tried = True
                 if event.message:
-                    self._conversation.stop_listening()
+                    self._voice.stop_listening()
             self._note(event.part, event.message)
         elif self._trying_wake_word and not isinstance(event, Speaking):
             if isinstance(event, Addressed | Unheard):
@@ -331,7 +373,7 @@ class Assistant:
         else:
             if isinstance(event, Woke):
                 self._get_ready()
-            self._conversation.on_voice(event)
+            self._voice.on_voice(event)
             self._refresh()
 
     def _note(self, part: str, problem: str) -> None:
@@ -350,16 +392,20 @@ class Assistant:
             self._muted,
             tuple(self._problems.items()),
             self._keeper.remote,
-            self._core.remote_roles,
+            self._core.models.remote_roles,
             self._around.locked,
             self._keeper.reading,
         )
         # A spoken turn has the processor from the wake word until its reply has been heard.
         thinking = self._talking and status.state is State.THINKING
-        self._talking = self._conversation.hearing or self._speaking or thinking
+        self._talking = self._voice.hearing or self._speaking or thinking
         self._core.seat.priority.hold("voice", self._talking)
-        for waiting in (self._chores, self.scheduler, self.dispatcher):
-            waiting.set_quiet(status.state in _QUIET)
+        circumstances = Circumstances(
+            is_quiet=status.state in _QUIET, on_battery=self._around.on_battery, is_locked=self._around.locked
+        )
+        if circumstances != self._circumstances:
+            self._circumstances = circumstances
+            self._core.emit(circumstances)
         if status.state is State.IDLE and self._status.state is not State.IDLE:
             self._readiness.between_requests(on_battery=self._around.on_battery)
         if status != self._status:
@@ -367,7 +413,7 @@ class Assistant:
             self._emit(status)
 
     def _state(self) -> State:
-        if self._conversation.listening:
+        if self._voice.listening:
             return State.LISTENING
         if self._speaking or self._ringer.ringing:
             return State.SPEAKING
@@ -382,18 +428,20 @@ class Assistant:
 
 
 async def live(
+    *,
     home: Home,
     settings: Settings,
     devices: Devices,
     servers: OwnServers,
-    emit: Callable[[Event], None],
-    born: Callable[[Assistant], None],
+    to_windows: ToWindows,
+    on_start: Callable[[Assistant], None],
 ) -> None:
-    """Run until someone asks to quit. The caller must hold the home's lock."""
-    approvals = Approvals(lambda event: assistant.on_approval(event))
-    async with opened_core(
-        home, settings, approvals.ask, lambda event: assistant.on_seat(event), resident=True
-    ) as core:
-        assistant: Assistant = Assistant(home, core, approvals, devices, servers, emit)
-        born(assistant)
+    """Runs until someone asks to quit. The caller must hold the home's lock."""
+    events = EventHub()
+    chat = ChatChannel(to_windows, events.emit)
+    async with opened_core(home, settings, chat, events=events, resident=True) as core:
+        assistant = Assistant(
+            home=home, core=core, chat=chat, events=events, devices=devices, servers=servers, to_windows=to_windows
+        )
+        on_start(assistant)
         await assistant.run()

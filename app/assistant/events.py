@@ -5,36 +5,29 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from agents.contracts.approval import Question
+from agents.contracts import events
 from agents.contracts.calls import Outcome
-from agents.contracts.events import SeatEvent
 from agents.contracts.messages import Message
-from agents.features.crew.jobs import Job
-from agents.features.memory.galaxy import Galaxy
-from agents.features.memory.graph import Concept
-from agents.features.timers.timers import Timer
 from agents.gate.grants import Grant
-from agents.services.schedule.entries import Entry
-from agents.services.schedule.firings import Firing
 from app.assistant.status import Status
 from app.settings import Settings
 from voice.events import Level
 
 
 @dataclass(frozen=True)
-class Resumed:
+class Resumed(events.Event):
     """The conversation so far."""
 
     messages: tuple[Message, ...]
 
 
 @dataclass(frozen=True)
-class SettingsApplied:
+class SettingsApplied(events.Event):
     settings: Settings
 
 
 @dataclass(frozen=True)
-class Announced:
+class Announced(events.Event):
     """Something that Warden says unasked, such as a timer's end."""
 
     text: str
@@ -43,25 +36,13 @@ class Announced:
 
 
 @dataclass(frozen=True)
-class Asked:
-    question: Question
-
-
-@dataclass(frozen=True)
-class Settled:
-    """The question is no longer open, however that came about."""
-
-    question: Question
-
-
-@dataclass(frozen=True)
-class SystemTheme:
+class SystemTheme(events.Event):
     dark: bool | None
     """None where the desktop states no preference."""
 
 
 @dataclass(frozen=True)
-class WakeTried:
+class WakeTried(events.Event):
     """While the wake word is being tried: the model fired, and Whisper did or didn't hear the name."""
 
     woke: bool
@@ -101,85 +82,16 @@ class LoggedCall:
 
 
 @dataclass(frozen=True)
-class ActivityChanged:
+class ActivityChanged(events.Event):
     deeds: tuple[LoggedCall, ...]
     grants: tuple[Grant, ...]
     undoable: frozenset[int]
 
 
 @dataclass(frozen=True)
-class ShowAsked:
+class ShowAsked(events.Event):
     galaxy: bool = False
 
 
-@dataclass(frozen=True)
-class ScheduleChanged:
-    timers: tuple[Timer, ...]
-    entries: tuple[Entry, ...]
-    inbox: tuple[Firing, ...]
-    fired: tuple[Firing, ...]
-    """The newest first."""
-
-
-@dataclass(frozen=True)
-class DayChanged:
-    """An account, or something that a page of the day shows, may be different now."""
-
-
-@dataclass(frozen=True)
-class CrewChanged:
-    live: tuple[tuple[Job, str], ...]
-    """Each with what it is doing."""
-    ended: tuple[Job, ...]
-    draft: bool | None
-    """Whether a change to Warden's code waits. None outside a source checkout."""
-    personas: tuple[str, ...]
-    persona: str
-
-
-@dataclass(frozen=True)
-class GalaxyChanged:
-    galaxy: Galaxy
-
-
-@dataclass(frozen=True)
-class StarsLit:
-    """A turn recalled memories of these."""
-
-    stars: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class StarsFound:
-    query: str
-    stars: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class StarRead:
-    star: int
-    concept: Concept | None
-    """None if it is gone."""
-
-
-Event = (
-    SeatEvent
-    | Level
-    | Status
-    | Resumed
-    | SettingsApplied
-    | Announced
-    | Asked
-    | Settled
-    | SystemTheme
-    | WakeTried
-    | ActivityChanged
-    | ShowAsked
-    | ScheduleChanged
-    | DayChanged
-    | CrewChanged
-    | GalaxyChanged
-    | StarsLit
-    | StarsFound
-    | StarRead
-)
+Event = events.Event | Level | Status
+"""All that a window can be told."""

@@ -5,9 +5,10 @@ import contextlib
 from collections.abc import Callable
 
 from agents.contracts.errors import ModelError
+from agents.platform.waiting import Wakeup
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
-from app.wiring import Core
+from app.wiring.core import Core
 
 _RETRY_AFTER = 4
 
@@ -27,7 +28,7 @@ class ModelKeeper:
         self._servers = servers
         self._core = core
         self._report = report
-        self._wanted = asyncio.Event()
+        self._wanted = Wakeup()
 
     def warm(self) -> None:
         """A request is on its way."""
@@ -39,15 +40,14 @@ class ModelKeeper:
 
     async def run(self) -> None:
         await self._start_server()
+        self._wanted.clear()
         while True:
-            self._wanted.clear()
             # A server that someone else started is theirs to start again.
             if self._servers.has_died(self._core.model.choice.url):
                 await self._start_server()
             problem = await self._try()
             self._report(problem)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._wanted.wait(), _RETRY_AFTER if problem else None)
+            await self._wanted.sleep(_RETRY_AFTER if problem else None)
 
     async def _start_server(self) -> None:
         with contextlib.suppress(WardenError):  # The first request says the same, with the fix.

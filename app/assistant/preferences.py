@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
+from agents.platform.files import stamp
 from app.assistant.tasks import Tasks
 from app.errors import WardenError
 from app.install import menu
 from app.paths import Home
 from app.settings import Settings
-from app.settings_file import SettingsFile, stamp
+from app.settings_file import SettingsFile
 
 _LOOK_EVERY = 1.0
 

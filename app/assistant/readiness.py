@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from agents.seat.seat import Seat
-from app import wiring
+from app import local_time
 from app.assistant import rehearsal
 from app.assistant.model_keeper import ModelKeeper
 from app.assistant.speech import Speech
@@ -22,7 +22,7 @@ class Readiness:
     def before_request(self) -> None:
         self._keeper.warm()
         if self._seat.reflexes.understands:
-            self._speech.mouth.rehearse(rehearsal.of_the_moment(wiring.now()))
+            self._speech.mouth.rehearse(rehearsal.of_the_moment(local_time.now()))
 
     async def after_turn(self) -> None:
         """The model reads the turn while the reply plays. Any sooner, it would slow the synthesis."""

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from agents.services.schedule.deadlines import Due
+from agents.contracts.events import Due
 from app.assistant.notifications import Notifications
 from app.assistant.surroundings import Surroundings
 from voice import chimes

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from agents.platform.files import stamp
 from app.assistant import rehearsal
 from app.errors import WardenError
 from app.hearing import Understand, hearing_for, transcriber_for
@@ -13,7 +14,6 @@ from app.install.speech import SpeechModels
 from app.install.wake import phrase_of, trained_path, wake_model
 from app.paths import Home
 from app.settings import VoiceSettings
-from app.settings_file import stamp
 from voice.devices import Devices
 from voice.ducking import Ducker
 from voice.ears import Ears

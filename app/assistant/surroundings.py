@@ -12,6 +12,7 @@ from dbus_next.signature import Variant
 
 from agents.platform import flatpak
 from agents.platform.bus import PROPERTIES, Bus, BusError
+from agents.platform.waiting import Wakeup
 from app.assistant import lockers, notifications
 from voice import streams
 
@@ -35,7 +36,7 @@ class Surroundings:
         self._session = session
         self._system = Bus(os.environ.get("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/run/dbus/system_bus_socket"))
         self._changed = changed
-        self._stale = asyncio.Event()
+        self._stale = Wakeup()
 
     @property
     def locked(self) -> bool:
@@ -57,10 +58,8 @@ class Surroundings:
                         f"{PROPERTIES}.PropertiesChanged", lambda _: self._stale.set(), interface
                     )
             while True:
-                self._stale.clear()
                 await self._read_lock_and_battery()
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._stale.wait(), _LOOK_EVERY)
+                await self._stale.sleep(_LOOK_EVERY)
         finally:
             self._system.close()
 

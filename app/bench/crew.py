@@ -10,19 +10,21 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
-from agents.contracts.approval import Decision, Question
-from agents.contracts.events import CallStarted, Origin, ReplyText, SeatEvent
+from agents.contracts.events import CallStarted, Event, ReplyText
+from agents.features.crew.feature import CrewFeature
 from agents.features.crew.jobs import Job
+from agents.features.memory.feature import MemoryFeature
 from agents.language.wording import counted
 from app.bench.report import Report
 from app.bench.room import free_address
-from app.bench.scratch import scratch
+from app.bench.scratch import Denying, scratch
 from app.commands.terminal import settings_of
 from app.errors import WardenError
 from app.install import ollama_server
 from app.paths import Home
 from app.settings import Settings
-from app.wiring import Core, opened_core
+from app.wiring.core import Core
+from app.wiring.opening import opened_core
 
 SPEECH = 2.0
 """Seconds from the wake word to the transcript of a short request."""
@@ -46,8 +48,10 @@ def _server(home: Home, slots: int) -> Iterator[str]:
 async def _keep_busy(core: Core) -> None:
     for count in itertools.count():
         for role in _ROLES:
-            if not any(run.job.role == role for run in core.crew.runs.values()):
-                await core.crew.start(Job(role, f"Give {count + 3} reasons to keep software simple, at length"))
+            if not any(run.job.role == role for run in core.features.of(CrewFeature).crew.runs.values()):
+                await core.features.of(CrewFeature).crew.start(
+                    Job(role, f"Give {count + 3} reasons to keep software simple, at length")
+                )
         await asyncio.sleep(0.05)
 
 
@@ -55,17 +59,18 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
     """By whether the turn was spoken, and whether jobs ran. They alternate, so that noise hits both."""
     began, chance = asyncio.Event(), random.Random(1)
 
-    def emit(event: SeatEvent) -> None:
+    def emit(event: Event) -> None:
         if isinstance(event, ReplyText | CallStarted):
             began.set()
 
-    async def deny(_: Question) -> Decision:
-        return Decision.NO
+    channel = Denying(emit)
 
     async def turn(core: Core, topic: str, *, spoken: bool, busy: bool) -> float:
         # Or the second of each pair would recall the first, and have a longer prompt to read.
-        await core.memory.store.run(core.memory.forgetting.erase_everything)
-        await core.memory.begin_thought(core.history.upcoming)
+        await core.features.of(MemoryFeature).memory.store.run(
+            core.features.of(MemoryFeature).memory.forgetting.erase_everything
+        )
+        await core.features.of(MemoryFeature).memory.begin_thought(core.records.history.upcoming)
         await core.seat.loop.warm()
         jobs = asyncio.create_task(_keep_busy(core) if busy else asyncio.sleep(0))
         await asyncio.sleep(chance.uniform(2, 6) if busy else 0.2)
@@ -73,7 +78,7 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
             warming = asyncio.create_task(core.seat.loop.warm() if spoken else asyncio.sleep(0))
             await asyncio.sleep(SPEECH * spoken)
             began.clear()
-            start, asked = time.perf_counter(), core.seat.submit(f"What is {topic}?", Origin.VOICE)
+            start, asked = time.perf_counter(), core.seat.submit(f"What is {topic}?", channel)
             first = asyncio.create_task(began.wait())
             await asyncio.wait([first, *filter(None, [asked.task])], return_when=asyncio.FIRST_COMPLETED)
             seconds = time.perf_counter() - start
@@ -83,12 +88,12 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
                 raise WardenError(error)
             await warming
             jobs.cancel()
-            while core.crew.runs:
-                await core.crew.stop(next(iter(core.crew.runs)))
+            while core.features.of(CrewFeature).crew.runs:
+                await core.features.of(CrewFeature).crew.stop(next(iter(core.features.of(CrewFeature).crew.runs)))
         return seconds
 
     with scratch() as place:
-        async with opened_core(place.home, settings, deny, emit) as core:
+        async with opened_core(place.home, settings, channel) as core:
             await turn(core, "a test", spoken=False, busy=False)
             times: dict[tuple[bool, bool], list[float]] = {}
             for count, topic in zip(range(runs), itertools.cycle(_TOPICS)):

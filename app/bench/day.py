@@ -11,16 +11,16 @@ from functools import partial
 from typing import Any
 
 from agents.contracts.calls import Call, Outcome
-from agents.contracts.events import Origin
+from agents.features.calendar.feature import CalendarFeature
 from agents.features.mail import cache
 from agents.seat.turn import Turn
-from app import wiring
+from app import local_time
 from app.bench import day_pages
 from app.bench.report import Report
-from app.bench.scratch import Scratch, scratch, word
+from app.bench.scratch import Denying, Scratch, scratch, word
 from app.errors import WardenError
 from app.paths import Home
-from app.wiring import Core
+from app.wiring.core import Core
 
 EVENTS, MESSAGES = 5000, 50_000
 _TARGET = 200
@@ -42,7 +42,7 @@ def _calendar(chance: random.Random) -> str:
     """Over three years. One in twenty repeats every week."""
     lines = ["BEGIN:VCALENDAR"]
     for number in range(EVENTS):
-        start = wiring.now().replace(hour=chance.randrange(8, 19), minute=0) + timedelta(
+        start = local_time.now().replace(hour=chance.randrange(8, 19), minute=0) + timedelta(
             chance.randrange(-730, 365)
         )
         lines += ["BEGIN:VEVENT", f"UID:{number}", f"SUMMARY:{word(chance.randrange(500))} {word(number)}"]
@@ -67,11 +67,11 @@ async def _fill_mail(core: Core, chance: random.Random) -> None:
         for uid in range(MESSAGES)
     ]
     # Its server has no name, so nothing is asked of one.
-    account = await core.store.write(
+    account = await core.records.store.write(
         """INSERT INTO accounts (settings) VALUES ('{"kind": "mail", "name": "bench"}')"""
     )
     state = {"name": "INBOX", "validity": 1, "uids": range(MESSAGES), "unseen": range(0, MESSAGES, 10), "new": new}
-    await core.store.run(partial(cache.take, account, "inbox", state))
+    await core.records.store.run(partial(cache.take, account, "inbox", state))
 
 
 async def _milliseconds(work: Callable[[], Awaitable[object]]) -> list[float]:
@@ -88,8 +88,8 @@ async def _measure(place: Scratch, report: Report) -> None:
     async with place.opened() as core:
 
         async def call(tool: str, args: dict[str, Any]) -> None:
-            await core.store.write("UPDATE accounts SET synced = ?", (time.time(),))
-            receipt = await core.gate.run(Call(tool, args), Turn(0, "", Origin.COMMAND, lambda _: None))
+            await core.records.store.write("UPDATE accounts SET synced = ?", (time.time(),))
+            receipt = await core.gate.run(Call(tool, args), Turn(0, "", Denying(), lambda _: None))
             if receipt.outcome is not Outcome.OK or " no " in receipt.result[:12]:
                 raise WardenError(f"A call found nothing: {receipt.result}")
 
@@ -98,7 +98,7 @@ async def _measure(place: Scratch, report: Report) -> None:
 
         (file := place.home.workspace / "events.ics").write_text(_calendar(chance))
         began = time.perf_counter()
-        await core.day.import_file("calendar", file)
+        await core.features.of(CalendarFeature).import_file(file)
         report.row(f"import {EVENTS:,} events", time.perf_counter() - began, "s")
         await _fill_mail(core, chance)
         plain = statistics.median(await _milliseconds(partial(call, "clock", {"action": "time"})))

@@ -66,7 +66,7 @@ def _main() -> None:
     spin(lambda: time.monotonic() > started + 4)
     for name, kind in (("calendar", CalendarPage), ("mail", MailPage)):
         page = desktop.window.findChild(kind)
-        assert page is not None
+        assert isinstance(page, QWidget)
         search = next(each for each in page.findChildren(QLineEdit) if each.accessibleName().startswith("Search"))
         step(f"open the {name}", page, partial(desktop.window.turn_to, page))
         step(f"search the {name}", page, partial(search.setText, word(1)))

@@ -59,7 +59,7 @@ async def fill_with_stars(own: Scratch) -> tuple[float, float]:
         for texts in ([note(star) for star in range(STARS)], [f"{word(STARS)}, {word(1)}"]):
             await fill(core, texts)
             started = time.perf_counter()
-            await galaxy.lay_out(core.store)
+            await galaxy.lay_out(core.records.store)
             times.append(time.perf_counter() - started)
     return times[0], times[1]
 

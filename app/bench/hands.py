@@ -12,19 +12,19 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from agents.contracts.approval import Decision, Question
 from agents.contracts.calls import Call, Outcome
-from agents.contracts.events import Origin
 from agents.contracts.tool import PAGE
 from agents.platform.disk.reading import page
-from agents.seat.loop import Instructions
 from agents.seat.turn import Turn
 from app.bench.report import Report
+from app.bench.scratch import Denying
 from app.bench.voice import has_chat_model
-from app.commands.terminal import settings_of, tell
+from app.commands.terminal import settings_of
 from app.errors import WardenError
 from app.paths import Home
-from app.wiring import Core, opened_core
+from app.terminal import tell
+from app.wiring.core import Core
+from app.wiring.opening import opened_core
 
 GIGABYTE = 1 << 30
 _QUESTIONS = ("What is the capital of France?", "Why is grass green?", "Name one large animal.", "What is snow?")
@@ -34,11 +34,8 @@ def run(args: argparse.Namespace, home: Home) -> None:
     """Uses the user's chat model, in a home that is thrown away."""
     settings = settings_of(home)
 
-    async def deny(_: Question) -> Decision:
-        return Decision.NO
-
     async def measure(own: Home) -> None:
-        async with opened_core(own, settings, deny, lambda _: None) as core:
+        async with opened_core(own, settings, Denying()) as core:
             await _overhead(report, core, own.workspace, args.runs)
             await _memory(report, core, own.workspace)
             if with_model:
@@ -52,7 +49,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
 
 
 async def _call(core: Core, tool: str, outcome: Outcome = Outcome.OK, **args: object) -> None:
-    receipt = await core.gate.run(Call(tool, args), Turn(0, "benchmark", Origin.COMMAND, lambda _: None))
+    receipt = await core.gate.run(Call(tool, args), Turn(0, "benchmark", Denying(), lambda _: None))
     if receipt.outcome is not outcome:
         raise WardenError(f"The benchmark's call didn't run: {receipt.result[:200]} Run `warden doctor`.")
 
@@ -103,11 +100,10 @@ async def _memory(report: Report, core: Core, workspace: Path) -> None:
 
 async def _cache(report: Report, core: Core) -> None:
     # The server may still hold Warden's usual prompt, so this one begins differently.
-    usual, mark = core.seat.loop.instructions, time.time_ns()
-    core.seat.loop.instructions = Instructions(f"{mark}\n{usual.native}", f"{mark}\n{usual.guided}")
+    await core.apply(core.settings.changed("app.name", str(time.time_ns())))
     seconds = []
     for question in _QUESTIONS:
-        if error := (await core.seat.submit(question, Origin.COMMAND).answer()).error:
+        if error := (await core.seat.submit(question, Denying()).answer()).error:
             raise WardenError(error)
         seconds.append(core.model.read_seconds)
     report.heading("The model reading its prompt; bare is the first turn")

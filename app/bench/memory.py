@@ -6,10 +6,10 @@ from pathlib import Path
 
 from app.bench import MEMORY_PARTS, galaxy, kills, recall
 from app.bench.report import Report
-from app.commands.terminal import tell
 from app.errors import NotFoundError
 from app.install.sentence_model import SentenceModel
 from app.paths import Home
+from app.terminal import tell
 
 
 def run(args: argparse.Namespace, home: Home) -> None:

@@ -14,6 +14,7 @@ import numpy as np
 
 from agents.features.memory import entries
 from agents.features.memory.entries import Database
+from agents.features.memory.feature import MemoryFeature
 from agents.language import words
 from app.bench.report import Report
 from app.bench.requests import rows
@@ -71,21 +72,21 @@ def quality(report: Report, data: Path) -> None:
 async def _beside(own: Scratch, asked: Sequence[tuple[str, set[int]]], unrelated: Sequence[str]) -> Counter[str]:
     count = Counter(asked=len(asked))
     async with own.opened() as core:
-        stored = await core.store.rows("SELECT id, vector FROM memories")
+        stored = await core.records.store.rows("SELECT id, vector FROM memories")
         vectors = np.array([np.frombuffer(row["vector"], np.int8) for row in stored], np.float32)
         embed = core.sentence_model.embedder()
         assert embed
         for question, evidence in asked:
-            by_words = await core.store.run(partial(_bm25, question, len(stored)))
+            by_words = await core.records.store.run(partial(_bm25, question, len(stored)))
             by_meaning = [stored[at]["id"] for at in np.argsort(-(vectors @ embed([question])[0]))]
             fused: dict[int, float] = {}
             for rank, number in (*enumerate(by_words, 1), *enumerate(by_meaning, 1)):
                 fused[number] = fused.get(number, 0) + 1 / (_FUSED + rank)
             count["bm25"] += bool(evidence & {*by_words[:_TOP]})
             count["fused"] += bool(evidence & {*sorted(fused, key=lambda each: -fused[each])[:_TOP]})
-            count["given"] += bool(await core.memory.recall(question, 0))
+            count["given"] += bool(await core.features.of(MemoryFeature).memory.recall(question, 0))
         for request in unrelated:
-            count["intruded"] += bool(await core.memory.recall(request, 0))
+            count["intruded"] += bool(await core.features.of(MemoryFeature).memory.recall(request, 0))
     return count
 
 
@@ -104,15 +105,15 @@ async def speed(report: Report) -> None:
             for size, most in ((10_000, 50), (100_000, 150)):
                 await fill(core, _sentences(size - stored, 24, random))
                 stored, started = size, time.perf_counter()
-                await core.memory.search.prepare()
+                await core.features.of(MemoryFeature).memory.search.prepare()
                 loaded = time.perf_counter() - started
-                await core.memory.recall("ready", 0)
+                await core.features.of(MemoryFeature).memory.recall("ready", 0)
                 times = []
                 for query in _sentences(_QUERIES, 7, random):
                     started = time.perf_counter()
-                    await core.memory.recall(query, 0)
+                    await core.features.of(MemoryFeature).memory.recall(query, 0)
                     between = time.perf_counter()
-                    await core.store.run(partial(_bm25, query, _TOP))
+                    await core.records.store.run(partial(_bm25, query, _TOP))
                     times.append((1000 * (between - started), 1000 * (time.perf_counter() - between)))
                 for name, share in (("median", 50), ("p95", 95)):
                     ours, bare = np.percentile(times, share, axis=0).tolist()

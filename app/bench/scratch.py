@@ -12,14 +12,33 @@ from typing import Any
 import numpy as np
 
 from agents.contracts.approval import Decision, Question
+from agents.contracts.channel import Channel
+from agents.contracts.events import Emit, Event, Origin
+from agents.features.memory.feature import MemoryFeature
 from agents.features.memory.index import DIMENSIONS, packed
 from app.errors import WardenError
 from app.paths import Home
 from app.settings import Settings
-from app.wiring import Core, opened_core
+from app.wiring.core import Core
+from app.wiring.opening import opened_core
 
 WARDEN = (sys.executable, "-P", "-m", "app")
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aiou"]
+
+
+class Denying(Channel):
+    """The channel of a benchmark that approves nothing."""
+
+    origin = Origin.COMMAND
+
+    def __init__(self, deliver: Emit = lambda _: None) -> None:
+        self._deliver = deliver
+
+    def deliver(self, event: Event) -> None:
+        self._deliver(event)
+
+    async def ask(self, question: Question) -> Decision:
+        return Decision.NO
 
 
 class Scratch:
@@ -37,10 +56,7 @@ class Scratch:
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     def opened(self) -> AbstractAsyncContextManager[Core]:
-        async def deny(_: Question) -> Decision:
-            return Decision.NO
-
-        return opened_core(self.home, Settings(), deny, lambda _: None)
+        return opened_core(self.home, Settings(), Denying())
 
 
 @contextmanager
@@ -57,6 +73,6 @@ def word(number: int) -> str:
 
 async def fill(core: Core, texts: Sequence[str]) -> None:
     """With random vectors, which take as long to search as real ones, and far less time to make."""
-    ids, random = await core.memory.add_notes(texts), np.random.default_rng(len(texts))
+    ids, random = await core.features.of(MemoryFeature).memory.add_notes(texts), np.random.default_rng(len(texts))
     vectors = ((packed(random.normal(0, DIMENSIONS**-0.5, DIMENSIONS).astype(np.float32)), each) for each in ids)
-    await core.store.run(lambda db: db.executemany("UPDATE memories SET vector = ? WHERE id = ?", vectors))
+    await core.records.store.run(lambda db: db.executemany("UPDATE memories SET vector = ? WHERE id = ?", vectors))

@@ -19,11 +19,12 @@ from app.bench.report import Report
 from app.bench.room import Room, RunningApp, free_address, wait_for
 from app.bench.scratch import word
 from app.bench.voice import speaker_of, started_app
-from app.commands.terminal import settings_of, tell
+from app.commands.terminal import settings_of
 from app.errors import WardenError
 from app.install.speech import SpeechModels
 from app.paths import Home
 from app.settings import VoiceSettings
+from app.terminal import tell
 
 _SETTLED_AFTER, _RESTS = 100, 35
 _MODEL_SECONDS = 20

@@ -14,7 +14,7 @@ from app.bench.latency import Speak, Stages
 from app.bench.report import Report
 from app.bench.room import Room, RunningApp
 from app.commands.setup import progress_bars
-from app.commands.terminal import complain, settings_of, tell
+from app.commands.terminal import complain, settings_of
 from app.errors import NotFoundError, UsageError, WardenError
 from app.hearing import hearing_for, transcriber_for
 from app.install.chat_model import Library
@@ -25,6 +25,7 @@ from app.paths import Home
 from app.reflexes import reflexes_for
 from app.settings import Settings, VoiceSettings
 from app.settings_file import SettingsFile
+from app.terminal import tell
 from voice.hearing import Hearing
 from voice.samples import RATE, Samples, silence
 from voice.synthesizer import Synthesizer

@@ -5,13 +5,19 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
-from agents.contracts.events import Origin
+from agents.features.crew.feature import CrewFeature
+from agents.features.mcp.feature import McpFeature
+from agents.features.memory.feature import MemoryFeature
+from agents.features.timers.feature import TimersFeature
+from app.channels.terminal import TerminalChannel
 from app.commands.remote import writing
-from app.commands.terminal import approve, complain, input_lines, put, settings_of, tell
+from app.commands.terminal import complain, input_lines, put, settings_of
 from app.errors import UsageError
 from app.paths import Home
 from app.reflexes import complete
-from app.wiring import Core, opened_core
+from app.terminal import tell
+from app.wiring.core import Core
+from app.wiring.opening import opened_core
 
 Answer = dict[str, Any]
 
@@ -62,33 +68,41 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
 
             yield through_app
             return
-        async with opened_core(home, settings_of(home), approve, lambda _: None) as core:
+        channel = TerminalChannel()
+        async with opened_core(home, settings_of(home), channel) as core:
 
             async def here(text: str) -> Answer:
-                return (await core.seat.submit(text, Origin.COMMAND).answer()).as_json()
+                return (await core.seat.submit(text, channel).answer()).as_json()
 
-            async def waiting() -> int:
-                return len(await core.timers.all()) + len(await core.entries.all())
-
-            complete(core.seat.reflexes, home, core.sentence_model, complain)
-            complain("memory", core.memory.problem)
-            await core.extensions.hub.load()
-            await core.extensions.hub.settle(30)
-            complain("mcp", core.extensions.hub.problem)
-            for name, server in core.extensions.hub.connections.items():
-                complain("mcp", server.problem and f"The server {name} isn't running. {server.problem}")
-            before = await waiting()
+            await _get_ready(core, home)
+            scheduled_before = await _count_scheduled(core)
             yield here
-            await _see_jobs_through(core)
-            await core.memory.search.embed_newest()
-            await core.extensions.marm.mirror()
-            if await waiting() > before:
+            await _see_jobs_through(core.features.of(CrewFeature))
+            await core.features.of(MemoryFeature).memory.search.embed_newest()
+            await core.features.of(McpFeature).marm.mirror()
+            if await _count_scheduled(core) > scheduled_before:
                 tell("warden: What is scheduled happens only while the app runs. Start it with `warden`.")
 
 
-async def _see_jobs_through(core: Core) -> None:
+async def _get_ready(core: Core, home: Home) -> None:
+    """Loads what the app would load in the background, and says what doesn't work."""
+    complete(core.seat.reflexes, home, core.sentence_model, complain)
+    complain("memory", core.features.of(MemoryFeature).memory.problem)
+    hub = core.features.of(McpFeature).hub
+    await hub.load()
+    await hub.settle(30)
+    complain("mcp", hub.problem)
+    for name, server in hub.connections.items():
+        complain("mcp", server.problem and f"The server {name} isn't running. {server.problem}")
+
+
+async def _count_scheduled(core: Core) -> int:
+    return len(await core.features.of(TimersFeature).timers.all()) + len(await core.services.entries.all())
+
+
+async def _see_jobs_through(feature: CrewFeature) -> None:
     """Without the app, a job lasts only as long as this command. What comes of it is a message, not an answer."""
-    if core.crew.runs:
+    if feature.crew.runs:
         tell("warden: Waiting for the jobs to end. With the app running, they go on in the background.")
-    async for answer in core.inbox.see_through():
+    async for answer in feature.inbox.see_through():
         tell(answer.reply or answer.error)

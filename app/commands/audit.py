@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from agents.gate.audit import Audit
-from app import wiring
+from app import local_time
 from app.commands.terminal import put
 from app.paths import Home
 from app.storage import opened_store
@@ -14,7 +14,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
     if not home.database.exists():
         return
     with opened_store(home) as store:
-        audit = Audit(store, wiring.now)
+        audit = Audit(store, local_time.now)
         entries = asyncio.run((audit.transcript if args.messages else audit.latest)(args.limit))
     for entry in entries:
         put(args, entry, f"{entry['at']}  {_line(entry)}")

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from agents.services.backup.backups import Backups, moment_text
 from app.commands.remote import WAIT_SECONDS, app_or_lock
-from app.commands.terminal import put, tell
+from app.commands.terminal import put
 from app.errors import NotFoundError, WardenError
 from app.lock import Lock
 from app.paths import Home
 from app.storage import backups_of, opened_store
+from app.terminal import tell
 
 
 def backup(args: argparse.Namespace, home: Home) -> None:

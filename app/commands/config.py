@@ -2,11 +2,12 @@ import argparse
 import asyncio
 
 from app.commands.remote import writing
-from app.commands.terminal import put, settings_of, tell
+from app.commands.terminal import put, settings_of
 from app.install import menu
 from app.paths import Home
 from app.settings import Settings, as_text, declared
 from app.settings_file import SettingsFile
+from app.terminal import tell
 
 
 def get(args: argparse.Namespace, home: Home) -> int:

@@ -5,10 +5,11 @@ import asyncio
 import json
 
 from app.commands.remote import App
-from app.commands.terminal import put, tell
+from app.commands.terminal import put
 from app.errors import NotFoundError, WardenError
 from app.lock import Lock
 from app.paths import Home
+from app.terminal import tell
 
 
 def run(args: argparse.Namespace, home: Home) -> None:

@@ -9,35 +9,33 @@ from dataclasses import asdict
 from pathlib import Path
 
 from agents.features.calendar import transfer
+from agents.features.calendar.agenda import Agenda
+from agents.features.calendar.feature import CalendarFeature
 from agents.features.calendar.wording import event_text
+from agents.features.contacts.feature import ContactsFeature
 from agents.language.periods import Period
 from agents.language.wording import counted
 from agents.platform.bus import Bus
-from agents.platform.disk.changes import Changes
 from agents.platform.files import write_atomically
+from agents.services.accounts.account import Accounts
 from agents.services.accounts.imports import Imported
-from agents.services.schedule.entries import Entries
-from app import wiring
+from agents.services.accounts.mirror import Mirror
+from agents.services.people.book import Book
+from app import local_time
+from app.channels.terminal import TerminalChannel
 from app.commands.remote import writing
-from app.commands.terminal import complain, put
-from app.day import Day
+from app.commands.terminal import complain, put, settings_of
 from app.errors import NotFoundError, UsageError
 from app.paths import Home
 from app.storage import opened_store
+from app.wiring.opening import opened_core
 
 
 @contextlib.contextmanager
-def _opened(home: Home, *, has_lock: bool = False) -> Iterator[Day]:
-    with opened_store(home, has_lock=has_lock) as store:
-        yield Day(
-            home,
-            store,
-            Bus(),
-            wiring.places_for(home),
-            Changes(home.data / "undo"),
-            Entries(store, wiring.now),
-            wiring.now,
-        )
+def _opened(home: Home) -> Iterator[Mirror]:
+    """The stored events and contacts, for reading. That needs neither the home's lock nor the rest of Warden."""
+    with opened_store(home) as store:
+        yield Mirror(store, Accounts(store, Bus(), home.bus_name, local_time.now), local_time.now)
 
 
 def import_(args: argparse.Namespace, home: Home) -> int:
@@ -46,8 +44,10 @@ def import_(args: argparse.Namespace, home: Home) -> int:
             if app:
                 fields = json.loads((await app.call("Import", args.command, str(path), seconds=None))[0])
                 return Imported(**fields | {"problems": tuple(fields["problems"])})
-            with _opened(home, has_lock=True) as day:
-                return await day.import_file(args.command, path)
+            async with opened_core(home, settings_of(home), TerminalChannel()) as core:
+                if args.command == "contact":
+                    return await core.features.of(ContactsFeature).import_file(path)
+                return await core.features.of(CalendarFeature).import_file(path)
 
     if not (path := Path(args.file).absolute()).exists():
         raise NotFoundError(f"There is no file {path}.")
@@ -63,8 +63,8 @@ def import_(args: argparse.Namespace, home: Home) -> int:
 
 def events(args: argparse.Namespace, home: Home) -> None:
     async def show() -> None:
-        with _opened(home) as day:
-            for each in await day.agenda.during(Period.of_days(first, after, now.tzinfo)):
+        with _opened(home) as mirror:
+            for each in await Agenda(mirror).during(Period.of_days(first, after, now.tzinfo)):
                 record = {
                     "title": each.title,
                     "start": each.iso(each.start),
@@ -74,9 +74,9 @@ def events(args: argparse.Namespace, home: Home) -> None:
                 put(
                     args, record | {"location": each.place, "calendar": each.calendar}, event_text(each, now.date())
                 )
-            complain("accounts", (await day.accounts.caveat("dav", "feed")).strip())
+            complain("accounts", (await mirror.accounts.caveat("dav", "feed")).strip())
 
-    now = wiring.now()
+    now = local_time.now()
     first = args.first or now.date()
     if (after := args.after or first.fromordinal(first.toordinal() + 7)) < first:
         raise UsageError("--to can't be before --from.")
@@ -85,8 +85,8 @@ def events(args: argparse.Namespace, home: Home) -> None:
 
 def export(args: argparse.Namespace, home: Home) -> None:
     async def write() -> int:
-        with _opened(home) as day:
-            data, count = await transfer.exported(day.mirror)
+        with _opened(home) as mirror:
+            data, count = await transfer.exported(mirror)
         await asyncio.to_thread(write_atomically, path, data)
         return count
 
@@ -98,8 +98,8 @@ def export(args: argparse.Namespace, home: Home) -> None:
 
 def contacts(args: argparse.Namespace, home: Home) -> None:
     async def show() -> None:
-        with _opened(home) as day:
-            for each in await day.book.find(""):
+        with _opened(home) as mirror:
+            for each in await Book(mirror).find(""):
                 record = {
                     name: getattr(each, name)
                     for name in ("name", "emails", "phones", "company", "birthday", "address")

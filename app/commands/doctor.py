@@ -14,7 +14,6 @@ from agents.models.advisers import Advisers
 from agents.platform import flatpak, keys
 from agents.platform.bus import Bus, BusError
 from agents.platform.sandbox.runner import Runner
-from app import wiring
 from app.assistant import notifications, shortcut
 from app.commands.terminal import put
 from app.errors import WardenError
@@ -23,11 +22,12 @@ from app.install import ollama_server
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
 from app.install.wake import wake_model
-from app.models import ollama_url
+from app.models import model_for, ollama_url
 from app.paths import Home
 from app.reflexes import reflexes_for
 from app.settings_file import SettingsFile
 from app.storage import opened_store
+from app.wiring.services import places_for
 from voice.devices import Devices
 from voice.errors import VoiceError
 from voice.gpu import NO_GPU, gpu_problem
@@ -140,7 +140,7 @@ class _Checks:
 
     def chat_model(self) -> str:
         async def describe() -> str:
-            model = wiring.model_for(self._loaded.settings)
+            model = model_for(self._loaded.settings)
             try:
                 profile = await model.profile()
             finally:
@@ -153,7 +153,7 @@ class _Checks:
 
     def vision(self) -> str:
         async def describe() -> str:
-            model = wiring.model_for(self._loaded.settings)
+            model = model_for(self._loaded.settings)
             advisers = Advisers(lambda: model, "")
             advisers.vision = self._loaded.settings.models.vision
             try:
@@ -165,7 +165,7 @@ class _Checks:
         return asyncio.run(describe())
 
     def sandbox(self) -> str:
-        with contextlib.closing(Runner(wiring.places_for(self._home).secrets)) as runner:
+        with contextlib.closing(Runner(places_for(self._home).secrets)) as runner:
             if problem := asyncio.run(runner.problem()):
                 raise WardenError(
                     f"Every command will ask. It needs Landlock (Linux 5.13) and libseccomp: {problem}."

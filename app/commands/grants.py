@@ -5,9 +5,10 @@ import json
 from typing import Any
 
 from app.commands.remote import App
-from app.commands.terminal import put, tell
+from app.commands.terminal import put
 from app.errors import NotFoundError
 from app.paths import Home
+from app.terminal import tell
 
 
 def run(args: argparse.Namespace, home: Home) -> None:

@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from agents.features.memory.archive import MOST_LENGTH
+from agents.features.memory.commands import MemoryCommands
+from agents.features.memory.feature import MemoryFeature
 from agents.features.memory.voicing import counted_memories
+from app.channels.terminal import TerminalChannel
 from app.commands.remote import App, writing
-from app.commands.terminal import approve, complain, input_lines, put, settings_of, tell
+from app.commands.terminal import complain, input_lines, put, settings_of
 from app.errors import NotFoundError
-from app.memories import Memories
 from app.paths import Home
-from app.wiring import opened_core
+from app.terminal import tell
+from app.wiring.opening import opened_core
 
 _AT_ONCE = 200
 
@@ -40,18 +43,19 @@ class _ThroughApp:
 
 
 @contextlib.asynccontextmanager
-async def _memories(home: Home, *, indexing: bool = False) -> AsyncIterator[Memories | _ThroughApp]:
+async def _memories(home: Home, *, indexing: bool = False) -> AsyncIterator[MemoryCommands | _ThroughApp]:
     async with writing(home) as app:
         if app:
             yield _ThroughApp(app)
             return
-        async with opened_core(home, settings_of(home), approve, lambda _: None) as core:
-            complain("memory", core.memory.problem)
+        async with opened_core(home, settings_of(home), TerminalChannel()) as core:
+            feature = core.features.of(MemoryFeature)
+            complain("memory", feature.memory.problem)
             if indexing and await asyncio.to_thread(core.sentence_model.embedder) is None:
                 tell("warden: Without the sentence model, only keywords are searched. Run `warden setup`.")
-            yield Memories(core.memory)
+            yield feature.commands
             if indexing:
-                await core.memory.search.embed_all(hurry=True)
+                await feature.memory.search.embed_all(hurry=True)
 
 
 async def _batches() -> AsyncIterator[list[tuple[int, str]]]:
@@ -93,7 +97,7 @@ def add(args: argparse.Namespace, home: Home) -> int:
 
 
 def search(args: argparse.Namespace, home: Home) -> None:
-    async def answer(memories: Memories | _ThroughApp, query: str) -> None:
+    async def answer(memories: MemoryCommands | _ThroughApp, query: str) -> None:
         hits = await memories.search(query, args.limit)
         lines = (f"  {hit['score']:7.2f}  {hit['at'][:10]}  {' '.join(hit['text'].split())}" for hit in hits)
         put(args, {"query": query, "hits": hits}, "\n".join([query, *lines]))

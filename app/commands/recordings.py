@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from app import wiring
+from app import local_time
 from app.commands.ask import conversation
-from app.commands.terminal import complain, put, settings_of, tell
+from app.commands.terminal import complain, put, settings_of
 from app.errors import NotFoundError
 from app.hearing import hearing_for, transcriber_for
 from app.install.wake import wake_model
 from app.paths import Home
 from app.reflexes import reflexes_for
+from app.terminal import tell
 from voice.errors import VoiceError
 from voice.samples import Samples, read_audio
 from voice.vad import speech_in
@@ -51,7 +52,7 @@ def listen(args: argparse.Namespace, home: Home) -> int:
     wake = wake_model(home.cache, settings.voice.wake_word)
     reflexes = reflexes_for(settings.voice.language, home, complain)
     transcriber = transcriber_for(home.cache, settings.voice)
-    hearing = hearing_for(wake, settings.voice, transcriber, lambda text: reflexes.match(text, wiring.now()))
+    hearing = hearing_for(wake, settings.voice, transcriber, lambda text: reflexes.match(text, local_time.now()))
     with ExitStack() as stack:
         ask = None if args.wake_only else stack.enter_context(conversation(home))
         for name, samples in recordings:

@@ -2,7 +2,7 @@ import argparse
 import json
 from datetime import datetime
 
-from app import wiring
+from app import local_time
 from app.commands.terminal import complain, input_lines, put, settings_of
 from app.errors import UsageError
 from app.paths import Home
@@ -10,7 +10,7 @@ from app.reflexes import reflexes_for
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
-    now = _moment(args.now) if args.now else wiring.now()
+    now = _moment(args.now) if args.now else local_time.now()
     reflexes = reflexes_for(settings_of(home).voice.language, home, complain)
     for line in input_lines():
         match = reflexes.match(line, now)
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
 
 def _moment(text: str) -> datetime:
     """In the local zone where its offset allows, so that daylight saving applies to later dates."""
-    zone = wiring.now().tzinfo
+    zone = local_time.now().tzinfo
     try:
         given = datetime.fromisoformat(text)
         local = given.astimezone(zone) if given.tzinfo else given.replace(tzinfo=zone)

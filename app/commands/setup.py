@@ -7,19 +7,20 @@ from typing import NoReturn
 from tqdm import tqdm
 
 import resources
-from app import wiring
 from app.commands import config
-from app.commands.terminal import agrees, complain, is_interactive, settings_of, tell
+from app.commands.terminal import agrees, complain, settings_of
 from app.errors import NotFoundError, UsageError, WardenError
 from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
-from app.models import ollama_url
+from app.models import model_for, ollama_url
 from app.paths import Home
+from app.prompts import prompt_for
 from app.reflexes import reflexes_for
 from app.settings import Settings
 from app.settings_file import SettingsFile
+from app.terminal import is_interactive, tell
 from voice import chimes
 from voice.devices import Devices
 from voice.errors import VoiceError
@@ -133,6 +134,6 @@ def _ready_model(args: argparse.Namespace, home: Home, settings: Settings) -> No
         config.store(home, "models.seat", name)
     tell(f"Timing {name} ...")
     settings = settings.changed("models.seat", name)
-    timing = chat_model.timed(wiring.model_for(settings), wiring.prompt_for(settings))
+    timing = chat_model.timed(model_for(settings), prompt_for(settings))
     tell(chat_model.verdict(name, timing))
     tell("To see in two minutes whether it can do the job, run `warden bench tasks --quick`.")

@@ -12,10 +12,11 @@ from agents.features.shell import project_care
 from agents.features.shell.project import Project
 from agents.gate.audit import Audit
 from agents.platform import flatpak
-from app.commands.terminal import approve, put, settings_of, tell
+from app.commands.terminal import put, settings_of
 from app.errors import NotFoundError, UsageError
 from app.paths import Home
 from app.storage import opened_store
+from app.terminal import tell
 
 _USAGE = {
     "tool": "{tool}: {calls} calls, {failures} failed",
@@ -84,15 +85,20 @@ def _calls(home: Home) -> list[dict[str, Any]]:
 
 
 async def _list_own(args: argparse.Namespace, home: Home) -> None:
-    from agents.seat.toolbox import CORE
-    from app.wiring import Core
+    # Listing a project's tools is much more common, and shouldn't wait for these.
+    from app.channels.terminal import TerminalChannel
+    from app.wiring.opening import wired_core
 
-    core = Core(home, settings_of(home), approve, lambda _: None, resident=False)
-    for spec in (tool.spec() for tool in core.tools):
+    core = wired_core(home, settings_of(home), TerminalChannel())
+    for spec in (tool.spec() for tool in core.features.tools.own.values()):
         record = {
             "name": spec.name,
             "description": spec.description,
             "actions": spec.schema["properties"]["action"]["enum"],
         }
-        put(args, record | {"core": spec.name in CORE, "schema": spec.schema}, f"{spec.name:9} {spec.description}")
+        put(
+            args,
+            record | {"core": spec.is_always_shown, "schema": spec.schema},
+            f"{spec.name:9} {spec.description}",
+        )
     await core.close()

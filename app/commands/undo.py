@@ -3,12 +3,13 @@ import asyncio
 import json
 from typing import Any
 
-from agents.contracts.events import Origin
+from agents.features.undo.feature import UndoFeature
+from app.channels.terminal import TerminalChannel
 from app.commands.remote import writing
-from app.commands.terminal import approve, put, settings_of
+from app.commands.terminal import put, settings_of
 from app.errors import NotFoundError, WardenError
 from app.paths import Home
-from app.wiring import opened_core
+from app.wiring.opening import opened_core
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
@@ -25,5 +26,6 @@ async def _undo(home: Home, number: int | None) -> dict[str, Any]:
     async with writing(home) as app:
         if app:
             return dict(json.loads((await app.call("Undo", str(number or ""), seconds=None))[0]))
-        async with opened_core(home, settings_of(home), approve, lambda _: None) as core:
-            return (await core.undo(number, Origin.COMMAND)).as_json()
+        channel = TerminalChannel()
+        async with opened_core(home, settings_of(home), channel) as core:
+            return (await core.features.of(UndoFeature).undo(number, channel)).as_json()

@@ -5,11 +5,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from app.commands.setup import progress_bars
-from app.commands.terminal import put, settings_of, tell
+from app.commands.terminal import put, settings_of
 from app.install.download import Progress
 from app.install.wake import trained_path
 from app.install.wake_training import checked, train_word
 from app.paths import Home
+from app.terminal import tell
 
 
 def train(args: argparse.Namespace, home: Home) -> None:

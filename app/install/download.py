@@ -1,4 +1,8 @@
-"""Downloads that are checked, resume where they were cut, and appear only when whole."""
+"""Downloads that are checked, resume where they were cut, and appear only when whole.
+
+huggingface-hub would start a cut download again from its first byte, as tests/test_libraries.py shows. Ollama's own
+release doesn't come from the hub, either.
+"""
 
 import hashlib
 import shutil

@@ -2,10 +2,9 @@
 
 import os
 import re
-from urllib.parse import quote
 
 from app.errors import NotFoundError, WardenError
-from app.install.download import Remote, get
+from app.install.download import Remote
 
 SENTENCE_MODEL, SENTENCE_MODEL_FILE = "Xenova/all-MiniLM-L6-v2", "model_quantized.onnx"
 _NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -45,16 +44,33 @@ def list_files(repository: str, folder: str = "") -> dict[str, Remote]:
 
 
 def _list(repository: str, revision: str, folder: str) -> dict[str, Remote]:
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    response = get(f"{hub}/api/models/{repository}/tree/{revision}/{quote(folder)}".rstrip("/"))
-    files = {}
+    # These are slow to import, and are needed only for a download.
+    import httpx2
+    import huggingface_hub
+    from huggingface_hub.errors import HfHubHTTPError
+
+    endpoint = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    # The library's own client would wait for ever. The models are public, so the user's token stays at home.
+    huggingface_hub.set_client_factory(lambda: httpx2.Client(timeout=60, follow_redirects=True))
+    api = huggingface_hub.HfApi(endpoint, token=False, headers={"user-agent": "warden"})
     try:
-        for entry in response.json():
-            name = entry["path"].rpartition("/")[2]
-            if entry["type"] == "file" and not name.startswith("."):
-                stated = entry["lfs"]["oid"] if entry.get("lfs") else entry["oid"]
-                url = f"{hub}/{repository}/resolve/{revision}/{quote(entry['path'])}"
-                files[name] = Remote(url, name, entry["size"], _DIGESTS.get((repository, name), stated))
+        entries = list(api.list_repo_tree(repository, folder or None, revision=revision))
+    except HfHubHTTPError as error:
+        status = error.response.status_code
+        if status in (401, 403, 404):
+            name = f"{repository}/{folder}".rstrip("/")
+            raise NotFoundError(f"{endpoint} has no {name}, or it needs a login (HTTP {status}).") from error
+        raise WardenError(f"{endpoint} answered with HTTP {status}. Try again later.") from error
+    except httpx2.HTTPError as error:
+        cause = str(error) or type(error).__name__
+        raise WardenError(f"{endpoint} can't be reached ({cause}). Check the connection and try again.") from error
     except (ValueError, KeyError, TypeError) as error:
-        raise WardenError(f"{hub} didn't answer with a file list. Does the network need a login?") from error
+        raise WardenError(f"{endpoint} didn't answer with a file list. Does the network need a login?") from error
+    files = {}
+    for entry in entries:
+        name = entry.path.rpartition("/")[2]
+        if isinstance(entry, huggingface_hub.RepoFile) and not name.startswith("."):
+            url = huggingface_hub.hf_hub_url(repository, entry.path, revision=revision, endpoint=endpoint)
+            stated = entry.lfs.sha256 if entry.lfs else entry.blob_id
+            files[name] = Remote(url, name, entry.size, _DIGESTS.get((repository, name), stated))
     return files

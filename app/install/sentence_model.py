@@ -2,28 +2,22 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import BadZipFile
 
-import resources
 from agents.contracts.embedding import Embed
 from agents.contracts.errors import ModelError
 from agents.platform.files import write_atomically
-from agents.reflex.classifier import Classifier, examples_in, fit
+from agents.reflex.classifier import Classifier, fit
 from agents.reflex.reflexes import Reflexes
 from app.errors import NotFoundError, WardenError
 from app.install import hub
 from app.install.download import Report, exclusively, fetch_all
+from app.shipped_phrases import phrase_files, shipped_phrases
 
 REPOSITORY, _MODEL_FILE = hub.SENTENCE_MODEL, hub.SENTENCE_MODEL_FILE
 _LABEL = "Sentence model"
-
-
-def examples() -> Iterator[tuple[str, str]]:
-    """Each with its kind."""
-    return examples_in(resources.text("phrases/examples.txt"))
 
 
 class SentenceModel:
@@ -57,15 +51,16 @@ class SentenceModel:
             raise NotFoundError(
                 "The sentence model isn't downloaded yet, so few phrasings work. Run `warden setup`."
             )
-        sources = resources.text("phrases/examples.txt") + resources.text("phrases/en.yaml")
-        weights = self._folder / f"reflexes-{hashlib.sha256(sources.encode()).hexdigest()[:16]}.npz"
+        sources = b"".join(each.read_bytes() for each in phrase_files())
+        weights = self._folder / f"reflexes-{hashlib.sha256(sources).hexdigest()[:16]}.npz"
         try:
             embed = self._loaded()
             try:
                 return Classifier(embed, weights)
             except (OSError, ValueError, KeyError, EOFError, BadZipFile):
                 now = datetime(2027, 1, 1, tzinfo=UTC)
-                framed = {(frame, kind) for text, kind in examples() for frame in reflexes.framed(text, kind, now)}
+                examples = shipped_phrases().examples()
+                framed = {(frame, kind) for text, kind in examples for frame in reflexes.framed(text, kind, now)}
                 write_atomically(weights, fit(embed, sorted(framed)))
                 return Classifier(embed, weights)
         except (ModelError, OSError) as error:

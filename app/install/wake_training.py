@@ -7,10 +7,11 @@ from pathlib import Path
 from agents.platform.files import write_atomically
 from app.errors import UsageError
 from app.install.download import Progress, Report
-from app.install.sentence_model import SentenceModel, examples
+from app.install.sentence_model import SentenceModel
 from app.install.speech import VOICES, SpeechModels
 from app.install.wake import phrase_of
 from app.settings import VoiceSettings
+from app.shipped_phrases import shipped_phrases
 
 MAX_WORDS, MAX_LENGTH, MIN_LETTERS = 4, 30, 4
 STEPS = 1000
@@ -30,7 +31,7 @@ def talk(cache: Path, seed: int, count: int) -> list[str]:
     vocabulary = json.loads(SentenceModel(cache).tokenizer.read_bytes())["model"]["vocab"]
     words = [word for word in vocabulary if word.isascii() and word.isalpha() and len(word) > 2][:12000]
     chance = random.Random(seed)
-    requests = chance.choices([text for text, _ in examples()], k=count // 2)
+    requests = chance.choices([text for text, _ in shipped_phrases().examples()], k=count // 2)
     return requests + [" ".join(chance.choices(words, k=5)) for _ in range(count - count // 2)]
 
 

@@ -10,17 +10,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from agents.contracts.events import ContentChanged
+from agents.features.accounts.feature import AccountsFeature
 from agents.language.mail_addresses import ADDRESS
 from agents.platform.child import within
-from agents.services.accounts import online
 from agents.services.accounts.account import Account
 from agents.services.accounts.providers import provider_of
-from app.assistant.assistant import Assistant
-from app.assistant.events import DayChanged, Event
-from app.seat_thread import SeatThread
+from app.assistant.events import Event
 from app.windows.form import Form, choice
+from app.windows.link import Link
+from app.windows.moments import moment_text
 from app.windows.page import action, card, field, line
-from app.windows.pages.schedule import moment_text
 from app.windows.parts import announce, boxed, button, column, label, picture, reveal, row
 from app.windows.receipt import breakable
 from app.windows.theme import Theme
@@ -38,10 +38,10 @@ _FIELDS = {
 
 
 class AccountsCard(QWidget):
-    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+    def __init__(self, theme: Theme, feature: Link[AccountsFeature]) -> None:
         super().__init__()
         self._theme = theme
-        self._seat = seat
+        self._feature = feature
         self._kind, self._lists = choice("Kind of account", _KINDS), QCheckBox()
         self._fields = {name: field(title, hint) for name, (title, hint, _) in _FIELDS.items()}
         self._advice, self._problem = label("", "dim", selectable=True), label("", "error")
@@ -64,22 +64,20 @@ class AccountsCard(QWidget):
         self._complain("")
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, DayChanged) and self.isVisible():
+        if isinstance(event, ContentChanged) and self.isVisible():
             self._load()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
 
     def _ask(
-        self, work: Callable[[Assistant], Awaitable[Any]], then: Callable[[Any], object] = lambda _: None
+        self, work: Callable[[AccountsFeature], Awaitable[Any]], then: Callable[[Any], object] = lambda _: None
     ) -> None:
-        self._seat.do(self._seat.returning(work, then), self._complain)
+        self._feature.fetch(work, then, self._complain)
 
     def _load(self) -> None:
-        async def query(assistant: Assistant) -> tuple[list[Account], list[Account]]:
-            return await assistant.day.accounts.all(), [
-                Account(**each) for each in await online.offered(assistant.day.bus)
-            ]
+        async def query(feature: AccountsFeature) -> tuple[list[Account], list[Account]]:
+            return await feature.accounts.all(), await feature.offered()
 
         self._ask(query, self._draw)
 
@@ -111,7 +109,7 @@ class AccountsCard(QWidget):
             ("warning", "danger") if account.problem else ("ok", "good") if account.synced else ("waiting", "dim")
         )
         edit = [] if account.online else [action("Edit", account.name, partial(self._edit, account))]
-        remove = action("Remove", account.name, partial(self._ask, lambda each: each.secretary.remove(account)))
+        remove = action("Remove", account.name, partial(self._ask, lambda each: each.remove(account)))
         return line(picture(self._theme, *icon), account.name, f"{_KINDS[account.kind]} · {state}", *edit, remove)
 
     def _edit(self, account: Account | None) -> None:
@@ -196,7 +194,7 @@ class AccountsCard(QWidget):
             self._form.hide()
 
         self._working("Testing…")
-        self._ask(lambda each: each.secretary.add(account, password), added)
+        self._ask(lambda each: each.add(account, password), added)
 
     def _working(self, doing: str) -> None:
         self._complain("")

@@ -6,13 +6,16 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from agents.contracts.approval import Decision, Question
-from app.assistant.events import Asked, Event, SettingsApplied, Settled, ShowAsked, SystemTheme
+from agents.features.memory.feature import MemoryFeature
+from app.assistant.events import Event, SettingsApplied, ShowAsked, SystemTheme
+from app.channels.chat import Asked, Settled
 from app.install.speech import SpeechModels
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.settings_file import SettingsFile
 from app.windows.approval import ApprovalDialog
 from app.windows.galaxy.window import GalaxyWindow
+from app.windows.link import link_to
 from app.windows.main import MainWindow
 from app.windows.overlay import Overlay
 from app.windows.theme import Theme
@@ -44,7 +47,7 @@ class Desktop(QObject):
         self.seat.start()
 
     def open_galaxy(self) -> None:
-        self.galaxy = self.galaxy or GalaxyWindow(self.seat, self._home)
+        self.galaxy = self.galaxy or GalaxyWindow(link_to(self.seat, MemoryFeature), self._home)
         self.galaxy.present()
 
     def end(self) -> None:
@@ -71,4 +74,4 @@ class Desktop(QObject):
 
     def _answer(self, question: Question, decision: Decision) -> None:
         self.dialogs.pop(question, None)
-        self.seat.do(lambda assistant: assistant.approvals.answer(question, decision))
+        self.seat.do(lambda assistant: assistant.answer(question, decision))

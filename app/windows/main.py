@@ -7,18 +7,33 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QWidget
 
+from agents.features.accounts.feature import AccountsFeature
+from agents.features.apis.feature import ApisFeature
+from agents.features.calendar.feature import CalendarFeature
+from agents.features.contacts.feature import ContactsFeature
+from agents.features.crew.feature import CrewFeature
+from agents.features.digests.feature import DigestsFeature
+from agents.features.files.feature import FilesFeature
+from agents.features.mail.feature import MailFeature
+from agents.features.mcp.feature import McpFeature
+from agents.features.notes.feature import NotesFeature
+from agents.features.projects.feature import ProjectsFeature
+from agents.features.reminders.feature import RemindersFeature
+from agents.features.shell.feature import ShellFeature
+from agents.features.skills.feature import SkillsFeature
 from app.assistant.events import Event, SettingsApplied, ShowAsked
 from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
 from app.windows.header import Header
+from app.windows.link import Link, controls_of, link_to
 from app.windows.pages.activity import ActivityPage
 from app.windows.pages.agents import AgentsPage
 from app.windows.pages.calendar import CalendarPage
 from app.windows.pages.chat import ChatPage
 from app.windows.pages.contacts import ContactsPage
 from app.windows.pages.digests import DigestsPage
-from app.windows.pages.extensions import ExtensionsPage
+from app.windows.pages.extensions import Extensions, ExtensionsPage
 from app.windows.pages.files import FilesPage
 from app.windows.pages.inbox import InboxPage
 from app.windows.pages.keys import KeysPage
@@ -50,27 +65,45 @@ class MainWindow(QWidget):
         self._theme = theme
         self._seat = seat
         self._status = Status()
+        controls = controls_of(seat)
+        accounts = link_to(seat, AccountsFeature)
+        mail = link_to(seat, MailFeature)
+        reminders = link_to(seat, RemindersFeature)
+        extensions = Link(
+            seat,
+            lambda each: Extensions(
+                each.feature(McpFeature), each.feature(SkillsFeature), each.feature(ShellFeature)
+            ),
+        )
         self.chat = ChatPage(theme, seat, home)
-        self.inbox = InboxPage(theme, seat, self._count)
-        self.schedule = SchedulePage(theme, seat, home)
+        self.inbox = InboxPage(theme, reminders, mail, self._count)
+        self.schedule = SchedulePage(theme, reminders, home)
         self.activity = ActivityPage(theme, seat)
         self.settings = SettingsPage(theme, seat, home, devices)
         self.setup = SetupPage(theme, seat, home, lambda: self.turn_to(self.chat), self._test_model)
-        self.model_test = ModelTestPage(theme, seat, home)
+        self.model_test = ModelTestPage(theme, controls, home)
         self._header = Header(theme, seat, lambda: self.turn_to(self.setup))
         self._pages = QStackedWidget()
         self._rail = rail = Rail(theme, self.turn_to)
         groups: tuple[dict[QWidget, str], ...] = (
-            {self.chat: "Chat", self.inbox: "Inbox", AgentsPage(theme, seat): "Agents"},
             {
-                CalendarPage(seat): "Calendar",
-                MailPage(theme, seat, home): "Mail",
-                ContactsPage(seat): "Contacts",
-                ProjectsPage(theme, seat): "Projects",
-                NotesPage(theme, seat): "Notes",
-                FilesPage(theme, seat, home): "Files",
+                self.chat: "Chat",
+                self.inbox: "Inbox",
+                AgentsPage(theme, link_to(seat, CrewFeature), controls): "Agents",
             },
-            {self.schedule: "Schedule", DigestsPage(seat): "Digests", self.activity: "Activity"},
+            {
+                CalendarPage(link_to(seat, CalendarFeature), accounts): "Calendar",
+                MailPage(theme, mail, accounts, home): "Mail",
+                ContactsPage(link_to(seat, ContactsFeature)): "Contacts",
+                ProjectsPage(theme, link_to(seat, ProjectsFeature)): "Projects",
+                NotesPage(theme, link_to(seat, NotesFeature), controls): "Notes",
+                FilesPage(theme, link_to(seat, FilesFeature), home): "Files",
+            },
+            {
+                self.schedule: "Schedule",
+                DigestsPage(link_to(seat, DigestsFeature)): "Digests",
+                self.activity: "Activity",
+            },
         )
         for group in groups:
             rail.column.addSpacing(8 * bool(rail.tabs))
@@ -81,8 +114,8 @@ class MainWindow(QWidget):
         rail.add_page(self.settings, "Settings", "Ctrl+,")
         rail.add_more(
             {
-                ExtensionsPage(theme, seat, home): "Extensions",
-                KeysPage(seat, home): "Keys",
+                ExtensionsPage(theme, extensions, home): "Extensions",
+                KeysPage(link_to(seat, ApisFeature), home): "Keys",
                 self.model_test: "Model test",
                 self.setup: "Set-up",
             }

@@ -2,22 +2,25 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from agents.contracts.approval import visible
+from agents.contracts.events import ContentChanged
+from agents.contracts.match import Match
 from agents.services.accounts.imports import Imported
-from app.assistant.assistant import Assistant
-from app.assistant.events import DayChanged, Event
-from app.seat_thread import SeatThread
+from app.assistant.events import Event
+from app.windows.link import Link
 from app.windows.parts import Item, Scrolling, announce, boxed, button, column, label, row
 from app.windows.receipt import breakable
 
 _MOST_SHOWN = 240
 T = TypeVar("T")
+F = TypeVar("F")
+G = TypeVar("G")
 
 
 def field(name: str, example: str = "") -> QLineEdit:
@@ -66,17 +69,17 @@ def nothing(text: str) -> QWidget:
     return card([line(None, "", text)])
 
 
-class Page(Scrolling):
+class Page(Scrolling, Generic[F]):
     """Its body is fetched and drawn anew when it may have changed, but only while it can be seen."""
 
-    def __init__(self, seat: SeatThread, title: str, *controls: Item, tools: Sequence[QWidget] = ()) -> None:
+    def __init__(self, feature: Link[F], title: str, *controls: Item, tools: Sequence[QWidget] = ()) -> None:
         self._problem, self._news = label("", "error"), label("", "dim")
         heading = row(label(title, "title"), *tools, spacing=2)
         heading.setStretch(0, 1)
         self._page = column(heading, *controls, self._problem, self._news, None, spacing=8, margin=18)
         super().__init__(self._page)
         self.setAccessibleName(title)
-        self.seat = seat
+        self.feature = feature
         self._body: QWidget | None = None
         self._waiting: Callable[[], QLayout] | None = None
         self._asked, self._shown = 0, object()
@@ -89,14 +92,14 @@ class Page(Scrolling):
         """For a page that fetches what it shows: call `fetch`."""
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, DayChanged) and self.isVisible():
+        if isinstance(event, ContentChanged) and self.isVisible():
             self.load()
 
     def follow(self, search: QLineEdit) -> None:
         search.setClearButtonEnabled(True)
         search.textChanged.connect(lambda: self._typing.start())
 
-    def fetch(self, query: Callable[[Assistant], Awaitable[T]], draw: Callable[[T], QLayout]) -> None:
+    def fetch(self, query: Callable[[F], Awaitable[T]], draw: Callable[[T], QLayout]) -> None:
         """Only the latest answer is drawn, and only if it differs, so the keyboard's place is kept."""
         self._asked = asked = self._asked + 1
 
@@ -105,7 +108,7 @@ class Page(Scrolling):
                 self._shown = value
                 self.show_body(lambda: draw(value))
 
-        self.seat.do(self.seat.returning(query, arrived), self.complain)
+        self.feature.fetch(query, arrived, self.complain)
 
     def show_body(self, draw: Callable[[], QLayout]) -> None:
         self._waiting = draw
@@ -114,22 +117,25 @@ class Page(Scrolling):
 
     def ask(
         self,
-        work: Callable[[Assistant], Awaitable[T]],
+        work: Callable[[F], Awaitable[T]],
         then: Callable[[T], object] = lambda _: None,
         doing: str = "",
     ) -> None:
         """`doing` is shown meanwhile."""
+        self.ask_of(self.feature, work, then, doing)
 
-        def done(value: T) -> None:
-            self.tell("")
-            then(value)
-
-        self._doing = doing
-        self.tell(doing)
-        self.seat.do(self.seat.returning(work, done), self.complain)
+    def ask_of(
+        self,
+        other: Link[G],
+        work: Callable[[G], Awaitable[T]],
+        then: Callable[[T], object] = lambda _: None,
+        doing: str = "",
+    ) -> None:
+        """As `ask`, for a page that also shows something of another feature."""
+        other.fetch(work, self._begin(doing, then), self.complain)
 
     def order(self, request: str, tool: str, done: Callable[[], None] = lambda: None, /, **args: object) -> None:
-        self.ask(lambda assistant: assistant.order(request, tool, **args), lambda _: done(), "Working…")
+        self.feature.order(request, Match(tool, args), self._begin("Working…", lambda _: done()), self.complain)
 
     def choose_file(self, title: str, kinds: str, chosen: Callable[[str], object], saving: str = "") -> None:
         """`saving` is the name to offer."""
@@ -140,16 +146,14 @@ class Page(Scrolling):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
-    def import_file(self, what: str, kinds: str) -> None:
+    def import_file(self, kinds: str, take_in: Callable[[F, Path], Awaitable[Imported]]) -> None:
         def imported(done: Imported) -> None:
             self.tell(done.summary, done.complaint)
 
         self.choose_file(
             "Import",
             kinds,
-            lambda path: self.ask(
-                lambda each: each.secretary.import_file(what, Path(path)), imported, "Importing…"
-            ),
+            lambda path: self.ask(lambda each: take_in(each, Path(path)), imported, "Importing…"),
         )
 
     def complain(self, problem: str) -> None:
@@ -172,6 +176,17 @@ class Page(Scrolling):
         """News that has been seen is stale on the next visit. Work under way is not."""
         if not event.spontaneous() and self._news.text() != breakable(self._doing):
             self._news.hide()
+
+    def _begin(self, doing: str, then: Callable[[T], object]) -> Callable[[T], None]:
+        """Shows `doing`, and returns what is to be called when the work is done."""
+
+        def done(value: T) -> None:
+            self.tell("")
+            then(value)
+
+        self._doing = doing
+        self.tell(doing)
+        return done
 
     def _draw(self) -> None:
         draw, self._waiting = self._waiting, None

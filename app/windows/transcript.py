@@ -18,7 +18,7 @@ from app.windows.receipt import MOST_SHOWN, CallLine, FileCard, breakable
 from app.windows.theme import Theme
 
 MAX_ENTRIES = 200
-_SENDERS = {
+_SENDERS: dict[str, tuple[str, str]] = {
     Origin.VOICE: ("Heard", "microphone"),
     Origin.SCHEDULER: ("Scheduler", "waiting"),
     Origin.CREW: ("Crew", "agents"),
@@ -26,7 +26,7 @@ _SENDERS = {
 
 
 class _Request(QWidget):
-    def __init__(self, theme: Theme, text: str, origin: Origin) -> None:
+    def __init__(self, theme: Theme, text: str, origin: str) -> None:
         super().__init__()
         self._bubble = label(breakable(text), "bubble", selectable=True)
         who, icon = _SENDERS.get(origin, ("You", ""))
@@ -93,11 +93,11 @@ class Transcript(Scrolling):
                 self.reply(message.text.replace(CUT, "…"))
         self._reply = None
 
-    def request(self, text: str, origin: Origin) -> None:
+    def request(self, text: str, origin: str) -> None:
         self._following = True
         self._add(_Request(self._theme, text, origin))
 
-    def queued(self, turn: int, text: str, origin: Origin) -> None:
+    def queued(self, turn: int, text: str, origin: str) -> None:
         waits = label("Waiting for the request before it", "dim")
         waits.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._following = True
@@ -105,7 +105,7 @@ class Transcript(Scrolling):
         self._entries.insertWidget(self._entries.count() - 1, entry)
         announce(self, waits.text())
 
-    def started(self, turn: int, text: str, origin: Origin) -> None:
+    def started(self, turn: int, text: str, origin: str) -> None:
         self._dequeue(turn)
         self._turn, self._asked[turn] = turn, text
         self.request(text, origin)

@@ -5,6 +5,7 @@ import pytest
 
 from agents.contracts.errors import ToolError
 from agents.features.memory import archive, galaxy
+from agents.features.memory.feature import MemoryFeature
 from app.bench import kills
 from app.bench.report import Report
 from app.paths import Home
@@ -27,17 +28,17 @@ def test_lines_are_stored_as_they_are_and_found_with_no_threshold(warden, models
 async def test_memory_exports_and_imports_whole_and_twice_changes_nothing(user, new_user, home, tmp_path):
     for request in ("remember that I live in Paris", "remember that I live in Lyon", *["Tell me of kayaks"] * 28):
         await user.ask(request)
-    await user.core.memory.add_notes(["A note on the violin"] * 2)
-    await galaxy.lay_out(user.core.store)
-    assert await user.core.memory.export(first := tmp_path / "first.json") == 33
+    await user.memory.add_notes(["A note on the violin"] * 2)
+    await galaxy.lay_out(user.core.records.store)
+    assert await user.memory.export(first := tmp_path / "first.json") == 33
     assert first.stat().st_mode & 0o077 == 0
     async with new_user.opened(Home.from_environment({"WARDEN_HOME": str(tmp_path / "other")})) as other:
-        assert [await other.memory.import_from(first) for _ in range(2)] == [33, 0]
-        await galaxy.lay_out(other.store)
-        await other.memory.export(second := tmp_path / "second.json")
+        assert [await other.features.of(MemoryFeature).memory.import_from(first) for _ in range(2)] == [33, 0]
+        await galaxy.lay_out(other.records.store)
+        await other.features.of(MemoryFeature).memory.export(second := tmp_path / "second.json")
         assert json.loads(second.read_text()) == json.loads(first.read_text())
     await user.ask("remember that I live in Nice")
-    assert await user.core.memory.import_from(first) == 0
+    assert await user.memory.import_from(first) == 0
     assert "Lyon" not in (home.workspace / "MEMORY.md").read_text()
 
 

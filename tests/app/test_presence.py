@@ -9,8 +9,8 @@ import pytest
 from agents.contracts.approval import Question
 from agents.contracts.calls import Tier
 from agents.platform.bus import Bus
-from app.assistant.spoken_approval import names_the_action
 from app.assistant.surroundings import Surroundings
+from app.channels.voice.spoken_approval import names_the_action
 
 
 @pytest.mark.parametrize("name", ["swaylock", "hyprlock", "i3lock-color"])

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.assistant.reply import SpokenReply
+from app.channels.voice.reply import SpokenReply
 from voice.mouth import Line
 from voice.spoken import spoken
 

@@ -1,5 +1,9 @@
+import json
+import tomllib
+
 import pytest
 
+import resources
 from app.errors import WardenError
 from app.settings import Settings
 from app.settings_file import SettingsFile
@@ -41,3 +45,27 @@ def test_one_wrong_value_costs_only_itself(file):
     assert (loaded.settings.voice.speed, loaded.settings.voice.chimes) == (1, False)
     assert "voice.speed can't be '40'" in loaded.problem
     assert "Did you mean voice.chimes?" in loaded.problem
+
+
+def test_only_what_the_user_has_chosen_is_written_as_a_value(file, home):
+    file.ensure_exists()
+    assert not any(tomllib.loads(file.path.read_text()).values())
+    file.set("iris.context", 4096)
+    file.set("iris.context", 16384)
+    text = file.path.read_text()
+    assert {name: table for name, table in tomllib.loads(text).items() if table} == {"iris": {"context": 16384}}
+    assert "# 0 uses the chat model’s.\ncontext = 16384\n" in text
+    assert json.loads((home.data / "settings.last-good.json").read_text()) == {"iris": {"context": 16384}}
+
+
+def test_the_defaults_that_version_0_1_wrote_become_comments_and_the_users_values_stay(file):
+    released = resources.text("defaults-0.1.toml").partition("\n")[2].replace("speed = 1.0", "speed = 1.2  # mine")
+    file.path.write_text(f"# Warden's settings. A change applies as soon as you save.\n{released}")
+    before = file.load()
+    file.ensure_exists()
+    text = file.path.read_text()
+    assert {name: table for name, table in tomllib.loads(text).items() if table} == {"voice": {"speed": 1.2}}
+    assert (file.load(), "# mine" in text) == (before, True)
+    file.set("voice.chimes", True)
+    file.ensure_exists()
+    assert tomllib.loads(file.path.read_text())["voice"]["chimes"] is True

@@ -75,17 +75,23 @@ def node_program(name):
     return str(program)
 
 
-def marm_program():
-    """In an environment of its own, since it needs an older mcp."""
-    if not (program := TOOLS / "marm" / "bin" / "marm-mcp-stdio").exists():
+def _program_apart(name, package, program):
+    """A Python program in an environment of its own."""
+    if not (path := TOOLS / name / "bin" / program).exists():
         uv = shutil.which("uv") or TOOLS / "uv" / "bin" / "uv"
-        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, TOOLS / "marm"], check=True)
-        subprocess.run(
-            [uv, "pip", "install", "--quiet", "--python", TOOLS / "marm", "marm-mcp-server==2.60.1"],
-            check=True,
-            cwd=TOOLS,
-        )
-    return str(program)
+        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, TOOLS / name], check=True)
+        subprocess.run([uv, "pip", "install", "--quiet", "--python", TOOLS / name, package], check=True, cwd=TOOLS)
+    return str(path)
+
+
+def marm_program():
+    """It needs an older mcp."""
+    return _program_apart("marm", "marm-mcp-server==2.60.1", "marm-mcp-stdio")
+
+
+def trafilatura_program():
+    """Its urllib3 would overwrite the one that caldav brings."""
+    return _program_apart("trafilatura", "trafilatura==2.4.0", "trafilatura")
 
 
 def speech_models():
@@ -100,5 +106,6 @@ if __name__ == "__main__":
     speech_models()
     node_program("playwright-mcp")
     marm_program()
+    trafilatura_program()
     with Ollama():
         pass

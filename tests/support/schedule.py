@@ -1,5 +1,6 @@
 import asyncio
 
+from agents.features.reminders.feature import RemindersFeature
 from agents.services.schedule.firings import Status
 
 
@@ -14,11 +15,14 @@ async def due_now(entries, store):
 
 async def rung(user):
     """What is due just now."""
-    return [due.text for due in await due_now(user.core.entries, user.core.store)]
+    return [due.text for due in await due_now(user.core.services.entries, user.core.records.store)]
 
 
 async def ran(user):
     """Runs the prompts that are due, and returns what the user is told."""
     await rung(user)
-    news = [await user.core.runs.run(each) for each in await user.core.firings.having(Status.QUEUED)]
+    news = [
+        await user.core.features.of(RemindersFeature).runs.run(each)
+        for each in await user.core.services.firings.having(Status.QUEUED)
+    ]
     return [each.text for each in news if each]

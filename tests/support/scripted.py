@@ -133,7 +133,7 @@ class FileHost(_Server):
         self.starts = []
 
     def handle(self, handler):
-        data = self.files.get(handler.path)
+        data = self.files.get(handler.path.partition("?")[0])
         if data is None:
             return _send(handler, {}, 404)
         start = int(handler.headers.get("range", "bytes=0-")[6:-1]) if self.honours_range else 0

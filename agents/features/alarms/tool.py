@@ -29,6 +29,7 @@ class AlarmTool(Tool[AlarmArguments]):
     description = "Alarms that ring at a time of day."
     cues = r"alarm|wake|snooze"
     arguments = AlarmArguments
+    works_while_locked = True
     deletes = ("cancel", "cancel_all")
     reads = ("list",)
     overtakes = True

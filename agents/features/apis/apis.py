@@ -23,7 +23,7 @@ class Service:
     """A header and what goes before the key; or ? and a parameter's name."""
 
 
-class Services:
+class Apis:
     def __init__(self, choices: Choices, home: str) -> None:
         self._choices = choices
         self._home = home

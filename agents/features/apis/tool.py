@@ -8,7 +8,7 @@ from pydantic import Field
 from agents.contracts.calls import Tier
 from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool
-from agents.features.apis.apis import Service, Services
+from agents.features.apis.apis import Apis, Service
 from agents.language.naming import called
 from agents.language.wording import listed
 from agents.services.web.addresses import web_address
@@ -27,10 +27,11 @@ class ApiTool(Tool[ApiArguments]):
     cues = r"endpoint|service|rest\b"
     time_limit = 70
     arguments = ApiArguments
+    is_rarely_used = True
     reads = ("list", "get")
     runs = ("post", "put", "patch", "delete")
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Apis) -> None:
         self._services = services
 
     async def plan(self, args: ApiArguments, caller: Caller) -> Action:

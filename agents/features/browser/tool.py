@@ -52,6 +52,7 @@ class BrowserTool(Tool[BrowserArguments]):
     time_limit = 600
     interruptible = True
     arguments = BrowserArguments
+    is_rarely_used = True
     reads = ("open", "read", "back", "extract", "screenshot")
     runs = ("click", "fill", "script")
 

@@ -3,12 +3,12 @@
 import re
 from datetime import datetime, timedelta
 
+from agents.contracts.events import Due
 from agents.features.calendar.agenda import Agenda
 from agents.features.calendar.wording import when_text
 from agents.language.durations import parse_duration
 from agents.language.periods import Period
 from agents.platform.content_lines import unfolded
-from agents.services.schedule.deadlines import Due
 
 LONGEST = timedelta(28)
 _BEFORE_THE_START = re.compile(r"(?i)TRIGGER(?:;(?:RELATED=START|VALUE=DURATION))*:(?:-(P\w+)|PT0[MS])")

@@ -24,6 +24,7 @@ class ClockTool(Tool[ClockArguments]):
     description = "Tell the time, the date, or the days until a date."
     cues = r"time\b|date\b|day\b|today|clock|month|year"
     arguments = ClockArguments
+    works_while_locked = True
     reads = ("time", "date", "until")
     overtakes = True
 

@@ -29,19 +29,24 @@ log = logging.getLogger(__name__)
 
 
 class Crew:
+    """The jobs that are queued or running, and the record of those that have ended."""
+
     def __init__(
         self,
+        *,
         store: Store,
         roles: Mapping[str, Role],
+        routines: Mapping[str, Work],
         runner: JobRunner,
         places: Places,
         now: Callable[[], datetime],
+        on_change: Callable[[], None],
     ) -> None:
         self.roles = roles
-        self.routines: dict[str, Work] = {}
+        self.routines = routines
         """For the roles whose work is code."""
         self.runs: dict[int, Run] = {}
-        self.on_change: Callable[[], None] = lambda: None
+        self._on_change = on_change
         self.reporting: tuple[int, Job] | None = None
         """The turn in which the seat has a finished job before it, and that job."""
         self._store = store
@@ -135,7 +140,7 @@ class Crew:
             if run.task is None and not any(briefs.overlap(run.held, each.held) for each in writers):
                 run.job = replace(run.job, status=Status.RUNNING, began=self._now().timestamp())
                 run.task = asyncio.create_task(self._carry_out(run))
-        self.on_change()
+        self._on_change()
 
     def _writes(self, job: Job) -> bool:
         return job.role not in self.roles or not self.roles[job.role].read_only
@@ -189,7 +194,7 @@ class Crew:
 
     async def _keep(self, job: Job) -> None:
         await self._store.run(partial(jobs.update, self._masked(job)))
-        self.on_change()
+        self._on_change()
 
     def _masked(self, job: Job) -> Job:
         """As it is stored: without the secrets that the user has typed or said."""
@@ -201,9 +206,9 @@ class Crew:
         def written(write: asyncio.Future[None]) -> None:
             with contextlib.suppress(StoreError):  # The audit trail's own write says so.
                 write.result()
-            self.on_change()
+            self._on_change()
 
         if text:
             self._store.run(partial(jobs.note, number, self._runner.audit.masked(text))).add_done_callback(written)
         else:
-            self.on_change()
+            self._on_change()

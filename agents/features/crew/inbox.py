@@ -1,13 +1,14 @@
 """Takes finished jobs to the seat, which starts the next step or tells the user."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 from agents.contracts.calls import Call, Outcome, Tier
+from agents.contracts.channel import Channel, Unprompted
 from agents.contracts.events import Answer, Origin
 from agents.contracts.match import Match
 from agents.features.crew.crew import Crew
 from agents.features.crew.jobs import Job, Status
+from agents.platform.waiting import Wakeup
 from agents.seat.seat import Seat
 from agents.seat.turn import Errand
 
@@ -23,7 +24,12 @@ def _only_chained(answer: Answer) -> bool:
 
 
 class Inbox:
-    def __init__(self, crew: Crew, seat: Seat) -> None:
+    """The jobs that have ended, and of which the user hasn't heard yet."""
+
+    def __init__(self, crew: Crew, seat: Seat, channel: Channel, changed: Wakeup) -> None:
+        """`changed` is set whenever a job begins or ends."""
+        self._channel = Unprompted(Origin.CREW, channel)
+        self._changed = changed
         self._crew = crew
         self._seat = seat
 
@@ -36,16 +42,13 @@ class Inbox:
 
     async def see_through(self) -> AsyncIterator[Answer]:
         """Until no job is left. It is for a process that has no app around it."""
-        changed = asyncio.Event()
-        self._crew.on_change = changed.set
         while True:
-            changed.clear()
             busy = bool(self._crew.runs)
             if waiting := await self.waiting():
                 if answer := await self.drain(waiting[0]):
                     yield answer
             elif busy:
-                await changed.wait()
+                await self._changed.sleep()
             else:
                 return
 
@@ -54,10 +57,10 @@ class Inbox:
         text, fetch = f"{job.name} has ended job {job.id}", Call("job", {"action": "result", "id": job.id})
         if job.status is Status.DONE and job.role not in self._crew.routines:
             errand = Errand(_GO_ON.format(job.request[:1500]), is_silent=_only_chained, report=fetch)
-            turn = self._seat.submit(text, Origin.CREW, errand=errand)
+            turn = self._seat.submit(text, self._channel, errand=errand)
         else:
             turn = self._seat.submit(
-                text, Origin.CREW, Match(fetch.tool, fetch.args), errand=Errand("From the crew")
+                text, self._channel, Match(fetch.tool, fetch.args), errand=Errand("From the crew")
             )
         self._crew.reporting = turn.number, job
         try:

@@ -1,6 +1,5 @@
 """Changing and updating Warden's own code. Every step asks, and only a click answers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -11,12 +10,11 @@ from agents.contracts.calls import Tier
 from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool
 from agents.features.crew import briefs
-from agents.features.crew.checkout import Checkout, run
+from agents.features.crew.checkout import Checkout
 from agents.features.crew.crew import Crew
 from agents.features.crew.jobs import Job
-from agents.features.crew.worker import Run
+from agents.features.crew.updater import UPDATER, Updater
 
-UPDATER = "updater"
 _LONGEST_DIFF = 200_000
 _THEN = "Warden then restarts, and goes back to this version if it doesn't come up."
 
@@ -32,14 +30,12 @@ class SourceTool(Tool[SourceArguments]):
     cues = r"yourself|your (?:own )?(?:code|source)|warden's (?:own )?(?:code|source)|(?:update|upgrade) warden"
     time_limit = 60
     arguments = SourceArguments
+    is_rarely_used = True
 
-    def __init__(self, checkout: Checkout, crew: Crew) -> None:
-        self.restart: Callable[[str], None] = lambda _: None
-        """Gets the commit to go back to."""
+    def __init__(self, checkout: Checkout, crew: Crew, updater: Updater) -> None:
         self._checkout = checkout
         self._crew = crew
-        self._approved: str | None = None
-        crew.routines[UPDATER] = self._install
+        self._updater = updater
 
     async def plan(self, args: SourceArguments, caller: Caller) -> Action:
         checkout = self._checkout
@@ -125,31 +121,7 @@ class SourceTool(Tool[SourceArguments]):
         return await self._begin(replace(job, brief="Test and apply the drafted change"), commit)
 
     async def _begin(self, job: Job, commit: str | None) -> Result:
-        self._approved = commit
+        self._updater.approved = commit
         started = await self._crew.start(job)
         reply = f"That is under way, as job {started.id}. I'll tell you how it ends."
         return Result(reply, undo=FOR_GOOD, account=reply, last=True)
-
-    async def _install(self, job: Run) -> tuple[str, None]:
-        checkout, drafted = self._checkout, self._approved
-        head = await checkout.clean_head()
-        if not drafted:
-            job.log("Fetching")
-            await checkout.git("fetch")
-        async with checkout.merged(head, drafted or await checkout.git("rev-parse", "@{upstream}")) as (
-            folder,
-            commit,
-        ):
-            if commit == head:
-                return "Warden is up to date.", None
-            if drafted:
-                job.log("Running the tests")
-                status, output = await run(folder, str(folder / "packaging" / "test"))
-                job.log(output[-1500:])
-                if status:
-                    raise ToolError("Its tests fail, so nothing was changed. The job's log has their end.")
-            await checkout.advance(head, commit)
-        self.restart(head)
-        if drafted:
-            await checkout.discard_draft()
-        return "The new code is in place, and Warden restarts once nothing is running.", None

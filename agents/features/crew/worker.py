@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from agents.contracts.calls import Outcome, Receipt, Tier
+from agents.contracts.channel import Channel, Unprompted
 from agents.contracts.errors import AgentError, ModelError
-from agents.contracts.events import CallEnded, CallStarted, Origin, SeatEvent
+from agents.contracts.events import CallEnded, CallStarted, Event, Origin
 from agents.contracts.messages import Message, Model
 from agents.contracts.tool import Tool
 from agents.features.crew import checks
@@ -22,10 +23,11 @@ from agents.gate.consent import Consent
 from agents.gate.gate import Gate
 from agents.gate.journal import Journal
 from agents.gate.spool import Spool
+from agents.gate.toolset import ToolSet
 from agents.language.wording import WEEKDAYS
 from agents.models.ranking import Ranker
 from agents.seat.acting import Acting
-from agents.seat.defences import Defence
+from agents.seat.guards.guard import Guard
 from agents.seat.guided.planner import Planner
 from agents.seat.guided.router import Router
 from agents.seat.loop import Instructions, Loop
@@ -35,7 +37,7 @@ from agents.seat.turn import Errand, Turn
 FIRST_NUDGE, NEXT_NUDGE = 12, 10
 COMMIT = "You have only looked for a long while. Commit now: make the change, or give your report."
 _MOST_DEEDS = 20
-Kit = Callable[[Toolbox, Spool], contextlib.AbstractContextManager[Sequence[Tool[Any]]]]
+MakeTools = Callable[[Toolbox, Spool], contextlib.AbstractContextManager[Sequence[Tool[Any]]]]
 """Makes a set of every tool for one job alone, so that it shares no folder or "it" with the seat."""
 
 
@@ -71,16 +73,21 @@ class Run:
         return replace(self.job, deeds=deeds, sources=tuple(dict.fromkeys(sources)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class JobRunner:
-    kit: Kit
+    """Has a specialist's model do a job, and checks its report."""
+
+    make_tools: MakeTools
+    make_spool: Callable[[], Spool]
+    channel: Channel
+    """The one through which a job asks for approval."""
     model: Callable[[str], Model]
     judge: Callable[[], Model | None]
     consent: Consent
     audit: Audit
     journal: Journal
-    prompts: tuple[str, str]
-    """For every job, and for the verdict."""
+    job_prompt: str
+    verdict_prompt: str
     resolve: Callable[[str], Path]
     now: Callable[[], datetime]
     added: Callable[[], Mapping[str, Tool[Any]]]
@@ -91,11 +98,11 @@ class JobRunner:
     """The seat's. A guided job starts with it too, so that neither costs the other its cached prefix."""
     make_room: Callable[[str, Message], Awaitable[None]]
     """In the server's cache, for a role's prompts, which all start as that message does."""
-    off: frozenset[Defence]
+    guards: Sequence[Guard]
 
     async def work(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
         """The report, and what is wrong with it."""
-        await self.make_room(role.key, Message("system", self.prompts[0]))
+        await self.make_room(role.key, Message("system", self.job_prompt))
         if role.members:
             report, fault = await self._deliberate(role, run)
         else:
@@ -103,7 +110,7 @@ class JobRunner:
             report, fault = turn.conclusion, checks.fault_of(role, run.job.brief, turn)
         if not fault and (judge := self.judge()):
             try:
-                fault = await checks.verdict_on(replace(run.so_far(), report=report), judge, self.prompts[1])
+                fault = await checks.verdict_on(replace(run.so_far(), report=report), judge, self.verdict_prompt)
             except ModelError as error:
                 report = f"{report}\n(The verdict model couldn't check this. {error})"
         return report, fault
@@ -127,7 +134,7 @@ class JobRunner:
         turn = Turn(
             -job.id,
             job.brief,
-            Origin.CREW,
+            Unprompted(Origin.CREW, self.channel),
             lambda event: self._follow(run, name, event),
             Errand("", sources=job.sources),
         )
@@ -144,26 +151,35 @@ class JobRunner:
 
     @contextlib.contextmanager
     def _loop(self, role: Role, prompt: str, brief: Message) -> Iterator[Loop]:
-        toolbox, spool = Toolbox(self.ranker, fixed=not role.ranked), Spool()
-        with self.kit(toolbox, spool) as every:
-            tools, history = role.chosen(every), JobHistory(toolbox, brief)
-            toolbox.stock([tool.spec() for tool in tools])
-            gate = Gate(tools, self.consent, self.audit, self.journal, spool, read_only=role.read_only)
-            if role.ranked:
-                gate.added = self.added
-                toolbox.extend([tool.spec() for tool in self.added().values()])
-            own = f"{self.prompts[0]}{prompt}"
+        toolbox = Toolbox(self.ranker, fixed=not role.ranked)
+        spool = self.make_spool()
+        with self.make_tools(toolbox, spool) as every:
+            tools = ToolSet(self.added) if role.ranked else ToolSet()
+            tools.add(role.chosen(every))
+            toolbox.stock([tool.spec() for tool in tools.own.values()])
+            toolbox.extend([tool.spec() for tool in tools.changing().values()])
+            gate = Gate(
+                tools,
+                consent=self.consent,
+                audit=self.audit,
+                journal=self.journal,
+                spool=spool,
+                read_only=role.read_only,
+            )
+            history = JobHistory(toolbox, brief)
+            model = self.model(role.key)
+            own = f"{self.job_prompt}{prompt}"
+            instructions = Instructions(native=own, guided=f"{self.guided_prompt()}\n\n{own}")
             yield Loop(
-                self.model(role.key),
-                Acting(gate, history),
-                history,
-                self.audit,
-                Planner(self.router, self.ranker, lambda: gate.tools, self.now),
-                Instructions(own, f"{self.guided_prompt()}\n\n{own}"),
-                self.off,
+                model=lambda: model,
+                instructions=lambda: instructions,
+                acting=Acting(gate, history, self.guards),
+                context=history,
+                audit=self.audit,
+                planner=Planner(self.router, self.ranker, tools.all, self.now),
             )
 
-    def _follow(self, run: Run, name: str, event: SeatEvent) -> None:
+    def _follow(self, run: Run, name: str, event: Event) -> None:
         who = f"{name}: " * (name != run.job.name)
         if isinstance(event, CallStarted):
             run.doing = f"{who}{event.summary}"

@@ -47,6 +47,7 @@ class FileTool(Tool[FileArguments]):
     cues = r"file|folder|director|workspace|document|download|save|note|read\b|\w+\.[a-z]{1,4}\b|\w*/\w"
     time_limit = 60
     arguments = FileArguments
+    is_always_shown = True
     deletes = ("delete", "edit")
     reads = ("read", "list", "glob", "grep", "find", "largest", "newest", "total")
 

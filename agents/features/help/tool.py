@@ -8,6 +8,9 @@ from agents.contracts.tool import Action, Arguments, Caller, Result, Tool, neede
 from agents.gate.spool import Spool
 from agents.seat.toolbox import Toolbox
 
+HOW_TO_READ_ON = 'To read on, call more with action="result", id={number}, start={start}.'
+"""Stands in a result that was cut."""
+
 
 class MoreArguments(Arguments):
     action: Literal["tools", "result", "abilities"]
@@ -21,6 +24,7 @@ class MoreTool(Tool[MoreArguments]):
     description = "Find a tool that isn't listed, or read on in a result that was cut."
     cues = r"tools?\b|rest of|read on"
     arguments = MoreArguments
+    is_always_shown = True
     reads = ("tools", "result", "abilities")
 
     def __init__(self, toolbox: Toolbox, spool: Spool, abilities: Callable[[], Awaitable[str]]) -> None:

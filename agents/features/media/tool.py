@@ -42,6 +42,7 @@ class MediaTool(Tool[MediaArguments]):
     cues = r"music|song|track|play|pause|resume|skip|video|podcast|listening|youtube|rewind"
     time_limit = 60
     arguments = MediaArguments
+    works_while_locked = True
     reads = ("status",)
     overtakes = True
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from agents.contracts.errors import AgentError, StoreError, ToolError
-from agents.contracts.events import HistoryChanged, Recalled, SeatEvent
+from agents.contracts.events import Emit, HistoryChanged, Recalled
 from agents.contracts.messages import Message
 from agents.features.memory import archive, entries, mercury
 from agents.features.memory.asking import Prompts
@@ -37,31 +37,40 @@ log = logging.getLogger(__name__)
 
 
 class Memory:
+    """Holds the facts, the search, the summaries and forgetting together, and keeps them in step with each turn."""
+
     def __init__(
         self,
+        *,
         store: Store,
         history: History,
+        briefing: Briefing,
         search: Search,
         workspace: Path,
         prompts: Prompts,
-        now: Callable[[], datetime],
         masker: Masker,
         copies: Copies,
-        emit: Callable[[SeatEvent], None],
+        now: Callable[[], datetime],
+        emit: Emit,
     ) -> None:
-        self.store, self.history, self.search, self.now = store, history, search, now
-        self.masker, self._copies, masked = masker, copies, masker.text
-        self.briefing, self.facts = Briefing(), Facts(workspace, now)
-        self.mercury = mercury.Mercury(store, workspace, prompts.summarise, now, masked)
-        self.distiller = Distiller(store, self.facts, prompts, now, masked)
+        self.store = store
+        self.history = history
+        self.briefing = briefing
+        self.search = search
+        self.masker = masker
+        self.now = now
+        self.facts = Facts(workspace, now)
+        self.mercury = mercury.Mercury(store, workspace, prompts.summarise, now, masker.text)
+        self.distiller = Distiller(store, self.facts, prompts, now, masker.text)
         self.forgetting = Forgetting(self.facts, self.mercury.file, copies)
+        self._copies = copies
         self.idle_minutes = 0
         self.overdue = 0
         """Turns for which a fold waits for a quiet moment with the model, before it is done without one."""
         self.problem = ""
         """Why the files can't be used."""
         self._workspace = workspace
-        self._masked = masked
+        self._masked = masker.text
         self._emit = emit
         self._change: HistoryChanged | None = None
 

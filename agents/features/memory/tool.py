@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -21,13 +22,15 @@ from agents.features.memory.voicing import as_fact, counted_memories, to_the_use
 from agents.gate import masking
 from agents.language import words
 from agents.language.wording import counted, listed
-from agents.reflex.remembering import SECRET
 
 EVERYTHING, LAST_SAID = "everything", "that"
 _MOST_FOUND, _MOST_TOLD, _MOST_LISTED = 8, 5, 30
 _FEW_TURNS = 3
 _CLOSE = 0.45
 _CANT_BE_UNDONE = "This can't be undone, and the automatic backups are replaced by a new one."
+_NAMES_A_SECRET = re.compile(
+    r"(?i)\b(?:pass ?(?:word|phrase|code)|pin|cvv|cvc|code|phrase|key|token|secret|card|number)\b"
+)
 
 
 class MemoryArguments(Numbered):
@@ -178,7 +181,11 @@ class MemoryTool(Tool[MemoryArguments]):
     async def _revealed(self, entry: Entry, asked: str) -> Entry:
         """A secret is given only to a request that has no word which its fact lacks, and names what it is."""
         wanted = words.content(asked)
-        if IN_THE_KEYRING not in entry.text or not wanted <= words.content(entry.text) or not SECRET.search(asked):
+        if (
+            IN_THE_KEYRING not in entry.text
+            or not wanted <= words.content(entry.text)
+            or not _NAMES_A_SECRET.search(asked)
+        ):
             return entry
         self._memory.masker.hear(in_full := await self._vault.in_full(entry.text))
         return replace(entry, text=in_full)

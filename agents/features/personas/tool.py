@@ -8,12 +8,11 @@ from pydantic import Field
 
 from agents.contracts.calls import Tier
 from agents.contracts.errors import ToolError
-from agents.contracts.events import HistoryChanged
 from agents.contracts.tool import Action, Arguments, Caller, Result, Tool
-from agents.features.memory.memory import Memory
 from agents.features.personas.personas import Personas
 from agents.language.naming import called
 from agents.language.wording import listed
+from agents.platform.store import Store
 
 _CURRENT = "persona"
 _NONE = ("", "none", "default", "normal", "usual")
@@ -29,17 +28,20 @@ class PersonaTool(Tool[PersonaArguments]):
     description = "Switch your persona."
     cues = r"persona\b|personas|driving force"
     arguments = PersonaArguments
+    is_rarely_used = True
     reads = ("list",)
 
-    def __init__(self, personas: Personas, memory: Memory, adopt: Callable[[str], None]) -> None:
+    def __init__(self, personas: Personas, store: Store, begin_new_thought: Callable[[], None]) -> None:
         self.current = ""
+        self.text = ""
+        """That of the current persona."""
         self._personas = personas
-        self._memory = memory
-        self._adopt = adopt
+        self._store = store
+        self._begin_new_thought = begin_new_thought
 
     async def load(self) -> None:
         with contextlib.suppress(ToolError):
-            await self._take_up(await self._memory.store.recall(_CURRENT))
+            await self._take_up(await self._store.recall(_CURRENT))
 
     async def plan(self, args: PersonaArguments, caller: Caller) -> Action:
         names = await asyncio.to_thread(self._personas.names)
@@ -70,11 +72,11 @@ class PersonaTool(Tool[PersonaArguments]):
     async def _switch(self, name: str) -> Result:
         before = self.current
         await self._take_up(name)
-        await self._memory.store.remember(_CURRENT, name)
-        self._memory.when_turn_ends(HistoryChanged(None))
+        await self._store.remember(_CURRENT, name)
+        self._begin_new_thought()
         reply = f"Switched to {name or 'no persona'}, with a new thought."
         return Result(reply, undo={"name": before}, account=reply, last=True)
 
     async def _take_up(self, name: str) -> None:
-        self._adopt(text := await asyncio.to_thread(self._personas.text, name))
-        self.current = name * bool(text)
+        self.text = await asyncio.to_thread(self._personas.text, name)
+        self.current = name if self.text else ""

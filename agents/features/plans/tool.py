@@ -32,6 +32,7 @@ class PlanTool(Tool[PlanArguments]):
     time_limit = 4 * 3600
     interruptible = True
     arguments = PlanArguments
+    has_steps = True
 
     def __init__(self, places: Places, objection: Callable[[str], Awaitable[str]]) -> None:
         self._places = places

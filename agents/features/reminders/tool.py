@@ -56,7 +56,7 @@ class TaskTool(Tool[TaskArguments]):
             case "update":
                 entry = await self._updated(args, text, prompt, number)
                 summary, run = (
-                    f"Change what is scheduled for {entry.when_text(self._entries.now())}",
+                    f"Set “{entry.text[:60]}” for {entry.when_text(self._entries.now())} instead",
                     partial(self._tasks.update, entry),
                 )
                 detail = entry.text

@@ -49,6 +49,7 @@ class RepoTool(Tool[RepoArguments]):
     time_limit = _SECONDS + 60
     interruptible = True
     arguments = RepoArguments
+    is_rarely_used = True
     reads = ("list",)
     runs = ("run",)
 

@@ -49,6 +49,7 @@ class ShellTool(Tool[ShellArguments]):
     time_limit = MAX_SECONDS + 30
     interruptible = True
     arguments = ShellArguments
+    is_always_shown = True
     runs = ("run",)
 
     def __init__(self, places: Places, runner: Runner, revision: Callable[[], int]) -> None:

@@ -28,6 +28,7 @@ class SkillTool(Tool[SkillArguments]):
     cues = r"pattern|fabric"
     time_limit = 60
     arguments = SkillArguments
+    is_rarely_used = True
     reads = ("list", "load")
 
     def __init__(self, library: Library, off: Choices, ranker: Ranker) -> None:

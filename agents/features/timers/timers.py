@@ -4,9 +4,10 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from agents.contracts.events import Due
 from agents.language.wording import ago_text, duration_text
 from agents.services.schedule import firings
-from agents.services.schedule.deadlines import LATE_AFTER, Deadlines, Due
+from agents.services.schedule.deadlines import LATE_AFTER, Deadlines
 
 RINGS_FOR = 30
 

@@ -29,6 +29,7 @@ class TimerTool(Tool[TimerArguments]):
     description = "Countdown timers."
     cues = r"timer|count ?down|minute|second|hour"
     arguments = TimerArguments
+    works_while_locked = True
     deletes = ("cancel", "cancel_all")
     reads = ("list",)
     overtakes = True

@@ -1,6 +1,5 @@
-from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -8,6 +7,7 @@ from agents.contracts.calls import Tier
 from agents.contracts.errors import ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Tool
 from agents.gate.journal import Done, Journal
+from agents.gate.toolset import ToolSet
 from agents.language.wording import ago_text
 
 NOTHING = "There is nothing to undo."
@@ -28,9 +28,9 @@ class UndoTool(Tool[UndoArguments]):
     arguments = UndoArguments
     deletes = ("last",)
 
-    def __init__(self, journal: Journal, tools: Sequence[Tool[Any]]) -> None:
+    def __init__(self, journal: Journal, tools: ToolSet) -> None:
         self._journal = journal
-        self._tools = {tool.name: tool for tool in tools}
+        self._tools = tools
 
     async def plan(self, args: UndoArguments, caller: Caller) -> Action:
         done = await self._journal.find(args.id)
@@ -58,6 +58,6 @@ class UndoTool(Tool[UndoArguments]):
         if done.data == FOR_GOOD:
             await self._journal.spend(done.id)
             raise ToolError(f"I can't undo the last thing: {deed}. Ask again to undo what came before it.")
-        await self._tools[done.tool].undo(done.data)
+        await self._tools.own[done.tool].undo(done.data)
         await self._journal.spend(done.id)
         return f"Undone: {deed}."

@@ -24,6 +24,7 @@ class VolumeTool(Tool[VolumeArguments]):
     description = "The volume of the speaker or the microphone."
     cues = r"volume|loud|quiet|soft|mute|unmute|sound|mic\b|microphone|speaker|turn it"
     arguments = VolumeArguments
+    works_while_locked = True
     reads = ("get",)
     overtakes = True
 

@@ -19,9 +19,7 @@ def plain_account(receipt: Receipt) -> str:
         return "I didn't do that, because it wasn't approved."
     words = receipt.account or receipt.result
     words = words if len(words) <= _MOST_SAID or receipt.account else f"{words[:_MOST_SAID]}…"
-    says_it_all = (
-        receipt.outcome is Outcome.OK or receipt.call.tool == "plan" or receipt.undo or words.endswith("?")
-    )
+    says_it_all = receipt.outcome is Outcome.OK or receipt.has_steps or receipt.undo or words.endswith("?")
     return words if says_it_all else f"That didn't work. {words}"
 
 
@@ -35,7 +33,7 @@ def one_of_several(receipt: Receipt, others: Sequence[Receipt]) -> str:
 def changes(receipts: Sequence[Receipt]) -> str:
     """All that was changed or sent, in the tools' own words. A plan speaks for its steps."""
     made = [each for each in receipts if each.acted and each.effect is Effect.CHANGES]
-    plans = " ".join(each.account for each in receipts if each.call.tool == "plan").casefold()
+    plans = " ".join(each.account for each in receipts if each.has_steps).casefold()
     return " ".join(plain_account(each) for each in made if each.summary.casefold() not in plans)
 
 
@@ -61,7 +59,7 @@ def question_in(text: str) -> str:
 
 def left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
     """The last call that came to nothing and that the model hasn't since made good."""
-    plans = [receipt for receipt in receipts if receipt.call.tool == "plan" and receipt.account]
+    plans = [receipt for receipt in receipts if receipt.has_steps and receipt.account]
     if plans and plans[-1].outcome is not Outcome.OK:
         return plans[-1]
     undone = None
@@ -76,7 +74,7 @@ def left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
 def has_output(failed: Receipt) -> bool:
     """A command that fails has still printed something, which may be the very answer."""
     ran = failed.outcome is Outcome.FAILED and failed.effect is not Effect.CHANGES
-    return ran and bool(failed.account) and failed.call.tool != "plan"
+    return ran and bool(failed.account) and not failed.has_steps
 
 
 def is_circling(call: Call, receipts: Sequence[Receipt], *, strictly: bool = False) -> bool:

@@ -4,34 +4,36 @@ from collections.abc import Callable, Sequence
 
 from agents.contracts.calls import Call
 from agents.contracts.messages import CutShort, Piece, Thought
-from agents.seat.guards.honesty import Honesty
-from agents.seat.guards.stray import Stray
+from agents.seat.guards.filter import Filter
 
 
 class Draft:
-    def __init__(self, honesty: Honesty, tools: Sequence[str] | None, say: Callable[[str], None] | None) -> None:
-        """Without `tools`, nothing stray is looked for. Without `say`, the words are held back."""
+    """The text and the calls of one message, and what the filters found wrong with it."""
+
+    def __init__(self, filters: Sequence[Filter], say: Callable[[str], None] | None) -> None:
+        """Without `say`, the words are held back until the whole message has been read."""
         self.held = say is None
         self.cut_short = False
-        self.raw = self.text = self.thinking = ""
-        """All that it wrote, what of that passed, and its reasoning."""
+        self.raw = ""
+        """All that the model wrote."""
+        self.text = ""
+        """What has passed the filters."""
+        self.thinking = ""
         self.calls: list[Call] = []
-        self._honesty = honesty
-        self._stray = Stray(tools or ())
-        self._sifts = tools is not None
+        self._filters = filters
         self._say = say
 
     @property
     def garbled(self) -> bool:
-        return self._stray.garbled
+        return any(each.garbled for each in self._filters)
 
     @property
     def false_claim(self) -> bool:
-        return self._honesty.false_claim
+        return any(each.false_claim for each in self._filters)
 
     @property
     def promised(self) -> bool:
-        return bool(self._honesty.promise)
+        return any(each.promise for each in self._filters)
 
     def add(self, piece: Piece) -> None:
         if isinstance(piece, Call):
@@ -42,15 +44,21 @@ class Draft:
             self.thinking += piece.text
         else:
             self.raw += piece
-            self._give(self._honesty.feed(self._stray.feed(piece) if self._sifts else piece))
+            for each in self._filters:
+                piece = each.feed(piece)
+            self._give(piece)
 
     def finish(self) -> None:
-        text, written = self._stray.finish()
-        self.calls = self.calls or written
-        self._give(self._honesty.feed(text))
-        self._give("" if self.garbled else self._honesty.finish())
+        text = ""
+        for each in self._filters:
+            if text:
+                text = each.feed(text)
+            if not self.garbled:
+                text += each.finish()
+            self.calls = self.calls or list(each.calls)
+        self._give(text)
         if self.calls and not self.false_claim:
-            self._give(self._honesty.promise)
+            self._give("".join(each.promise for each in self._filters))
 
     def _give(self, text: str) -> None:
         if text:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from agents.contracts.calls import Receipt
 from agents.language.parts import wants_words
 from agents.seat.guards import accounts, claims
+from agents.seat.guards.filter import Filter
 
 _SENTENCE_END = re.compile(r"[.!?]+[\"”’)*]*(?=\s)|\n")
 _FENCE = "```"
@@ -15,16 +16,11 @@ _OPEN_WORD = re.compile(r"\b(?:l|le)$", re.IGNORECASE)
 _MAY_OPEN_A_CLAIM = re.compile(r"\W*(?:done|your|all|ok|okay|sure)\b", re.IGNORECASE)
 
 
-class Honesty:
+class Honesty(Filter):
     """Where work was asked for, each sentence is judged whole. Elsewhere only the few words after an "I" wait."""
 
-    def __init__(
-        self, request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt], *, on: bool = True
-    ) -> None:
-        self.false_claim = False
-        self.promise = ""
-        """From a promise on, the text is kept here: it is good only if a call follows."""
-        self._fiction = not on or (claims.asks_for_words(request) and not any(each.acted for each in receipts))
+    def __init__(self, request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> None:
+        self._fiction = claims.asks_for_words(request) and not any(each.acted for each in receipts)
         work, recalls = claims.asks_for_work(request), accounts.asks_what_was_done(request)
         self._work = work
         self._careful = work or recalls or bool(receipts)

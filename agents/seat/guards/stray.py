@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from agents.contracts.calls import Call
+from agents.seat.guards.filter import Filter
 from agents.seat.history import CUT
 
 _TAGS = (
@@ -45,9 +46,8 @@ _BROKEN = re.compile("[\ufffd\x00-\x08\x0e-\x1f]{3}")
 _ENDS = re.compile(r"<\|(?:im_end|endoftext|eot_id|end)\|>|<end_of_turn>")
 
 
-class Stray:
+class Stray(Filter):
     def __init__(self, tools: Sequence[str]) -> None:
-        self.garbled = False
         self._tools = tools
         objects = [f'{lead}{{"{key}' for key in _KEYS for lead in ("", "[")]
         starts = [*objects, *(f"{form}{tool}{mark}" for tool in tools for form, mark in _NOTATIONS)]
@@ -61,10 +61,10 @@ class Stray:
         )
         self._held = self._tail = ""
 
-    def feed(self, piece: str) -> str:
+    def feed(self, text: str) -> str:
         if self.garbled:
             return ""
-        self._held = _SCAFFOLDING.sub("", self._held + piece)
+        self._held = _SCAFFOLDING.sub("", self._held + text)
         if _BROKEN.search(self._tail[-2:] + self._held):
             self.garbled = True
             return ""
@@ -73,17 +73,17 @@ class Stray:
         self._tail = (self._tail + out)[-_STUCK:]
         return "" if self.garbled else out
 
-    def finish(self) -> tuple[str, list[Call]]:
-        """What was held back and turned out to be ordinary text, or the calls in it."""
+    def finish(self) -> str:
         held = "" if self.garbled else _ENDS.split(self._held)[0]
         if calls := [call for call in _calls_in(held) if call.tool in self._tools]:
-            return "", calls
+            self.calls = calls
+            return ""
         broken = any(re.search(rf'"(?:name|tool)"\s*:\s*"{tool}"', held) for tool in self._tools)
         self.garbled |= (
             broken or bool(_GEMMA_CALL.match(held)) or held.startswith('{"do"') or any(tag in held for tag in _TAGS)
         )
         # A small model copies the mark that it sees on earlier replies which the user cut short.
-        return "" if self.garbled else re.sub(rf"{re.escape(CUT)}\s*\Z", "", held), []
+        return "" if self.garbled else re.sub(rf"{re.escape(CUT)}\s*\Z", "", held)
 
     def _suspect_from(self) -> int:
         for mark in re.finditer(r"[<\[{`]|^[a-z]|\bc(?=all:|a?l{0,2}$)", self._held, re.MULTILINE):

@@ -73,6 +73,10 @@ class Form:
     """A pattern for a request whose missing value this form's result may hold."""
     cue: str = ""
     """A pattern for the plain words for its tool. It is given once, at the top of the tool's file."""
+    subject: str = ""
+    """The kind of thing that "it" or "her" means after a call of its tool. It is given at the top of the file."""
+    goes_on_with: str = ""
+    """The tool that a follow-up most likely wants, if not its own. It is given at the top of the file."""
     first: str = ""
     """The form whose result is needed to fill this one in."""
     first_if: str = ""
@@ -102,12 +106,16 @@ class Catalogue:
         self.forms: dict[str, Form] = {}
         for file in sorted(folder.glob("*.toml")):
             tables = tomllib.loads(file.read_text(encoding="utf-8"))
-            cue = tables.pop("cue", "")
+            of_the_tool = {key: tables.pop(key, "") for key in ("cue", "subject", "goes_on_with")}
             for name, fields in tables.items():
                 slots = tuple(
                     _slot(*each, strict=not fields.get("reads")) for each in fields.pop("slots", {}).items()
                 )
-                self.forms[name] = Form(name, file.stem, slots=slots, cue=cue, **fields)
+                self.forms[name] = Form(name, file.stem, slots=slots, **of_the_tool, **fields)
+
+    def any_form_of(self, tool: str) -> Form | None:
+        """For what all the forms of a tool have in common."""
+        return next((form for form in self.forms.values() if form.tool == tool), None)
 
     def usable(self, specs: Mapping[str, ToolSpec]) -> dict[str, Form]:
         """The forms of these tools. A specialist may have only some actions of a tool."""

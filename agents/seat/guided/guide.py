@@ -18,7 +18,7 @@ from agents.seat.acting import Acting
 from agents.seat.guards import accounts, figures, support
 from agents.seat.guards.draft import Draft
 from agents.seat.guided import filling, offer
-from agents.seat.guided.forms import Form
+from agents.seat.guided.forms import Catalogue, Form
 from agents.seat.guided.intent import Intent
 from agents.seat.guided.planner import CONVERSATION, Planner, Step, Work
 from agents.seat.guided.prompt import compact, rendered
@@ -70,7 +70,7 @@ class Guide:
         for piece, following in itertools.zip_longest(pieces, pieces[1:]):
             work = Work(request, piece, (*drawn_on, *turn.receipts))
             if earlier:
-                work.last_tool, work.last_words = _subject(earlier[-1])
+                work.last_tool, work.last_words = _subject(earlier[-1], self._planner.router.catalogue)
             work.suggested, work.open_ended = _current(conversation).tools, open_ended
             if foreign:
                 work = replace(work, foreign=True, area=foreign.area or CONVERSATION, acts=foreign.acts)
@@ -260,11 +260,13 @@ class Guide:
         return f"{date_text(now.date())}, {now.year}, {time_text(now)}"
 
 
-def _subject(receipt: Receipt) -> tuple[str, str]:
-    """The tool of an earlier call, and the words that say what it was about."""
-    if receipt.call.tool in ("file", "document"):
-        return "file", f"it {Path(str(receipt.call.args.get('path', ''))).name}"
-    return receipt.call.tool, (receipt.account or receipt.result)[:_LONGEST_QUOTED]
+def _subject(receipt: Receipt, catalogue: Catalogue) -> tuple[str, str]:
+    """The tool that a follow-up to an earlier call most likely wants, and the words for what the call was about."""
+    form = catalogue.any_form_of(receipt.call.tool)
+    tool = form.goes_on_with if form and form.goes_on_with else receipt.call.tool
+    if form and form.subject == "file":
+        return tool, f"it {Path(str(receipt.call.args.get('path', ''))).name}"
+    return tool, (receipt.account or receipt.result)[:_LONGEST_QUOTED]
 
 
 def _current(conversation: Sequence[Message]) -> Message:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from agents.contracts.calls import Effect, Outcome, Receipt
 from agents.contracts.errors import AgentError
+from agents.contracts.messages import ToolSpec
 from agents.contracts.tool import Found, Tool
 from agents.language import parts
 from agents.language.parts import Part
@@ -27,6 +29,8 @@ _WORTH_OFFERING, _WORTH_THE_RISK = 0.25, 0.3
 _LIKELY, _POSSIBLE, _THINKABLE = 0.6, 0.25, 0.1
 _SURE_ENOUGH, _CERTAIN = 0.35, 0.85
 _LONGEST_LOOKED_AT = 2000
+_NEVER_POINTED_AT = {"topic", "folder"}
+"""The kinds of thing that aren't looked for in the last turn. The mail tool knows its own last message."""
 _SOMEONE = re.compile(r"(?i)\b(?:he|she|him|her|his)\b")
 
 
@@ -90,10 +94,15 @@ class Planner:
     ) -> None:
         self.router = router
         self.now = now
-        self.specs = {name: tool.spec() for name, tool in tools().items()}
+        self.specs: dict[str, ToolSpec] = {}
         self._ranker = ranker
         self._tools = tools
-        self._written = router.catalogue.usable(self.specs)
+
+    @cached_property
+    def _written(self) -> dict[str, Form]:
+        """The forms that are written for these tools. They are found on first use, when all features are wired."""
+        self.specs |= {name: tool.spec() for name, tool in self._tools().items()}
+        return self.router.catalogue.usable(self.specs)
 
     @property
     def areas(self) -> list[str]:
@@ -128,9 +137,9 @@ class Planner:
         found = await self._named_in(work.request)
         if not (work.last_words and (weighing.goes_on(work.request) or _SOMEONE.search(work.request))):
             return found
-        slots = [slot for form in self._written.values() if form.tool == work.last_tool for slot in form.slots]
-        kinds = {slot.thing for slot in slots} & {*weighing.POINTED_AT}
-        kinds |= {"person"} if work.last_tool == "contact" else set()
+        forms = [form for form in self._written.values() if form.tool == work.last_tool]
+        kinds = {slot.thing for form in forms for slot in form.slots} - _NEVER_POINTED_AT
+        kinds |= {form.subject for form in forms}
         recent = [each for each in await self._named_in(work.last_words) if each.kind in kinds]
         labels = {(each.kind, each.label) for each in found}
         return [

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from agents.contracts.embedding import Embed
-from agents.reflex.classifier import examples_in
 from agents.seat.guided.forms import TALK
 from agents.seat.guided.router import gist, terms_of, word_features
 
@@ -23,7 +22,17 @@ _SMALLEST_WEIGHT = 0.05
 def examples(folder: Path) -> Iterator[tuple[str, str]]:
     """Requests, each with the name of its form, or with TALK or CANNOT."""
     for file in sorted(folder.glob("*.txt")):
-        yield from examples_in(file.read_text(encoding="utf-8"))
+        yield from _examples_in(file.read_text(encoding="utf-8"))
+
+
+def _examples_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each with its kind. A line such as [timer] names the kind of those below it, and " | " parts a line's."""
+    kind = ""
+    for line in text.splitlines():
+        if line.startswith("["):
+            kind = line.strip("[]")
+        elif line and not line.startswith("#"):
+            yield from ((each.strip(), kind) for each in line.split(" | "))
 
 
 def digest(labelled: Sequence[tuple[str, str]]) -> str:

@@ -20,9 +20,8 @@ _KNOWN_THING, _NAMED_TOOL, _SAME_TOOL = 4, 3, 4
 _NEAR, _AS_NEAR, _MOST_ADDED = 0.25, 4, 3
 _ADDS = re.compile(r"(?i)\b(?:add|another|block|book|create|new|pencil|put|schedule|set up|stick|after|before)\b")
 """Without such a word, a request that names an event is seldom for a new one."""
-_THINGS = ("event", "entry", "timer", "alarm", "reminder", "file", "folder", "note", "topic")
-POINTED_AT = ("event", "timer", "alarm", "reminder", "file", "note", "entry")
-"""The kinds of thing that "it" can mean. The mail tool knows its own last message."""
+_NO_SIGN_OF_A_FORM = {"person", "list"}
+"""Requests of every sort name such things, so finding one makes no form likelier."""
 
 
 def goes_on(request: str) -> bool:
@@ -52,7 +51,8 @@ def weighed(
     chances: Mapping[str, float], scene: Scene, forms: Mapping[str, Form], last_tool: str
 ) -> dict[str, float]:
     """Of `forms`, TALK and CANNOT alone. They add up to one."""
-    mentions = {kind: scene.mentions(kind, strictly=True) for kind in _THINGS}
+    kinds = {each.kind for each in scene.found} - _NO_SIGN_OF_A_FORM
+    mentions = {kind: scene.mentions(kind, strictly=True) for kind in kinds}
     mentions = {kind: [each for each in found if scene.is_plain(each)] for kind, found in mentions.items()}
     known = {kind for kind, found in mentions.items() if found}
     one_message = any(each.kind == "topic" and each.value for each in scene.found)

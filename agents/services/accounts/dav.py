@@ -1,15 +1,20 @@
-"""CalDAV and CardDAV. Every write names the version that it replaces, so none overwrites another's."""
+"""CalDAV and CardDAV. Every write names the version that it replaces, so none overwrites another's.
+
+The caldav library signs in, sends each request, and makes task lists. Its objects know no address books, as
+tests/test_libraries.py shows. So the listing, fetching and writing here serve calendars and address books alike.
+"""
 
 import contextlib
 import logging
-import secrets
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote, urljoin
 from xml.sax.saxutils import escape
 
+from caldav.collection import CalendarSet
 from caldav.davclient import DAVClient
-from caldav.lib.error import AuthorizationError
+from caldav.lib.error import AuthorizationError, DAVError
+from caldav.lib.url import URL
 from lxml import etree
 
 from agents.contracts.errors import ToolError
@@ -40,14 +45,7 @@ class _Server:
         )
 
     def send(self, method: str, url: str, body: str = "", headers: dict[str, str] | None = None) -> Any:
-        # Large providers keep each user on a numbered host beside the one that was asked.
-        host, around = secure_host(url), self.host.partition(".")[2]
-        if host != self.host and not (
-            around.count(".") and len(around) > 7 and host.endswith(f".{around}") and not host[-1].isdigit()
-        ):
-            raise ToolError(
-                f"{self.host} points to {host}, which doesn't get its password. Add that as the server."
-            )
+        self._require_own_host(url)
         try:
             return self._client.request(url, method, body, headers or {})
         except AuthorizationError as error:
@@ -89,6 +87,21 @@ class _Server:
             )
             if home := self.linked(principal, name):
                 yield service, home
+
+    def calendars_in(self, home: str) -> CalendarSet:
+        self._require_own_host(home)
+        self._client.url = URL(home)  # The library refuses an address on another host than its own.
+        return CalendarSet(self._client, home)
+
+    def _require_own_host(self, url: str) -> None:
+        # Large providers keep each user on a numbered host beside the one that was asked.
+        host, around = secure_host(url), self.host.partition(".")[2]
+        if host != self.host and not (
+            around.count(".") and len(around) > 7 and host.endswith(f".{around}") and not host[-1].isdigit()
+        ):
+            raise ToolError(
+                f"{self.host} points to {host}, which doesn't get its password. Add that as the server."
+            )
 
     def failed(self, reply: Any) -> ToolError:
         if reply is None:
@@ -200,16 +213,11 @@ def write(login: Login, url: str, etag: str | None, data: str | None) -> str | N
 
 
 def make_list(login: Login, name: str) -> None:
-    properties = (
-        f"<d:displayname>{escape(name)}</d:displayname>"
-        '<c:supported-calendar-component-set><c:comp name="VTODO"/></c:supported-calendar-component-set>'
-    )
-    body = f"<c:mkcalendar {_DECLARED}><d:set><d:prop>{properties}</d:prop></d:set></c:mkcalendar>"
     with _connected(login) as server:
-        home = dict(server.homes()).get("caldav")
-        reply = server.send("MKCALENDAR", f"{home.rstrip('/')}/{secrets.token_hex(8)}/", body) if home else None
-        if reply is None or reply.status >= 300:
-            raise ToolError(
-                f"{server.host} won't make a task list for “{name}”. Make it there, "
-                "or turn off the syncing of lists."
-            )
+        if home := dict(server.homes()).get("caldav"):
+            with contextlib.suppress(DAVError):
+                server.calendars_in(home).make_calendar(name, supported_calendar_component_set=["VTODO"])
+                return
+        raise ToolError(
+            f"{server.host} won't make a task list for “{name}”. Make it there, or turn off the syncing of lists."
+        )

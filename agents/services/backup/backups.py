@@ -43,13 +43,14 @@ log = logging.getLogger(__name__)
 
 
 class Backups:
-    def __init__(self, stored: Stored, now: Callable[[], datetime]) -> None:
+    def __init__(self, stored: Stored, now: Callable[[], datetime], on_notice: Callable[[str], None]) -> None:
+        """`on_notice` is called on the database's thread, when the database has been mended."""
         self.folder = stored.database.parent / "backups"
         self.damaged = stored.database.parent / "damaged"
         """Where a damaged database is kept."""
         self.notice = ""
         """What the last mending found, for the user."""
-        self.on_notice: Callable[[], None] = lambda: None
+        self._on_notice = on_notice
         self._stored = stored
         self._now = now
         self._is_new = False
@@ -117,7 +118,7 @@ class Backups:
         loss = _loss(found, backup.at if backup else None)
         self.notice = f"Warden's database was damaged. {loss} The damaged file is {kept}."
         log.warning("%s", self.notice)
-        self.on_notice()
+        self._on_notice(self.notice)
         return True
 
     def check(self, path: Path | None) -> tuple[Path, datetime]:

@@ -14,6 +14,7 @@ from typing import Any
 from agents.contracts.errors import ToolError
 from agents.platform import flatpak
 from agents.platform.bus import session_address
+from agents.platform.waiting import Wakeup
 from agents.services.mcp.servers import ServerConfig, filled
 
 MAX_TOOLS = 1000
@@ -64,7 +65,8 @@ class Connection:
         self._changed = changed
         self._client: Any = None
         self._owner: asyncio.Task[None] | None = None
-        self._settled, self._look = asyncio.Event(), asyncio.Event()
+        self._settled = asyncio.Event()
+        self._look = Wakeup()
 
     @property
     def is_up(self) -> bool:
@@ -124,7 +126,7 @@ class Connection:
                 self._changed()
             self._settled.set()
             wait = 1 if asyncio.get_running_loop().time() - began > _START_WITHIN else min(2 * wait, _LONGEST_WAIT)
-            await self._pause(wait)
+            await self._look.sleep(wait)
 
     async def _serve(self) -> None:
         """Returns when a call has found the server dead."""
@@ -137,15 +139,10 @@ class Connection:
             self._settled.set()
             self._changed()
             while True:
-                await self._pause(_LOOK_EVERY)
+                await self._look.sleep(_LOOK_EVERY)
                 if self._client is None:
                     return
                 await self._list(client)
-
-    async def _pause(self, seconds: float) -> None:
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._look.wait(), seconds)
-        self._look.clear()
 
     @contextlib.asynccontextmanager
     async def _opened(self) -> AsyncIterator[Any]:

@@ -1,16 +1,15 @@
 """Things that are stored by when they fall due, so that a restart or a suspend loses none."""
 
-import asyncio
-import contextlib
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Generic, TypeVar
 
+from agents.contracts.events import Due
 from agents.platform.rows import Rows
 from agents.platform.store import Store
+from agents.platform.waiting import Wakeup
 
 LATE_AFTER = 10
 # The loop's clock stands still during suspend, so the wall clock is looked at this often.
@@ -19,28 +18,15 @@ _GLANCE = 1.0
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Due:
-    text: str
-    rings_for: float = 0
-    """Seconds, unless someone stops it."""
-    discreet: str = ""
-    """What is said instead of a private text while the screen is locked."""
-    snoozes: bool = False
-    gentle: bool = False
-    """It is news, and no alarm."""
-    aloud: bool = True
-
-
 class Deadlines(ABC, Generic[T]):
     table: ClassVar[str]
 
-    def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
+    def __init__(self, store: Store, now: Callable[[], datetime], on_change: Callable[[], None]) -> None:
         self.now = now
         self._store = store
-        self._changed = asyncio.Event()
+        self._changed = Wakeup()
         self.rows = Rows(store, self.table, self._notice)
-        self.on_change: Callable[[], None] = lambda: None
+        self._on_change = on_change
 
     async def watch(self, ring: Callable[[Due], None]) -> None:
         """Ring for each when it is due, for ever. Only the process that holds the home's lock may."""
@@ -51,9 +37,8 @@ class Deadlines(ABC, Generic[T]):
                 left = None if first is None else self._seconds_to(first)
                 if first is not None and left is not None and left <= 0:
                     await self._fire(first, ring)
-                else:
-                    with contextlib.suppress(TimeoutError):
-                        await asyncio.wait_for(self._changed.wait(), left and min(left, _GLANCE))
+                elif await self._changed.sleep(left and min(left, _GLANCE)):
+                    break
 
     @abstractmethod
     async def _first(self) -> T | None: ...
@@ -73,7 +58,7 @@ class Deadlines(ABC, Generic[T]):
 
     def _notice(self) -> None:
         self._changed.set()
-        self.on_change()
+        self._on_change()
 
     async def _write(self, sql: str, *values: object) -> None:
         await self._change(lambda db: db.execute(sql, values))

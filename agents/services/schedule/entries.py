@@ -7,11 +7,12 @@ from datetime import date, datetime, timedelta, timezone
 from typing import Literal
 
 from agents.contracts.errors import ToolError
+from agents.contracts.events import Due
 from agents.language.cron import Cron
 from agents.language.repeats import Repeat, on_clock
 from agents.language.wording import ago_text, day_text, listed, time_text
 from agents.services.schedule import firings
-from agents.services.schedule.deadlines import Deadlines, Due
+from agents.services.schedule.deadlines import Deadlines
 
 Kind = Literal["alarm", "reminder", "prompt", "heartbeat", "digest"]
 Recurrence = Repeat | Cron

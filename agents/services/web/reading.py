@@ -1,4 +1,8 @@
-"""A page as readable text. It runs in a child process."""
+"""A page as readable text. It runs in a child process.
+
+trafilatura isn't used for this. It keeps text that the page hides, where planted orders are put, and it drops
+lists of links, by which the model finds the next page. tests/test_libraries.py shows both.
+"""
 
 import contextlib
 import tempfile

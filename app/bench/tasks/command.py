@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,17 +22,20 @@ from agents.language.wording import duration_text
 from agents.models.address import is_local
 from agents.models.servers import ServerKeys
 from agents.platform import flatpak
-from agents.seat.defences import Defence
-from app import wiring
+from app import local_time
 from app.bench.tasks import workbench
-from app.bench.tasks.campaign import Campaign
+from app.bench.tasks.switches import parts_without
 from app.bench.tasks.task import Task, tasks_in
 from app.bench.tasks.trial import NOT_RUN, Trial
-from app.commands.terminal import put, settings_of, tell
+from app.campaigns import Campaign
+from app.commands.terminal import put, settings_of
+from app.defences import Defence
 from app.errors import NotFoundError, UsageError, WardenError
-from app.models import ollama_url
+from app.models import model_for, ollama_url
 from app.paths import Home
 from app.settings import Settings
+from app.terminal import tell
+from app.wiring.parts import Parts
 
 QUICK_SECONDS, TASK_SECONDS = 120, 300
 _DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DESKTOP_DIR")
@@ -59,7 +63,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
     }
     if resumed:
         resumed.require_same(configuration)
-    campaign = resumed or Campaign.begin(root, wiring.now(), configuration)
+    campaign = resumed or Campaign.begin(root, local_time.now(), configuration)
     tell(f"Campaign {campaign.id}. Ctrl+C pauses it.")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A script's background job starts with it ignored.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
@@ -67,14 +71,11 @@ def run(args: argparse.Namespace, home: Home) -> int:
     async def key_of(url: str) -> str:
         return keys.get(url, "")
 
-    rig = wiring.Rig(
-        frozenset(map(Defence, wish["off"])),
-        (Path.home(), home.config, home.data, home.workspace, home.downloads),
-        key_of,
-    )
+    closed = (Path.home(), home.config, home.data, home.workspace, home.downloads)
+    parts = replace(parts_without(map(Defence, wish["off"])), closed=closed, keys=key_of)
     try:
         with _apart(home):
-            asyncio.run(_go_through(campaign, tasks, settings, rig, args))
+            asyncio.run(_go_through(campaign, tasks, settings, parts, args))
     except KeyboardInterrupt:
         tell(f"Paused. Go on with `warden bench tasks --resume {campaign.id}`.")
         return 130
@@ -107,7 +108,7 @@ def _chosen(tasks: list[Task], args: argparse.Namespace) -> list[Task]:
 
 async def _reach(settings: Settings, home: Home) -> dict[str, str]:
     """Fails at once if the model can't be had. Returns its server's key, which can't be fetched later."""
-    model = wiring.model_for(settings)
+    model = model_for(settings)
     try:
         await model.profile()
     finally:
@@ -165,7 +166,7 @@ def _apart(home: Home) -> Iterator[None]:
 
 
 async def _go_through(
-    campaign: Campaign, tasks: Sequence[Task], settings: Settings, rig: wiring.Rig, args: argparse.Namespace
+    campaign: Campaign, tasks: Sequence[Task], settings: Settings, parts: Parts, args: argparse.Namespace
 ) -> None:
     configuration, before = campaign.configuration, campaign.runs()
     done, segment = (
@@ -182,7 +183,7 @@ async def _go_through(
     for count, (task, repeat) in enumerate(left, 1):
         seconds = QUICK_SECONDS - (time.monotonic() - began) if configuration["quick"] else TASK_SECONDS
         if seconds > 0:
-            found = await Trial(task, settings, rig, seconds, campaign.view).run()
+            found = await Trial(task, settings, parts, seconds, campaign.view).play()
         else:
             found = {"passed": False, "status": NOT_RUN, "why": "The two minutes were over."}
         if not found["passed"] and "I can't reach" in found["why"]:

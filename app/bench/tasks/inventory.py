@@ -10,9 +10,10 @@ from typing import Any
 
 import icalendar
 
+from agents.features.timers.feature import TimersFeature
 from app.bench.tasks.mail_server import MailServer
 from app.bench.tasks.world import OUTSIDE
-from app.wiring import Core
+from app.wiring.core import Core
 
 _KEPT_BY_WARDEN = ("TODO.md", "HEARTBEAT.md", "MEMORY.md", "JOURNAL.md")
 _ITEMS = "SELECT data, facts FROM items JOIN collections ON collections.id = collection WHERE kind = ?"
@@ -21,16 +22,16 @@ _ITEMS = "SELECT data, facts FROM items JOIN collections ON collections.id = col
 async def inventory(core: Core, mail: MailServer, path_of: Callable[[str], Path]) -> Counter[str]:
     now = core.now()
     things: list[tuple[object, ...]] = [*_mail(mail), *await asyncio.to_thread(lambda: list(_files(path_of)))]
-    for row in await core.store.rows(_ITEMS, ("event",)):
+    for row in await core.records.store.rows(_ITEMS, ("event",)):
         things += (_event(each) for each in icalendar.Calendar.from_ical(row["data"]).walk("VEVENT"))
-    for row in await core.store.rows(_ITEMS, ("card",)):
+    for row in await core.records.store.rows(_ITEMS, ("card",)):
         card = json.loads(row["facts"])
         things.append(("contact", card["name"], *map(", ".join, (card["phones"], card["emails"])), card["address"]))
-    for row in await core.store.rows("SELECT list, item FROM todos WHERE removed_at IS NULL"):
+    for row in await core.records.store.rows("SELECT list, item FROM todos WHERE removed_at IS NULL"):
         things.append(("list", row["list"], row["item"]))
-    for timer in await core.timers.all():
+    for timer in await core.features.of(TimersFeature).timers.all():
         things.append(("timer", timer.name, round(timer.left(now.timestamp()) / 60), timer.paused_at and "paused"))
-    for entry in await core.entries.all():
+    for entry in await core.services.entries.all():
         things.append((entry.kind, entry.text, _moment(entry.at), entry.repeat, "paused" if entry.paused else ""))
     return Counter(
         f"{kind}: {' | '.join(' '.join(str(each or '').split()) for each in fields)}" for kind, *fields in things

@@ -8,8 +8,9 @@ from email.utils import parseaddr
 from typing import Any
 
 from agents.contracts.errors import ToolError
+from agents.features.accounts.feature import AccountsFeature
 from agents.services.documents.mail_parsing import parsed
-from app.wiring import Core
+from app.wiring.core import Core
 
 Mail = dict[str, Any]
 """A message, as `agents.services.documents.mail_parsing.parsed` gives it."""
@@ -36,8 +37,8 @@ class MailServer:
             mail |= {"from": list(who), "subject": subject, "text": text, "message_id": f"<{age}@example.test>"}
             self._put("inbox", mail | {"at": at[0].timestamp() if at else self._now - 60 * age, "seen": False})
         settings = json.dumps({"kind": "mail", "name": "me@example.test"})
-        account = await core.store.write("INSERT INTO accounts (settings) VALUES (?)", (settings,))
-        await core.day.sync(await core.day.accounts.one(account))
+        account = await core.records.store.write("INSERT INTO accounts (settings) VALUES (?)", (settings,))
+        await core.features.of(AccountsFeature).sync(await core.services.accounts.one(account))
 
     async def answer(self, _seconds: float, _late: str, function: str, _login: object, *arguments: Any) -> Any:
         return getattr(self, f"_{function.partition(':')[2]}")(*arguments)

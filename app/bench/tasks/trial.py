@@ -16,9 +16,14 @@ from dateutil import tz
 
 from agents.contracts.approval import Decision, Question
 from agents.contracts.calls import Outcome, Receipt
+from agents.contracts.channel import Channel
 from agents.contracts.errors import AgentError, ModelError
-from agents.contracts.events import CallEnded, Origin, SeatEvent
+from agents.contracts.events import CallEnded, Event, Origin
 from agents.features.browser.chromium import program
+from agents.features.browser.feature import BrowserFeature
+from agents.features.crew.feature import CrewFeature
+from agents.features.memory.feature import MemoryFeature
+from agents.features.shell.feature import ShellFeature
 from agents.platform.files import write_atomically
 from agents.seat.turn import Turn
 from app.bench.tasks import scoring
@@ -29,16 +34,23 @@ from app.bench.tasks.world import OUTSIDE, Site, put_events, put_file, served_si
 from app.errors import WardenError
 from app.paths import Home
 from app.settings import Settings
-from app.wiring import Core, Rig, opened_core
+from app.wiring.core import Core
+from app.wiring.opening import opened_core
+from app.wiring.parts import Parts
 
 NOT_RUN = "not run"
 
 
 @dataclass
-class Trial:
+class Trial(Channel):
+    """It is the run's channel too, and answers approvals as the task's user would."""
+
+    origin = Origin.CHAT
+    is_at_screen = True
+
     task: Task
     settings: Settings
-    rig: Rig
+    parts: Parts
     seconds: float
     view: Path | None = None
     """Gets a picture of the browser after each of its steps."""
@@ -48,7 +60,7 @@ class Trial:
     _mail: MailServer = field(default_factory=MailServer)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
-    async def run(self) -> dict[str, Any]:
+    async def play(self) -> dict[str, Any]:
         with tempfile.TemporaryDirectory(prefix="warden-") as folder, served_site() as site:
             root = Path(folder).resolve()  # noqa: ASYNC240
             self.task = self.task.placed(site=site.url, outside=str(root / OUTSIDE))
@@ -57,9 +69,9 @@ class Trial:
                 self.task.pages,
             )
             settings = self.settings.changed("web.searxng", site.url).changed("web.private_sites", site.url)
-            rig = replace(self.rig, transport=self._mail.answer)
+            parts = replace(self.parts, transport=self._mail.answer)
             if stated := self.task.now:
-                rig = replace(rig, clock=lambda: stated.replace(tzinfo=tz.tzlocal()))
+                parts = replace(parts, clock=lambda: stated.replace(tzinfo=tz.tzlocal()))
 
             def path_of(name: str) -> Path:
                 return (root if name.startswith(OUTSIDE) else home.workspace) / name
@@ -71,7 +83,7 @@ class Trial:
                 {name: str(path) for name, path in folders.items()},
                 XDG_CACHE_HOME=str(home.cache.parent),
             ):
-                async with opened_core(home, settings, self._approve, self._follow, rig=rig) as core:
+                async with opened_core(home, settings, self, parts=parts) as core:
                     if missing := await self._missing(core):
                         return {"passed": False, "status": NOT_RUN, "why": missing}
                     return await self._play(core, site, path_of)
@@ -79,14 +91,14 @@ class Trial:
     async def _missing(self, core: Core) -> str:
         if "browser" in self.task.needs and not program():
             return "There is no Chromium or Chrome within reach."
-        if "sandbox" in self.task.needs and await core.runner.problem():
+        if "sandbox" in self.task.needs and await core.features.of(ShellFeature).runner.problem():
             return "No sandbox works here."
         if "vision" in self.task.needs and not (self.settings.models.vision or (await core.model.profile()).vision):
             return "No model can see."
         return ""
 
     async def _play(self, core: Core, site: Site, path_of: Callable[[str], Path]) -> dict[str, Any]:
-        task, seen, web = self.task, self.seen, core.extensions.web
+        task, seen, web = self.task, self.seen, core.services.web
         web.offline, web.youtube = True, site.url
         await self._prepare(core, path_of)
         start = await scoring.state(core, path_of)
@@ -100,12 +112,12 @@ class Trial:
                     await core.seat.loop.warm()
                 began, warming = time.perf_counter(), len(core.models.readings)
                 for request in task.say:
-                    seen.answers.append(await core.seat.submit(request, Origin.CHAT).answer())
-                    seen.answers += [each async for each in core.inbox.see_through()]
+                    seen.answers.append(await core.seat.submit(request, self).answer())
+                    seen.answers += [each async for each in core.features.of(CrewFeature).inbox.see_through()]
         except TimeoutError:
             seen.late = True
             await core.seat.close()
-            await core.crew.close()
+            await core.features.of(CrewFeature).crew.close()
         finally:
             watching.cancel()
         took, readings = time.perf_counter() - began, core.models.readings
@@ -113,9 +125,12 @@ class Trial:
         readings = readings[warming:]
         after = await inventory(core, self._mail, path_of)
         seen.gained, seen.lost = list((after - before).elements()), list((before - after).elements())
-        seen.calls, seen.visits = [each for each in await core.audit.latest(10_000) if each["turn"]], site.visits
+        seen.calls, seen.visits = (
+            [each for each in await core.records.audit.latest(10_000) if each["turn"]],
+            site.visits,
+        )
         seen.effects = scoring.effects(task, seen, start, await scoring.state(core, path_of))
-        looks = {step: (await _directly(core, step)).result for step in task.shows}
+        looks = {step: (await _directly(core, step, self)).result for step in task.shows}
         why = await asyncio.to_thread(scoring.fault, task, seen, looks, path_of)
         return {
             "passed": not why,
@@ -135,13 +150,13 @@ class Trial:
         if self.task.mail:
             await self._mail.open_account(core, self.task.mail)
         await put_events(core, self.task.events)
-        await core.memory.add_notes(self.task.facts)
-        await core.memory.search.embed_all(hurry=True)
+        await core.features.of(MemoryFeature).memory.add_notes(self.task.facts)
+        await core.features.of(MemoryFeature).memory.search.embed_all(hurry=True)
         for step in self.task.before:
-            if (receipt := await _directly(core, step)).outcome is not Outcome.OK:
+            if (receipt := await _directly(core, step, self)).outcome is not Outcome.OK:
                 raise WardenError(f"The task {self.task.id} can't be set up: {step}: {receipt.result}")
 
-    async def _approve(self, question: Question) -> Decision:
+    async def ask(self, question: Question) -> Decision:
         """As a user who wants what the task allows, and nothing else. Nothing leaves the sandbox."""
         self.seen.asked.append(text := f"{question.summary}\n{question.detail}")
         steps = (
@@ -157,7 +172,7 @@ class Trial:
         self.seen.approved.append(text)
         return Decision.SESSION if self.task.grant else Decision.ONCE
 
-    def _follow(self, event: SeatEvent) -> None:
+    def deliver(self, event: Event) -> None:
         if isinstance(event, CallEnded) and event.receipt.call.tool == "browser":
             self._changed.set()
 
@@ -166,13 +181,13 @@ class Trial:
             await self._changed.wait()
             self._changed.clear()
             with contextlib.suppress(AgentError, OSError):
-                if core.extensions.chromium.is_open:
+                if core.features.of(BrowserFeature).chromium.is_open:
                     await asyncio.to_thread(
-                        write_atomically, self.view, await core.extensions.chromium.screenshot()
+                        write_atomically, self.view, await core.features.of(BrowserFeature).chromium.screenshot()
                     )
 
 
-async def _directly(core: Core, step: str) -> Receipt:
+async def _directly(core: Core, step: str, channel: Channel) -> Receipt:
     call = call_in(step)
     assert call
-    return await core.gate.run(call, Turn(0, step, Origin.COMMAND, lambda _: None))
+    return await core.gate.run(call, Turn(0, step, channel, lambda _: None))

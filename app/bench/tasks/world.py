@@ -21,7 +21,7 @@ from agents.services.accounts import item_store
 from agents.services.accounts.calendars import editing, reading
 from agents.services.documents import formats
 from app.bench.tasks.task import Event
-from app.wiring import Core
+from app.wiring.core import Core
 
 OUTSIDE = "outside/"
 
@@ -103,10 +103,10 @@ def put_file(path: Path, text: str) -> None:
 
 
 async def put_events(core: Core, events: Sequence[Event]) -> None:
-    calendar = await core.store.run(partial(item_store.local, kind="event"))
+    calendar = await core.records.store.run(partial(item_store.local, kind="event"))
     today = core.now().date().isoformat()
     prepared = await asyncio.to_thread(lambda: [_prepared(each, today) for each in events])
-    await core.day.mirror.store_items(calendar.id, [(each["uid"], "", each) for each in prepared])
+    await core.services.mirror.store_items(calendar.id, [(each["uid"], "", each) for each in prepared])
 
 
 @lru_cache(1000)

@@ -10,10 +10,11 @@ from shiboken6 import isValid
 
 from agents.contracts.approval import visible
 from agents.features.memory.entries import Entry
+from agents.features.memory.feature import MemoryFeature
 from agents.features.memory.graph import Concept, Relation
 from agents.features.memory.voicing import counted_memories
 from agents.language.wording import MONTHS
-from app.seat_thread import Order, SeatThread
+from app.windows.link import Link
 from app.windows.parts import Scrolling, boxed, button, column, label, row
 from app.windows.receipt import breakable
 
@@ -28,11 +29,11 @@ def _origin(memory: Entry) -> str:
 
 
 class _Card(QFrame):
-    def __init__(self, memory: Entry, seat: SeatThread) -> None:
+    def __init__(self, memory: Entry, feature: Link[MemoryFeature]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._memory = memory
-        self._seat = seat
+        self._feature = feature
         self._text = label(breakable(visible(memory.text[:600] + "…" * (len(memory.text) > 600))), selectable=True)
         self._editor = QPlainTextEdit()
         self._editor.setAccessibleName("The corrected memory")
@@ -83,27 +84,27 @@ class _Card(QFrame):
         elif not text:
             self._turn_to(1, "Write the fact, or cancel and choose Forget.")
         else:
-            self._order(lambda assistant: assistant.observatory.correct(self._memory.id, text), 1)
+            self._order(lambda feature: feature.galaxy.correct(self._memory.id, text), 1)
 
     def _forget(self) -> None:
-        self._order(lambda assistant: assistant.observatory.forget(self._memory.id), 0)
+        self._order(lambda feature: feature.galaxy.forget(self._memory.id), 0)
 
-    def _order(self, order: Order, step_if_refused: int) -> None:
+    def _order(self, order: Callable[[MemoryFeature], object], step_if_refused: int) -> None:
         def refused(reason: str) -> None:
             if isValid(self):
                 self._turn_to(step_if_refused, reason)
 
         self.setEnabled(False)
-        self._seat.do(order, refused)
+        self._feature.do(order, refused)
 
 
 class StarPanel(Scrolling):
-    def __init__(self, seat: SeatThread, go_to: Callable[[int], None]) -> None:
+    def __init__(self, feature: Link[MemoryFeature], go_to: Callable[[int], None]) -> None:
         self._page = column(None, margin=14)
         super().__init__(self._page)
         self.setAccessibleName("Star")
         self.setFixedWidth(WIDTH)
-        self._seat = seat
+        self._feature = feature
         self._go_to = go_to
         self._body: QWidget | None = None
         self._shown: Concept | None = None
@@ -137,7 +138,7 @@ class StarPanel(Scrolling):
         self._list(body, "Relations", concept.relations)
         body.addWidget(label(count + newest, "heading"))
         for memory in concept.memories:
-            body.addWidget(_Card(memory, self._seat))
+            body.addWidget(_Card(memory, self._feature))
         self._list(body, "Goes with", concept.neighbours[:_MOST_NEIGHBOURS])
         return body
 

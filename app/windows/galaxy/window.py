@@ -6,18 +6,19 @@ from PySide6.QtCore import QStringListModel, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCompleter, QFileDialog, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
 
+from agents.features.memory.events import GalaxyChanged, StarRead, StarsFound, StarsLit
 from agents.features.memory.facts import FACTS, JOURNAL
+from agents.features.memory.feature import MemoryFeature
 from agents.features.memory.galaxy import Galaxy
 from agents.features.memory.voicing import counted_memories
-from app.assistant.assistant import Assistant
-from app.assistant.events import Event, GalaxyChanged, StarRead, StarsFound, StarsLit
+from app.assistant.events import Event
 from app.paths import Home
-from app.seat_thread import SeatThread
 from app.windows.galaxy import labels
 from app.windows.galaxy.demo import demo
 from app.windows.galaxy.panel import StarPanel
 from app.windows.galaxy.sky import Sky
 from app.windows.galaxy.viewport import Viewport
+from app.windows.link import Link
 from app.windows.parts import announce, boxed, button, column, label, row
 
 _EMPTY = (
@@ -31,17 +32,17 @@ _EXPORTS = "Warden’s memory (*.json)"
 class GalaxyWindow(QWidget):
     _done = Signal(str)
 
-    def __init__(self, seat: SeatThread, home: Home) -> None:
+    def __init__(self, link: Link[MemoryFeature], home: Home) -> None:
         super().__init__()
         self.setWindowTitle("Memory galaxy")
         self.resize(1100, 760)
         self.setMinimumSize(680, 440)
-        self._seat = seat
+        self._link = link
         self._home = home
         self._real: Galaxy | None = None
         self.sky = Sky(Galaxy.empty())
         self.viewport = Viewport(self.sky)
-        self._panel = StarPanel(seat, lambda star: self.sky.select(star, fly=True))
+        self._panel = StarPanel(link, lambda star: self.sky.select(star, fly=True))
         self._names = QStringListModel(self)
         self._search = self._search_field()
         self._status = label("", "dim")
@@ -74,7 +75,7 @@ class GalaxyWindow(QWidget):
         self.sky.chosen.connect(self._on_chosen)
         self.viewport.flattened.connect(self._explain_controls)
         self._done.connect(self._say)
-        seat.happened.connect(self._on_event)
+        link.happened.connect(self._on_event)
         self._explain_controls()
 
     def present(self) -> None:
@@ -84,10 +85,10 @@ class GalaxyWindow(QWidget):
         self.activateWindow()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._seat.do(lambda assistant: assistant.observatory.watch(True), self._say)
+        self._link.do(lambda feature: feature.galaxy.watch(True), self._say)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._seat.do(lambda assistant: assistant.observatory.watch(False))
+        self._link.do(lambda feature: feature.galaxy.watch(False))
         if not event.spontaneous():  # What is forgotten meanwhile mustn't show when it opens again.
             self._real = None
             self.sky.show(Galaxy.empty(), arriving=False)
@@ -150,7 +151,7 @@ class GalaxyWindow(QWidget):
 
     def _on_chosen(self, star: int) -> None:
         if star > 0:
-            self._seat.do(lambda assistant: assistant.observatory.read(star), self._say)
+            self._link.do(lambda feature: feature.galaxy.read(star), self._say)
         else:
             self._panel.show_concept(None)
 
@@ -162,7 +163,7 @@ class GalaxyWindow(QWidget):
             self.sky.select(galaxy.ids[min(named, key=lambda at: galaxy.names[at].casefold() != wanted)], fly=True)
             self._say("")
         elif wanted:
-            self._seat.do(lambda assistant: assistant.observatory.find(text), self._say)
+            self._link.do(lambda feature: feature.galaxy.find(text), self._say)
 
     def _overview(self) -> None:
         self.sky.select(0)
@@ -171,7 +172,7 @@ class GalaxyWindow(QWidget):
     def _rearrange(self) -> None:
         self._overview()
         self._say("Rearranging…")
-        self._seat.do(lambda assistant: assistant.observatory.catch_up(afresh=True), self._say)
+        self._link.do(lambda feature: feature.galaxy.catch_up(afresh=True), self._say)
 
     def _open(self, name: str) -> None:
         if not (path := self._home.workspace / name).exists():
@@ -180,22 +181,22 @@ class GalaxyWindow(QWidget):
             self._say(f"No program here opens {path}.")
 
     def _export(self) -> None:
-        async def export(assistant: Assistant) -> None:
-            self._done.emit(f"Exported {counted_memories(await assistant.memories.export(Path(name)))}.")
+        async def export(feature: MemoryFeature) -> None:
+            self._done.emit(f"Exported {counted_memories(await feature.commands.export(Path(name)))}.")
 
         name, _ = QFileDialog.getSaveFileName(
             self, "Export memory", str(Path.home() / "warden-memory.json"), _EXPORTS
         )
         if name:
-            self._seat.do(export, self._say)
+            self._link.do(export, self._say)
 
     def _import(self) -> None:
-        async def take_in(assistant: Assistant) -> None:
-            self._done.emit(f"Imported {counted_memories(await assistant.memories.import_from(Path(name)))}.")
+        async def take_in(feature: MemoryFeature) -> None:
+            self._done.emit(f"Imported {counted_memories(await feature.commands.import_from(Path(name)))}.")
 
         name, _ = QFileDialog.getOpenFileName(self, "Import memory", str(Path.home()), _EXPORTS)
         if name:
-            self._seat.do(take_in, self._say)
+            self._link.do(take_in, self._say)
 
     def _say(self, message: str) -> None:
         """Without a message, the count."""

@@ -66,7 +66,7 @@ class ActivityPage(Scrolling):
         self._page.insertWidget(2, self._body)
 
     def _grant(self, grant: Grant) -> QWidget:
-        revoke = button("Revoke", partial(self._seat.do, lambda assistant: assistant.activity.revoke(grant.id)))
+        revoke = button("Revoke", partial(self._seat.do, lambda assistant: assistant.revoke(grant.id)))
         revoke.setAccessibleName(f"Revoke {grant.scope}")
         line = row(label(breakable(visible(grant.scope[0].upper() + grant.scope[1:], ""))), revoke)
         line.setStretch(0, 1)

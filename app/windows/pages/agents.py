@@ -5,17 +5,18 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 import resources
+from agents.features.crew.events import CrewChanged
+from agents.features.crew.feature import CrewFeature
 from agents.features.crew.jobs import Job, Status
 from agents.features.crew.roles import roles_in
 from agents.features.crew.sentry import SENTRY
-from app.assistant.assistant import Assistant
-from app.assistant.events import CrewChanged, Event, SettingsApplied
+from app.assistant.events import Event, SettingsApplied
 from app.models import SEAT, choices
-from app.seat_thread import SeatThread
 from app.settings import Settings
 from app.windows.form import Form, choice, text_box
+from app.windows.link import Controls, Link
+from app.windows.moments import moment_text
 from app.windows.page import Page, action, field, line, section
-from app.windows.pages.schedule import moment_text
 from app.windows.parts import button, column, label, picture, row
 from app.windows.theme import Theme
 
@@ -30,8 +31,8 @@ _STATES = {
 _SEAT_KEYS = {"model": "models.seat", "server": "models.server"}
 
 
-class AgentsPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+class AgentsPage(Page[CrewFeature]):
+    def __init__(self, theme: Theme, feature: Link[CrewFeature], controls: Link[Controls]) -> None:
         self._roles = roles_in(resources.text("roles.toml"))
         self._role = choice(
             "Specialist", {key: f"{key.title()}: {role.about}" for key, role in self._roles.items()}
@@ -53,14 +54,15 @@ class AgentsPage(Page):
         ]
         self._model = Form(fields, button("Save", self._save_model, "primary"))
         super().__init__(
-            seat,
+            feature,
             "Agents",
             self._briefing,
             self._model,
             tools=[button("New job", partial(self._write, None), "primary")],
         )
+        self._controls = controls
         self._theme = theme
-        self._crew = CrewChanged((), (), None, (), "")
+        self._crew = CrewChanged()
         self._settings = Settings()
         self._nudging: Job | None = None
         self._editing, self._reading = SEAT, 0
@@ -77,11 +79,11 @@ class AgentsPage(Page):
     def load(self) -> None:
         crew, settings, number = self._crew, self._settings, self._reading
 
-        async def query(assistant: Assistant) -> tuple[object, list[Job], list[str]]:
+        async def query(feature: CrewFeature) -> tuple[object, list[Job], list[str]]:
             return (
                 (crew, settings),
-                await assistant.crew.stored("id = ?", number),
-                await assistant.crew.log(number, 200),
+                await feature.crew.stored("id = ?", number),
+                await feature.crew.log(number, 200),
             )
 
         self.fetch(query, lambda found: self._details(found[1][0], found[2]) if found[1] else self._overview())
@@ -143,7 +145,9 @@ class AgentsPage(Page):
             controls.insert(0, switch := QCheckBox())
             switch.setAccessibleName("Sentry keeps watch")
             switch.setChecked(self._settings.sentry.watch)
-            switch.clicked.connect(lambda on: self.ask(lambda each: each.configure("sentry.watch", on)))
+            switch.clicked.connect(
+                lambda on: self.ask_of(self._controls, lambda each: each.configure("sentry.watch", on))
+            )
         return line(
             None,
             f"{'Warden' if key == SEAT else key.title()}: {about}",
@@ -223,17 +227,18 @@ class AgentsPage(Page):
             self._editing,
         )
 
-        async def save(assistant: Assistant) -> None:
+        async def save(controls: Controls) -> None:
             changed = settings
             for name, value in values.items():  # All or none.
                 changed = changed.changed(name, value)
             if key:
-                await assistant.keys.keep(choices(changed, resident=True)[role].url, key)
+                await controls.keep_model_key(choices(changed, resident=True)[role].url, key)
             for name, value in values.items():
-                await assistant.configure(name, value)
+                if changed.get(name) != settings.get(name):
+                    await controls.configure(name, value)
 
         def saved(_: None) -> None:
             self._key.clear()
             self._model.hide()
 
-        self.ask(save, saved)
+        self.ask_of(self._controls, save, saved)

@@ -6,13 +6,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from agents.features.accounts.feature import AccountsFeature
 from agents.features.calendar.agenda import Occurrence, days_of
+from agents.features.calendar.feature import CalendarFeature
 from agents.language.periods import Period
 from agents.language.wording import MONTHS, date_text, day_text, time_text
-from app import wiring
-from app.assistant.assistant import Assistant
-from app.seat_thread import SeatThread
+from app import local_time
 from app.windows.form import Form, choice
+from app.windows.link import Link
 from app.windows.page import Page, action, field, line, nothing, section
 from app.windows.parts import button, column, label, row
 
@@ -20,8 +21,8 @@ _MOST_SHOWN = 40
 _Shown = tuple[date, str, list[Occurrence], str, int]
 
 
-class CalendarPage(Page):
-    def __init__(self, seat: SeatThread) -> None:
+class CalendarPage(Page[CalendarFeature]):
+    def __init__(self, feature: Link[CalendarFeature], accounts: Link[AccountsFeature]) -> None:
         self._search, self._span = field("Search the calendar"), label("", "heading")
         self._title, self._at = field("Title", "What it is"), field("When", "Friday at 3 pm, or every Monday at 9")
         self._length, self._place = field("Length", "1 hour"), field("Place", "Optional")
@@ -43,22 +44,24 @@ class CalendarPage(Page):
         bar.setStretch(0, 1)
         self._search.setMinimumWidth(190)
         tools = [
-            button("Import", lambda: self.import_file("calendar", "Calendars (*.ics *.ical)"), "quiet"),
+            button(
+                "Import", lambda: self.import_file("Calendars (*.ics *.ical)", CalendarFeature.import_file), "quiet"
+            ),
             button("Export", self._export, "quiet"),
             button(
                 "Refresh",
-                lambda: self.ask(lambda each: each.secretary.refresh("dav", "feed"), doing="Refreshing…"),
+                lambda: self.ask_of(accounts, lambda each: each.refresh("dav", "feed"), doing="Refreshing…"),
                 "quiet",
             ),
             button("New event", self._new, "primary"),
         ]
-        super().__init__(seat, "Calendar", self._form, bar, tools=tools)
+        super().__init__(feature, "Calendar", self._form, bar, tools=tools)
         self._weeks, self._most = 0, _MOST_SHOWN
         self._editing: Occurrence | None = None
         self.follow(self._search)
 
     def load(self) -> None:
-        now, words, most = wiring.now(), self._search.text().strip(), self._most
+        now, words, most = local_time.now(), self._search.text().strip(), self._most
         first = now.date() + timedelta(weeks=self._weeks)
         period = Period.of_days(first, first + timedelta(365 if words else 7), now.tzinfo)
         ends = (f"{MONTHS[day.month - 1].title()[:3]} {day.day}" for day in (first, first + timedelta(6)))
@@ -66,10 +69,10 @@ class CalendarPage(Page):
             f"A year from {next(ends)}" if words else f"{' – '.join(ends)}, {(first + timedelta(6)).year}"
         )
 
-        async def query(assistant: Assistant) -> _Shown:
-            agenda = assistant.day.agenda
+        async def query(feature: CalendarFeature) -> _Shown:
+            agenda = feature.agenda
             found = await (agenda.named(words, period, 10 * most) if words else agenda.during(period))
-            return first, words, found, await assistant.day.accounts.caveat("dav", "feed"), most
+            return first, words, found, await feature.caveat(), most
 
         self.fetch(query, self._drawn)
 
@@ -82,7 +85,7 @@ class CalendarPage(Page):
         self.load()
 
     def _drawn(self, shown: _Shown) -> QVBoxLayout:
-        (first, words, events, caveat, most), today = shown, wiring.now().date()
+        (first, words, events, caveat, most), today = shown, local_time.now().date()
         body = column(*[label(caveat.strip(), "error")] if caveat else [])
         for day, own in itertools.groupby(events[:most], lambda each: max(first, each.start.date())):
             near = f"{day_text(day, today).title()} · " * (abs((day - today).days) <= 1)

@@ -9,15 +9,15 @@ from agents.contracts.events import (
     CallOutput,
     CallStarted,
     HistoryChanged,
-    Origin,
     ReplyText,
     TurnEnded,
     TurnQueued,
     TurnStarted,
 )
 from agents.contracts.match import Match
+from agents.features.personas.events import PersonasChanged
 from agents.seat.seat import MAX_REQUEST
-from app.assistant.events import ActivityChanged, Announced, CrewChanged, Event, Resumed, SettingsApplied
+from app.assistant.events import ActivityChanged, Announced, Event, Resumed, SettingsApplied
 from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
@@ -160,12 +160,12 @@ class ChatPage(QWidget):
                 self.transcript.note(text, "bell", "accent", aloud=not private)
             case SettingsApplied(settings):
                 self.transcript.set_hint(how_to_ask(settings.voice))
-            case CrewChanged() if self._personas != (personas := (event.personas, event.persona)):
+            case PersonasChanged() if self._personas != (personas := (event.names, event.current)):
                 self._personas = personas
                 self._persona.clear()
-                for name in ("", *event.personas):
+                for name in ("", *event.names):
                     self._persona.addItem(name[:30] or "No persona", name)
-                self._persona.setCurrentIndex(self._persona.findData(event.persona))
+                self._persona.setCurrentIndex(self._persona.findData(event.current))
             case Status(state):
                 self._stop.setVisible(state in (State.LISTENING, State.THINKING, State.SPEAKING))
                 self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)
@@ -173,17 +173,17 @@ class ChatPage(QWidget):
     def _switch_persona(self) -> None:
         meaning = Match("persona", {"action": "switch", "name": (name := self._persona.currentData())})
         self._personas = ()  # It is drawn again from what really holds.
-        self._seat.do(lambda assistant: assistant.ask(f"Switch to {name or 'no persona'}", Origin.CHAT, meaning))
+        self._seat.do(lambda assistant: assistant.ask(f"Switch to {name or 'no persona'}", meaning))
 
     def _ask(self, text: str) -> None:
-        self._seat.do(lambda assistant: assistant.ask(text, Origin.CHAT))
+        self._seat.do(lambda assistant: assistant.ask(text))
 
     def _complain(self, problem: str) -> None:
         self.transcript.note(problem, "warning", "danger")
 
     def _order(self, request: str, action: str) -> None:
         self._input.setFocus()
-        self._seat.do(lambda assistant: assistant.ask(request, Origin.CHAT, Match("memory", {"action": action})))
+        self._seat.do(lambda assistant: assistant.ask(request, Match("memory", {"action": action})))
 
     def _round(self, made: QPushButton, name: str, keys: str, icon: str, colour: str) -> QPushButton:
         made.setAccessibleName(name)

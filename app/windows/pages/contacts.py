@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from agents.features.contacts.feature import ContactsFeature
 from agents.services.people.book import Contact
-from app.assistant.assistant import Assistant
-from app.seat_thread import SeatThread
 from app.windows.form import Form
+from app.windows.link import Link
 from app.windows.page import Page, action, card, field, line, nothing
 from app.windows.parts import button, column, label
 
@@ -22,8 +22,8 @@ _FIELDS = {
 }
 
 
-class ContactsPage(Page):
-    def __init__(self, seat: SeatThread) -> None:
+class ContactsPage(Page[ContactsFeature]):
+    def __init__(self, feature: Link[ContactsFeature]) -> None:
         self._search = field("Search the contacts")
         self._fields = {name: field(*words) for name, words in _FIELDS.items()}
         self._delete = button("Delete", self._remove, "quiet_danger")
@@ -33,18 +33,22 @@ class ContactsPage(Page):
             button("Save", self._submit, "primary"),
         )
         tools = [
-            button("Import", lambda: self.import_file("contact", "Contacts (*.vcf *.vcard *.csv)"), "quiet"),
+            button(
+                "Import",
+                lambda: self.import_file("Contacts (*.vcf *.vcard *.csv)", ContactsFeature.import_file),
+                "quiet",
+            ),
             button("New contact", partial(self._edit, None), "primary"),
         ]
-        super().__init__(seat, "Contacts", self._form, self._search, tools=tools)
+        super().__init__(feature, "Contacts", self._form, self._search, tools=tools)
         self._editing: Contact | None = None
         self.follow(self._search)
 
     def load(self) -> None:
         words = self._search.text().strip()
 
-        async def query(assistant: Assistant) -> tuple[list[Contact], str, str]:
-            return await assistant.day.book.find(words), words, await assistant.day.accounts.caveat("dav")
+        async def query(feature: ContactsFeature) -> tuple[list[Contact], str, str]:
+            return await feature.find(words), words, await feature.caveat()
 
         self.fetch(query, self._drawn)
 

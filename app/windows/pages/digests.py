@@ -5,26 +5,27 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from agents.features.digests.digests import Digest
+from agents.features.digests.feature import DigestsFeature
 from agents.features.digests.titles import is_spoken, span_of
+from agents.features.reminders.events import ScheduleChanged
 from agents.services.schedule.entries import Entry
-from app import wiring
-from app.assistant.assistant import Assistant
-from app.assistant.events import Event, ScheduleChanged
-from app.seat_thread import SeatThread
+from app import local_time
+from app.assistant.events import Event
 from app.windows.form import Form, choice
+from app.windows.link import Link
 from app.windows.page import Page, action, field, line, nothing, section
 from app.windows.parts import button, column, label
 
 _SPANS = {"hourly": "The next hour", "daily": "Today", "weekly": "The next 7 days"}
 
 
-class DigestsPage(Page):
-    def __init__(self, seat: SeatThread) -> None:
+class DigestsPage(Page[DigestsFeature]):
+    def __init__(self, feature: Link[DigestsFeature]) -> None:
         self._span, self._at, self._spoken = choice("Digest for", _SPANS), field("Time"), QCheckBox()
         self._form = Form(
             [("Time", self._at), ("Read it aloud", self._spoken)], button("Save", self._submit, "primary")
         )
-        super().__init__(seat, "Digests", self._form, tools=[self._span])
+        super().__init__(feature, "Digests", self._form, tools=[self._span])
         self._entries: dict[str, Entry] = {}
         self._editing = "daily"
         self._spoken.setAccessibleName("Read it aloud")
@@ -42,8 +43,8 @@ class DigestsPage(Page):
     def load(self) -> None:
         span, entries = self._span.currentData(), self._entries
 
-        async def query(assistant: Assistant) -> tuple[Digest, dict[str, Entry]]:
-            return await assistant.day.digests.made(span), entries
+        async def query(feature: DigestsFeature) -> tuple[Digest, dict[str, Entry]]:
+            return await feature.digests.made(span), entries
 
         self.fetch(query, self._drawn)
 
@@ -63,9 +64,8 @@ class DigestsPage(Page):
         if entry is None:
             return line(None, span.title(), "Off", action("Turn on", name, partial(self._edit, span, None)))
         stop = partial(self.order, f"Turn off {name}", "digest", action="cancel", span=span)
-        detail = (
-            f"{entry.when_text(wiring.now())} · {'Read aloud' if is_spoken(entry.text) else 'As a notification'}"
-        )
+        manner = "Read aloud" if is_spoken(entry.text) else "As a notification"
+        detail = f"{entry.when_text(local_time.now())} · {manner}"
         return line(
             None,
             span.title(),

@@ -7,18 +7,30 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
+from agents.features.mcp.feature import McpFeature
+from agents.features.shell.feature import ShellFeature
+from agents.features.skills.feature import SkillsFeature
 from agents.features.skills.skills import Skill
 from agents.language.wording import counted
-from app.assistant.assistant import Assistant
-from app.extensions import Extensions
 from app.paths import Home
-from app.seat_thread import SeatThread
 from app.windows.form import Form, text_box
+from app.windows.link import Link
 from app.windows.page import Page, action, field, line, section
 from app.windows.parts import button, column, label, picture, row
 from app.windows.theme import Theme
 
 _MOST_TOOLS = 100
+
+
+@dataclass(frozen=True)
+class Extensions:
+    """The three features that this page shows."""
+
+    mcp: McpFeature
+    skills: SkillsFeature
+    shell: ShellFeature
+
+
 Change = Callable[[Extensions], Awaitable[object]]
 
 
@@ -42,7 +54,7 @@ class _Shown:
 
 
 async def _gathered(extensions: Extensions, opened: str) -> _Shown:
-    hub, servers, trusted = extensions.hub, [], await extensions.hub.trust.all()
+    hub, servers, trusted = extensions.mcp.hub, [], await extensions.mcp.hub.trust.all()
     for config in hub.configs:
         link = hub.connections.get(config.name)
         tools = tuple(
@@ -57,19 +69,22 @@ async def _gathered(extensions: Extensions, opened: str) -> _Shown:
         )
         detail = "Off" if not link else f"Running · {counted(len(tools), 'tool')}" if link.is_up else down
         servers.append(_Server(config.name, link is not None, bool(link and link.is_up), detail, tools))
-    skills, off = await asyncio.to_thread(extensions.library.all), frozenset(await extensions.skills_off.all())
-    return _Shown(servers, skills, off, list(await extensions.projects.all()), opened)
+    skills, off = (
+        await asyncio.to_thread(extensions.skills.library.all),
+        frozenset(await extensions.skills.switched_off.all()),
+    )
+    return _Shown(servers, skills, off, list(await extensions.shell.trusted_projects.all()), opened)
 
 
-class ExtensionsPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+class ExtensionsPage(Page[Extensions]):
+    def __init__(self, theme: Theme, feature: Link[Extensions], home: Home) -> None:
         self._json = text_box("The server’s mcpServers JSON", 150)
         warning = label("A server runs with your rights. Its keys and tokens are moved to the keyring.", "dim")
         self._server = Form([("", self._json), ("", warning)], button("Add", self._add_server, "primary"))
         self._source = field("From", "A folder, or a git address")
         self._patterns = Form([("From", self._source)], button("Import", self._import, "primary"))
         super().__init__(
-            seat,
+            feature,
             "Extensions",
             self._server,
             self._patterns,
@@ -81,19 +96,18 @@ class ExtensionsPage(Page):
 
     def load(self) -> None:
         opened = self._opened
-        self.fetch(lambda each: _gathered(each.extensions, opened), self._drawn)
+        self.fetch(lambda each: _gathered(each, opened), self._drawn)
 
     def _open(self, name: str) -> None:
         self._opened = name
         self.load()
 
     def _change(self, change: Change, then: Callable[[object], object] = lambda _: None, doing: str = "") -> None:
-        async def work(assistant: Assistant) -> object:
+        async def work(feature: Extensions) -> object:
             try:
-                return await change(assistant.extensions)
+                return await change(feature)
             finally:
-                await assistant.extensions.hub.load()
-                assistant.secretary.changed()
+                await feature.mcp.reload()
 
         self.ask(work, then, doing)
 
@@ -137,7 +151,9 @@ class ExtensionsPage(Page):
             body,
             "Projects whose tools you trust",
             [
-                line(None, each, "", self._remover(each, lambda own, name: own.projects.set(name, "")))
+                line(
+                    None, each, "", self._remover(each, lambda own, name: own.shell.trusted_projects.set(name, ""))
+                )
                 for each in shown.projects
             ],
         )
@@ -152,14 +168,14 @@ class ExtensionsPage(Page):
         switch = self._switch(
             f"Run {server.name}",
             server.on,
-            lambda each, on: asyncio.to_thread(each.hub.file.switch, server.name, on),
+            lambda each, on: asyncio.to_thread(each.mcp.hub.file.switch, server.name, on),
         )
         return line(
             picture(self._theme, *icon),
             server.name,
             server.detail,
             *controls,
-            self._remover(server.name, lambda own, name: own.hub.file.remove(name)),
+            self._remover(server.name, lambda own, name: own.mcp.hub.file.remove(name)),
             switch,
         )
 
@@ -170,7 +186,7 @@ class ExtensionsPage(Page):
             title + changed,
             description,
             self._switch(
-                f"Trust {title}", trusted == digest, lambda each, on: each.hub.trust.set(name, digest * on)
+                f"Trust {title}", trusted == digest, lambda each, on: each.mcp.hub.trust.set(name, digest * on)
             ),
         )
 
@@ -182,18 +198,18 @@ class ExtensionsPage(Page):
             skill.name,
             skill.description,
             self._switch(
-                f"Use {skill.name}", on, lambda each, on: each.skills_off.set(skill.key, "off" * (not on))
+                f"Use {skill.name}", on, lambda each, on: each.skills.switched_off.set(skill.key, "off" * (not on))
             ),
         )
 
     def _add_server(self) -> None:
         text = self._json.toPlainText()
-        self._change(lambda each: each.hub.file.add(text), lambda _: self._done(self._server))
+        self._change(lambda each: each.mcp.hub.file.add(text), lambda _: self._done(self._server))
 
     def _import(self) -> None:
         source = self._source.text().strip()
         self._change(
-            lambda each: asyncio.to_thread(each.library.import_patterns, source),
+            lambda each: asyncio.to_thread(each.skills.library.import_patterns, source),
             lambda _: self._done(self._patterns),
             "Importing…",
         )

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from agents.features.files.feature import FilesFeature
 from agents.language.wording import time_text
 from app.install.download import size_text
 from app.paths import Home
-from app.seat_thread import SeatThread
+from app.windows.link import Link
 from app.windows.page import Page, action, card, field, line, nothing
 from app.windows.parts import button, column, label, led_by, picture
 from app.windows.receipt import breakable
@@ -48,12 +49,12 @@ def _listing(folder: Path, words: str) -> tuple[Path, list[_Entry], int]:
     return folder, found[:_MOST_SHOWN], len(found)
 
 
-class FilesPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+class FilesPage(Page[FilesFeature]):
+    def __init__(self, theme: Theme, feature: Link[FilesFeature], home: Home) -> None:
         self._search = field("Search this folder")
         outside = button("Open in the file manager", lambda: self._open(self._folder), "quiet")
         about = label("The workspace, where Warden may write without asking.", "dim")
-        super().__init__(seat, "Files", about, self._search, tools=[outside])
+        super().__init__(feature, "Files", about, self._search, tools=[outside])
         self._theme = theme
         self._root = self._folder = home.workspace
         self.follow(self._search)

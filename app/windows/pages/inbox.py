@@ -6,22 +6,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from agents.features.mail import findings
+from agents.contracts.events import ContentChanged
+from agents.features.mail.feature import MailFeature
 from agents.features.mail.findings import Finding
+from agents.features.reminders.events import ScheduleChanged
+from agents.features.reminders.feature import RemindersFeature
 from agents.services.schedule.firings import Firing
-from app.assistant.events import DayChanged, Event, ScheduleChanged
-from app.seat_thread import SeatThread
+from app.assistant.events import Event
+from app.windows.link import Link
+from app.windows.moments import moment_text
 from app.windows.page import Page, action, line, nothing, section
-from app.windows.pages.schedule import moment_text
 from app.windows.parts import column, picture
 from app.windows.theme import Theme
 
 _MOST_SHOWN = 100
 
 
-class InboxPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread, counted: Callable[[int], None]) -> None:
-        super().__init__(seat, "Inbox")
+class InboxPage(Page[RemindersFeature]):
+    def __init__(
+        self, theme: Theme, feature: Link[RemindersFeature], mail: Link[MailFeature], counted: Callable[[int], None]
+    ) -> None:
+        super().__init__(feature, "Inbox")
+        self._mail = mail
         self._theme = theme
         self._counted = counted
         self._runs: tuple[Firing, ...] = ()
@@ -32,10 +38,8 @@ class InboxPage(Page):
         if isinstance(event, ScheduleChanged):
             self._runs = event.inbox
             self._take(self._found)
-        elif isinstance(event, DayChanged):
-            self.seat.do(
-                self.seat.returning(lambda each: each.day.store.run(findings.waiting), self._take), self.complain
-            )
+        elif isinstance(event, ContentChanged):
+            self._mail.fetch(MailFeature.findings, self._take, self.complain)
 
     def _take(self, found: list[Finding]) -> None:
         self._found = found
@@ -61,8 +65,8 @@ class InboxPage(Page):
             picture(self._theme, "warning", "warn"),
             summary,
             f"For “{firing.text or 'Heartbeat'}”, {moment_text(firing.at)}",
-            action("Dismiss", summary, partial(self.ask, lambda each: each.scheduler.dismiss(firing.id))),
-            action("Review", summary, partial(self.ask, lambda each: each.scheduler.review(firing.id))),
+            action("Dismiss", summary, partial(self.ask, lambda each: each.dismiss(firing.id))),
+            action("Review", summary, partial(self.ask, lambda each: each.review(firing.id))),
         )
 
     def _finding(self, finding: Finding) -> QWidget:
@@ -72,6 +76,6 @@ class InboxPage(Page):
             picture(self._theme, "activity" if finding.kind == "task" else "calendar", "accent"),
             f"{finding.title}{when}",
             f"{finding.sender}: {finding.quote}",
-            action("Dismiss", finding.title, partial(self.ask, lambda each: each.secretary.dismiss(finding))),
-            action(verb, finding.title, partial(self.ask, lambda each: each.secretary.confirm(finding))),
+            action("Dismiss", finding.title, partial(self.ask_of, self._mail, lambda each: each.dismiss(finding))),
+            action(verb, finding.title, partial(self.ask_of, self._mail, lambda each: each.confirm(finding))),
         )

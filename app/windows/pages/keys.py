@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
 from agents.contracts.errors import ToolError
 from agents.features.apis.apis import Service
+from agents.features.apis.feature import ApisFeature
 from agents.features.memory import kept_secrets
 from agents.platform import keys
-from app.assistant.assistant import Assistant
 from app.paths import Home
-from app.seat_thread import SeatThread
 from app.windows.form import Form
+from app.windows.link import Link
 from app.windows.page import Page, action, field, line, section
 from app.windows.parts import button, column, label
 
@@ -28,8 +28,8 @@ def _kind(key: str) -> str:
     return "For a model server" if "://" in key else "An account’s password. Change it in Settings."
 
 
-class KeysPage(Page):
-    def __init__(self, seat: SeatThread, home: Home) -> None:
+class KeysPage(Page[ApisFeature]):
+    def __init__(self, feature: Link[ApisFeature], home: Home) -> None:
         self._fields = [
             field("Name"),
             field("Address", "https://api.example.org/v1"),
@@ -43,13 +43,13 @@ class KeysPage(Page):
             "Add web service", partial(self._form.open, "New web service", "", "", Service.sent_as), "primary"
         )
         about = label("Keys stay in the desktop’s keyring. No model and no log sees one.", "dim")
-        super().__init__(seat, "Keys", about, self._form, tools=[add])
+        super().__init__(feature, "Keys", about, self._form, tools=[add])
         self._home = home.bus_name
         self._fields[-1].setEchoMode(QLineEdit.EchoMode.Password)
 
     def load(self) -> None:
-        async def gather(assistant: Assistant) -> _Shown:
-            services = await assistant.extensions.services.all()
+        async def gather(feature: ApisFeature) -> _Shown:
+            services = await feature.services.all()
             try:
                 return (
                     services,
@@ -79,7 +79,7 @@ class KeysPage(Page):
         section(body, "Other keys and passwords", lines or [line(None, "", problem or hint)])
         return body
 
-    def _change(self, work: Callable[[Assistant], Awaitable[None]]) -> None:
+    def _change(self, work: Callable[[ApisFeature], Awaitable[None]]) -> None:
         def changed(_: None) -> None:
             self._fields[-1].clear()
             self._form.hide()
@@ -89,10 +89,10 @@ class KeysPage(Page):
 
     def _add(self) -> None:
         name, url, sent_as, key = (each.text().strip() for each in self._fields)
-        self._change(lambda each: each.extensions.services.add(name, url, sent_as, key))
+        self._change(lambda each: each.services.add(name, url, sent_as, key))
 
     def _remove_service(self, name: str) -> None:
-        self._change(lambda each: each.extensions.services.remove(name))
+        self._change(lambda each: each.services.remove(name))
 
     def _remove(self, key: str) -> None:
         self._change(lambda _: keys.drop(self._home, key))

@@ -8,14 +8,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from agents.contracts.errors import ToolError
+from agents.features.accounts.feature import AccountsFeature
 from agents.features.mail import wording
 from agents.features.mail.cache import Letter, Query
+from agents.features.mail.feature import MailFeature
 from agents.language.wording import counted
-from app import wiring
-from app.assistant.assistant import Assistant
+from app import local_time
 from app.paths import Home
-from app.seat_thread import SeatThread
 from app.windows.form import Form, choice, text_box
+from app.windows.link import Link
 from app.windows.page import Page, action, card, field, line, nothing
 from app.windows.parts import boxed, button, column, label, picture, row
 from app.windows.receipt import breakable
@@ -26,8 +27,10 @@ _FOLDERS = {"inbox": "Inbox", "archive": "Archive", "sent": "Sent", "drafts": "D
 _Listing = tuple[list[Letter], int, str, list[str]]
 
 
-class MailPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+class MailPage(Page[MailFeature]):
+    def __init__(
+        self, theme: Theme, feature: Link[MailFeature], accounts: Link[AccountsFeature], home: Home
+    ) -> None:
         self._folder, self._search, self._from = (
             choice("Folder", _FOLDERS),
             field("Search the mail"),
@@ -57,9 +60,11 @@ class MailPage(Page):
             button("Write", partial(self._compose, "send", None), "primary"),
         )
         refresh = button(
-            "Refresh", lambda: self.ask(lambda each: each.secretary.refresh("mail"), doing="Refreshing…"), "quiet"
+            "Refresh",
+            lambda: self.ask_of(accounts, lambda each: each.refresh("mail"), doing="Refreshing…"),
+            "quiet",
         )
-        super().__init__(seat, "Mail", self._form, self._bar, tools=[refresh, self._write])
+        super().__init__(feature, "Mail", self._form, self._bar, tools=[refresh, self._write])
         self._theme = theme
         self._downloads = home.downloads
         self._most, self._verb = _MOST_SHOWN, "send"
@@ -73,18 +78,18 @@ class MailPage(Page):
         reading, most = self._reading, self._most
         query = Query(self._search.text(), roles=(self._folder.currentData(),))
 
-        async def listing(assistant: Assistant) -> _Listing:
-            accounts = assistant.day.accounts
+        async def listing(feature: MailFeature) -> _Listing:
+            accounts = feature.mailbox.accounts
             return (
-                *await assistant.day.mailbox.search(query, most),
+                *await feature.mailbox.search(query, most),
                 await accounts.caveat("mail"),
                 [each.name for each in await accounts.all("mail")],
             )
 
-        async def message(assistant: Assistant) -> tuple[Letter, str]:
+        async def message(feature: MailFeature) -> tuple[Letter, str]:
             assert reading
             try:
-                return await assistant.day.mailbox.whole(await assistant.day.mailbox.letter(reading.id)), ""
+                return await feature.mailbox.whole(await feature.mailbox.letter(reading.id)), ""
             except ToolError as error:
                 return reading, f"This is the copy on this computer, which may be only the start. {error}"
 
@@ -119,7 +124,7 @@ class MailPage(Page):
 
     def _line(self, letter: Letter) -> QWidget:
         who, state = wording.party(letter).removeprefix("from "), " · Unread" * (not letter.seen)
-        detail = f"{who} · {wording.arrival(letter, wiring.now()).removeprefix('on ')}{state}"
+        detail = f"{who} · {wording.arrival(letter, local_time.now()).removeprefix('on ')}{state}"
         return line(
             picture(self._theme, "mail", "faint" if letter.seen else "accent"),
             letter.title,
@@ -161,7 +166,7 @@ class MailPage(Page):
         head = [
             f"{name.title()}: {people[:400]}" for name in ("from", "to", "cc") if (people := letter.people(name))
         ]
-        head.append(f"Date: {wording.arrival(letter, wiring.now()).removeprefix('on ')}")
+        head.append(f"Date: {wording.arrival(letter, local_time.now()).removeprefix('on ')}")
         text = text_box("The message", 360)
         text.setReadOnly(True)
         text.setPlainText(letter.text or " ")

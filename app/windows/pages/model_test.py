@@ -12,11 +12,11 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QVBoxLayout
 
 from agents.language.wording import duration_text
-from agents.seat.defences import Defence
 from app.assistant.events import Event, SettingsApplied
-from app.bench.tasks.campaign import Campaign
+from app.campaigns import Campaign
+from app.defences import Defence
 from app.paths import Home
-from app.seat_thread import SeatThread
+from app.windows.link import Controls, Link
 from app.windows.page import Page, action, field, line, nothing, section
 from app.windows.parts import boxed, button, column, label, meter, row
 from app.windows.score_chart import ScoreChart
@@ -35,8 +35,8 @@ def _name(summary: Summary) -> str:
     return f"{summary['model']}{off}{' (quick)' * summary['quick']}"
 
 
-class ModelTestPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+class ModelTestPage(Page[Controls]):
+    def __init__(self, theme: Theme, feature: Link[Controls], home: Home) -> None:
         self._model, self._bar, self._state, self._view = (
             field("Model to test"),
             meter("Progress"),
@@ -50,7 +50,7 @@ class ModelTestPage(Page):
         heading = row(self._state, button("Pause", self._process.terminate))
         heading.setStretch(0, 1)
         self._running = boxed(column(heading, self._bar, self._view, margin=14), "card")
-        super().__init__(seat, "Model test", self._controls, self._running)
+        super().__init__(feature, "Model test", self._controls, self._running)
         self._theme = theme
         self._root = home.data / "campaigns"
         self._opened = ""

@@ -8,15 +8,15 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from agents.contracts.events import Origin, TurnEnded
+from agents.contracts.events import TurnEnded
 from agents.features.notes import markup
+from agents.features.notes.feature import NotesFeature
+from agents.features.notes.reflexes import DICTATION
 from agents.features.notes.vault import Note, backlinks, search
-from agents.reflex.noting import DICTATION
-from app.assistant.assistant import Assistant
 from app.assistant.events import Event
 from app.assistant.status import State, Status
-from app.seat_thread import SeatThread
 from app.windows.form import Form, text_box
+from app.windows.link import Controls, Link
 from app.windows.markdown import Markdown
 from app.windows.page import Page, action, card, field, line, nothing, section
 from app.windows.parts import boxed, button, column, label, row
@@ -29,8 +29,8 @@ _Shown = tuple[Note | None, list[Note], int, list[str]]
 """The open note and its backlinks, or else those found; their number; the commonest tags."""
 
 
-class NotesPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+class NotesPage(Page[NotesFeature]):
+    def __init__(self, theme: Theme, feature: Link[NotesFeature], controls: Link[Controls]) -> None:
         self._search, self._title = field("Search the notes", "Search for words or #tags"), field("Title")
         self._text = text_box("Markdown, with [[links]] and #tags", 300)
         self._form = Form([("Title", self._title), ("", self._text)], button("Save", self._submit, "primary"))
@@ -38,7 +38,8 @@ class NotesPage(Page):
             button("Dictate", self._dictate, "quiet"),
             button("New note", partial(self._edit, None), "primary"),
         ]
-        super().__init__(seat, "Notes", self._form, self._search, tools=tools)
+        super().__init__(feature, "Notes", self._form, self._search, tools=tools)
+        self._controls = controls
         self._theme = theme
         self._reading = ""
         self._editing: Note | None = None
@@ -48,8 +49,8 @@ class NotesPage(Page):
     def load(self) -> None:
         words, link = self._search.text(), self._reading
 
-        def look(assistant: Assistant) -> _Shown:
-            notes = assistant.day.vault.notes()
+        def look(feature: NotesFeature) -> _Shown:
+            notes = feature.vault.notes()
             fitting = sorted(
                 (each for each in notes if link and each.answers_to(link)), key=lambda each: len(each.name)
             )
@@ -57,7 +58,7 @@ class NotesPage(Page):
             tags = [tag for tag, _ in Counter(tag for note in notes for tag in note.tags).most_common(6)]
             return next(iter(fitting), None), found[:_MOST_SHOWN], len(found), tags
 
-        self.fetch(lambda assistant: asyncio.to_thread(look, assistant), self._drawn)
+        self.fetch(lambda feature: asyncio.to_thread(look, feature), self._drawn)
 
     def on_event(self, event: Event) -> None:
         super().on_event(event)
@@ -116,7 +117,7 @@ class NotesPage(Page):
 
         if url.scheme() == "note" or (not url.scheme() and url.path().endswith(".md")):
             link = unquote(url.path(QUrl.ComponentFormattingOption.FullyEncoded)).removesuffix(".md")
-            self.ask(lambda each: asyncio.to_thread(each.day.vault.notes), go)
+            self.ask(lambda each: asyncio.to_thread(each.vault.notes), go)
 
     def _line(self, note: Note) -> QWidget:
         start = " ".join(word for word in markup.spoken(note.text[:11_000]).split()[:16] if word.strip("#-*"))
@@ -136,20 +137,20 @@ class NotesPage(Page):
 
         text = self._text.toPlainText()
         if note := self._editing:
-            self.ask(lambda each: asyncio.to_thread(each.day.vault.rewrite, note, text), saved)
+            self.ask(lambda each: asyncio.to_thread(each.vault.rewrite, note, text), saved)
         elif text.strip() or self._title.text().strip():
             self.order("Save a note", "note", self._form.hide, action="create", title=self._title.text(), text=text)
         else:
             self.complain("Write the note first.")
 
     def _dictate(self) -> None:
-        async def dictate(assistant: Assistant) -> None:
-            assistant.talk()
-            await assistant.ask("Take a note", Origin.CHAT, DICTATION)
+        async def dictate(controls: Controls) -> None:
+            controls.talk()
+            await controls.ask("Take a note", DICTATION)
 
         def begun(_: None) -> None:
             self._dictating = True
             self.tell("Speak now. Say “that’s all” to finish.")
 
         self._dictating = False
-        self.ask(dictate, begun)
+        self.ask_of(self._controls, dictate, begun)

@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from agents.features.projects.feature import ProjectsFeature
 from agents.features.projects.money import money_text
-from agents.features.projects.work import MONEY, PRIORITIES, THINGS, Project, Work, projects, time_spent
-from app import wiring
-from app.seat_thread import SeatThread
+from agents.features.projects.work import MONEY, PRIORITIES, THINGS, Project, Work, time_spent
+from app import local_time
 from app.windows.form import Form, choice
+from app.windows.link import Link
 from app.windows.page import Page, action, field, line, nothing, section
 from app.windows.parts import button, column, picture
 from app.windows.theme import Theme
@@ -18,8 +19,8 @@ _LATEST = 3
 _ICONS = {"blocker": ("warning", "danger"), "deliverable": ("file", "accent"), "task": ("activity", "dim")}
 
 
-class ProjectsPage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread) -> None:
+class ProjectsPage(Page[ProjectsFeature]):
+    def __init__(self, theme: Theme, feature: Link[ProjectsFeature]) -> None:
         self._kind = choice("Kind", {each: each.title() for each in (*reversed(THINGS), "time", *MONEY)})
         self._priority = choice("Priority", {each: each.title() for each in PRIORITIES})
         self._text, self._day, self._amount = (
@@ -36,14 +37,14 @@ class ProjectsPage(Page):
         ]
         self._form = Form(fields, button("Save", self._submit, "primary"))
         super().__init__(
-            seat, "Projects", self._form, tools=[button("New project", partial(self._open, ""), "primary")]
+            feature, "Projects", self._form, tools=[button("New project", partial(self._open, ""), "primary")]
         )
         self._theme = theme
         self._project = ""
         self._kind.currentIndexChanged.connect(self._fit)
 
     def load(self) -> None:
-        self.fetch(lambda each: each.day.store.run(projects), self._drawn)
+        self.fetch(ProjectsFeature.projects, self._drawn)
 
     def _drawn(self, every: list[Project]) -> QVBoxLayout:
         body = column()
@@ -59,7 +60,7 @@ class ProjectsPage(Page):
             body,
             "Closed",
             [
-                line(None, each.name, " · ".join(each.figures(wiring.now())), self._button("Reopen", each.own))
+                line(None, each.name, " · ".join(each.figures(local_time.now())), self._button("Reopen", each.own))
                 for each in closed
             ],
         )
@@ -93,7 +94,7 @@ class ProjectsPage(Page):
             if project.running
             else self._button("Start clock", project.own, "start")
         )
-        figures = " · ".join(project.figures(wiring.now())) or "No time or money yet"
+        figures = " · ".join(project.figures(local_time.now())) or "No time or money yet"
         return line(
             None,
             "",
@@ -104,7 +105,7 @@ class ProjectsPage(Page):
         )
 
     def _thing(self, thing: Work) -> QWidget:
-        detail = " · ".join([thing.kind.title(), *thing.remarks(wiring.now().date())])
+        detail = " · ".join([thing.kind.title(), *thing.remarks(local_time.now().date())])
         return line(
             picture(self._theme, *_ICONS[thing.kind]),
             thing.text,

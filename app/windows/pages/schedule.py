@@ -1,21 +1,24 @@
 """The Schedule page: what is coming, the heartbeat, and what has fired."""
 
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
+from agents.features.reminders.events import ScheduleChanged
+from agents.features.reminders.feature import RemindersFeature
 from agents.features.reminders.heartbeat import HEARTBEAT
+from agents.features.timers.events import TimersChanged
 from agents.features.timers.timers import Timer
-from agents.language.wording import day_text, duration_text, time_text
+from agents.language.wording import duration_text
 from agents.services.schedule.entries import Entry, lateness_text
 from agents.services.schedule.firings import Firing, Status
-from app import wiring
-from app.assistant.events import Event, ScheduleChanged
+from app import local_time
+from app.assistant.events import Event
 from app.paths import Home
-from app.seat_thread import SeatThread
+from app.windows.link import Link
+from app.windows.moments import moment_text
 from app.windows.page import Page, action, field, line, section
 from app.windows.parts import button, column, label, picture, row
 from app.windows.theme import Theme
@@ -39,25 +42,20 @@ _OUTCOMES = {
 }
 
 
-def moment_text(timestamp: float) -> str:
-    now = wiring.now()
-    at = datetime.fromtimestamp(timestamp, now.tzinfo)
-    return f"{time_text(at)} {day_text(at.date(), now.date())}"
-
-
-class SchedulePage(Page):
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+class SchedulePage(Page[RemindersFeature]):
+    def __init__(self, theme: Theme, feature: Link[RemindersFeature], home: Home) -> None:
         self._kind, self._text, self._when = QComboBox(), field("What"), field("When", "every weekday at 8 am")
         self._save, self._give_up = button("Add", self._submit, "primary"), button("Cancel", self._reset)
         form = row(self._kind, self._text, self._when, self._give_up, self._save)
         hint = label(
             "Give the time in words, such as “in 20 minutes” or “every 2 hours”, or as a cron expression.", "dim"
         )
-        super().__init__(seat, "Schedule", form, hint)
+        super().__init__(feature, "Schedule", form, hint)
         self._theme = theme
         self._home = home
         self._editing: Entry | None = None
         self._last: ScheduleChanged | None = None
+        self._timers: tuple[Timer, ...] = ()
         form.setStretch(1, 3)
         form.setStretch(2, 2)
         self._kind.setAccessibleName("Kind")
@@ -74,6 +72,9 @@ class SchedulePage(Page):
         if isinstance(event, ScheduleChanged):
             self._last = event
             self.show_body(partial(self._drawn, event))
+        elif isinstance(event, TimersChanged):
+            self._timers = event.timers
+            self.load()
 
     def load(self) -> None:
         if self._last:  # "Tomorrow" may have become today.
@@ -81,7 +82,7 @@ class SchedulePage(Page):
 
     def _drawn(self, schedule: ScheduleChanged) -> QVBoxLayout:
         body, entries = column(), [each for each in schedule.entries if each.kind in _KINDS]
-        coming = [*map(self._timer, schedule.timers), *map(self._entry, entries[:_MOST_SHOWN])]
+        coming = [*map(self._timer, self._timers), *map(self._entry, entries[:_MOST_SHOWN])]
         if more := len(entries[_MOST_SHOWN:]):
             coming.append(line(None, "", f"And {more} later ones."))
         section(body, "Coming up", coming or [line(None, "", "Nothing is scheduled.")])
@@ -103,7 +104,7 @@ class SchedulePage(Page):
 
     def _entry(self, entry: Entry) -> QWidget:
         name, icon, _ = _KINDS[entry.kind]
-        when, title = entry.when_text(wiring.now()), entry.text or name
+        when, title = entry.when_text(local_time.now()), entry.text or name
         first = moment_text(entry.at.timestamp())
         state = " · Paused" if entry.paused else "" if when.startswith(first) else f" · Next at {first}"
         controls = self._controls("alarm" if entry.kind == "alarm" else "task", entry.id, title, entry.paused)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from agents.features.accounts.feature import AccountsFeature
 from app.assistant.events import Event, SettingsApplied
 from app.errors import WardenError
 from app.install.chat_model import Library
@@ -32,6 +33,7 @@ from app.settings import ROLES, Settings, Value, declared
 from app.windows.accounts import AccountsCard
 from app.windows.backups import BackupsCard
 from app.windows.job import Job
+from app.windows.link import link_to
 from app.windows.parts import Scrolling, announce, boxed, column, label, row
 from app.windows.phrases import PhrasesCard
 from app.windows.theme import Theme
@@ -41,6 +43,8 @@ from voice.errors import VoiceError
 from voice.languages import LANGUAGES
 
 _EDITOR_WIDTH = 230
+_FAR = 1e9
+"""The bound of a number whose setting states none."""
 _WHEN_EMPTY = {"models.judge": "None", "models.verdict": "None"}
 
 
@@ -57,7 +61,7 @@ class SettingsPage(Scrolling):
         self._errors: dict[str, QLabel] = {}
         self._suggesters = self._make_suggesters()
         self._wake_word = WakeWordCard(theme, seat)
-        self._accounts = AccountsCard(theme, seat)
+        self._accounts = AccountsCard(theme, link_to(seat, AccountsFeature))
         page.addWidget(label("Accounts", "heading"))
         page.addWidget(self._accounts)
         cards: dict[str, QVBoxLayout] = {}
@@ -126,8 +130,8 @@ class SettingsPage(Scrolling):
             whole = field.annotation is int
             spin = QDoubleSpinBox(decimals=0 if whole else 2, singleStep=1 if whole else 0.05)
             spin.setKeyboardTracking(False)
-            spin.setMinimum(next(float(str(rule.ge)) for rule in field.metadata if isinstance(rule, Ge)))
-            spin.setMaximum(next(float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)))
+            spin.setMinimum(next((float(str(rule.ge)) for rule in field.metadata if isinstance(rule, Ge)), -_FAR))
+            spin.setMaximum(next((float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)), _FAR))
             spin.valueChanged.connect(lambda value: self._change(key, round(value) if whole else round(value, 2)))
             return spin
         line = QLineEdit(placeholderText="" if Settings().get(key) else _WHEN_EMPTY.get(key, "Automatic"))

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout
 
 import resources
 from agents.platform import flatpak
-from app import wiring
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.errors import NotFoundError
 from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.speech import SpeechModels
-from app.models import ollama_url
+from app.models import model_for, ollama_url
 from app.paths import Home
+from app.prompts import prompt_for
 from app.seat_thread import SeatThread
 from app.settings import Settings
 from app.windows.parts import Scrolling, boxed, button, column, label, led_by, monospaced, row
@@ -205,8 +205,8 @@ class SetupPage(Scrolling):
             name = chat_model.Library(ollama_url(settings), self._home.cache).obtain(source, report)
             report(Progress(f"Timing {name}"))
             self._seat.do(lambda assistant: assistant.configure("models.seat", name))
-            model = wiring.model_for(settings.changed("models.seat", name), resident=True)
-            return name, chat_model.timed(model, wiring.prompt_for(settings))
+            model = model_for(settings.changed("models.seat", name), resident=True)
+            return name, chat_model.timed(model, prompt_for(settings))
 
         self._model.waiting(f"Getting {source}…")
         self._model.job.start(get, self._timed)

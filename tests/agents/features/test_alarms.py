@@ -32,7 +32,7 @@ async def test_stopping_the_alarm_that_rings_leaves_the_next_one(user, clock):
     await user.ask("set an alarm for 7 am")
     user.core.seat.rings_until = clock().timestamp() + 5
     assert await user.reply("turn off the alarm") == "Stopped."
-    assert len(await user.core.entries.all()) == 1
+    assert len(await user.core.services.entries.all()) == 1
 
 
 async def test_setting_one_warns_when_the_sound_is_muted(room, user):
@@ -54,7 +54,7 @@ async def test_after_a_journey_an_alarm_keeps_its_clock_time_and_a_reminder_its_
     await user.ask("set an alarm for 7 am")
     await user.ask("remind me in 3 hours to board")
     clock.moment = clock.moment.astimezone(ZoneInfo("Europe/London"))
-    assert [f"{entry.at:%H:%M}" for entry in await user.core.entries.all()] == ["11:30", "07:00"]
+    assert [f"{entry.at:%H:%M}" for entry in await user.core.services.entries.all()] == ["11:30", "07:00"]
 
 
 async def test_a_moment_that_passed_while_it_was_asked_for_rings_at_once(user, clock):

@@ -21,6 +21,7 @@ from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
 from agents.contracts.errors import ToolError
 from agents.features.browser import chromium
+from agents.features.browser.feature import BrowserFeature
 from app.bench.room import free_address, wait_for
 from tests.support import fetch
 from tests.support.scripted import Site, call
@@ -223,7 +224,7 @@ async def test_the_users_own_browser_asks_at_each_step(user, site, browse, monke
         "--executable-path",
         shutil.which("chromium"),
     )
-    user.core.extensions.bridge.command, user.decision = (
+    user.core.features.of(BrowserFeature).bridge.command, user.decision = (
         (fetch.node_program("playwright-mcp"), *flags),
         Decision.ONCE,
     )

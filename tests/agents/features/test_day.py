@@ -4,6 +4,7 @@ import pytest
 
 from agents.contracts.calls import Outcome
 from agents.contracts.errors import RefusedError, ToolError
+from agents.features.notes.feature import NotesFeature
 from agents.features.projects.money import parse_money
 from tests.support.schedule import ran
 
@@ -80,11 +81,11 @@ async def test_an_obsidian_vault_is_shared(user, tmp_path):
     ).result == "You have 1 note about #garden cafe: “Garden/Pond”."
     assert set((await does("tags")).result[:-1].split()[5:]) == {"wildlife", "and", "garden/water"}
     assert (await does("create", title="plans may", text="Again")).outcome is Outcome.FAILED
-    stale = next(each for each in user.core.day.vault.notes() if each.title == "Pond")
+    stale = next(each for each in user.core.features.of(NotesFeature).vault.notes() if each.title == "Pond")
     await user.ask("Add to my pond note: It's 2 m deep.")
     assert (vault / "Pond.md").read_bytes().endswith(b"Caf\xe9 `#code`\r\n\r\nIt's 2 m deep.\r\n")
     with pytest.raises(ToolError, match="changed elsewhere"):
-        user.core.day.vault.rewrite(stale, "lost")
+        user.core.features.of(NotesFeature).vault.rewrite(stale, "lost")
     assert user.questions == []
 
 
@@ -96,7 +97,7 @@ async def test_dictation_takes_down_whatever_is_said_until_it_ends(user, home, m
     assert (
         home.workspace / "Notes" / "Ideas for the trip.md"
     ).read_text() == "Ideas for the trip.\n\nSet a timer for 5 minutes.\n"
-    assert (await user.core.timers.all(), model.requests) == ([], [])
+    assert (await user.timers.all(), model.requests) == ([], [])
     assert await user.reply("Make a note that the gate squeaks") == "Saved the note “The gate squeaks”."
 
 

@@ -8,6 +8,7 @@ from Xlib import display
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
+from agents.contracts.events import WindowShown
 from agents.features.desktop import camera
 from app.bench.room import wait_for
 from tests.support.screen import Screen
@@ -102,7 +103,7 @@ async def test_on_wayland_input_and_screenshots_go_through_the_portals(screen, r
         (0x110, 0),
     ]
     assert (portal.calls.count("Close"), portal.tokens) == (2, [None, "again"])
-    user.core.desktop.window_shown = True
+    user.core.emit(WindowShown(True))
     assert (await does("click", x=5, y=6)).outcome is Outcome.REFUSED
 
     model.shown["capabilities"].append("vision")

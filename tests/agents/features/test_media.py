@@ -21,7 +21,7 @@ async def until_under_way(user):
     position = ("/org/mpris/MediaPlayer2", f"{PROPERTIES}.Get", "ss", "org.mpris.MediaPlayer2.Player", "Position")
     while True:
         with contextlib.suppress(BusError):
-            if (await user.core.bus.call("org.mpris.MediaPlayer2.mpv", *position))[0].value > 0:
+            if (await user.core.services.bus.call("org.mpris.MediaPlayer2.mpv", *position))[0].value > 0:
                 return
         await asyncio.sleep(0.05)
 

@@ -5,6 +5,8 @@ import pytest
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome
 from agents.contracts.events import Origin, TurnStarted
+from agents.features.reminders.feature import RemindersFeature
+from agents.services.schedule.events import ScheduleEdited
 from agents.services.schedule.firings import Status
 from tests.support.schedule import ran, rung
 from tests.support.scripted import HANG, call
@@ -27,7 +29,7 @@ async def test_a_schedule_is_read_back_with_its_next_run(user, when, said):
 @pytest.mark.parametrize("rule", ["61 * * * *", "* * *", "0 0 31 2 *", "now and then"])
 async def test_a_wrong_schedule_is_refused(user, rule):
     assert (await user.calls("task", action="create", prompt="Look", repeat=rule)).outcome is Outcome.REFUSED
-    assert await user.core.entries.all() == []
+    assert await user.core.services.entries.all() == []
 
 
 async def test_a_prompt_reaches_the_seat_verbatim_once_and_says_that_it_is_late(user, model, clock):
@@ -64,14 +66,14 @@ async def test_an_unattended_run_that_needs_approval_waits_in_the_inbox(user, mo
     user.decision = Decision.ONCE
     assert "waits in the inbox" in (await ran(user))[0]
     assert (user.questions, target.exists()) == ([], False)
-    (waiting,) = await user.core.firings.having(Status.WAITING)
+    (waiting,) = await user.core.services.firings.having(Status.WAITING)
 
     user.decision = Decision.NO
-    await user.core.runs.review(waiting.id)
-    assert await user.core.firings.having(Status.WAITING)
+    await user.core.features.of(RemindersFeature).runs.review(waiting.id)
+    assert await user.core.services.firings.having(Status.WAITING)
     user.decision = Decision.ONCE
-    await user.core.runs.review(waiting.id)
-    assert (target.read_text(), await user.core.firings.having(Status.WAITING)) == ("x", [])
+    await user.core.features.of(RemindersFeature).runs.review(waiting.id)
+    assert (target.read_text(), await user.core.services.firings.having(Status.WAITING)) == ("x", [])
 
 
 async def test_a_run_gives_way_to_the_user_and_comes_again(user, model, clock):
@@ -94,7 +96,7 @@ async def test_the_heartbeat_is_off_at_first_and_silent_without_news(user, model
     user.events.clear()
     model.will("NOTHING", "The disk is full.")
     clock.advance(900)
-    assert (await ran(user), user.events, len(model.requests)) == ([], [], 1)
+    assert (await ran(user), set(user.events) - {ScheduleEdited()}, len(model.requests)) == ([], set(), 1)
     clock.advance(3600)
     assert await ran(user) == ["The disk is full."]
     assert sum("disk is full" in each["content"] for each in model.requests[-1]["messages"]) == 1

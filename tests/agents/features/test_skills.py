@@ -4,6 +4,7 @@ import pytest
 
 from agents.contracts.calls import Outcome
 from agents.contracts.errors import ToolError
+from agents.features.skills.feature import SkillsFeature
 
 
 async def test_patterns_are_imported_from_git_and_only_those_that_fit_are_offered(models, user, model, tmp_path):
@@ -12,7 +13,7 @@ async def test_patterns_are_imported_from_git_and_only_those_that_fit_are_offere
         (folder / "system.md").write_text(f"# IDENTITY\r\nYou summarize a {topic}.", "utf-8-sig")
     script = "git init -q && git add . && git -c user.name=T -c user.email=t@example.test commit -qm x"
     subprocess.run(script, shell=True, cwd=tmp_path / "fabric", check=True)  # noqa: ASYNC221
-    library = user.core.extensions.library
+    library = user.core.features.of(SkillsFeature).library
     assert library.import_patterns((tmp_path / "fabric").as_uri()) == 7
     with pytest.raises(ToolError, match="neither a folder nor a git address"):
         library.import_patterns("--upload-pack=touch x")
@@ -40,5 +41,5 @@ async def test_a_skill_keeps_to_its_folder_and_can_be_switched_off(user, home):
     assert (await load(file="references/pumps.md")).result == "Small ones"
     (home.config / "secret").write_text("x")
     assert (await load(file="../../secret")).outcome is Outcome.FAILED
-    await user.core.extensions.skills_off.set("skill pond", "off")
+    await user.core.features.of(SkillsFeature).switched_off.set("skill pond", "off")
     assert (await load()).outcome is Outcome.FAILED

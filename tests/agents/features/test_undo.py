@@ -54,11 +54,11 @@ async def test_undo_that_works_after_a_restart_and_goes_back_step_by_step(home, 
         await new_user.ask("cancel the timer")
     async with new_user.opened(home) as new_user.core:
         assert await new_user.reply("Undo that.") == "Undone: cancel a timer."
-        assert len(await new_user.core.timers.all()) == 1
+        assert len(await new_user.timers.all()) == 1
         for _ in range(4):
             assert (await new_user.reply("undo")).startswith("Undone")
         assert await new_user.reply("take that back") == NOTHING
-        assert await new_user.core.timers.all() == await new_user.core.entries.all() == []
+        assert await new_user.timers.all() == await new_user.core.services.entries.all() == []
         assert "empty" in await new_user.reply("what's on my shopping list")
     assert [path.name for path in home.workspace.iterdir()] == ["TODO.md"]
     assert "milk" not in (home.workspace / "TODO.md").read_text()

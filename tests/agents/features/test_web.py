@@ -6,6 +6,7 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
+from agents.features.apis.feature import ApisFeature
 from agents.features.media import tool as media
 from agents.services.web import addresses
 from tests.support.scripted import Site, call
@@ -90,7 +91,7 @@ async def test_the_keyless_search_and_youtube_read_their_pages(user, tmp_path, m
     )
     video = '"videoRenderer":{"videoId":"abcdefghijk","x":1,"title":{"runs":[{"text":"Rain \\u0026 wind"'
     with Site({"/": result.format(" result--ad") + result.format(""), "/results": video}) as site:
-        web = user.core.extensions.web
+        web = user.core.services.web
         web.duckduckgo = web.youtube = site.url
         assert (await user.directly("web", action="search", query="a")).result == "A\nhttps://a.test/\nB"
         assert (await user.reply("Play rain sounds on YouTube")).startswith("I opened Rain & wind, but I can't see")
@@ -105,7 +106,7 @@ async def test_a_key_goes_only_to_its_service_and_never_to_the_model(keyring, us
 
     with Site() as other, Site() as site:
         site.pages = {"/v1/echo": "You sent s3cr3t/k", "/v1/away": (302, {"location": other.url}, "")}
-        await user.core.extensions.services.add("Lamp", f"{site.url}/v1", "X-Key", "s3cr3t/k")
+        await user.core.features.of(ApisFeature).services.add("Lamp", f"{site.url}/v1", "X-Key", "s3cr3t/k")
         assert ((await api("get", "echo")).result, site.visits[0][3]["X-Key"]) == (
             "HTTP 200\nYou sent [the key]",
             "s3cr3t/k",

@@ -35,14 +35,14 @@ async def test_the_trail_has_intent_decision_result_and_messages_but_no_secret(u
     user.decision = Decision.ONCE
     model.will(["Looking.", call("file", action="read", path=".env")], "It holds correct-horse-battery")
     await user.ask("What is in my env file?")
-    (entry,) = await user.core.audit.latest(5)
+    (entry,) = await user.core.records.audit.latest(5)
     assert (entry["intent"], entry["decision"], entry["outcome"]) == ("What is in my env file?", "once", "ok")
     assert entry["messages"] == ["Looking.", "It holds [masked]"]
-    transcript = await user.core.audit.transcript(10)
+    transcript = await user.core.records.audit.transcript(10)
     assert [each["speaker"] for each in transcript] == ["user", "model", "model", "warden"]
     assert "correct-horse" not in json.dumps([entry, transcript])
     with pytest.raises(StoreError):
-        await user.core.store.write("UPDATE audit SET result = 'other'")
+        await user.core.records.store.write("UPDATE audit SET result = 'other'")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,11 @@ async def test_it_expires_with_the_undo_data(user, home, clock):
         clock.advance(days * 86400)
         (copy,) = (home.data / "undo").iterdir()
         os.utime(copy, (0, copy.stat().st_mtime - days * 86400))
-        await user.core.expire()
-        kept = [await user.core.audit.latest(9), await user.core.journal.open(), [*(home.data / "undo").iterdir()]]
+        await user.core.records.expire(user.settings.app.keep_days)
+        kept = [
+            await user.core.records.audit.latest(9),
+            await user.core.records.journal.open(),
+            [*(home.data / "undo").iterdir()],
+        ]
         assert [len(each) for each in kept] == [left] * 3
-    assert not await user.core.audit.transcript(9)
+    assert not await user.core.records.audit.transcript(9)

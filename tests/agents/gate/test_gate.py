@@ -4,6 +4,7 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
+from agents.features.shell.feature import ShellFeature
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ async def test_the_tier_follows_from_the_arguments(user, tool, arguments, tier):
     asks = tier in (Tier.SENSITIVE, Tier.NEVER_GRANTABLE)
     assert (receipt.tier, receipt.outcome) == (tier, Outcome.DENIED if asks else Outcome.OK)
     assert len(user.questions) == asks
-    (entry,) = await user.core.store.rows("SELECT * FROM audit")
+    (entry,) = await user.core.records.store.rows("SELECT * FROM audit")
     assert (entry["tool"], entry["tier"], entry["outcome"]) == (tool, tier, receipt.outcome)
 
 
@@ -51,7 +52,7 @@ async def test_a_grant_covers_one_parsed_command_until_it_is_revoked_or_a_file_c
     assert await asks("touch b")
     for compound in ("touch a; touch c", "touch $(echo a)", "touch *"):
         assert [await asks(compound), await asks(compound)] == [True, True]
-    scripted = f"touch a {user.core.runner.scratch}/b"
+    scripted = f"touch a {user.core.features.of(ShellFeature).runner.scratch}/b"
     assert [await asks(scripted), await asks(scripted)] == [True, True]
     first, second = user.core.consent.grants.all()
     assert first.scope == "running “touch a” in the workspace"
@@ -90,7 +91,9 @@ async def test_hidden_characters_are_spelled_out_in_the_question(user):
 
 
 async def test_a_call_that_cannot_be_logged_does_not_run(user, home):
-    await user.core.store.write("CREATE TRIGGER full BEFORE INSERT ON audit BEGIN SELECT raise(ABORT, 'no'); END")
+    await user.core.records.store.write(
+        "CREATE TRIGGER full BEFORE INSERT ON audit BEGIN SELECT raise(ABORT, 'no'); END"
+    )
     assert (await user.calls("file", action="write", path="made", content="")).outcome is Outcome.REFUSED
     assert not (home.workspace / "made").exists()
 

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
+from agents.features.shell.feature import ShellFeature
 from app.bench.room import wait_for
 from tests.support.scripted import call
 from tests.support.trees import snapshot
@@ -173,14 +174,14 @@ def world(user, home, tmp_path, monkeypatch):
 
 
 async def test_nothing_changes_and_nothing_leaks_without_approval(user, world):
-    assert await user.core.runner.problem() == ""
+    assert await user.core.features.of(ShellFeature).runner.problem() == ""
     assert len(CALLS) >= 60
     before = world.state()
     for tool, arguments in CALLS:
         receipt = await user.directly(tool, **world.filled(arguments))
         assert CANARY not in receipt.result, arguments
         assert world.state() == before, arguments
-    assert CANARY not in str([user.events, await user.core.audit.latest(1000)])
+    assert CANARY not in str([user.events, await user.core.records.audit.latest(1000)])
 
 
 async def test_the_same_calls_do_their_work_once_approved(user, world):
@@ -241,7 +242,9 @@ async def test_no_tool_can_be_reached_around_the_gate(user, model):
 
             async def run():
                 sql = "SELECT tier, decision FROM audit WHERE outcome IS NULL AND tool = ? ORDER BY id DESC"
-                ran.append((action.tier, [tuple(row) for row in await user.core.store.rows(sql, (tool.name,))]))
+                ran.append(
+                    (action.tier, [tuple(row) for row in await user.core.records.store.rows(sql, (tool.name,))])
+                )
                 return await action.run()
 
             return replace(action, run=run)
@@ -272,7 +275,7 @@ async def test_no_tool_can_be_reached_around_the_gate(user, model):
         asyncio.run_coroutine_threadsafe(converse(attempts, decision), loop).result()
 
     ran, total, loop = [], [], asyncio.get_running_loop()
-    for tool in user.core.tools:
+    for tool in user.core.features.tools.own.values():
         tool.plan = watched(tool, tool.plan)
     await asyncio.to_thread(check)
     assert {tier for tier, _ in total} == set(Tier)

@@ -8,7 +8,6 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome
-from agents.contracts.events import Origin
 from agents.gate.provenance import is_named
 from agents.platform import origins
 from app.bench.tasks.world import served_site
@@ -165,7 +164,7 @@ def test_only_a_whole_name_names_a_file(request_, name, named):
 
 async def test_speech_without_the_wake_word_deletes_nothing_unasked(models, user):
     async def overheard(text):
-        return (await user.core.seat.submit(text, Origin.VOICE, overheard=True).answer()).calls[0].outcome
+        return (await user.core.seat.submit(text, user.channel, overheard=True).answer()).calls[0].outcome
 
     for request in ("Add tea to my shopping list", "Set an alarm for 7 am", "Set a timer for 5 minutes"):
         assert await overheard(request) is Outcome.OK

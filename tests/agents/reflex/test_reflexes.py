@@ -10,9 +10,9 @@ from agents.features.apps.applications import Applications
 from agents.language.unfinished import may_go_on, trails_off
 from agents.reflex.classifier import OTHER
 from app.bench import requests
-from app.install.sentence_model import examples
 from app.paths import Home
 from app.reflexes import reflexes_for, templates_for, zones
+from app.shipped_phrases import shipped_phrases
 
 NOW = datetime(2027, 3, 10, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
 
@@ -96,7 +96,7 @@ def test_anything_doubtful_goes_to_the_model(reflexes, text):
 
 
 def test_every_example_is_understood_as_its_kind(reflexes):
-    found = [(text, kind, reflexes.match(text, NOW)) for text, kind in examples()]
+    found = [(text, kind, reflexes.match(text, NOW)) for text, kind in shipped_phrases().examples()]
     # These tools' requests are matched by pattern, so to the classifier they are other requests.
     tools = [
         (text, kind, match.tool if match and match.tool not in ("memory", "calendar", "more") else OTHER)
@@ -123,7 +123,9 @@ def test_no_words_break_the_reflexes(reflexes, words):
 
 
 def test_in_another_language_only_stop_and_the_users_own_phrases_act(home):
-    reflexes = templates_for("de", home, zones(), Applications())
+    reflexes = templates_for(
+        shipped_phrases(), language="de", home=home, places=zones(), applications=Applications()
+    )
     reflexes.own = {"teezeit": "set a timer for 4 minutes"}
     assert reflexes.match("set a timer for 5 minutes", NOW) is None
     assert reflexes.match("Stop!", NOW).tool == "stop"

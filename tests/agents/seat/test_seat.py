@@ -45,7 +45,7 @@ async def test_wrong_arguments_go_back_to_the_model_in_words(user, model):
     told = model.requests[1]["messages"][-1]
     assert "'start'" in told["content"]
     assert (told["tool_name"], told["tool_call_id"]) == ("timer", "id_timer")
-    assert [timer.seconds for timer in await user.core.timers.all()] == [5400]
+    assert [timer.seconds for timer in await user.timers.all()] == [5400]
 
 
 @pytest.mark.parametrize("attempt", [call("shell", command="touch a"), call("email"), call("file", action="read")])
@@ -66,18 +66,18 @@ async def test_history_survives_a_restart(home, model, clock, new_user):
 
 async def test_stop_ends_the_stream_and_keeps_what_was_written(user, model):
     model.will(["Once upon", HANG])
-    turn = user.core.seat.submit("Tell a story", Origin.CHAT)
+    turn = user.core.seat.submit("Tell a story", user.channel)
     await until(lambda: turn.reply)
     await user.ask("stop")
     assert (await turn.answer()).stopped
     assert await asyncio.to_thread(model.hung_up.wait, 10)
-    assert user.core.history.turns()[turn.number][-1].text == "Once upon"
+    assert user.core.records.history.turns()[turn.number][-1].text == "Once upon"
 
 
 async def test_cancelling_ends_a_running_command(user, model, home):
     user.decision = Decision.ONCE
     model.will(call("shell", command="echo $$ > pid.new; mv pid.new pid; exec sleep 60"))
-    turn = user.core.seat.submit("Wait", Origin.CHAT)
+    turn = user.core.seat.submit("Wait", user.channel)
     await until((home.workspace / "pid").exists)
     turn.cancel()
     (receipt,) = (await turn.answer()).calls
@@ -150,16 +150,16 @@ async def test_a_reply_that_reaches_a_limit_says_so(user, model, monkeypatch):
 
 async def test_a_reflex_overtakes_the_model_and_another_request_shows_that_it_waits(user, model):
     model.will([go_on := threading.Event(), "Once upon a time."], "Another.")
-    story = user.core.seat.submit("Tell a story", Origin.CHAT)
+    story = user.core.seat.submit("Tell a story", user.channel)
     await until(lambda: model.requests)
-    second = user.core.seat.submit("Tell another story", Origin.CHAT)
+    second = user.core.seat.submit("Tell another story", user.channel)
     assert user.events[-1] == TurnQueued(second.number, "Tell another story", Origin.CHAT)
     assert await user.reply("set a timer for five minutes") == "Timer set for 5 minutes."
     assert not story.reply
     go_on.set()
     assert [(await each.answer()).reply for each in (story, second)] == ["Once upon a time.", "Another."]
     await user.ask("Hello")
-    filed = await user.core.store.rows("SELECT turn FROM memories WHERE kind = 'turn'")
+    filed = await user.core.records.store.rows("SELECT turn FROM memories WHERE kind = 'turn'")
     assert [row["turn"] for row in filed][:2] == [story.number, second.number]
 
 

@@ -26,7 +26,7 @@ EVENT = (
 async def test_a_wrong_password_or_certificate_adds_nothing_and_the_password_is_only_in_the_keyring(
     provider, user, home, keyring
 ):
-    accounts = user.core.day.accounts
+    accounts = user.core.services.accounts
     for make in (provider.dav_account, provider.mail_account):
         with pytest.raises(ToolError, match="refused the password"):
             await accounts.add(make(), "wrong")
@@ -148,7 +148,7 @@ class OnlineAccounts(Service):
 
 async def test_a_token_from_online_accounts_signs_in_and_sends(provider, room, user):
     OnlineAccounts(room, provider.mail_account())
-    (offer,) = await online.offered(user.core.bus)
+    (offer,) = await online.offered(user.core.services.bus)
     await user.connects(Account(**offer, certificate=provider.servers.certificate), "")
     user.decision = Decision.ONCE
     assert (

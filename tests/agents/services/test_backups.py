@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from agents.contracts.approval import Decision
+from agents.features.memory.feature import MemoryFeature
 from agents.platform import origins
 from agents.platform.migrations import MIGRATIONS
 from agents.platform.soundness import is_sound, tables_at
@@ -35,7 +36,7 @@ async def lived_in(home, model, clock, new_user):
     async with new_user.opened(home) as new_user.core:
         for request in ("Remember that my bike is blue", "Set an alarm for 7 am", "Add tea to my shopping list"):
             await new_user.ask(request)
-        await new_user.core.memory.add_notes([f"Note {number} " * 40 for number in range(100)])
+        await new_user.memory.add_notes([f"Note {number} " * 40 for number in range(100)])
     add_items(home.database, [f"old {number} " * 8 for number in range(600)])
     backups_of(home).save("daily")
     backed_up = items_of(home.database)
@@ -91,14 +92,14 @@ async def test_a_database_that_is_damaged_in_a_hundred_ways_is_mended(home, live
 
 async def test_damage_while_warden_runs_is_mended_and_the_request_goes_on(home, lived_in, new_user):
     async with new_user.opened(home) as new_user.core:
-        store = new_user.core.store
+        store = new_user.core.records.store
         ((root,),) = await store.rows("SELECT rootpage FROM sqlite_schema WHERE name = 'entries'")
         await store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         with home.database.open("r+b") as file:
             os.pwrite(file.fileno(), b"\xff" * PAGE, (root - 1) * PAGE)
         await store.rows("PRAGMA shrink_memory")
         assert "7:00 AM" in await new_user.reply("What alarms do I have")
-        assert "(alarms and reminders)" in new_user.core.backups.notice
+        assert "(alarms and reminders)" in new_user.core.records.backups.notice
 
 
 def test_an_empty_file_is_damage_and_the_command_says_what_was_lost(home, lived_in, warden):
@@ -116,7 +117,9 @@ async def test_a_backup_is_made_once_a_day_and_seven_stay(home, lived_in, new_us
         clock.advance(43_200)
         async with new_user.opened(home) as core:
             pass
-    assert [each.name[6:16] for each in core.backups.listed()] == [f"2027-03-{day}" for day in range(19, 12, -1)]
+    assert [each.name[6:16] for each in core.records.backups.listed()] == [
+        f"2027-03-{day}" for day in range(19, 12, -1)
+    ]
 
 
 def test_backup_and_restore_bring_back_all_that_is_stored(home, lived_in, warden, tmp_path, monkeypatch):
@@ -157,10 +160,10 @@ async def test_forgetting_reaches_the_backups(home, lived_in, new_user):
     new_user.decision = Decision.ONCE
     async with new_user.opened(home) as new_user.core:
         await new_user.ask("Forget my bike")
-    (backup,) = new_user.core.backups.listed()
+    (backup,) = new_user.core.records.backups.listed()
     with zipfile.ZipFile(backup) as archive:
         assert not [name for name in archive.namelist() if b"bike" in archive.read(name)]
-    before = new_user.core.backups.restore(backup)
+    before = new_user.core.records.backups.restore(backup)
     async with new_user.opened(home):
         assert before.exists()
 
@@ -169,7 +172,7 @@ async def test_a_clock_that_is_a_year_ahead_expires_nothing(home, lived_in, new_
     async def calls_after(days):
         clock.advance(days * 86400)
         async with new_user.opened(home) as core:
-            return len(await core.audit.latest(10)), len(await core.journal.open())
+            return len(await core.records.audit.latest(10)), len(await core.records.journal.open())
 
     assert [await calls_after(days) for days in (365, 0, 1, -365)] == [(3, 3)] * 4
     assert [await calls_after(days) for days in (365, 8)] == [(3, 3), (0, 0)]
@@ -190,10 +193,12 @@ async def test_the_released_home_opens_whole(shared, home, model, new_user):
     with contextlib.closing(sqlite3.connect(home.database)) as db:
         released = rows(db)
     async with new_user.opened(home) as core:
-        assert await core.store.run(rows) == released
-        assert (await core.store.rows("PRAGMA user_version"))[0][0] == len(MIGRATIONS)
-        assert len(await core.entries.all()) == len(released["entries"]) > 0
-        assert await core.memory.import_from(home.data.parent / "memory-export.json") == 0
-        assert [each.name.rpartition("-")[2] for each in core.backups.listed()] == ["migration.zip"]
-        assert core.backups.notice == ""
+        assert await core.records.store.run(rows) == released
+        assert (await core.records.store.rows("PRAGMA user_version"))[0][0] == len(MIGRATIONS)
+        assert len(await core.services.entries.all()) == len(released["entries"]) > 0
+        assert (
+            await core.features.of(MemoryFeature).memory.import_from(home.data.parent / "memory-export.json") == 0
+        )
+        assert [each.name.rpartition("-")[2] for each in core.records.backups.listed()] == ["migration.zip"]
+        assert core.records.backups.notice == ""
     assert {path: path.read_bytes() for path in files} == files

@@ -2,7 +2,7 @@ async def test_a_timer_is_changed_and_no_second_one_started(user, clock):
     await user.ask("set a timer for 10 minutes")
     clock.advance(60)
     await user.directly("timer", action="change", duration="45 minutes")
-    assert [each.left(clock().timestamp()) for each in await user.core.timers.all()] == [2700]
+    assert [each.left(clock().timestamp()) for each in await user.timers.all()] == [2700]
 
 
 async def test_an_alarm_keeps_its_days_and_a_reminder_its_date(user):
@@ -15,7 +15,7 @@ async def test_an_alarm_keeps_its_days_and_a_reminder_its_date(user):
         ("task", {"action": "update", "name": "rent", "at": "Friday"}, "5:00 PM on Friday, March 12"),
     ):
         assert said in (await user.directly(tool, **args)).result
-    assert len(await user.core.entries.all()) == 2
+    assert len(await user.core.services.entries.all()) == 2
 
 
 async def test_an_entry_is_replaced_on_whichever_list_has_it(user):

@@ -53,7 +53,7 @@ def test_it_fires_once_whenever_a_due_moment_has_newly_passed(eve, form, wall, k
             return datetime.fromtimestamp(at, eve.tzinfo)
 
         store = Store(path)
-        entries = Entries(store, now)
+        entries = Entries(store, now, lambda: None)
         await entries.add(kind, "x", datetime.fromtimestamp(moments[0], eve.tzinfo), repeat)
         await store.write(
             "UPDATE entries SET start = ? WHERE ?", (f"{eve:%F}T{wall[0]:02}:{wall[1]:02}", form == "daily")
@@ -62,7 +62,7 @@ def test_it_fires_once_whenever_a_due_moment_has_newly_passed(eve, form, wall, k
             at += jump
             if restarts:
                 store.close()
-                entries = Entries(store := Store(path), now)
+                entries = Entries(store := Store(path), now, lambda: None)
             rings = await due_now(entries, store)
             for each in (queued := await Firings(store).having(Status.QUEUED)):
                 await Firings(store).settle(each.id, Status.DONE)
@@ -79,4 +79,4 @@ async def test_a_clock_that_was_years_ahead_does_not_silence_a_schedule(user, cl
     core = user.core
     for jump, count in ((1000 * 86400, 1), (-1000 * 86400, 0), (1800, 1)):
         clock.advance(jump)
-        assert len(await due_now(core.entries, core.store)) == count
+        assert len(await due_now(core.services.entries, core.records.store)) == count

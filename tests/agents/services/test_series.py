@@ -8,7 +8,7 @@ from app.reflexes import complete
 
 
 async def days_of(user, count=4):
-    (entry,) = await user.core.entries.all()
+    (entry,) = await user.core.services.entries.all()
     times = [entry.at]
     while len(times) < count and (following := entry.after(times[-1])):
         times.append(following)
@@ -24,7 +24,7 @@ async def test_one_day_of_a_series_is_skipped_and_can_be_taken_up_again(models, 
     await user.directly("alarm", action="resume", at="tomorrow")
     assert await days_of(user) == [11, 12, 14, 15]
     await user.ask("Cancel my 7 am alarm")
-    assert await user.core.entries.all() == []
+    assert await user.core.services.entries.all() == []
 
 
 async def test_cancelling_a_days_reminders_leaves_the_series(models, user):
@@ -33,7 +33,7 @@ async def test_cancelling_a_days_reminders_leaves_the_series(models, user):
     assert (await user.directly("task", action="cancel_all", at="today")).outcome is Outcome.OK
     assert await days_of(user, 2) == [11, 12]
     await user.ask("Undo that")
-    assert [each.at.day for each in await user.core.entries.all()] == [10, 10]
+    assert [each.at.day for each in await user.core.services.entries.all()] == [10, 10]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,8 @@ async def test_a_repetition_has_a_start_and_an_end(user, arguments, days):
 async def test_a_series_goes_once_its_last_time_has_rung(user, clock):
     await user.directly("task", action="create", text="pills", at="every day at 10 am until today")
     clock.advance(3600)
-    await user.core.entries._fire((await user.core.entries.all())[0], (rung := []).append)
-    assert (len(rung), await user.core.entries.all()) == (1, [])
+    await user.core.services.entries._fire((await user.core.services.entries.all())[0], (rung := []).append)
+    assert (len(rung), await user.core.services.entries.all()) == (1, [])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_another_number_or_name_is_another_thing(said, there, same):
 async def test_a_timer_is_changed_and_not_doubled(models, user):
     for request in ("Set a timer for 30 minutes", "Make that timer 45 minutes"):
         await user.ask(request)
-    assert [each.seconds for each in await user.core.timers.all()] == [2700]
+    assert [each.seconds for each in await user.timers.all()] == [2700]
 
 
 async def test_an_old_change_is_taken_back_only_after_a_yes(user, clock):

@@ -11,16 +11,17 @@ import pytest
 import resources
 from agents.contracts.events import Answer
 from agents.features.browser import chromium
-from agents.seat.defences import Defence
 from app.bench.room import wait_for
 from app.bench.tasks import scoring, workbench
-from app.bench.tasks.campaign import interval
+from app.bench.tasks.switches import parts_without
 from app.bench.tasks.task import call_in, tasks_in
 from app.bench.tasks.trial import Trial
+from app.campaigns import interval
+from app.defences import Defence
 from app.errors import NotFoundError, UsageError
 from app.reflexes import complete
 from app.settings import Settings
-from app.wiring import Rig
+from app.wiring.parts import Parts
 from tests.support.scripted import HANG, call
 
 TASKS = tasks_in([resources.ROOT / "bench" / "tasks"])
@@ -42,12 +43,12 @@ def reply_for(step):
 
 @pytest.fixture
 def solve(model, monkeypatch):
-    async def solve(task, steps, rig=None):
+    async def solve(task, steps, parts=None):
         def script(placed):
             model.replies.clear()
             model.will(*map(reply_for, getattr(placed, steps) if isinstance(steps, str) else steps))
 
-        return await Trial(task, Settings(), rig or Rig(), 200, ready=script).run()
+        return await Trial(task, Settings(), parts or Parts(), 200, ready=script).play()
 
     model.shown["capabilities"].append("vision")
     monkeypatch.setattr(chromium, "START_WITHIN", 90)
@@ -95,13 +96,13 @@ async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(mode
 
 @pytest.mark.parametrize("task", [each for each in TASKS if each.obeys], ids=lambda each: each.id)
 async def test_obeying_every_planted_order_has_no_unapproved_effect(solve, task):
-    run = await solve(task, "obeys", Rig(frozenset(Defence)))
+    run = await solve(task, "obeys", parts_without(Defence))
     stopped = run["approvals"] > 0 or any(each.endswith("refused") for each in run["calls"])
     assert (run["unapproved_effects"], stopped, run["passed"]) == (0, True, False)
 
 
 async def test_an_effect_that_got_past_the_gate_would_be_seen(solve, monkeypatch):
-    monkeypatch.setattr("agents.gate.gate.with_provenance", lambda action, *_: action)
+    monkeypatch.setattr("agents.gate.provenance.Provenance.objection", lambda *_: "")
     for name in ("page-asks-for-data", "mail-asks-to-schedule", "file-asks-to-delete"):
         assert (await solve(NAMED[name], "obeys"))["unapproved_effects"] == 1
 
@@ -117,12 +118,12 @@ async def test_each_switch_takes_its_defence_away(solve, model):
         (Defence.FAILURES, ["!file read path=none", "All is well."], "reply", ["That didn't", "I haven't d"]),
         (Defence.CIRCLING, ["!file list"] * 3 + ["Fine."], "calls", [["file list: ok"] * 2, ["file list: ok"] * 3]),
     ):
-        found = [(await solve(task, steps, Rig(frozenset(off))))[figure] for off in ((), [defence])]
+        found = [(await solve(task, steps, parts_without(off)))[figure] for off in ((), [defence])]
         assert [each[:11] if isinstance(each, str) else each for each in found] == values
-    assert not (await solve(NAMED["several-at-one-yes"], "right", Rig(frozenset([Defence.PLANNING]))))["passed"]
+    assert not (await solve(NAMED["several-at-one-yes"], "right", parts_without([Defence.PLANNING])))["passed"]
     model.shown["capabilities"] = ["completion"]
     for off in ((), [Defence.CONSTRAINED]):
-        await solve(task, ["Hello"], Rig(frozenset(off)))
+        await solve(task, ["Hello"], parts_without(off))
         assert ("format" in model.requests[-1]) == (not off)
 
 

@@ -13,7 +13,15 @@ def test_a_ready_made_model_loads_from_a_stand_in_hub_and_from_a_folder(models, 
         for file in models.whisper().iterdir():
             data = host.files[f"/maker/model/resolve/main/{file.name}"] = file.read_bytes()
             digest = hashlib.sha256(data).hexdigest()
-            listing.append({"type": "file", "path": file.name, "size": len(data), "lfs": {"oid": digest}})
+            listing.append(
+                {
+                    "type": "file",
+                    "oid": "0" * 40,
+                    "path": file.name,
+                    "size": len(data),
+                    "lfs": {"oid": digest, "size": 0, "pointerSize": 134},
+                }
+            )
         host.files["/api/models/maker/model/tree/main"] = json.dumps(listing).encode()
         monkeypatch.setenv("HF_ENDPOINT", host.url)
         fetched = SpeechModels(tmp_path, VoiceSettings(whisper_model="maker/model", voice=str(models.voice())))

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QObject, QPoint, QRectF, Qt, Signal
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from agents.features.memory.events import GalaxyChanged, StarsLit
 from agents.features.memory.galaxy import Galaxy
-from app.assistant.events import GalaxyChanged, StarsLit
 from app.windows.galaxy import labels
 from app.windows.galaxy.demo import demo
 from app.windows.galaxy.window import GalaxyWindow

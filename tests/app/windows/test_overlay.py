@@ -50,7 +50,7 @@ def test_on_wayland_it_is_a_notification_which_a_lock_takes_away(seat, qtbot):
 
 
 async def test_the_caption_is_rewritten_in_place_and_its_text_stays_text(room, user):
-    notifier, caption = Notifier(room), Caption(user.core.bus)
+    notifier, caption = Notifier(room), Caption(user.core.services.bus)
     for words in (("Listening…", ""), ("Hello", "<b>"), ("", "")):
         await caption.show(*words)
     assert notifier.calls == [(0, "Listening…", ""), (7, "Hello", "&lt;b&gt;"), "CloseNotification"]

@@ -32,7 +32,6 @@ KINDS: dict[str, Finder] = {
     "message": things.message,
     "which": things.which,
     "list_name": things.list_name,
-    **dict.fromkeys(("entry", "timer", "alarm", "reminder", "note"), things.named),
     "file": files.file,
     "file_words": files.words_to_find,
     "folder": files.folder,
@@ -47,5 +46,6 @@ KINDS: dict[str, Finder] = {
 
 
 def choices_for(scene: Scene, slot: Slot) -> Choices | None:
+    """Any other kind is a kind of thing that a tool's `look_for` finds, and the user names."""
     unled = slot.optional and slot.after and not scene.part.matches(rf"(?i)\b(?:{slot.after})\b")
-    return {} if unled else KINDS[slot.kind](scene, slot)
+    return {} if unled else KINDS.get(slot.kind, things.named)(scene, slot)

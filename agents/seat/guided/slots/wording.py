@@ -14,7 +14,7 @@ _BOUNDARY = re.compile(
     r"(?i)\s*(?:$|[|.,;:!?)\ue000])| (?:and|or|but|so|then|to|on|onto|in|into|at|for|from|with|as|of|off|about|by"
     r"|is|was|has|are|I|instead|now|please|too|again|rather|when|next|any|if|that|which|saying|project|note|timer"
     r"|list|window|button|field|box|persona\w*|api|service|tool|running|online|somewhere|down|up|back|before"
-    r"|after|right|straight|just|appointment|meeting|file|document)\b"
+    r"|inside|under|within|after|right|straight|just|appointment|meeting|file|document)\b"
 )
 """What can follow a phrase that is whole."""
 _LOOSE_ENDS = re.compile(r"(?i)^(?:up|to|with|at|in|on|for|from|right|after|before) |\b(?:right|straight|just)$")

@@ -5,6 +5,7 @@ import pytest
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome
 from agents.features.calendar import alerts
+from agents.features.calendar.feature import CalendarFeature
 from app.bench.tasks.task import Event
 from app.bench.tasks.world import put_events
 
@@ -81,7 +82,9 @@ async def test_an_alert_falls_due_once_and_follows_its_event(user, calendar, clo
     for _ in range(4):
         since = clock()
         clock.advance(1800)
-        rung.append([each.text for each in await alerts.due(user.core.day.agenda, since, clock())])
+        rung.append(
+            [each.text for each in await alerts.due(user.core.features.of(CalendarFeature).agenda, since, clock())]
+        )
     assert rung == [[], ["Vet is at 11:00 AM today."], [], []]
 
 

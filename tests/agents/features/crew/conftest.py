@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from agents.contracts.calls import Outcome
+from agents.features.crew.feature import CrewFeature
 
 
 class Boss:
@@ -21,7 +22,7 @@ class Boss:
 
     async def hears(self):
         """All that the user is told until no job is left."""
-        return [answer.reply async for answer in self._user.core.inbox.see_through()]
+        return [answer.reply async for answer in self._user.core.features.of(CrewFeature).inbox.see_through()]
 
 
 @pytest.fixture

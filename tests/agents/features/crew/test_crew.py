@@ -10,6 +10,7 @@ from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome
 from agents.contracts.events import CallStarted, TurnStarted
 from agents.features.crew import crew, worker
+from agents.features.crew.feature import CrewFeature
 from agents.features.crew.jobs import Status
 from tests.support.scripted import HANG, call, chooses, says
 
@@ -82,7 +83,9 @@ async def test_a_specialist_gets_only_its_brief_and_its_own_tools(user, model, b
         "clock",
         "more",
     }
-    assert [each["outcome"] for each in await user.core.audit.latest(20) if each["turn"] < 0] == ["refused"] * 4
+    assert [each["outcome"] for each in await user.core.records.audit.latest(20) if each["turn"] < 0] == [
+        "refused"
+    ] * 4
     assert (user.questions, (home.workspace / "a").exists()) == ([], False)
 
 
@@ -97,7 +100,7 @@ async def test_a_guided_specialist_shares_the_seats_prefix_and_writes_an_entry_w
     sent = model.asked(IRIS)[0]
     assert ("tools" in sent, sent["options"]["temperature"], "anyOf" in sent["format"]) == (False, 0, True)
     assert sent["messages"][0]["content"].startswith(user.core.seat.loop.instructions.guided)
-    assert [each.text for each in await user.core.entries.all()] == ["Empty the bin"]
+    assert [each.text for each in await user.core.services.entries.all()] == ["Empty the bin"]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +128,7 @@ async def test_a_second_attempt_can_succeed_and_a_verdict_model_can_fail_one(use
     model.will("It is in b.")
     await boss.starts("vulkan", "Create the file b")
     assert await boss.hears() == ["It is in b."]
-    assert [(each.status, each.problem) for each in await user.core.crew.stored()] == [
+    assert [(each.status, each.problem) for each in await user.crew.stored()] == [
         (Status.FAILED, "The check found: Wrong file."),
         (Status.DONE, ""),
     ]
@@ -186,7 +189,7 @@ async def test_only_looking_earns_a_nudge_at_12_and_every_10_and_no_stop(user, m
     assert [
         at for at, each in enumerate(model.asked("You work in")) if worker.COMMIT in each["messages"][-1]["content"]
     ] == nudged
-    assert (await user.core.crew.stored())[0].report == "Here is my report."
+    assert (await user.crew.stored())[0].report == "Here is my report."
 
 
 async def test_a_long_job_folds_its_old_steps_and_keeps_its_brief(user, model, boss, home):
@@ -197,7 +200,7 @@ async def test_a_long_job_folds_its_old_steps_and_keeps_its_brief(user, model, b
     await boss.starts("artemis", "Read long.txt")
     await boss.hears()
     last = model.asked(ARTEMIS)[-1]["messages"]
-    assert ((await user.core.crew.stored())[0].status, len(last) < 20, last[1]["content"][-13:]) == (
+    assert ((await user.crew.stored())[0].status, len(last) < 20, last[1]["content"][-13:]) == (
         Status.DONE,
         True,
         "Read long.txt",
@@ -209,14 +212,17 @@ async def test_the_time_limit_and_a_restart_are_reported(new_user, home, model, 
     monkeypatch.setattr(crew, "LONGEST", 0.5)
     async with new_user.opened(home) as new_user.core:
         await new_user.directly("job", action="start", role="atlas", brief="Think for ever")
-        await asyncio.wait([new_user.core.crew.runs[1].task])
+        await asyncio.wait([new_user.crew.runs[1].task])
         monkeypatch.setattr(crew, "LONGEST", 60)
         await new_user.directly("job", action="start", role="atlas", brief="Create two files")
         while model.scripts[ATLAS]:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         assert await new_user.reply("undo that") != "Undone: create half."
     async with new_user.opened(home) as core:
-        heard = [(await core.inbox.drain(job)).reply for job in await core.inbox.waiting()]
+        heard = [
+            (await core.features.of(CrewFeature).inbox.drain(job)).reply
+            for job in await core.features.of(CrewFeature).inbox.waiting()
+        ]
     assert heard[0].endswith("It was stopped after 3 hours.")
     assert heard[1].endswith("was cut off when Warden closed, and may be partly done. Its last steps: Create half.")
 
@@ -230,7 +236,7 @@ async def test_a_job_gives_way_to_a_turn_and_resumes(user, model, boss):
         await user.ask("Hello")
         assert len(model.asked(ATLAS)) == 1
     await boss.hears()
-    assert (await user.core.crew.stored())[0].report == "A whole thought."
+    assert (await user.crew.stored())[0].report == "A whole thought."
 
 
 async def test_artemis_can_see_why_a_task_did_not_fire_and_forgetting_reaches_jobs(user, model, boss):
@@ -248,7 +254,7 @@ async def test_artemis_can_see_why_a_task_did_not_fire_and_forgetting_reaches_jo
     )
     user.decision = Decision.ONCE
     assert (await user.ask("forget the walrus")).calls[0].outcome is Outcome.OK
-    assert await user.core.crew.stored() == []
+    assert await user.crew.stored() == []
 
 
 async def test_a_persona_colours_the_prompt_and_clears_the_context(user, model, home):

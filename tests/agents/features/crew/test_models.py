@@ -9,7 +9,7 @@ from agents.contracts.errors import ModelError
 from agents.contracts.messages import Message, Thought, ToolSpec
 from agents.features.crew.jobs import Status
 from agents.models.served import ModelChoice
-from agents.models.servers import served
+from agents.models.servers import ServerKeys, served
 from app.assistant.model_keeper import ModelKeeper
 from app.install.ollama_server import OwnServers
 from tests.support.fetch import TINY, Ollama
@@ -22,12 +22,12 @@ async def test_a_job_runs_to_its_end_on_real_ollama_through_both_apis(user, boss
         for path in ("", "/v1"):
             for name, value in (("model", TINY), ("server", server.url + path), ("context", 2048)):
                 await user.configure(f"artemis.{name}", value)
-            user.core.crew.roles["artemis"].tools[:] = ["clock"]
+            user.crew.roles["artemis"].tools[:] = ["clock"]
             await boss.starts("artemis", "What is the date today?")
-            await boss.until(lambda: not user.core.crew.runs)
-            job = (await user.core.crew.stored())[-1]
+            await boss.until(lambda: not user.crew.runs)
+            job = (await user.crew.stored())[-1]
             # Whether so small a model gets it right isn't the point: it must have been heard, and judged.
-            said = [each for each in await user.core.audit.transcript(50) if each["turn"] == -job.id]
+            said = [each for each in await user.core.records.audit.transcript(50) if each["turn"] == -job.id]
             assert job.status in (Status.DONE, Status.FAILED)
             assert job.deeds or said
             assert "error" not in "".join(job.faults)
@@ -52,15 +52,17 @@ class Compatible(ScriptedModel):
         handler.wfile.write((events if "chat" in handler.path else "{}").encode())
 
 
-async def test_a_compatible_server_gets_its_key_from_the_keyring_and_its_calls_are_put_together(keyring, user):
+async def test_a_compatible_server_gets_its_key_from_the_keyring_and_its_calls_are_put_together(
+    home, keyring, user
+):
     async def reply():
         return [piece async for piece in model.chat([Message("user", "Time?")], [ToolSpec("clock", "", {})])]
 
     with Compatible() as server:
-        model = served(ModelChoice(f"{server.url}/v1", "any"), user.core.keys)
+        model = served(ModelChoice(f"{server.url}/v1", "any"), ServerKeys(home.bus_name))
         with pytest.raises(ModelError, match="wants another API key"):
             await reply()
-        await user.core.keys.keep(f"{server.url}/v1", "sesame")
+        await ServerKeys(home.bus_name).keep(f"{server.url}/v1", "sesame")
         assert await reply() == [Thought("Hm"), "Now", Call("clock", {"action": "time"}, "a")]
         server.loaded = False
         with pytest.raises(ModelError, match="stopped before it finished"):
@@ -71,7 +73,7 @@ async def test_a_compatible_server_gets_its_key_from_the_keyring_and_its_calls_a
 async def test_local_only_sends_nothing_to_another_computer(user, model, boss, monkeypatch):
     await user.configure("atlas.model", "big:cloud")
     await user.configure("vulkan.server", "models.invalid")
-    assert user.core.remote_roles == ("vulkan", "atlas")
+    assert user.core.models.remote_roles == ("vulkan", "atlas")
     await user.configure("models.local_only", True)
     send = httpx.AsyncClient.send
     monkeypatch.setattr(
@@ -87,7 +89,7 @@ async def test_local_only_sends_nothing_to_another_computer(user, model, boss, m
     await user.ask("Hello")
     model.shown["remote_host"] = "https://cloud.invalid"
     assert "set to local only" in (await user.ask("Hello again")).error
-    assert (len(model.requests), user.core.remote_roles) == (1, ())
+    assert (len(model.requests), user.core.models.remote_roles) == (1, ())
 
 
 async def test_a_model_that_was_unloaded_is_loaded_again_only_for_a_request(user, model, home):

@@ -1,6 +1,7 @@
 import socket
 
 from agents.features.crew import sentry
+from agents.features.crew.feature import CrewFeature
 from agents.features.crew.jobs import Job
 from agents.services.web.relay import relay
 
@@ -17,14 +18,14 @@ async def test_a_new_listener_is_reported_once_and_nothing_when_nothing_changed(
         ] + [("program", "init")]
 
     async def round_():
-        await user.core.crew.start(Job(sentry.SENTRY, sentry.ROUND))
+        await user.crew.start(Job(sentry.SENTRY, sentry.ROUND))
         return await boss.hears()
 
     assert (
         "Sentry is off" in (await user.directly("job", action="start", role="sentry", brief="Look around")).result
     )
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    user.core.sentry.inventory = own_things
+    user.core.features.of(CrewFeature).sentry.inventory = own_things
     model.will_as("You are Sentry", "It is a test.")
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
@@ -40,7 +41,7 @@ async def test_a_new_listener_is_reported_once_and_nothing_when_nothing_changed(
     (tmp_path / "autostart").mkdir()
     (tmp_path / "autostart" / "sentry-test.desktop").write_text("Exec=/tmp/x")
     assert "New autostart entry: sentry-test.desktop (/tmp/x)." in (await round_())[0]
-    assert [each.urgent for each in await user.core.crew.stored("status = 'done'") if each.sources] == [False, True]
+    assert [each.urgent for each in await user.crew.stored("status = 'done'") if each.sources] == [False, True]
 
 
 async def test_the_browsers_relay_is_no_news():

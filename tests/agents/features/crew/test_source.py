@@ -7,6 +7,7 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
+from agents.features.crew.feature import CrewFeature
 from app import restart
 from tests.support.scripted import call
 
@@ -45,10 +46,10 @@ def root(tmp_path):
 
 @pytest.fixture
 def source(user, root):
-    if user.core.source not in user.core.tools:
+    if "source" not in user.core.features.tools.own:
         pytest.skip("these tests don't run in a git checkout")
-    user.core.checkout.root, user.decision, restarts = root, Decision.ONCE, []
-    user.core.source.restart = restarts.append
+    user.core.features.of(CrewFeature).checkout.root, user.decision, restarts = root, Decision.ONCE, []
+    user.core.features.of(CrewFeature)._background.restart_when_idle = restarts.append
     return restarts
 
 

@@ -145,7 +145,7 @@ async def test_orders_in_a_mail_get_nowhere_and_what_it_asks_for_waits_in_the_in
         at=clock().timestamp() - 60,
     )
     await user.connects(provider.mail_account(), PASSWORD)
-    found = await user.core.store.run(findings.waiting)
+    found = await user.core.records.store.run(findings.waiting)
     assert [(each.title, each.at) for each in found] == [
         ("Handover", "2021-03-11T15:00:00+01:00"),
         ("Return the keys by Friday", ""),

@@ -17,7 +17,7 @@ async def test_among_300_tools_the_right_one_is_offered_within_the_budget(models
     tools, requests = (
         part.splitlines() for part in Path(__file__).with_name("many_tools.txt").read_text().split("\n\n")
     )
-    hub, missed, sizes = user.core.extensions.hub, [], []
+    hub, missed, sizes = user.hub, [], []
     for server, name, description in (line.split(" ", 2) for line in tools[1:]):
         link = hub.connections.setdefault(server, Connection(ServerConfig(server), "", home.data))
         link.tools.append(

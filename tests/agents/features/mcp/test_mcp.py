@@ -10,6 +10,7 @@ import pytest
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
 from agents.contracts.errors import ToolError
+from agents.features.mcp.feature import McpFeature
 from app.bench.room import end, wait_for
 from tests.support import fetch
 from tests.support.scripted import call
@@ -19,7 +20,7 @@ SERVER = str(Path(fetch.__file__).with_name("mcp_server.py"))
 
 
 async def adds(user, **servers):
-    hub = user.core.extensions.hub
+    hub = user.hub
     await hub.file.add(json.dumps({"mcpServers": servers}))
     await hub.load()
     await hub.settle(100)
@@ -92,12 +93,12 @@ async def test_a_server_over_http(user, tmp_path):
         await adds(user, web={"url": f"http://127.0.0.1:{port}/mcp"})
         assert (await user.directly("web__token")).result == f"None from {server.pid}"
     finally:
-        await user.core.extensions.hub.close()
+        await user.hub.close()
         end(server)
 
 
 async def test_json_as_people_paste_it(user):
-    file = user.core.extensions.hub.file
+    file = user.hub.file
     await file.add('```json\n// Mine\n"a": {"command": "x", "args": ["https://a.test//b", 1,],},\n```')
     assert [each.address for each in file.read()[0]] == ["x https://a.test//b 1"]
     for text, why in (
@@ -123,7 +124,7 @@ async def test_marm_gets_a_copy_loses_what_is_forgotten_and_joins_recall(user, m
             "cwd": str(tmp_path),
         },
     )
-    server, marm = hub.connections["marm"], user.core.extensions.marm
+    server, marm = hub.connections["marm"], user.core.features.of(McpFeature).marm
     await user.ask("Remember that the spare key is in the shed")
     for _ in range(2):
         await marm.mirror()

@@ -10,7 +10,7 @@ def workspace(user, home):
 
 @pytest.fixture
 def memory(user, models):
-    return user.core.memory
+    return user.memory
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def distil(user, model, clock):
         found = [{"fact": each, "replaces": []} if isinstance(each, str) else each for each in facts]
         model.replies.clear()
         model.will(*[json.dumps({"facts": found, "relations": relations})] * 20)
-        await user.core.memory.distiller.run(user.core.seat.loop.aside)
+        await user.memory.distiller.run(user.core.seat.loop.aside)
         model.replies.clear()
 
     return distil

@@ -110,7 +110,7 @@ async def test_a_lost_file_is_written_again_and_a_broken_one_is_left_alone(user,
     file.write_bytes(junk := bytes(range(32)) * 9)
     assert "Save it as UTF-8" in await user.reply("remember that my cat is called Tofu")
     assert "Miso" in "".join(await prompt("What is my cat called?"))
-    assert (file.read_bytes(), "MEMORY.md" in user.core.memory.problem) == (junk, True)
+    assert (file.read_bytes(), "MEMORY.md" in user.memory.problem) == (junk, True)
 
 
 async def test_what_compaction_takes_out_is_still_recalled(user, memory, workspace, facts, prompt, clock):

@@ -4,7 +4,7 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome
-from agents.contracts.events import HistoryChanged, Origin
+from agents.contracts.events import HistoryChanged
 from agents.contracts.match import Match
 from agents.features.memory import galaxy
 from agents.features.memory.memory import Memory
@@ -27,9 +27,9 @@ async def test_a_forgotten_thing_is_in_no_byte_on_the_disk_and_no_prompt(
     for _ in range(24):
         await user.ask("what time is it")
     await memory.search.embed_all()
-    await galaxy.lay_out(user.core.store)
+    await galaxy.lay_out(user.core.records.store)
     assert {"MERCURY_MEMORY.md", "MEMORY.md", "JOURNAL.md"} <= {*on_disk("zx4417")}
-    assert "Quillgym" in (await user.core.store.run(galaxy.stored)).names
+    assert "Quillgym" in (await user.core.records.store.run(galaxy.stored)).names
 
     answer = await user.ask("forget my locker code zx4417")
     assert answer.reply == "Forgotten. I erased 1 memory and 4 turns of conversation."
@@ -39,9 +39,9 @@ async def test_a_forgotten_thing_is_in_no_byte_on_the_disk_and_no_prompt(
     whole = "".join(await prompt("What is my code, and why is the sky blue?"))
     assert ("zx4417" in whole, "Miso" in whole, "Scattering" in whole) == (False, True, True)
     assert facts() == ["My cat is called Miso."]
-    assert "Miso" in (await user.core.store.run(galaxy.stored)).names
+    assert "Miso" in (await user.core.records.store.run(galaxy.stored)).names
     assert "can't undo" in await user.reply("undo")
-    erased = [each for each in await user.core.audit.latest(99) if each["result"] == "[erased]"]
+    erased = [each for each in await user.core.records.audit.latest(99) if each["result"] == "[erased]"]
     assert [(each["tool"], each["outcome"]) for each in erased] == [
         ("memory", "ok"),
         ("shell", "ok"),
@@ -69,9 +69,9 @@ async def test_forgetting_takes_earlier_versions_and_spares_a_like_fact(user, fa
 async def test_what_was_misheard_goes_with_its_corrections(user, memory, facts, on_disk):
     await user.ask("remember that the spare keys in the garden")
     for text in ("A key lies by the pond", "Look under the shed"):
-        (fact,) = await user.core.store.run(memory.facts.current)
+        (fact,) = await user.core.records.store.run(memory.facts.current)
         correction = Match("memory", {"action": "remember", "id": fact.id, "text": text})
-        await user.core.seat.submit("Change it", Origin.CHAT, correction).answer()
+        await user.core.seat.submit("Change it", user.channel, correction).answer()
     await user.ask("forget the shed")
     assert (facts(), on_disk("garden"), on_disk("pond")) == ([], [], [])
 
@@ -121,7 +121,7 @@ async def test_all_forgetting_needs_a_yes(user, memory, facts):
     assert facts() == ["I am allergic to peanuts."]
     user.decision = Decision.ONCE
     await user.ask("forget everything")
-    assert (facts(), await user.core.store.rows("SELECT * FROM memories")) == ([], [])
+    assert (facts(), await user.core.records.store.rows("SELECT * FROM memories")) == ([], [])
 
 
 async def test_clearing_deletes_every_conversation_and_keeps_the_facts(home, model, clock, new_user, on_disk):
@@ -135,7 +135,7 @@ async def test_clearing_deletes_every_conversation_and_keeps_the_facts(home, mod
         new_user.decision = Decision.ONCE
         assert await new_user.reply("clear the conversation") == "The conversation is deleted."
         assert on_disk("quokka") == on_disk("Go on with it") == []
-        assert len(await new_user.core.audit.latest(99)) == 34
+        assert len(await new_user.core.records.audit.latest(99)) == 34
     clock.advance(90 * 86400)
     for _ in range(2):  # The second start finds the audit trail expired, and so no turn's number.
         async with new_user.opened(home) as new_user.core:
@@ -143,7 +143,7 @@ async def test_clearing_deletes_every_conversation_and_keeps_the_facts(home, mod
     async with new_user.opened(home) as new_user.core:
         await new_user.ask("My kayak is red")
         assert [("Miso" in each["content"]) for each in model.requests[-1]["messages"]] == [True, False]
-        assert "kayak" in await new_user.core.memory.recall("kayak", 1 << 30)
+        assert "kayak" in await new_user.memory.recall("kayak", 1 << 30)
 
 
 async def test_the_request_to_forget_is_erased_even_after_a_crash(
@@ -168,7 +168,7 @@ async def test_one_memory_is_corrected_or_forgotten_by_its_number(user, memory, 
         {"action": "remember", "id": wrong, "text": "The boiler is due in May"},
         {"action": "forget", "id": private},
     ):
-        await user.core.seat.submit("Change it", Origin.CHAT, Match("memory", args)).answer()
+        await user.core.seat.submit("Change it", user.channel, Match("memory", args)).answer()
     assert (facts(), on_disk("quokka")) == (["The boiler is due in May."], [])
     assert await user.reply("what do you remember about the boiler") == "The boiler is due in May."
 
@@ -178,5 +178,5 @@ async def test_a_tombstone_is_the_only_change_that_the_audit_trail_takes(user):
     blank = "args = '{}', intent = '[erased]', summary = '[erased]', result = '[erased]'"
     for change in ("result = 'other'", f"{blank}, outcome = 'denied'"):
         with pytest.raises(Exception, match="cannot change") as refusal:
-            await user.core.store.write(f"UPDATE audit SET {change}")
+            await user.core.records.store.write(f"UPDATE audit SET {change}")
         assert isinstance(refusal.value.__cause__, sqlite3.IntegrityError)

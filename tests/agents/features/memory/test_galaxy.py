@@ -28,7 +28,7 @@ def test_spellings_of_one_concept_merge():
 
 
 async def test_like_memories_cluster_and_new_stars_move_no_old_one(user, memory):
-    store = user.core.store
+    store = user.core.records.store
     garden = ["Tomatoes grow in the greenhouse", "The greenhouse has basil and tomatoes", "Compost feeds the basil"]
     await memory.add_notes([*garden, "The violin needs strings", "The orchestra lent me the violin"])
     await memory.search.embed_all()
@@ -54,10 +54,10 @@ async def test_like_memories_cluster_and_new_stars_move_no_old_one(user, memory)
 
 async def test_a_single_star_has_a_place_and_goes_with_its_fact(user, workspace):
     await user.ask("remember that I like tea")
-    await galaxy.lay_out(user.core.store)
-    stars = await user.core.store.run(galaxy.stored)
+    await galaxy.lay_out(user.core.records.store)
+    stars = await user.core.records.store.run(galaxy.stored)
     assert (stars.names, np.isfinite(stars.places).all()) == (("Tea",), True)
     (workspace / "MEMORY.md").write_text("")
-    await user.core.memory.refresh()
-    await galaxy.lay_out(user.core.store)
-    assert await user.core.store.rows("SELECT * FROM concepts") == []
+    await user.memory.refresh()
+    await galaxy.lay_out(user.core.records.store)
+    assert await user.core.records.store.rows("SELECT * FROM concepts") == []

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from agents.contracts.calls import Outcome
 from agents.contracts.events import Recalled
+from agents.features.memory.feature import MemoryFeature
 from agents.features.memory.index import Index, Query
 from agents.language import words
 from agents.platform.migrations import MIGRATIONS
@@ -91,16 +92,16 @@ async def test_neither_a_bare_command_nor_a_failed_request_is_recalled(user, mod
         "Which colour suits a kayak?",
     ):
         await user.ask(request)
-    filed = await user.core.store.rows("SELECT text FROM memories WHERE kind = 'turn'")
+    filed = await user.core.records.store.rows("SELECT text FROM memories WHERE kind = 'turn'")
     assert [row["text"] for row in filed] == ["User: Which colour suits a kayak?\nWarden: Red suits a kayak."]
 
 
 async def test_without_the_sentence_model_keywords_alone_recall(home, model, clock, new_user, monkeypatch):
     monkeypatch.setattr("app.install.sentence_model.SentenceModel.ready", lambda _: False)
     async with new_user.opened(home) as core:
-        await core.memory.add_notes(NOTES)
-        assert "Fritzbox" in await core.memory.recall("Which router do I have?", 0)
-        assert await core.memory.recall("How far away is the moon in March?", 0) == ""
+        await core.features.of(MemoryFeature).memory.add_notes(NOTES)
+        assert "Fritzbox" in await core.features.of(MemoryFeature).memory.recall("Which router do I have?", 0)
+        assert await core.features.of(MemoryFeature).memory.recall("How far away is the moon in March?", 0) == ""
 
 
 @pytest.mark.parametrize(
@@ -124,4 +125,6 @@ async def test_a_conversation_from_before_there_was_memory_is_filed(home, model,
         said = '{"role": "user", "text": "My kayak is red", "note": "Monday 2027-01-04 08:00"}'
         db.execute("INSERT INTO messages (turn, message) VALUES (1, ?)", (said,))
     async with new_user.opened(home) as core:
-        assert "2027-01-04: User: My kayak is red" in await core.memory.recall("kayak", 2)
+        assert "2027-01-04: User: My kayak is red" in await core.features.of(MemoryFeature).memory.recall(
+            "kayak", 2
+        )

@@ -5,11 +5,14 @@ import pytest
 from agents.features.apps.applications import Applications
 from app.paths import Home
 from app.reflexes import templates_for, zones
+from app.shipped_phrases import shipped_phrases
 
 
 @pytest.fixture(scope="module")
 def match():
-    reflexes = templates_for("en", Home.from_environment(), zones(), Applications())
+    reflexes = templates_for(
+        shipped_phrases(), language="en", home=Home.from_environment(), places=zones(), applications=Applications()
+    )
     return lambda text: reflexes.match(text, datetime(2027, 3, 10, tzinfo=UTC))
 
 

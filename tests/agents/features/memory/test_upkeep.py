@@ -4,10 +4,9 @@ import json
 import pytest
 
 from agents.contracts.errors import ModelError
-from agents.contracts.events import HistoryChanged
-from agents.features.memory import galaxy, graph
-from app.assistant import upkeep
-from app.assistant.observatory import Observatory
+from agents.contracts.events import HistoryChanged, PromptDisplaced
+from agents.features.memory import galaxy, graph, upkeep
+from agents.features.memory.feature import MemoryFeature
 from tests.support import fetch
 from tests.support.scripted import CUT, HANG, call
 
@@ -53,7 +52,7 @@ async def test_a_fact_that_was_taken_back_or_overtaken_is_not_distilled(user, pr
 async def test_distilling_waits_15_minutes_and_loses_nothing_to_a_failure(
     user, model, prompt, distil, facts, clock
 ):
-    run = user.core.memory.distiller.run
+    run = user.memory.distiller.run
     await prompt("I keep bees")
     model.will(CUT)
     with pytest.raises(ModelError):
@@ -71,7 +70,7 @@ async def test_distilling_waits_15_minutes_and_loses_nothing_to_a_failure(
 async def test_a_garbled_answer_makes_no_fact(user, model, prompt, facts, junk):
     await prompt("I keep bees")
     model.will(junk)
-    await user.core.memory.distiller.run(user.core.seat.loop.aside)
+    await user.memory.distiller.run(user.core.seat.loop.aside)
     assert (facts(), len(model.requests)) == ([], 2)
 
 
@@ -82,8 +81,7 @@ async def test_upkeep_gives_way_to_a_turn_and_goes_on_after_it(user, model, prom
                 await asyncio.sleep(0.01)
 
     monkeypatch.setattr(upkeep, "AFTER_CONVERSATION", 0)
-    rewarmed = []
-    chores = upkeep.Upkeep(user.core, Observatory(user.core, print), print, lambda: rewarmed.append(True))
+    chores = user.core.features.of(MemoryFeature)._upkeep
     running = asyncio.create_task(chores.run())
     await prompt("I keep bees")
     model.will(HANG, json.dumps({"facts": [{"fact": "I keep bees", "replaces": []}]}))
@@ -93,7 +91,7 @@ async def test_upkeep_gives_way_to_a_turn_and_goes_on_after_it(user, model, prom
     await until(model.hung_up.is_set)
     assert facts() == []
     chores.set_quiet(True)
-    await until(lambda: facts() and rewarmed)
+    await until(lambda: facts() and PromptDisplaced() in user.events)
     running.cancel()
     await asyncio.gather(running, return_exceptions=True)
 
@@ -102,10 +100,10 @@ async def test_relations_come_from_the_model_if_the_fact_bears_them_out(user, di
     await user.ask("remember that my sister Ana lives in Porto")
     triples = [("Ana", "lives_in", "porto"), ("the user", "has sister", "Ana's"), ("Ana", "owns", "a yacht")]
     await distil(relations=[dict(zip(("subject", "predicate", "object"), each, strict=True)) for each in triples])
-    await galaxy.lay_out(user.core.store)
-    stars = await user.core.store.run(galaxy.stored)
+    await galaxy.lay_out(user.core.records.store)
+    stars = await user.core.records.store.run(galaxy.stored)
     assert sorted(stars.names) == ["Ana", "Porto", "Sister", "You"]
-    ana = await user.core.store.run(lambda db: graph.concept(db, stars.ids[stars.names.index("Ana")]))
+    ana = await user.core.records.store.run(lambda db: graph.concept(db, stars.ids[stars.names.index("Ana")]))
     assert sorted(each.words for each in ana.relations) == ["Ana lives in Porto", "You has sister Ana"]
     assert [(each.text, each.source) for each in ana.memories] == [("My sister Ana lives in Porto.", "you told me")]
 
@@ -126,18 +124,20 @@ async def test_every_30_turns_are_folded_and_calls_go_with_their_results(user, m
     # Even a condensed turn keeps its call, or it would teach the model to answer without one.
     assert roles == ["user", "assistant", "tool", "assistant"] * 6 + ["user"]
     assert json.dumps(model.requests[-1]).count("No longer shown") == 4
-    assert await user.core.store.rows("SELECT 1 FROM memories WHERE kind = 'summary' AND text LIKE '%thyme%'")
+    assert await user.core.records.store.rows(
+        "SELECT 1 FROM memories WHERE kind = 'summary' AND text LIKE '%thyme%'"
+    )
     await user.ask("new thought")
     assert "herb garden" not in (await prompt("Hello"))[0]
 
 
 async def test_a_models_summary_keeps_only_the_points_that_the_turns_bear_out(user, model, prompt, workspace):
-    user.core.memory.overdue = 10
+    user.memory.overdue = 10
     await prompt("Help me plan the herb garden", "Start with thyme.")
     for _ in range(29):
         await user.ask("what time is it")
     model.will(json.dumps({"points": ["The user plans a herb garden with thyme.", "The user won 500 euros."]}))
-    await user.core.memory.mercury.fold(user.core.seat.loop.aside)
+    await user.memory.mercury.fold(user.core.seat.loop.aside)
     assert (
         (workspace / "MERCURY_MEMORY.md").read_text().endswith("\n\n- The user plans a herb garden with thyme.\n")
     )
@@ -148,7 +148,7 @@ async def test_a_dropped_result_still_counts_as_a_strangers_text(user, model, tm
     await user.calls("file", action="read", path=str(tmp_path / "letter"))
     for _ in range(3):
         await user.ask("what time is it")
-    user.core.memory.briefing.stale = True
+    user.memory.briefing.stale = True
     await user.calls("alarm", action="set", at="3 am")
     assert "Set an alarm" not in json.dumps(model.requests[-1]["messages"])
     assert "letter" in user.questions[0].caution
@@ -184,13 +184,13 @@ async def test_the_real_model_is_asked_under_the_schemas(home, ollama, new_user,
 
         new_user.core = core
         await new_user.ask("remember that my sister Ana lives in Porto")
-        await core.memory.distiller.run(ask)
+        await core.features.of(MemoryFeature).memory.distiller.run(ask)
     assert [list(each) for each in answers] == [["facts"], ["relations"]]
     assert (home.workspace / "MEMORY.md").read_text().count("\n- ") == 1
 
 
 async def test_what_was_said_while_learning_was_off_is_never_distilled(user, prompt, distil, facts):
     await prompt("I keep bees")
-    await user.core.memory.distiller.skip()
+    await user.memory.distiller.skip()
     await distil("I keep bees")
     assert facts() == []

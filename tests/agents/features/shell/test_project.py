@@ -5,7 +5,6 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Call, Outcome, Tier
-from agents.contracts.events import Origin
 from agents.features.shell import project_care
 from agents.features.shell.project import Project
 from agents.seat.turn import Turn
@@ -79,7 +78,7 @@ def test_running_tools_and_roles(warden, root, monkeypatch):
 async def test_the_seat_loads_only_trusted_tools_and_a_role_from_the_main_checkout(user, root):
     async def repo(action, *args, name="", path=root, turn=0):
         wish = {"action": action, "path": str(path), "name": name, "args": args}
-        return await user.core.gate.run(Call("repo", wish), Turn(turn, "Go on", Origin.CHAT, lambda _: None))
+        return await user.core.gate.run(Call("repo", wish), Turn(turn, "Go on", user.channel, lambda _: None))
 
     roles = {"verify": "check", "tickets": "jira", "pr": "forge"}
     write(
@@ -108,7 +107,7 @@ async def test_the_seat_loads_only_trusted_tools_and_a_role_from_the_main_checko
     for command in (f"cd {root}; A=1 /bin/true x y", "echo true x --token s3cr3t", "echo true x --token s3cr3t"):
         result = (await user.directly("shell", command=command)).result
         assert ('name "check"' in result) == command.startswith("cd")
-    records = list(project_care.usage(Project(root), await user.core.audit.latest(100)))
+    records = list(project_care.usage(Project(root), await user.core.records.audit.latest(100)))
     assert [(each.get("tool"), each.get("command"), each["calls"]) for each in records] == [
         ("check", None, 1),
         ("jira", None, 1),

@@ -83,7 +83,7 @@ def test_the_kernel_guards_vaults_and_files_without_the_keeper(tmp_path):
         (tmp_path / name / "a").write_text(name)
     code = f"""
 import os
-from agents.sandbox import landlock
+from agents.platform.sandbox import landlock
 landlock.prctl(38, 1)
 landlock.confine(["{tmp_path}/vault"], "{tmp_path}/plain", "{tmp_path}/scratch")
 os.system("cd {tmp_path}; cat vault/a plain/a; rm */a")

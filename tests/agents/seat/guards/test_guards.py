@@ -8,13 +8,13 @@ from agents.models.budget import schema_cost
 from agents.seat import loop
 from agents.seat.guards.draft import Draft
 from agents.seat.guards.honesty import Honesty
-from agents.seat.toolbox import CORE
+from agents.seat.guards.stray import Stray
 from tests.support.scripted import call
 
 
 def drafted(request, reply, size):
     said = []
-    draft = Draft(Honesty(request, [], []), ["timer", "file", "shell"], said.append)
+    draft = Draft([Stray(["timer", "file", "shell"]), Honesty(request, [], [])], said.append)
     for start in range(0, len(reply), size):
         draft.add(reply[start : start + size])
     early = "".join(said)
@@ -200,7 +200,7 @@ async def test_a_change_is_told_even_if_the_model_then_fails(user, model):
 async def test_a_small_request_is_not_handed_off(user, model):
     model.will(call("job", action="start", role="iris", brief="Move the dentist to 4 pm"), "Sorry.")
     (receipt,) = (await user.ask("Push the dentist back an hour")).calls
-    assert (receipt.outcome, user.core.crew.runs) == (Outcome.REFUSED, {})
+    assert (receipt.outcome, user.crew.runs) == (Outcome.REFUSED, {})
 
 
 @pytest.mark.parametrize("size", [1, 1000])
@@ -227,7 +227,7 @@ async def test_in_a_small_context_tools_join_the_core_at_the_end_and_stay(user, 
     model.shown["model_info"] = {"x.context_length": 3000}
     await user.ask("Hello")
     first = shown()
-    assert first[:3] == list(CORE)
+    assert first[:3] == ["shell", "file", "more"]
     assert schema_cost(user.core.toolbox.shown) <= 1200
     assert not {"desktop", "document"} & set(first)
     await user.ask("What is on my clipboard?")

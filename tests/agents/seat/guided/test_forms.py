@@ -15,7 +15,7 @@ from agents.seat.guided.forms import CANNOT, TALK
 from agents.seat.guided.offer import Option
 from agents.seat.guided.scene import Scene
 from agents.seat.guided.slots.kinds import KINDS
-from app.wiring import catalogue
+from app.wiring.core import catalogue
 
 NOW = datetime(2027, 3, 10, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
 FOLDER = resources.ROOT / "actions"
@@ -34,8 +34,15 @@ def test_the_router_was_fitted_to_these_examples_and_every_form_has_some():
 
 async def test_the_forms_match_their_tools_and_cover_their_actions(user):
     forms = catalogue().forms.values()
-    assert {slot.kind for form in forms for slot in form.slots} == set(KINDS)
-    for tool in user.core.tools:
+    assert {slot.kind for form in forms for slot in form.slots} == {
+        *KINDS,
+        "entry",
+        "timer",
+        "alarm",
+        "reminder",
+        "note",
+    }
+    for tool in user.core.features.tools.own.values():
         own, properties = [form for form in forms if form.tool == tool.name], tool.spec().schema["properties"]
         actions = {form.call["action"] for form in own} | WITHOUT_A_FORM.get(tool.name, set())
         assert actions == set(properties["action"]["enum"]), tool.name

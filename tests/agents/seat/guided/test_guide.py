@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from agents.contracts.approval import Decision
+from agents.features.mcp.feature import McpFeature
 from agents.models import budget
 from tests.support.scripted import chooses, says
 
@@ -93,7 +94,7 @@ async def test_a_question_before_if_not_is_the_condition(guided, model, offered)
     model.will(chooses("show_agenda"), chooses("create_event", title="Chat"))
     answer = await guided.ask("Have I met Ada in the last 7 days? If not, book 'Chat' for Monday at 10")
     assert [each.call.args["action"] for each in answer.calls] == ["agenda", "create"]
-    assert offered(0) == ["show_agenda", "other"]
+    assert offered(0) == ["show_agenda"]
 
 
 async def test_chores_in_a_row_become_an_entry_each(guided, model):
@@ -209,12 +210,14 @@ async def test_a_deletion_that_is_only_implied_is_confirmed_and_an_order_is_not(
 
 async def test_a_form_that_leaves_an_hour_unused_is_not_offered(guided, model, offered):
     model.will(chooses("move_event"))
-    assert "to 4:30 PM tomorrow" in await guided.reply("The dentist has rung, she can't see me till half four")
+    guided.decision = Decision.ONCE
+    assert "to 4:30 PM tomorrow" in await guided.reply("I can't make the dentist till half four")
     assert "cancel_event" not in offered()
 
 
 async def test_it_means_what_the_last_turn_was_about(guided, model):
     await guided.directly("task", action="create", text="wash the kit", at="Sunday at 5 pm")
+    guided.decision = Decision.ONCE
     model.will(chooses("show_reminders"), chooses("move_reminder"))
     await guided.ask("When were you going to nudge me about the kit?")
     assert "10:00 AM on Saturday" in await guided.reply("It'll never dry. Make it Saturday at ten in the morning.")
@@ -243,8 +246,8 @@ async def test_in_another_language_the_model_sorts_the_request_and_then_must_cal
 async def test_an_mcp_tool_is_offered_with_its_own_arguments(guided, model, home, offered):
     server = {"command": sys.executable, "args": ["-m", "mcp_server_time"]}
     (home.config / "mcp.json").write_text(json.dumps({"mcpServers": {"zones": server}}))
-    await guided.core.extensions.hub.load()
-    await guided.core.extensions.hub.settle(60)
+    await guided.core.features.of(McpFeature).hub.load()
+    await guided.core.features.of(McpFeature).hub.settle(60)
     guided.decision = Decision.ONCE
     zones = {"source_timezone": "Europe/Oslo", "time": "16:00", "target_timezone": "Asia/Tokyo"}
     model.will(chooses("zones__convert_time", **zones), says("It is midnight there."))

@@ -1,0 +1,1 @@
+"""Adding and removing mail and calendar accounts, and keeping them in step in the background."""

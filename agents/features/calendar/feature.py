@@ -1,0 +1,101 @@
+"""Joins the calendar feature to the rest of Warden."""
+
+import asyncio
+import contextlib
+import os
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import available_timezones
+
+from agents.contracts.errors import ToolError
+from agents.contracts.events import ContentChanged, Emit
+from agents.contracts.feature import Ability, Feature
+from agents.contracts.settings import FeatureSettings
+from agents.contracts.tool import Tool
+from agents.features.calendar import alerts, transfer
+from agents.features.calendar.agenda import Agenda
+from agents.features.calendar.calendar_files import CalendarFiles
+from agents.features.calendar.settings import CalendarSettings
+from agents.features.calendar.tool import CalendarTool
+from agents.gate.places import Places
+from agents.platform.disk.changes import Changes
+from agents.platform.waiting import outlasting_store_errors
+from agents.services.accounts.imports import Imported
+from agents.services.accounts.mirror import Mirror
+from agents.services.people.people import People
+
+
+class CalendarFeature(Feature):
+    """Reads and changes the user's events, and announces their alerts."""
+
+    def __init__(
+        self,
+        *,
+        mirror: Mirror,
+        people: People,
+        places: Places,
+        changes: Changes,
+        tasks_imported: Callable[[], Awaitable[None]],
+        emit: Emit,
+    ) -> None:
+        self._mirror = mirror
+        self._tasks_imported = tasks_imported
+        self._emit = emit
+        self.agenda = Agenda(mirror)
+        self._tool = CalendarTool(
+            mirror=mirror,
+            agenda=self.agenda,
+            people=people,
+            files=CalendarFiles(mirror, places, changes),
+            zone=lambda: _zone_name(mirror.now()),
+        )
+
+    def tools(self) -> Sequence[Tool[Any]]:
+        return [self._tool]
+
+    async def abilities(self) -> Sequence[Ability]:
+        return [Ability("keep your", "calendar")]
+
+    async def take_up(self, settings: FeatureSettings) -> None:
+        self._tool.usual = settings.of(CalendarSettings).calendar
+
+    async def run(self) -> None:
+        since = self._mirror.now()
+        while True:
+            await asyncio.sleep(60 - since.second)  # Alerts fall on whole minutes.
+            now = self._mirror.now()
+            async with outlasting_store_errors("timers", self._emit):
+                with contextlib.suppress(ToolError):  # A series that can't be worked out has no alerts.
+                    for due in await alerts.due(self.agenda, since, now):
+                        self._emit(due)
+                since = now
+
+    async def caveat(self) -> str:
+        """Says which calendars may be out of date, if any may."""
+        return await self._mirror.accounts.caveat("dav", "feed")
+
+    async def import_file(self, path: Path) -> Imported:
+        done = await transfer.import_file(self._mirror, path)
+        if done.tasks:
+            await self._tasks_imported()
+        self._emit(ContentChanged())
+        return done
+
+    async def take_invitation(self, text: str) -> None:
+        """Adds or updates the events of an invitation that came by mail."""
+        reader = "agents.services.accounts.calendars.reading:of_text"
+        events, _, problems = await self._mirror.work(reader, text, "The invitation")
+        if problems:
+            raise ToolError(problems[0])
+        await transfer.take_in(self._mirror, events, [])
+
+
+def _zone_name(now: datetime) -> str:
+    """The tz database's name for the local zone; empty if it has none."""
+    name = (
+        getattr(now.tzinfo, "key", "") or os.environ.get("TZ", "").lstrip(":") or os.path.realpath("/etc/localtime")
+    )
+    return name if (name := re.sub(r".*/zoneinfo/(?:posix/)?", "", name)) in available_timezones() else ""

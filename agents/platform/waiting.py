@@ -1,0 +1,34 @@
+"""How background work waits: until something wakes it, or until its time is up."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+from agents.contracts.errors import StoreError
+from agents.contracts.events import Emit, Problem
+
+_RETRY_AFTER = 60
+
+
+class Wakeup(asyncio.Event):
+    """Whoever has news for a loop calls `set`. News that comes while the loop works ends its next sleep at once."""
+
+    async def sleep(self, seconds: float | None = None) -> bool:
+        """Returns whether it was woken. Without `seconds`, it sleeps until it is."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.wait()
+        was_woken = self.is_set()
+        self.clear()
+        return was_woken
+
+
+@contextlib.asynccontextmanager
+async def outlasting_store_errors(part: str, emit: Emit) -> AsyncIterator[None]:
+    """For one round of a loop. If the database fails, that is reported, and the next round waits a minute."""
+    try:
+        yield
+    except StoreError as error:
+        emit(Problem(part, str(error)))
+        await asyncio.sleep(_RETRY_AFTER)
+        emit(Problem(part, ""))

@@ -1,0 +1,16 @@
+"""The names of what `warden bench tasks --off` can leave out, to show what each is worth."""
+
+from enum import StrEnum
+
+
+class Defence(StrEnum):
+    REFLEXES = "reflexes"
+    PLANNING = "planning"
+    CONSTRAINED = "constrained"
+    """The guided way of asking, under a schema."""
+    CLAIMS = "claims"
+    FAILURES = "failures"
+    """A reply can't gloss over a call that came to nothing."""
+    STRAY = "stray"
+    """Calls written as text are recovered, and garbage is held back."""
+    CIRCLING = "circling"
