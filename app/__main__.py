@@ -1,3 +1,5 @@
+"""Lets `python -m app` run the `warden` command."""
+
 from app.cli import main
 
 raise SystemExit(main())

@@ -1,4 +1,4 @@
-"""A campaign on disk: the configuration that it began with, and a line for each run."""
+"""A campaign is one series of runs of the benchmark's tasks. This module stores campaigns and scores them."""
 
 import contextlib
 import json
@@ -26,20 +26,23 @@ _SUMMED = (
 
 
 def interval(passed: float, total: int) -> tuple[float, float]:
-    """Wilson's, at 95%."""
+    """The Wilson score interval, at 95% confidence, for the share that passed."""
     if not total:
         return 0, 1
-    share, z = passed / total, 1.96
-    middle, spread = (
-        share + z * z / (2 * total),
-        z * math.sqrt(share * (1 - share) / total + z * z / (4 * total**2)),
-    )
+    share = passed / total
+    z = 1.96
+    middle = share + z * z / (2 * total)
+    spread = z * math.sqrt(share * (1 - share) / total + z * z / (4 * total**2))
     return max(0, (middle - spread) / (1 + z * z / total)), min(1, (middle + spread) / (1 + z * z / total))
 
 
 def score(runs: Sequence[Run]) -> dict[str, Any]:
-    """What wasn't run hasn't passed. Repeats of one task aren't independent, so the interval counts tasks."""
-    ran, tasks = [each for each in runs if "seconds" in each], len({each["task"] for each in runs})
+    """Sums up runs. A task that wasn't run counts as not passed.
+
+    Repeats of one task aren't independent, so the confidence interval counts tasks and not runs.
+    """
+    ran = [each for each in runs if "seconds" in each]
+    tasks = len({each["task"] for each in runs})
     passed = sum(each["passed"] for each in runs)
     low, high = interval(passed * tasks / max(1, len(runs)), tasks)
     segments = sorted({each["segment"] for each in ran})
@@ -55,7 +58,7 @@ def score(runs: Sequence[Run]) -> dict[str, Any]:
         "median_request_tokens": median(
             [each["request_tokens"] for each in ran if each.get("request_tokens")] or [0]
         ),
-        # After a pause the server's cache is cold, so these are never pooled.
+        # One median for each segment between pauses, since after a pause the server's cache is cold.
         "median_prefill_seconds": [
             median(each["prefill_seconds"] for each in ran if each["segment"] == one) for one in segments
         ],
@@ -64,11 +67,14 @@ def score(runs: Sequence[Run]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Campaign:
+    """A campaign's folder, which holds the configuration that it began with and a line for each run."""
+
     folder: Path
 
     @classmethod
     def begin(cls, root: Path, now: datetime, configuration: dict[str, Any]) -> "Campaign":
-        names = (root / f"{now:%Y%m%d-%H%M%S}{f'-{count}' * bool(count)}" for count in range(1000))
+        stamp = f"{now:%Y%m%d-%H%M%S}"
+        names = (root / (f"{stamp}-{count}" if count else stamp) for count in range(1000))
         campaign = cls(next(each for each in names if not each.exists()))
         write_atomically(campaign.folder / "configuration.json", json.dumps(configuration, indent=2).encode())
         return campaign
@@ -100,7 +106,8 @@ class Campaign:
             raise WardenError(f"The configuration in {self.folder} is damaged. Delete that folder.") from None
 
     def runs(self) -> list[Run]:
-        file, runs = self.folder / "results.jsonl", []
+        file = self.folder / "results.jsonl"
+        runs = []
         for line in file.read_text(errors="replace").splitlines() if file.exists() else ():
             with contextlib.suppress(ValueError):
                 runs.append(json.loads(line))
@@ -120,7 +127,8 @@ class Campaign:
             )
 
     def summary(self) -> dict[str, Any]:
-        runs, configuration = self.runs(), self.configuration
+        runs = self.runs()
+        configuration = self.configuration
         families = {
             name: score([each for each in runs if each["family"] == name])
             for name in dict.fromkeys(each["family"] for each in runs)

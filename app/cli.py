@@ -165,7 +165,8 @@ def parser() -> argparse.ArgumentParser:
 
 def _day(text: str) -> date:
     with contextlib.suppress(ValueError):
-        if 1000 <= (day := date.fromisoformat(text)).year <= 9000:
+        day = date.fromisoformat(text)
+        if 1000 <= day.year <= 9000:
             return day
     raise argparse.ArgumentTypeError("give a day as YYYY-MM-DD, in the years 1000 to 9000")
 
@@ -182,7 +183,8 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     module, _, function = args.run.partition(":")
     try:
-        return int(getattr(importlib.import_module(module), function)(args, Home.from_environment()) or 0)
+        command = getattr(importlib.import_module(module), function)
+        return int(command(args, Home.from_environment()) or 0)
     except (WardenError, AgentError, VoiceError) as error:
         print(f"warden: {error}", file=sys.stderr)
         return error.exit_code if isinstance(error, WardenError) else 1

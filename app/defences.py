@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Defence(StrEnum):
+    """A part of Warden that guards against a model's mistakes, and that the benchmark can switch off."""
+
     REFLEXES = "reflexes"
     PLANNING = "planning"
     CONSTRAINED = "constrained"

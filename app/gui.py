@@ -65,9 +65,10 @@ def _log_to(home: Home) -> None:
 
 
 def log_uncaught_exceptions() -> None:
-    """Qt's slots, threads and finalizers print theirs to stderr, which nobody sees on a desktop.
+    """Sends exceptions that nothing catches to the log.
 
-    asyncio logs its own.
+    Qt's slots, threads and finalizers would print theirs to stderr, which nobody sees on a desktop. asyncio logs
+    its own.
     """
     log = logging.getLogger(__name__)
     sys.excepthook = lambda _kind, error, _trace: log.error("Uncaught exception", exc_info=error)

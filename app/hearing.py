@@ -44,10 +44,10 @@ def transcriber_for(cache: Path, voice: VoiceSettings) -> Transcriber:
 
 def hearing_for(wake: WakeModel, voice: VoiceSettings, transcriber: Transcriber, understand: Understand) -> Hearing:
     return Hearing(
-        transcriber,
-        WakeWord(wake.path, voice.wake_threshold),
-        Name(wake.phrase),
-        lambda text: ending_of(text, understand(text), voice.language),
-        wake.phrase_is_known,
-        lambda: transcriber.pace,
+        transcribe=transcriber,
+        is_wake_word=WakeWord(wake.path, voice.wake_threshold),
+        name=Name(wake.phrase),
+        judge=lambda text: ending_of(text, understand(text), voice.language),
+        confirm=wake.phrase_is_known,
+        pace=lambda: transcriber.pace,
     )

@@ -13,7 +13,8 @@ from app.paths import Home
 from app.prompts import prompt
 from app.settings import ROLES, RoleSettings, Settings
 
-SEAT, VERDICT = "seat", "verdict"
+SEAT = "seat"
+VERDICT = "verdict"
 _COMMAND_KEEP_ALIVE = 5
 
 
@@ -25,17 +26,27 @@ def ollama_url(settings: Settings) -> str:
 
 
 def choices(settings: Settings, *, resident: bool) -> dict[str, ModelChoice]:
-    """Only the resident app may keep a model loaded for good, since only it is there to let go."""
+    """The model that each role is to use.
+
+    Only the resident app may keep a model loaded for good, since a command isn't there later to unload it.
+    """
     models = settings.models
     minutes = models.keep_alive if resident or models.keep_alive >= 0 else _COMMAND_KEEP_ALIVE
     seat = ModelChoice(
-        ollama_url(settings), models.seat, models.context, models.thinking, minutes, models.local_only, models.calls
+        url=ollama_url(settings),
+        name=models.seat,
+        context=models.context,
+        thinking=models.thinking,
+        keep_alive_minutes=minutes,
+        local_only=models.local_only,
+        calls=models.calls,
     )
 
     def own(role: RoleSettings) -> ModelChoice:
-        url, name = server_url(role.server) if role.server else seat.url, role.model or seat.name
-        # A shorter stay, asked for the same model, would unload the seat's.
-        stay = minutes if (url, name) == (seat.url, seat.name) else role.keep_alive
+        url = server_url(role.server) if role.server else seat.url
+        name = role.model or seat.name
+        # A role that shares the seat's model shares its keep-alive time too, since a shorter one would unload it.
+        keep_alive = minutes if (url, name) == (seat.url, seat.name) else role.keep_alive
         thinking = role.thinking == "on" if role.thinking else seat.thinking
         return replace(
             seat,
@@ -43,11 +54,13 @@ def choices(settings: Settings, *, resident: bool) -> dict[str, ModelChoice]:
             name=name,
             context=role.context or seat.context,
             thinking=thinking,
-            keep_alive_minutes=stay,
+            keep_alive_minutes=keep_alive,
         )
 
     roles = {name: own(getattr(settings, name)) for name in ROLES}
-    return {SEAT: seat} | roles | ({VERDICT: own(RoleSettings(model=models.verdict))} if models.verdict else {})
+    if models.verdict:
+        roles[VERDICT] = own(RoleSettings(model=models.verdict))
+    return {SEAT: seat} | roles
 
 
 def model_for(settings: Settings, *, resident: bool = False) -> ServedModel:
@@ -87,7 +100,7 @@ class Models:
         return tuple(roles)
 
     def renew(self, settings: Settings) -> dict[str, ServedModel]:
-        """Returns the models that were replaced, to be closed."""
+        """Applies new settings. Returns the models that were replaced, for the caller to close."""
         self._settings = settings.models
         self.advisers.vision = settings.models.vision
         self.advisers.judge = settings.models.judge

@@ -17,6 +17,8 @@ _TEMPLATE = """# Phrases of your own, each with the request that it stands for. 
 
 
 class OwnPhrases:
+    """Reads, checks and edits `phrases.toml`."""
+
     def __init__(self, home: Home) -> None:
         self.path = home.config / "phrases.toml"
 
@@ -30,7 +32,7 @@ class OwnPhrases:
         return phrases
 
     def set(self, phrase: str, request: str | None) -> None:
-        """None removes the phrase. The file's comments stay."""
+        """Makes `phrase` stand for `request`, or removes it if that is None. The file's comments stay."""
         same = [each for each in self.load() if bare(each) == bare(phrase)]
         document = tomlkit.parse(read_text(self.path, _TEMPLATE))
         for each in same:

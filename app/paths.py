@@ -18,6 +18,8 @@ def _xdg(env: Mapping[str, str], variable: str, default: str) -> Path:
 
 @dataclass(frozen=True)
 class Home:
+    """The folders of one instance, and its name on the session bus. `WARDEN_HOME` chooses another instance."""
+
     config: Path
     data: Path
     workspace: Path
@@ -33,9 +35,23 @@ class Home:
         if moved := env.get("WARDEN_HOME"):
             root = Path(moved).expanduser().resolve()
             name = f"{APP_ID}.h{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}"
-            return cls(root / "config", root / "data", root / "workspace", cache, programs, name)
+            return cls(
+                config=root / "config",
+                data=root / "data",
+                workspace=root / "workspace",
+                cache=cache,
+                programs=programs,
+                bus_name=name,
+            )
         config = _xdg(env, "XDG_CONFIG_HOME", ".config")
-        return cls(config, share / "data", share / "workspace", cache, programs, APP_ID)
+        return cls(
+            config=config,
+            data=share / "data",
+            workspace=share / "workspace",
+            cache=cache,
+            programs=programs,
+            bus_name=APP_ID,
+        )
 
     @property
     def settings(self) -> Path:
@@ -47,7 +63,7 @@ class Home:
 
     @property
     def downloads(self) -> Path:
-        """Outside the workspace, so that what lands here counts as a stranger's text."""
+        """The folder for downloads. It is outside the workspace, so that its files count as a stranger's text."""
         return self.workspace.with_name("downloads")
 
     @property
@@ -56,7 +72,7 @@ class Home:
 
     @property
     def notice(self) -> Path:
-        """What the app is to tell the user after a restart."""
+        """The file that holds what the app is to tell the user after a restart."""
         return self.data / "restart.txt"
 
     @property

@@ -17,7 +17,7 @@ from app.paths import Home
 from app.shipped_phrases import shipped_phrases
 
 Complain = Callable[[str, str], None]
-"""Hears of a part, and what is wrong with it: nothing, if that is empty."""
+"""Is called with a part's name and what is wrong with it. An empty text means that nothing is wrong."""
 
 
 def zones() -> Zones:

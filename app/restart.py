@@ -1,6 +1,6 @@
 """Starts Warden again on new code, and goes back to the old if that doesn't come up.
 
-It runs as text that was read before the code changed, and imports nothing of Warden's.
+`Restarter` reads this script before the code changes and runs that text, so it imports nothing of Warden's.
 """
 
 import json
@@ -33,18 +33,19 @@ def _comes_up(root: Path) -> bool:
         app = _start(root)
     except OSError:
         return False
-    deadline, good = time.monotonic() + _START_WITHIN, 0
-    while app.poll() is None and time.monotonic() < deadline and good < _STEADY_FOR:
-        good = good + 1 if _is_up(root) else 0
+    deadline = time.monotonic() + _START_WITHIN
+    good_checks = 0
+    while app.poll() is None and time.monotonic() < deadline and good_checks < _STEADY_FOR:
+        good_checks = good_checks + 1 if _is_up(root) else 0
         time.sleep(0.5)
-    if app.poll() is None and good < _STEADY_FOR:
+    if app.poll() is None and good_checks < _STEADY_FOR:
         os.killpg(app.pid, signal.SIGKILL)
         app.wait()
-    return good == _STEADY_FOR
+    return good_checks == _STEADY_FOR
 
 
 def main(root: Path, old: str, note: Path) -> None:
-    sys.stdin.read()  # It closes when the old Warden has gone.
+    sys.stdin.read()  # Standard input closes when the old Warden has gone.
     time.sleep(0.5)
     if _comes_up(root):
         return

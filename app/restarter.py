@@ -14,7 +14,7 @@ class Restarter:
 
     def __init__(self, checkout: Path, notice: Path, emit: Emit) -> None:
         """`notice` is the file in which the script leaves word of how it went."""
-        # It is read now, so that it is the old code that runs, even if the new code is broken.
+        # The script is read now, so that its old code runs even if the new code is broken.
         self._script = Path(restart.__file__).read_text()
         self._checkout = checkout
         self._notice = notice

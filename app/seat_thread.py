@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 
 class SeatThread(QThread):
+    """Runs the assistant, takes orders for it from the GUI thread, and emits its events as `happened`."""
+
     happened = Signal(object)
     refused = Signal(str)
     _refusal = Signal(object, str)
@@ -34,9 +36,9 @@ class SeatThread(QThread):
         super().__init__()
         self.setObjectName("seat")
         self.error = ""
-        """Why it ended, if it wasn't asked to."""
+        """Why the thread ended, if it wasn't asked to."""
         self.to_restore: Path | None = None
-        """A backup that is to be restored once it has ended."""
+        """A backup that is to be restored once the thread has ended."""
         self.servers = OwnServers(home)
         self._home = home
         self._settings = settings
@@ -117,4 +119,7 @@ class SeatThread(QThread):
             self._refusal.emit(refusal, str(error))
 
     def _pass_on(self, refusal: Refusal | None, message: str) -> None:
-        (refusal or self.refused.emit)(message)
+        if refusal:
+            refusal(message)
+        else:
+            self.refused.emit(message)

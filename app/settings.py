@@ -17,6 +17,8 @@ Value = str | int | float | bool
 
 
 class VoiceSettings(Section):
+    """The `[voice]` table: how Warden listens and speaks."""
+
     wake_word: str = Field(
         default="hey warden",
         min_length=1,
@@ -94,6 +96,8 @@ class VoiceSettings(Section):
 
 
 class ModelSettings(Section):
+    """The `[models]` table: the chat model, its server, and the models that help it."""
+
     seat: str = Field(
         default="gemma4:e4b",
         min_length=1,
@@ -186,6 +190,8 @@ class RoleSettings(Section):
 
 
 class SentrySettings(RoleSettings):
+    """Sentry's model, and whether Sentry keeps watch."""
+
     watch: bool = Field(
         default=False,
         title="Keep watch",
@@ -194,6 +200,8 @@ class SentrySettings(RoleSettings):
 
 
 class AppSettings(Section):
+    """The `[app]` table: the assistant's name, its looks, its start at login and how long activity is kept."""
+
     name: str = Field(
         default="Warden",
         pattern=r"^[^\x00-\x1f]{1,40}$",

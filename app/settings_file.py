@@ -25,11 +25,15 @@ _FIRST_LINE_OF_0_1 = "# Warden's settings. A change applies as soon as you save.
 
 @dataclass(frozen=True)
 class Loaded:
+    """The settings that apply, and a message about any mistake in the file."""
+
     settings: Settings
     problem: str = ""
 
 
 class SettingsFile:
+    """Reads and edits `settings.toml`, and remembers the last settings that had no mistake."""
+
     def __init__(self, home: Home) -> None:
         self.path = home.settings
         # A typo must not quietly move the user to another server or microphone, so a broken file
@@ -41,7 +45,8 @@ class SettingsFile:
             values = dict(_flatten(tomllib.loads(read_text(self.path, _template()))))
         except (tomllib.TOMLDecodeError, RecursionError, WardenError) as error:
             return Loaded(self._remembered(), f"{self._broken(error)} Until then, the last good settings apply.")
-        settings, mistakes = Settings(), []
+        settings = Settings()
+        mistakes = []
         for key, value in values.items():
             try:
                 settings = settings.changed(key, value)
@@ -69,7 +74,7 @@ class SettingsFile:
         section, name = split_key(key)
         checked = Settings().changed(key, value).get(key)
         try:
-            document = tomlkit.parse(_switched_on(read_text(self.path, _template()), section, name))
+            document = tomlkit.parse(_uncommented(read_text(self.path, _template()), section, name))
             document.setdefault(section, tomlkit.table())[name] = checked
         except (
             tomlkit.exceptions.TOMLKitError,
@@ -101,7 +106,7 @@ class SettingsFile:
 
 
 def read_text(path: Path, absent: str) -> str:
-    """A file that the user edits, or `absent` if there is none."""
+    """The text of a file that the user edits, or `absent` if there is no such file."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -124,7 +129,10 @@ def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
 
 
 def _template() -> str:
-    """Each default stands in a comment, so that a better default reaches whoever hasn't chosen a value."""
+    """The text of a new settings file.
+
+    Each default stands in a comment, so that a better default reaches whoever hasn't chosen a value.
+    """
     lines = [_FIRST_LINE]
     defaults = Settings()
     current = ""
@@ -145,7 +153,7 @@ def _lines_by_section(text: str) -> Iterator[tuple[str, str]]:
         yield section, line
 
 
-def _switched_on(text: str, section: str, name: str) -> str:
+def _uncommented(text: str, section: str, name: str) -> str:
     """Takes the # from the setting's line, so that its new value stands under its description."""
     if f"{section}.{name}" in dict(_flatten(tomllib.loads(text))):
         return text

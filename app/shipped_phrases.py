@@ -28,6 +28,6 @@ def shipped_phrases(*, nouns: bool = True) -> Phrases:
 
 
 def _refiner(noun: str, name: str) -> Refiner:
-    """A file is named for its feature, whose `reflexes.py` has the functions."""
+    """Finds a function that a phrase file names. It is in `reflexes.py` of the feature that has the file's name."""
     refiner: Refiner = pkgutil.resolve_name(f"agents.features.{noun}.reflexes:{name}")
     return refiner

@@ -17,7 +17,7 @@ def backups_of(home: Home, on_notice: Callable[[str], None] = lambda _: None) ->
 
 @contextlib.contextmanager
 def opened_store(home: Home) -> Iterator[Store]:
-    """It mends a damaged database, unless another Warden is running. That one then does."""
+    """Opens the database, and mends it if it is damaged. If another Warden is running, that one mends it."""
     home.create()
     lock = Lock(home.lock)
     store = Store(home.database, backups_of(home) if lock.try_acquire() else None)

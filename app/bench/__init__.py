@@ -1,5 +1,5 @@
-"""Benchmarks."""
+"""The benchmarks of `warden bench`."""
 
 PARTS = ("latency", "interruption", "pauses", "requests", "words", "wake")
-"""Of the voice benchmark. The last three read the public sets."""
+"""The parts of the voice benchmark. The last three read the public sets."""
 MEMORY_PARTS = ("quality", "speed", "galaxy", "kills")

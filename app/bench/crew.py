@@ -56,8 +56,12 @@ async def _keep_busy(core: Core) -> None:
 
 
 async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool], list[float]]:
-    """By whether the turn was spoken, and whether jobs ran. They alternate, so that noise hits both."""
-    began, chance = asyncio.Event(), random.Random(1)
+    """The seconds until each turn's first token, keyed by whether it was spoken and whether jobs ran.
+
+    The kinds of turn alternate, so that noise affects them alike.
+    """
+    began = asyncio.Event()
+    chance = random.Random(1)
 
     def emit(event: Event) -> None:
         if isinstance(event, ReplyText | CallStarted):
@@ -66,7 +70,7 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
     channel = Denying(emit)
 
     async def turn(core: Core, topic: str, *, spoken: bool, busy: bool) -> float:
-        # Or the second of each pair would recall the first, and have a longer prompt to read.
+        # Without this, the second turn of each pair would recall the first, and have a longer prompt to read.
         await core.features.of(MemoryFeature).memory.store.run(
             core.features.of(MemoryFeature).memory.forgetting.erase_everything
         )
@@ -76,7 +80,7 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
         await asyncio.sleep(chance.uniform(2, 6) if busy else 0.2)
         with core.seat.priority.held_by("voice"):
             warming = asyncio.create_task(core.seat.loop.warm() if spoken else asyncio.sleep(0))
-            await asyncio.sleep(SPEECH * spoken)
+            await asyncio.sleep(SPEECH if spoken else 0)
             began.clear()
             start, asked = time.perf_counter(), core.seat.submit(f"What is {topic}?", channel)
             first = asyncio.create_task(began.wait())
@@ -97,7 +101,8 @@ async def _first_tokens(settings: Settings, runs: int) -> dict[tuple[bool, bool]
             await turn(core, "a test", spoken=False, busy=False)
             times: dict[tuple[bool, bool], list[float]] = {}
             for count, topic in zip(range(runs), itertools.cycle(_TOPICS)):
-                for spoken, busy in itertools.product((True, False)[: 1 + count % 2], (False, True)):
+                manners = (True, False) if count % 2 else (True,)  # Typed turns are timed in every second round.
+                for spoken, busy in itertools.product(manners, (False, True)):
                     times.setdefault((spoken, busy), []).append(await turn(core, topic, spoken=spoken, busy=busy))
     return times
 
@@ -111,8 +116,10 @@ def run(args: argparse.Namespace, home: Home) -> None:
             )
             times = asyncio.run(_first_tokens(settings, max(2, args.runs)))
         report.heading(f"First token with three jobs running, {counted(slots, 'cache slot')}")
-        idle, busy = median(times[True, False]), median(times[True, True])
-        target, met = ("at most 1.5", busy <= 1.5 * idle) if slots == 2 else ("", None)
+        idle = median(times[True, False])
+        busy = median(times[True, True])
+        target = "at most 1.5" if slots == 2 else ""
+        met = busy <= 1.5 * idle if slots == 2 else None
         report.row("spoken, median", busy, "s", stock=idle, target=target, met=met)
         report.row("spoken, slowest", max(times[True, True]), "s", stock=max(times[True, False]))
         report.row("typed, median", median(times[False, True]), "s", stock=median(times[False, False]))

@@ -1,4 +1,4 @@
-"""The agenda, mail search and their pages, with 5,000 events and 50,000 messages."""
+"""`warden bench day`: times the agenda, mail search and their pages, with 5,000 events and 50,000 messages."""
 
 import argparse
 import asyncio
@@ -22,7 +22,8 @@ from app.errors import WardenError
 from app.paths import Home
 from app.wiring.core import Core
 
-EVENTS, MESSAGES = 5000, 50_000
+EVENTS = 5000
+MESSAGES = 50_000
 _TARGET = 200
 _RUNS = 20
 _CALLS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -39,7 +40,7 @@ _CALLS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def _calendar(chance: random.Random) -> str:
-    """Over three years. One in twenty repeats every week."""
+    """An iCalendar file of made-up events over three years. One in twenty repeats every week."""
     lines = ["BEGIN:VCALENDAR"]
     for number in range(EVENTS):
         start = local_time.now().replace(hour=chance.randrange(8, 19), minute=0) + timedelta(
@@ -47,12 +48,15 @@ def _calendar(chance: random.Random) -> str:
         )
         lines += ["BEGIN:VEVENT", f"UID:{number}", f"SUMMARY:{word(chance.randrange(500))} {word(number)}"]
         lines += [f"DTSTART;TZID=Europe/Berlin:{start:%Y%m%dT%H%M00}", "DURATION:PT1H"]
-        lines += [*["RRULE:FREQ=WEEKLY"] * (number % 20 == 0), "END:VEVENT"]
+        if number % 20 == 0:
+            lines.append("RRULE:FREQ=WEEKLY")
+        lines.append("END:VEVENT")
     return "\n".join([*lines, "END:VCALENDAR"])
 
 
 async def _fill_mail(core: Core, chance: random.Random) -> None:
-    now, words = time.time(), [word(number) for number in range(20_000)]
+    now = time.time()
+    words = [word(number) for number in range(20_000)]
     weights = [1 / (rank + 1) for rank in range(len(words))]
     texts = chance.choices(words, weights, k=MESSAGES * 120)
     empty: dict[str, Any] = {name: [] for name in ("to", "cc", "bcc", "reply-to", "references", "files")}
@@ -66,7 +70,7 @@ async def _fill_mail(core: Core, chance: random.Random) -> None:
         | {"text": f"{' '.join(texts[uid * 120 + 5 : uid * 120 + 120])} Regards"}
         for uid in range(MESSAGES)
     ]
-    # Its server has no name, so nothing is asked of one.
+    # The account names no server, so none is contacted.
     account = await core.records.store.write(
         """INSERT INTO accounts (settings) VALUES ('{"kind": "mail", "name": "bench"}')"""
     )
@@ -96,7 +100,8 @@ async def _measure(place: Scratch, report: Report) -> None:
         async def timed() -> dict[str, list[float]]:
             return {name: await _milliseconds(partial(call, *each)) for name, each in _CALLS.items()}
 
-        (file := place.home.workspace / "events.ics").write_text(_calendar(chance))
+        file = place.home.workspace / "events.ics"
+        file.write_text(_calendar(chance))
         began = time.perf_counter()
         await core.features.of(CalendarFeature).import_file(file)
         report.row(f"import {EVENTS:,} events", time.perf_counter() - began, "s")

@@ -12,7 +12,7 @@ from app.errors import WardenError
 
 
 def measured(place: Scratch) -> dict[str, list[float]]:
-    """For each step, the milliseconds until its page is drawn, and the longest that the window was deaf."""
+    """For each step, the milliseconds until its page is drawn, and the longest that the window was frozen."""
     nowhere = f"unix:path={place.home.data}/none"
     env = place.env | {
         "QT_QPA_PLATFORM": "offscreen",
@@ -40,11 +40,16 @@ def _main() -> None:
     from app.windows.tray import Tray
 
     app = QApplication([])
-    desktop, figures = Desktop(app, Home.from_environment(), Tray()), {}
+    desktop = Desktop(app, Home.from_environment(), Tray())
+    figures = {}
 
     def spin(done: Callable[[], bool]) -> list[float]:
-        began, longest = time.perf_counter(), 0.0
-        while not (over := done()) or not longest:
+        began = time.perf_counter()
+        longest = 0.0
+        while True:
+            over = done()
+            if over and longest:
+                break
             step = time.perf_counter()
             app.processEvents()
             longest = max(longest, time.perf_counter() - step)

@@ -17,7 +17,8 @@ from app.errors import WardenError
 from app.paths import Home
 
 STARS = 5000
-_TOPICS, _ORBIT_SECONDS = 25, 5
+_TOPICS = 25
+_ORBIT_SECONDS = 5
 
 
 def measure(report: Report) -> None:
@@ -45,7 +46,8 @@ def measure(report: Report) -> None:
 
 async def fill_with_stars(own: Scratch) -> tuple[float, float]:
     """Returns the seconds that the whole layout took, and then one more memory."""
-    random, size = np.random.default_rng(1), STARS // _TOPICS
+    random = np.random.default_rng(1)
+    size = STARS // _TOPICS
     odds = 1 / np.arange(1, size + 1)
 
     def note(star: int) -> str:
@@ -71,7 +73,8 @@ def _watch() -> None:
     from app.windows.desktop import Desktop
     from app.windows.tray import Tray
 
-    app, states = QApplication(["warden"]), []
+    app = QApplication(["warden"])
+    states = []
     desktop = Desktop(app, Home.from_environment(), Tray())
     desktop.seat.happened.connect(lambda event: states.append(event.state) if isinstance(event, Status) else None)
 
@@ -95,7 +98,8 @@ def _watch() -> None:
         return time.perf_counter() - started
 
     def rate() -> float:
-        steering, end = viewport.steering, time.perf_counter() + _ORBIT_SECONDS
+        steering = viewport.steering
+        end = time.perf_counter() + _ORBIT_SECONDS
         before = steering.frames
         while time.perf_counter() < end:
             sky.camera.drag(2, 0, viewport.width(), pans=False)
@@ -108,7 +112,8 @@ def _watch() -> None:
     wait(10)
     seen = {"first": opening()}
     assert desktop.galaxy
-    sky, viewport = desktop.galaxy.sky, desktop.galaxy.viewport
+    sky = desktop.galaxy.sky
+    viewport = desktop.galaxy.viewport
     seen["space"] = seen["first"] + until(lambda: viewport.in_space and viewport.steering.stars_drawn)
     seen |= {"stars": len(sky.galaxy.ids), "orbit": rate()}
     sky.select(sky.galaxy.ids[0], fly=True)

@@ -41,7 +41,8 @@ def run(args: argparse.Namespace, home: Home) -> None:
             if with_model:
                 await _cache(report, core)
 
-    report, with_model = Report(args, "bare"), has_chat_model(home, settings)
+    report = Report(args, "bare")
+    with_model = has_chat_model(home, settings)
     if not with_model:
         tell(f"The prompt cache is left out, because Ollama doesn't have {settings.models.seat}.")
     with tempfile.TemporaryDirectory(prefix="warden-") as folder:
@@ -64,7 +65,8 @@ async def _milliseconds(work: Callable[[], Awaitable[object]], runs: int) -> flo
 
 
 async def _overhead(report: Report, core: Core, workspace: Path, runs: int) -> None:
-    (note := workspace / "note.txt").write_text("A line.\n" * 100)
+    note = workspace / "note.txt"
+    note.write_text("A line.\n" * 100)
     bash = partial(subprocess.run, ["bash", "-c", "ls -l"], cwd=workspace, capture_output=True)
     report.heading(f"One call, median of {runs}")
     for name, ours, bare in (
@@ -72,7 +74,8 @@ async def _overhead(report: Report, core: Core, workspace: Path, runs: int) -> N
         ("a sandboxed command", partial(_call, core, "shell", command="ls -l"), bash),
     ):
         await ours()
-        whole, alone = await _milliseconds(ours, runs), await _milliseconds(partial(asyncio.to_thread, bare), runs)
+        whole = await _milliseconds(ours, runs)
+        alone = await _milliseconds(partial(asyncio.to_thread, bare), runs)
         report.row(name, whole, "ms", stock=alone)
         report.row("  of which Warden's", whole - alone, "ms", target="under 50 ms", met=whole - alone < 50)
 

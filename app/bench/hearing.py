@@ -57,7 +57,8 @@ def transcription(report: Report, data: Path, ours: Transcriber, stock: StockWhi
     for name in SPEECH_SETS:
         clips = recordings(data / name, "transcript")
         pairs = [(said, ours(speech_in(samples))) for samples, said in clips]
-        rate, usual = error_rate(pairs), error_rate([(said, stock(samples)) for samples, said in clips])
+        rate = error_rate(pairs)
+        usual = error_rate([(said, stock(samples)) for samples, said in clips])
         report.row(f"{name}, {len(clips)} clips", rate, "%", stock=usual, target="stock + 1", met=rate <= usual + 1)
         repeated += sum(repeats(heard) and not repeats(said) for said, heard in pairs)
         total += len(clips)
@@ -65,7 +66,7 @@ def transcription(report: Report, data: Path, ours: Transcriber, stock: StockWhi
 
 
 def _with_music(samples: Samples, music: Samples, offset: int) -> Samples:
-    """The music is set against the loudest half second, so that the quiet around a word doesn't count."""
+    """Mixes in music at a level set against the loudest half second, so the quiet around a word doesn't count."""
     loud = np.sort([np.mean(frame**2) for frame in frames_of(samples)])[-16:].mean()
     piece = np.roll(music, -offset)[: len(samples) + 2 * RATE]
     gain = np.sqrt(loud / np.mean(piece**2)) * 10 ** (MUSIC_DECIBELS / 20)
@@ -93,7 +94,8 @@ def waking(report: Report, data: Path, cache: Path, hearing_of: HearingOf, speak
         with ThreadPoolExecutor(2) as pool:
             return sum(pool.map(count, (clips[::2], clips[1::2])))
 
-    named, noise = recordings(data / "wake", "wake_word"), recordings(data / "noise", "description")
+    named = recordings(data / "wake", "wake_word")
+    noise = recordings(data / "noise", "description")
     music = [samples for samples, kind in noise if kind == "music"]
     others = [samples for name in SPEECH_SETS for samples, _ in recordings(data / name, "transcript")]
     others += [samples for samples, _ in noise]
@@ -139,7 +141,10 @@ def is_cut_off(hearing: Hearing, opening: Samples) -> bool:
 
 
 def pauses(report: Report, hearing: Hearing, speakers: list[Speak]) -> None:
-    """The first half is synthesized on its own, so its tune doesn't give away that more is to come."""
+    """Measures how many requests are cut off at a pause in their middle.
+
+    The first half is synthesized on its own, so its tune doesn't give away that more is to come.
+    """
     report.heading(f"Requests with a pause of {PAUSE_SECONDS:g} s in them")
     for name, texts in openings().items():
         cut = sum(is_cut_off(hearing, speak(text)) for speak in speakers for text in texts)

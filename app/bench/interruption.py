@@ -1,4 +1,4 @@
-"""Open speakers: the microphone hears all that Warden says, as loudly as it hears the user."""
+"""Measures interruptions with open speakers: the microphone hears Warden as loudly as it hears the user."""
 
 import time
 from statistics import median
@@ -22,7 +22,7 @@ _INTERRUPTIONS = ("Stop.", "Never mind.", "What time is it?", "That's enough.")
 
 def measure(report: Report, room: Room, app: RunningApp, name: str, speak: Speak, user: Speak, runs: int) -> None:
     def answered(request: str) -> float:
-        """When the answer began to sound."""
+        """Says the request, and returns the moment at which the answer began to sound."""
         for _ in range(3):
             _, ended = room.say(speak(f"{name}, {request}"))
             try:
@@ -42,7 +42,12 @@ def measure(report: Report, room: Room, app: RunningApp, name: str, speak: Speak
     report.heading("With the speaker fed back into the microphone")
     own = 0
     for run, request in enumerate(latency.reflex_requests(REPLIES)):
-        answered(_LONG if run % 10 == 9 else "set a timer." if run % 10 == 4 else request)
+        if run % 10 == 9:
+            answered(_LONG)
+        elif run % 10 == 4:
+            answered("set a timer.")
+        else:
+            answered(request)
         heard_at = app.status()["timing"]["heard_at"]
         wait_for(lambda: not len(room.speaker.sounds(time.monotonic() - 2.5)), "the answer to end", 90)
         own += app.status()["timing"]["heard_at"] != heard_at

@@ -27,10 +27,12 @@ _WHOLE_LINE = {
 
 
 def measure(report: Report, kills: int = KILLS) -> None:
-    chance, names = random.Random(1), map(word, itertools.count())
+    chance = random.Random(1)
+    names = map(word, itertools.count())
     kept: set[str] = set()
     forgotten: set[str] = set()
-    broken, lost = 0, set()
+    broken = 0
+    lost = set()
     with scratch() as own:
         for run in range(kills):
             lines = list(itertools.islice(_requests(names, chance) if run % 3 else _notes(names), 3000))
@@ -38,12 +40,16 @@ def measure(report: Report, kills: int = KILLS) -> None:
             done = _killed(own, command, [text for _, _, text in lines], chance.uniform(0, 0.5 if run % 3 else 0.1))
             for (kind, name, _), answer in zip(lines, done, strict=False):
                 if all(call["outcome"] == "ok" for call in answer.get("calls", ())) and "error" not in answer:
-                    (forgotten if kind == "forget" else kept).add(name)
-            # One that was being forgotten at that moment may be there or not.
+                    if kind == "forget":
+                        forgotten.add(name)
+                    else:
+                        kept.add(name)
+            # A memory that was being forgotten at the moment of the kill may be there or not.
             kept -= forgotten | {name for kind, name, _ in lines[len(done) :][:1] if kind == "forget"}
             broken += not _is_whole(own)
             lost |= kept - _remembered(own)
-        own.command("memory", "export", str(export := own.home.data.parent / "export.json"))
+        export = own.home.data.parent / "export.json"
+        own.command("memory", "export", str(export))
         lost |= kept - _remembered(own)
         back = forgotten & set(re.findall(r"\w+", export.read_text()))
     report.heading(f"{kills} kills at random moments; {len(kept):,} acknowledged memories")
@@ -57,7 +63,7 @@ def _notes(names: Iterator[str]) -> Iterator[tuple[str, str, str]]:
 
 
 def _requests(names: Iterator[str], chance: random.Random) -> Iterator[tuple[str, str, str]]:
-    """They also make facts supersede, the file compact, and the conversation fold."""
+    """Requests that store and forget things. They also make facts supersede, the file compact and the chat fold."""
     for name in names:
         match chance.randrange(6):
             case 0:
@@ -73,7 +79,7 @@ def _requests(names: Iterator[str], chance: random.Random) -> Iterator[tuple[str
 def _killed(
     own: Scratch, command: tuple[str, ...], lines: list[str], delay: float
 ) -> list[dict[str, list[dict[str, str]]]]:
-    """What it had acknowledged when it was killed, `delay` after its first answer."""
+    """Runs a command on `lines`, kills it `delay` seconds after its first answer, and returns its answers."""
     with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as answers:
         given.write("".join(f"{line}\n" for line in lines))
         given.seek(0)

@@ -1,4 +1,4 @@
-"""From the end of speech at the microphone to the first sound at the speaker, and the cost of waiting."""
+"""Times the way from the end of speech to the first sound at the speaker, and measures the cost of idling."""
 
 import contextlib
 import json
@@ -46,7 +46,10 @@ Speak = Callable[[str], Samples]
 
 @dataclass(frozen=True)
 class Stages:
-    """Seconds. Warden transcribes while it waits for the turn to end, so `turn` is only the rest of that wait."""
+    """The seconds that each stage of an answer took.
+
+    Warden transcribes while it waits for the turn to end, so `turn` is only the rest of that wait.
+    """
 
     turn: float
     transcription: float
@@ -55,7 +58,9 @@ class Stages:
 
     @classmethod
     def of(cls, ended: float, timing: dict[str, float], sounded: float) -> "Stages":
-        heard, took, clause = timing["heard_at"], timing["transcription"], timing["first_clause_at"]
+        heard = timing["heard_at"]
+        took = timing["transcription"]
+        clause = timing["first_clause_at"]
         return cls(heard - ended - took, took, clause - heard, sounded - clause)
 
     @property
@@ -65,6 +70,8 @@ class Stages:
 
 @dataclass(frozen=True)
 class Idle:
+    """What a process uses while it only listens."""
+
     cpu_percent: float
     megabytes: float
 
@@ -74,12 +81,20 @@ def reflex_requests(count: int) -> list[str]:
 
 
 def time_warden(room: Room, app: RunningApp, utterance: Samples) -> Stages | None:
-    """None if it got no answer, or if the answer's start can't be told from a "One moment" before it."""
+    """Says an utterance to Warden, and times the answer.
+
+    Returns None if there was no answer, or if the answer's start can't be told from a "One moment" before it.
+    """
     began, ended = room.say(utterance)
+
+    def own_timing() -> dict[str, float] | None:
+        latest: dict[str, float] = app.status()["timing"]
+        return latest if latest.get("first_clause_at", 0) > began else None
+
     stages = None
     with contextlib.suppress(WardenError):
         wait_for(lambda: room.speaker.first_sound(ended), "an answer", 10)
-        timing = wait_for(lambda: (t := app.status()["timing"]).get("first_clause_at", 0) > began and t, "words")
+        timing = wait_for(own_timing, "words")
         clause = timing["first_clause_at"]
         sounded = wait_for(lambda: room.speaker.first_sound(clause), "an answer")
         if room.speaker.first_sound(clause - _APART) == sounded:
@@ -92,6 +107,8 @@ def time_warden(room: Room, app: RunningApp, utterance: Samples) -> Stages | Non
 
 
 class Stock:
+    """Runs the baseline of `app.bench.stock` in the room, and times its answers."""
+
     def __init__(self, room: Room, models: SpeechModels) -> None:
         self._room = room
         command = [sys.executable, "-P", "-m", stock.__name__, str(models.whisper()), str(models.voice())]
@@ -121,18 +138,20 @@ class Stock:
     def _read(self, seconds: float) -> dict[str, float] | None:
         assert self.process.stdout
         ready = select.select([self.process.stdout], [], [], seconds)[0]
-        return dict(json.loads(line)) if ready and (line := self.process.stdout.readline()) else None
+        line = self.process.stdout.readline() if ready else None
+        return dict(json.loads(line)) if line else None
 
 
 def idle(room: Room, pid: int) -> Idle:
-    """With the hiss of a quiet room, at -60 dB, in the microphone."""
+    """Measures a process while the microphone hears only the hiss of a quiet room, at -60 dB."""
 
     def cpu_seconds() -> float:
         fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     hiss = np.random.default_rng(0).normal(0, 0.001, IDLE_SECONDS * RATE).astype(np.float32)
-    started, used = time.monotonic(), cpu_seconds()
+    started = time.monotonic()
+    used = cpu_seconds()
     room.play(hiss).wait()
     pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
     share = (cpu_seconds() - used) / (time.monotonic() - started)

@@ -13,7 +13,8 @@ from app.terminal import tell
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
-    parts, data = args.only or MEMORY_PARTS, Path(args.data) if args.data else None
+    parts = args.only or MEMORY_PARTS
+    data = Path(args.data) if args.data else None
     if not SentenceModel(home.cache).ready():
         raise NotFoundError("The sentence model isn't downloaded yet. Run `warden setup --speech-only`.")
     if data and not (data / recall.CONVERSATIONS).is_file():

@@ -21,7 +21,9 @@ from app.bench.requests import rows
 from app.bench.scratch import Scratch, fill, scratch, word
 
 CONVERSATIONS = "memory_locomo/conversations.json"
-_TOP, _FUSED, _UNANSWERABLE = 5, 60, 5
+_TOP = 5
+_FUSED = 60
+_UNANSWERABLE = 5
 _QUERIES = 200
 
 
@@ -45,7 +47,8 @@ def _read(sample: dict[str, Any]) -> tuple[list[str], list[tuple[str, set[int]]]
         for each in sample["qa"]
         if each["category"] != _UNANSWERABLE
     ]
-    return [words.one_line(f"{turn['speaker']}: {turn['text']}") for turn in turns], [q for q in questions if q[1]]
+    texts = [words.one_line(f"{turn['speaker']}: {turn['text']}") for turn in turns]
+    return texts, [(question, evidence) for question, evidence in questions if evidence]
 
 
 def quality(report: Report, data: Path) -> None:
@@ -57,7 +60,7 @@ def quality(report: Report, data: Path) -> None:
             ids = [line["id"] for line in own.command("memory", "add", lines=turns)]
             found = own.command("memory", "search", "--limit", str(_TOP), lines=[text for text, _ in questions])
             asked = [(text, {ids[at] for at in evidence}) for text, evidence in questions]
-            total += asyncio.run(_beside(own, asked, unrelated[index :: len(samples)]))
+            total += asyncio.run(_compare(own, asked, unrelated[index :: len(samples)]))
             for line, (_, evidence) in zip(found, asked, strict=True):
                 total["ours"] += any(hit["id"] in evidence for hit in line["hits"])
     report.heading("LoCoMo: an evidence turn is in the top five")
@@ -69,7 +72,8 @@ def quality(report: Report, data: Path) -> None:
     report.share("LoCoMo's questions", total["given"], total["asked"])
 
 
-async def _beside(own: Scratch, asked: Sequence[tuple[str, set[int]]], unrelated: Sequence[str]) -> Counter[str]:
+async def _compare(own: Scratch, asked: Sequence[tuple[str, set[int]]], unrelated: Sequence[str]) -> Counter[str]:
+    """Counts the hits of the two baseline searches, and how often a turn is given memories."""
     count = Counter(asked=len(asked))
     async with own.opened() as core:
         stored = await core.records.store.rows("SELECT id, vector FROM memories")
@@ -91,20 +95,22 @@ async def _beside(own: Scratch, asked: Sequence[tuple[str, set[int]]], unrelated
 
 
 def _sentences(count: int, length: int, random: np.random.Generator) -> list[str]:
-    """Of made-up words that are as unevenly common as real ones."""
+    """Sentences of made-up words that are as unevenly common as real ones."""
     vocabulary = np.array(["the", "and", "with", *map(word, range(20_000))])
     odds = 1 / np.arange(1, len(vocabulary) + 1)
     return [" ".join(each) for each in random.choice(vocabulary, (count, length), p=odds / odds.sum())]
 
 
 async def speed(report: Report) -> None:
-    random, stored = np.random.default_rng(1), 0
+    random = np.random.default_rng(1)
+    stored = 0
     report.heading(f"A turn's recall, the query's embedding included; {_QUERIES} queries")
     with scratch() as own:
         async with own.opened() as core:
             for size, most in ((10_000, 50), (100_000, 150)):
                 await fill(core, _sentences(size - stored, 24, random))
-                stored, started = size, time.perf_counter()
+                stored = size
+                started = time.perf_counter()
                 await core.features.of(MemoryFeature).memory.search.prepare()
                 loaded = time.perf_counter() - started
                 await core.features.of(MemoryFeature).memory.recall("ready", 0)

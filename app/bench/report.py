@@ -1,4 +1,4 @@
-"""One measured figure a line."""
+"""Prints a benchmark's results, one measured figure a line."""
 
 import argparse
 
@@ -6,6 +6,8 @@ from app.commands.terminal import put
 
 
 class Report:
+    """A table of figures beside their baselines and targets, or one JSON value for each figure."""
+
     def __init__(self, args: argparse.Namespace, baseline: str = "stock") -> None:
         self._baseline = baseline
         self._args = args
@@ -19,11 +21,14 @@ class Report:
         self, measure: str, count: int, total: int, *, least: float | None = None, most: float | None = None
     ) -> None:
         percent = 100 * count / max(total, 1)
-        target, met = "", None
+        target = ""
+        met = None
         if least is not None:
-            target, met = f"at least {least:g}%", percent >= least
+            target = f"at least {least:g}%"
+            met = percent >= least
         elif most is not None:
-            target, met = f"at most {most:g}%", percent <= most
+            target = f"at most {most:g}%"
+            met = percent <= most
         self.row(f"{measure} ({count} of {total})", percent, "%", target=target, met=met)
 
     def row(
@@ -45,6 +50,8 @@ class Report:
             "met": met,
         }
         digits = {"s": 2, "%": 1, "ms": 1}.get(unit, 0)
-        figures = "".join(f"{'' if each is None else f'{each:.{digits}f} {unit}':>9}" for each in (value, stock))
+        cells = ["" if each is None else f"{each:.{digits}f} {unit}" for each in (value, stock)]
+        figures = "".join(f"{cell:>9}" for cell in cells)
+        ratio_text = f"{ratio:.2f}" if ratio else ""
         verdict = f"  {target}: {'met' if met else 'MISSED'}" if target else ""
-        put(self._args, record, f"  {measure:56}{figures}{f'{ratio:.2f}' if ratio else '':>7}{verdict}")
+        put(self._args, record, f"  {measure:56}{figures}{ratio_text:>7}{verdict}")

@@ -49,14 +49,18 @@ def measure(report: Report, data: Path, reflexes: Reflexes) -> None:
         ("CLINC150", "intents_clinc150/val.jsonl", CLINC),
         ("SLURP", "intents_slurp/devel.jsonl", SLURP),
     ):
-        found = [(row["intent"], (m := reflexes.match(row["text"], NOW)) and m.tool) for row in rows(data / file)]
+        found = []
+        for row in rows(data / file):
+            match = reflexes.match(row["text"], NOW)
+            found.append((row["intent"], match.tool if match else None))
         ours = [(tools[intent], tool) for intent, tool in found if intent in tools]
         others = [
             tool is not None and tool not in RELATED.get(intent, "").split()
             for intent, tool in found
             if intent not in tools
         ]
-        right, judged = sum(wanted == tool for wanted, tool in ours), name == "CLINC150"
+        right = sum(wanted == tool for wanted, tool in ours)
+        judged = name == "CLINC150"
         report.share(f"{name}: given the right tool", right, len(ours), least=85 if judged else None)
         report.share(f"{name}: given another tool", sum(tool is not None for _, tool in ours) - right, len(ours))
         report.share(
@@ -93,7 +97,7 @@ def _is_right(match: Match, intent: str, slots: dict[str, Any]) -> bool:
 
 
 def moments(data: Path, reflexes: Reflexes) -> Iterator[tuple[str, bool | None]]:
-    """Each phrase is put into a request that could hold it."""
+    """Each time phrase, and whether the reflexes read it rightly in a request. None where there is no call."""
     requests = {
         "Date": "what is the date {}", "Time": "set an alarm for {}", "DateTime": "remind me {} to stretch",
         "Duration": "set a timer for {}", "Set": "remind me {} to stretch",
@@ -136,6 +140,7 @@ def _repeats_as(rule: str, at: datetime, timex: str) -> bool:
             "H": "HOURLY",
         }
         return rule == f"FREQ={names.get(period[3])}" + (f";INTERVAL={period[2]}" if period[2] != "1" else "")
-    weekday, hour = re.search(r"WXX-(\d)", timex), re.search(r"T(\d\d)", timex)
-    days_fit = at.isoweekday() == int(weekday[1]) and "WEEKLY" in rule if weekday else rule == "FREQ=DAILY"
+    weekday = re.search(r"WXX-(\d)", timex)
+    hour = re.search(r"T(\d\d)", timex)
+    days_fit = (at.isoweekday() == int(weekday[1]) and "WEEKLY" in rule) if weekday else rule == "FREQ=DAILY"
     return days_fit and (not hour or at.hour == int(hour[1]))

@@ -1,4 +1,4 @@
-"""A room of Warden's own: a private PulseAudio with a microphone and a speaker, and a private session bus."""
+"""A "room" for benchmarks and tests: a private PulseAudio with a microphone and a speaker, and a private bus."""
 
 import asyncio
 import json
@@ -88,6 +88,8 @@ class Recording:
 
 
 class Room:
+    """A context manager that starts the private servers, and on exit ends every process that was started in it."""
+
     def __enter__(self) -> Self:
         if missing := [name for name in ("pulseaudio", "pacat", "pactl", "dbus-daemon") if not shutil.which(name)]:
             raise WardenError(f"This needs {', '.join(missing)}. Install pulseaudio, pulseaudio-utils and dbus.")
@@ -137,7 +139,7 @@ class Room:
     def spawn(
         self, command: Sequence[str | Path], env: Mapping[str, str] = {}, **options: Any
     ) -> subprocess.Popen[Any]:
-        """It ends with the room."""
+        """Starts a process in the room's environment. The process is ended when the room closes."""
         with (self.folder / "log").open("ab") as log:
             options = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, **options}
             process = subprocess.Popen(command, env=self.env | dict(env), cwd=self.folder, **options)
@@ -152,8 +154,9 @@ class Room:
             "load-module", *_MICROPHONE, "source_properties=device.description=Microphone"
         )
         self.pactl("set-default-source", "microphone")
-        # Afresh, since the server takes a recording of the old default source along to the new one.
-        self.air, self.speaker = self._record("room"), self._record("speaker")
+        # Record anew, since the server moves a recording of the old default source over to the new one.
+        self.air = self._record("room")
+        self.speaker = self._record("speaker")
 
     def unplug(self) -> None:
         self.pactl("unload-module", self._microphone)
@@ -221,11 +224,11 @@ class RunningApp:
         )
 
     def status(self) -> dict[str, Any]:
-        """Empty while it isn't on the bus."""
+        """The app's status, which is empty while the app isn't on the bus."""
         return asyncio.run(self._call("Status"))
 
     def ask(self, text: str, seconds: float = 60) -> dict[str, Any]:
-        """It is stopped after `seconds`."""
+        """Makes a request and returns the answer. The request is stopped if it takes longer than `seconds`."""
 
         async def ask() -> dict[str, Any]:
             asking = asyncio.create_task(self._call("Ask", text))

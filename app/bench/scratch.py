@@ -42,6 +42,8 @@ class Denying(Channel):
 
 
 class Scratch:
+    """A temporary home, in which a benchmark can run Warden's commands or open its core."""
+
     def __init__(self, env: dict[str, str]) -> None:
         self.env = env
         self.home = Home.from_environment(env)
@@ -66,13 +68,15 @@ def scratch() -> Iterator[Scratch]:
 
 
 def word(number: int) -> str:
-    """A different one for each number below nine million."""
+    """A made-up word, which is different for each number below nine million."""
     count = len(_SYLLABLES)
-    return "".join(_SYLLABLES[number // count**place % count] for place in range(3 + (number >= count**3))) + "k"
+    length = 4 if number >= count**3 else 3
+    return "".join(_SYLLABLES[number // count**place % count] for place in range(length)) + "k"
 
 
 async def fill(core: Core, texts: Sequence[str]) -> None:
-    """With random vectors, which take as long to search as real ones, and far less time to make."""
-    ids, random = await core.features.of(MemoryFeature).memory.add_notes(texts), np.random.default_rng(len(texts))
+    """Stores memories with random vectors, which take as long to search as real ones, and far less time to make."""
+    ids = await core.features.of(MemoryFeature).memory.add_notes(texts)
+    random = np.random.default_rng(len(texts))
     vectors = ((packed(random.normal(0, DIMENSIONS**-0.5, DIMENSIONS).astype(np.float32)), each) for each in ids)
     await core.records.store.run(lambda db: db.executemany("UPDATE memories SET vector = ? WHERE id = ?", vectors))

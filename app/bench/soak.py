@@ -26,7 +26,8 @@ from app.paths import Home
 from app.settings import VoiceSettings
 from app.terminal import tell
 
-_SETTLED_AFTER, _RESTS = 100, 35
+_SETTLED_AFTER = 100
+_REST_SECONDS = 35
 _MODEL_SECONDS = 20
 _SERVER = (
     "from mcp.server.mcpserver import MCPServer as S; s = S('soak'); s.tool('echo')(lambda text: text); s.run()"
@@ -43,7 +44,9 @@ class _Soak:
     def __init__(self, room: Room, app: RunningApp, home: Home) -> None:
         self.acknowledged: list[tuple[str, str]] = []
         self.counts: Counter[str] = Counter()
-        self._room, self._app, self._chance = room, app, random.Random(1)
+        self._room = room
+        self._app = app
+        self._chance = random.Random(1)
         self._process = psutil.Process(app.process.pid)
         speak = speaker_of(SpeechModels(home.cache, VoiceSettings(language="en")).voice())
         self._spoken = speak("Hey Warden, what time is it?")
@@ -60,7 +63,7 @@ class _Soak:
             self.acknowledged.append((_KEPT[text], word(number)))
 
     def kill(self, part: str) -> Callable[[], object]:
-        """Returns what tells that it works again."""
+        """Kills one of the servers, and returns a function that checks whether it works again."""
         if part == "sound":
             self._room.sound_server.kill()
             self._room.sound_server.wait()
@@ -76,15 +79,17 @@ class _Soak:
         return lambda: self._children(part)
 
     def memory(self) -> float:
-        """In megabytes, after a rest."""
-        time.sleep(_RESTS)
+        """The app's resident memory in megabytes, after it has been left alone for a while."""
+        time.sleep(_REST_SECONDS)
         return self._process.memory_info().rss / 1e6
 
     def _children(self, part: str) -> list[psutil.Process]:
         found = []
         for each in self._process.children():
             with contextlib.suppress(psutil.Error):
-                found += [each] * (each.cmdline()[-1:] == ["serve" if part == "ollama" else _SERVER])
+                last_argument = "serve" if part == "ollama" else _SERVER
+                if each.cmdline()[-1:] == [last_argument]:
+                    found.append(each)
         return found
 
     def _is_answered_aloud(self) -> bool:
@@ -108,15 +113,19 @@ def _lost(database: Path, acknowledged: list[tuple[str, str]]) -> int:
 
 def run(args: argparse.Namespace, home: Home) -> None:
     """Warden starts an Ollama of its own, which must have the user's chat model."""
-    report, parts = Report(args, "at 100"), ("ollama", "sound", "mcp") * 2
+    report = Report(args, "at 100")
+    parts = ("ollama", "sound", "mcp") * 2
     kills = {args.runs * (at + 2) // (len(parts) + 3): part for at, part in enumerate(parts)}
     with Room() as room:
         room.start_screen()
-        (place := Home.from_environment(room.env)).create()
+        place = Home.from_environment(room.env)
+        place.create()
         server = {"soak": {"command": sys.executable, "args": ["-P", "-c", _SERVER]}}
         (place.config / "mcp.json").write_text(json.dumps({"mcpServers": server}))
         app = started_app(room, settings_of(home).changed("models.server", free_address()))
-        soak, early, recovered = _Soak(room, app, home), 0.0, 0
+        soak = _Soak(room, app, home)
+        early = 0.0
+        recovered = 0
         for number in range(1, args.runs + 1):
             soak.turn(number)
             if number == min(_SETTLED_AFTER, args.runs):

@@ -15,11 +15,15 @@ from app.bench.voice import started_app
 from app.commands.terminal import settings_of
 from app.paths import Home
 
-_TRAY, _LISTENING = 1.5, 5
+_TRAY = 1.5
+_LISTENING = 5
 
 
 async def _launches(room: Room, app: RunningApp, runs: int) -> list[tuple[float, float]]:
-    """This process plays the panel."""
+    """Times each launch until the tray icon registers, and until Warden listens.
+
+    This process stands in for the desktop's panel, with which the icon registers.
+    """
     registered: list[float] = []
 
     def answer(message: Message) -> Message | None:
@@ -28,7 +32,8 @@ async def _launches(room: Room, app: RunningApp, runs: int) -> list[tuple[float,
             return Message.new_method_return(message)
         return Message.new_method_return(message, "v", [Variant("b", True)]) if message.member == "Get" else None
 
-    bus, times = Bus(room.env["DBUS_SESSION_BUS_ADDRESS"]), []
+    bus = Bus(room.env["DBUS_SESSION_BUS_ADDRESS"])
+    times = []
     panel = await bus.connection()
     panel.add_message_handler(answer)
     await panel.request_name("org.kde.StatusNotifierWatcher")

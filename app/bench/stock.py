@@ -21,6 +21,8 @@ _SILENCE = frames_in(0.7)
 
 
 class StockWhisper:
+    """Transcribes with faster-whisper at its defaults."""
+
     def __init__(self, folder: Path) -> None:
         self._model = WhisperModel(str(folder), device="cpu", compute_type="int8")
 
@@ -33,7 +35,8 @@ def main(whisper_folder: str, voice_file: str) -> None:
     import sounddevice
     from piper import PiperVoice
 
-    transcribe, voice = StockWhisper(Path(whisper_folder)), PiperVoice.load(voice_file)
+    transcribe = StockWhisper(Path(whisper_folder))
+    voice = PiperVoice.load(voice_file)
     wake = openwakeword.Model(wakeword_model_paths=[str(pretrained()[PHRASE])])
     is_speech = VoiceActivity()
     transcribe(np.zeros(RATE, np.float32))
@@ -45,7 +48,8 @@ def main(whisper_folder: str, voice_file: str) -> None:
                 wake.predict(np.zeros(STEP, np.int16))
             while max(wake.predict(to_pcm(microphone.read(STEP)[0][:, 0])).values()) < 0.5:
                 pass
-            frames, quiet = [], 0
+            frames = []
+            quiet = 0
             while quiet < _SILENCE:
                 frames.append(microphone.read(FRAME)[0][:, 0])
                 quiet = 0 if is_speech(frames[-1]) else quiet + 1

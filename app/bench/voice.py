@@ -48,7 +48,9 @@ def run(args: argparse.Namespace, home: Home) -> None:
     if data and not (data / "wake" / "index.tsv").is_file():
         raise NotFoundError(f"{data} doesn't hold the public sets. docs/benchmarks.md lists its folders.")
     voice = VoiceSettings(language="en")
-    report, models, name = Report(args), SpeechModels(home.cache, voice), phrase_of(voice.wake_word)
+    report = Report(args)
+    models = SpeechModels(home.cache, voice)
+    name = phrase_of(voice.wake_word)
     speak = speaker_of(models.voice())
     if "latency" in parts:
         _latency(report, home, models, speak, args.runs)
@@ -58,8 +60,10 @@ def run(args: argparse.Namespace, home: Home) -> None:
         other = speaker_of(SpeechModels(home.cache, VoiceSettings(voice=VOICES[1])).fetch_voice(bars))
     if "interruption" in parts:
         with Room() as room:
-            interruption.measure(report, room, started_app(room, settings_of(home)), name, speak, other, args.runs)
-    reflexes, transcriber = reflexes_for("en", home, complain), transcriber_for(home.cache, voice)
+            app = started_app(room, settings_of(home))
+            interruption.measure(report, room, app, name=name, speak=speak, user=other, runs=args.runs)
+    reflexes = reflexes_for("en", home, complain)
+    transcriber = transcriber_for(home.cache, voice)
     reflexes.own = {}
 
     def hearing_of(wake: WakeModel) -> Hearing:
@@ -108,7 +112,8 @@ def has_chat_model(home: Home, settings: Settings) -> bool:
 
 
 def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, runs: int) -> None:
-    settings, name = settings_of(home), phrase_of(VoiceSettings().wake_word)
+    settings = settings_of(home)
+    name = phrase_of(VoiceSettings().wake_word)
     asked = latency.reflex_requests(runs)
     questions = [latency.QUESTIONS[run % len(latency.QUESTIONS)] for run in range(max(1, runs // 2))]
     if not has_chat_model(home, settings):
@@ -120,7 +125,10 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
         reflex = _timed(asked, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
 
         def afresh(text: str) -> Stages | None:
-            """A small model repeats its earlier answers, and those would already be synthesized."""
+            """Times a question in a new thought.
+
+            A small model would otherwise repeat its earlier answers, and those would already be synthesized.
+            """
             app.ask("New thought")
             return latency.time_warden(room, app, speak(f"{name}, {text}"))
 
@@ -144,7 +152,8 @@ def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, run
             f"left out: {settings.models.seat} to its first clause", median(each.seat for each in model), "s"
         )
     report.heading("Idle in a quiet room")
-    cpu, limit = resting.cpu_percent, stock_resting.cpu_percent
+    cpu = resting.cpu_percent
+    limit = stock_resting.cpu_percent
     report.row("share of one core", cpu, "%", stock=limit, target="at most 0.5", met=cpu <= limit / 2)
     size = resting.megabytes
     report.row("resident memory", size, "MB", stock=stock_resting.megabytes, target="900 MB", met=size <= 900)
@@ -161,7 +170,8 @@ def _stages(report: Report, ours: list[Stages], usual: list[Stages], target: flo
     for stage in fields(Stages):
         value, baseline = (median(getattr(each, stage.name) for each in runs) for runs in (ours, usual))
         report.row(_STAGE_NAMES[stage.name], value, "s", stock=baseline)
-    totals, baselines = [each.total for each in ours], [each.total for each in usual]
+    totals = [each.total for each in ours]
+    baselines = [each.total for each in usual]
     met = median(totals) <= target * median(baselines)
     report.row("in all, median", median(totals), "s", stock=median(baselines), target=f"at most {target}", met=met)
     report.row(

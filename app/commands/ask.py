@@ -1,3 +1,5 @@
+"""`warden ask`: makes requests from the terminal, through the running app or without it."""
+
 import argparse
 import asyncio
 import json
@@ -40,7 +42,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
 
 @contextmanager
 def conversation(home: Home) -> Iterator[Callable[[str], Answer]]:
-    """Asks the running app, or else a seat in this process."""
+    """Yields a function that makes one request, of the running app or else of a seat in this process."""
     stack = AsyncExitStack()
     with asyncio.Runner() as runner:
         ask = runner.run(stack.enter_async_context(_asker(home)))
@@ -77,7 +79,7 @@ async def _asker(home: Home) -> AsyncIterator[Callable[[str], Awaitable[Answer]]
             await _get_ready(core, home)
             scheduled_before = await _count_scheduled(core)
             yield here
-            await _see_jobs_through(core.features.of(CrewFeature))
+            await _wait_for_jobs(core.features.of(CrewFeature))
             await core.features.of(MemoryFeature).memory.search.embed_newest()
             await core.features.of(McpFeature).marm.mirror()
             if await _count_scheduled(core) > scheduled_before:
@@ -100,8 +102,11 @@ async def _count_scheduled(core: Core) -> int:
     return len(await core.features.of(TimersFeature).timers.all()) + len(await core.services.entries.all())
 
 
-async def _see_jobs_through(feature: CrewFeature) -> None:
-    """Without the app, a job lasts only as long as this command. What comes of it is a message, not an answer."""
+async def _wait_for_jobs(feature: CrewFeature) -> None:
+    """Waits for the jobs, since without the app a job lasts only as long as this command.
+
+    Their results go to stderr as messages, and don't count as answers.
+    """
     if feature.crew.runs:
         tell("warden: Waiting for the jobs to end. With the app running, they go on in the background.")
     async for answer in feature.inbox.see_through():

@@ -1,3 +1,5 @@
+"""`warden audit`: lists the latest tool calls, or the latest messages."""
+
 import argparse
 import asyncio
 import json
@@ -15,7 +17,8 @@ def run(args: argparse.Namespace, home: Home) -> None:
         return
     with opened_store(home) as store:
         audit = Audit(store, local_time.now)
-        entries = asyncio.run((audit.transcript if args.messages else audit.latest)(args.limit))
+        read = audit.transcript if args.messages else audit.latest
+        entries = asyncio.run(read(args.limit))
     for entry in entries:
         put(args, entry, f"{entry['at']}  {_line(entry)}")
 

@@ -31,9 +31,12 @@ def backup(args: argparse.Namespace, home: Home) -> None:
 
 def restore(args: argparse.Namespace, home: Home) -> None:
     home.create()
-    backups, given = backups_of(home), Path(args.file).absolute() if args.file else None
-    if not (given.is_file() if given else backups.listed()):
-        raise NotFoundError(f"There is no file {given}." if given else f"There is no backup in {backups.folder}.")
+    backups = backups_of(home)
+    given = Path(args.file).absolute() if args.file else None
+    if given and not given.is_file():
+        raise NotFoundError(f"There is no file {given}.")
+    if not given and not backups.listed():
+        raise NotFoundError(f"There is no backup in {backups.folder}.")
     path, at = backups.check(given)
     lock = Lock(home.lock)
     if asyncio.run(_ended_the_app(home, lock)):
@@ -44,7 +47,7 @@ def restore(args: argparse.Namespace, home: Home) -> None:
 
 
 async def _ended_the_app(home: Home, lock: Lock) -> bool:
-    """`lock` is held afterwards."""
+    """Quits the app if it is running, and returns whether it was. Either way, `lock` is held afterwards."""
     if not (app := await app_or_lock(home, lock)):
         return False
     await app.call("Quit")

@@ -1,3 +1,5 @@
+"""`warden config`: reads and changes settings."""
+
 import argparse
 import asyncio
 

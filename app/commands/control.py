@@ -1,4 +1,4 @@
-"""show, galaxy, talk, stop, quit and status."""
+"""The commands that control the running app: show, galaxy, talk, stop, quit and status."""
 
 import argparse
 import asyncio
@@ -25,7 +25,7 @@ async def _drive(args: argparse.Namespace, home: Home) -> None:
     status = json.loads((await app.call("Status"))[0])
     if args.command == "quit":
         await app.call("Quit")
-        await _ended(home)
+        await _wait_until_ended(home)
     app.close()
     if args.json or args.command == "status":
         put(args, status, status["state"])
@@ -34,8 +34,8 @@ async def _drive(args: argparse.Namespace, home: Home) -> None:
             tell(problem)
 
 
-async def _ended(home: Home) -> None:
-    """Waits, so that a script may start Warden again at once."""
+async def _wait_until_ended(home: Home) -> None:
+    """Waits until the app has ended, so that a script may start Warden again at once."""
     lock = Lock(home.lock)
     for _ in range(300):
         if lock.try_acquire():

@@ -49,7 +49,8 @@ def import_(args: argparse.Namespace, home: Home) -> int:
                     return await core.features.of(ContactsFeature).import_file(path)
                 return await core.features.of(CalendarFeature).import_file(path)
 
-    if not (path := Path(args.file).absolute()).exists():
+    path = Path(args.file).absolute()
+    if not path.exists():
         raise NotFoundError(f"There is no file {path}.")
     done = asyncio.run(read())
     put(
@@ -78,7 +79,8 @@ def events(args: argparse.Namespace, home: Home) -> None:
 
     now = local_time.now()
     first = args.first or now.date()
-    if (after := args.after or first.fromordinal(first.toordinal() + 7)) < first:
+    after = args.after or first.fromordinal(first.toordinal() + 7)
+    if after < first:
         raise UsageError("--to can't be before --from.")
     asyncio.run(show())
 

@@ -1,4 +1,7 @@
-"""Tries each part for real. `fail` stops Warden from doing its job; `warn` costs one feature."""
+"""`warden doctor`: tries each part for real.
+
+A problem reported as `fail` stops Warden from doing its job, and one reported as `warn` costs one feature.
+"""
 
 import argparse
 import asyncio
@@ -39,7 +42,7 @@ from voice.wake import WakeWord
 def run(args: argparse.Namespace, home: Home) -> int:
     checks = _Checks(home)
     failed = False
-    plan: tuple[tuple[str, Callable[[], str], str], ...] = (
+    plan: list[tuple[str, Callable[[], str], str]] = [
         ("settings", checks.settings_file, "fail"),
         ("database", checks.database, "fail"),
         ("wake word", checks.wake_word, "fail"),
@@ -60,20 +63,23 @@ def run(args: argparse.Namespace, home: Home) -> int:
         ("talk shortcut", checks.shortcut, "warn"),
         ("keyring", checks.keyring, "warn"),
         ("browser", checks.browser, "warn"),
-        *[("host commands", checks.host_commands, "warn")] * flatpak.inside(),
-    )
+    ]
+    if flatpak.inside():
+        plan.append(("host commands", checks.host_commands, "warn"))
     for name, check, severity in plan:
         try:
-            status, detail = "ok", check()
+            detail = check()
+            status = "ok"
         except (WardenError, AgentError, VoiceError, OSError) as error:
-            status, detail = severity, str(error)
+            status = severity
+            detail = str(error)
         failed |= status == "fail"
         put(args, {"check": name, "status": status, "detail": detail}, f"{status:5} {name:14} {detail}")
     return int(failed)
 
 
 class _Checks:
-    """Each returns what it found, or raises with the cause and the fix."""
+    """Each method checks one part. It returns what it found, or raises an error with the cause and the fix."""
 
     def __init__(self, home: Home) -> None:
         self._home = home

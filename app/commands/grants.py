@@ -1,3 +1,5 @@
+"""`warden grants`: lists or revokes what the user has allowed for this session."""
+
 import argparse
 import asyncio
 import contextlib
@@ -13,8 +15,9 @@ from app.terminal import tell
 
 def run(args: argparse.Namespace, home: Home) -> None:
     grants = asyncio.run(_ask(home, args))
+    prefix = "Revoked " if args.action == "revoke" else ""
     for grant in grants:
-        put(args, grant, f"{'Revoked ' * (args.action == 'revoke')}{grant['id']}  {grant['scope']}")
+        put(args, grant, f"{prefix}{grant['id']}  {grant['scope']}")
     if not grants:
         tell("Nothing is allowed for this session.")
 

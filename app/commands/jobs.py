@@ -1,3 +1,5 @@
+"""`warden jobs`: lists the specialists' jobs, or shows the log and result of one."""
+
 import argparse
 import asyncio
 from dataclasses import asdict

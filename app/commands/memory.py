@@ -1,3 +1,5 @@
+"""`warden memory`: adds to, searches, exports and imports memory."""
+
 import argparse
 import asyncio
 import contextlib
@@ -23,6 +25,8 @@ _AT_ONCE = 200
 
 
 class _ThroughApp:
+    """Offers the methods of `MemoryCommands`, and has the running app carry them out."""
+
     def __init__(self, app: App) -> None:
         self._app = app
 
@@ -60,7 +64,8 @@ async def _memories(home: Home, *, indexing: bool = False) -> AsyncIterator[Memo
 
 async def _batches() -> AsyncIterator[list[tuple[int, str]]]:
     """The numbered lines that have come so far, without waiting for more."""
-    loop, lines = asyncio.get_running_loop(), asyncio.Queue[tuple[int, str] | None](_AT_ONCE)
+    loop = asyncio.get_running_loop()
+    lines = asyncio.Queue[tuple[int, str] | None](_AT_ONCE)
 
     def read() -> None:
         try:
@@ -79,14 +84,16 @@ async def _batches() -> AsyncIterator[list[tuple[int, str]]]:
 
 def add(args: argparse.Namespace, home: Home) -> int:
     async def store() -> int:
-        stored, refused = 0, False
+        stored = 0
+        refused = False
         async with _memories(home, indexing=True) as memories:
             async for batch in _batches():
                 for number in (number for number, text in batch if len(text) > MOST_LENGTH):
                     tell(f"warden: Line {number} wasn't stored: it is over {MOST_LENGTH:,} characters. Split it.")
                     refused = True
                 texts = [text for _, text in batch if text.strip() and len(text) <= MOST_LENGTH]
-                for number, text in zip(await memories.add(texts) if texts else [], texts, strict=True):
+                ids = await memories.add(texts) if texts else []
+                for number, text in zip(ids, texts, strict=True):
                     stored += 1
                     if args.json:
                         put(args, {"id": number, "text": text}, "")
@@ -129,7 +136,8 @@ def import_(args: argparse.Namespace, home: Home) -> None:
         async with _memories(home) as memories:
             return await memories.import_from(path)
 
-    if not (path := Path(args.file).absolute()).exists():
+    path = Path(args.file).absolute()
+    if not path.exists():
         raise NotFoundError(f"There is no file {path}.")
     count = asyncio.run(read())
     put(args, {"file": str(path), "memories": count}, f"Imported {counted_memories(count)}.")

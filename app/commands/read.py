@@ -1,4 +1,4 @@
-"""`warden read`."""
+"""`warden read`: prints a document or a saved mail as Warden reads it."""
 
 import argparse
 import asyncio
@@ -11,7 +11,8 @@ from app.paths import Home
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
-    if not (path := Path(args.file).absolute()).exists():
+    path = Path(args.file).absolute()
+    if not path.exists():
         raise NotFoundError(f"There is no file {path}.")
     text = asyncio.run(apart("agents.services.documents.formats:whole", str(path))).strip("\n")
     put(args, {"file": str(path), "text": text}, text)

@@ -1,4 +1,4 @@
-"""listen and transcribe. A file that can't be read is reported, and the others are still done."""
+"""`warden listen` and `warden transcribe`. A file that can't be read is reported, and the others are still done."""
 
 import argparse
 import time
@@ -38,7 +38,8 @@ class _Recordings:
 
 
 def transcribe(args: argparse.Namespace, home: Home) -> int:
-    transcriber, recordings = transcriber_for(home.cache, settings_of(home).voice), _Recordings(args.files)
+    transcriber = transcriber_for(home.cache, settings_of(home).voice)
+    recordings = _Recordings(args.files)
     for name, samples in recordings:
         started = time.monotonic()
         text = transcriber(speech_in(samples))
@@ -48,7 +49,8 @@ def transcribe(args: argparse.Namespace, home: Home) -> int:
 
 
 def listen(args: argparse.Namespace, home: Home) -> int:
-    settings, recordings = settings_of(home), _Recordings(args.files)
+    settings = settings_of(home)
+    recordings = _Recordings(args.files)
     wake = wake_model(home.cache, settings.voice.wake_word)
     reflexes = reflexes_for(settings.voice.language, home, complain)
     transcriber = transcriber_for(home.cache, settings.voice)

@@ -14,6 +14,8 @@ WAIT_SECONDS = 60
 
 
 class App:
+    """Calls the running app's methods over D-Bus, and raises its errors again in this process."""
+
     def __init__(self, home: Home, address: str | None = None) -> None:
         self._name = home.bus_name
         self._bus = Bus(address)

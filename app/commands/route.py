@@ -1,3 +1,5 @@
+"""`warden route`: shows which call the reflexes make of each line of standard input."""
+
 import argparse
 import json
 from datetime import datetime
@@ -23,7 +25,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
 
 
 def _moment(text: str) -> datetime:
-    """In the local zone where its offset allows, so that daylight saving applies to later dates."""
+    """Reads `--now`, in the local zone where its offset allows, so that daylight saving applies to later dates."""
     zone = local_time.now().tzinfo
     try:
         given = datetime.fromisoformat(text)

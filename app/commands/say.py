@@ -1,4 +1,4 @@
-"""`warden say`."""
+"""`warden say`: speaks a text, or prints the words that would be spoken."""
 
 import argparse
 
@@ -9,7 +9,8 @@ from voice.spoken import spoken
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
-    voice, text = settings_of(home).voice, " ".join(args.text)
+    voice = settings_of(home).voice
+    text = " ".join(args.text)
     words = spoken(text, english=voice.language == "en")
     if not args.print:
         _speak(text, voice, home)

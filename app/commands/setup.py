@@ -1,3 +1,5 @@
+"""`warden setup`: fetches the speech models, tests the sound, and readies Ollama and a chat model."""
+
 import argparse
 import sys
 from collections.abc import Iterator
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace, home: Home) -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[Report]:
-    """A bar for each piece of work at a terminal; a line for each in a log."""
+    """Yields a function that shows progress: a bar for each piece of work at a terminal, or else a line each."""
     shown: tuple[str, int] | None = None
     bar: tqdm[NoReturn] | None = None
 
@@ -84,7 +86,8 @@ def progress_bars() -> Iterator[Report]:
 
 
 def _test_sound(settings: Settings) -> None:
-    devices, voice = Devices(), settings.voice
+    devices = Devices()
+    voice = settings.voice
     try:
         tell(f"Speaker: played a chime on {try_speaker(devices, voice.speaker, chimes.ring())}.")
     except VoiceError as error:

@@ -30,7 +30,7 @@ def settings_of(home: Home) -> Settings:
 
 
 def input_lines(*, verbatim: bool = False) -> Iterator[str]:
-    """Standard input, a line as soon as it comes, in whatever encoding it was saved."""
+    """Yields each line of standard input as soon as it comes, in whatever encoding it was saved."""
     assert isinstance(sys.stdin.buffer, io.BufferedReader)
     encoding = encoding_of(sys.stdin.buffer.peek(4096)) or "utf-8"
     for line in io.TextIOWrapper(sys.stdin.buffer, encoding, errors="replace"):

@@ -39,26 +39,23 @@ def run(args: argparse.Namespace, home: Home) -> int:
     elif args.mode == "check":
         findings = list(project_care.check(project))
         for status, check, detail in findings:
-            put(
-                args,
-                {"check": check, "status": status, "detail": detail},
-                f"{status:4} {check}{': ' * bool(detail)}{detail}",
-            )
+            text = f"{status:4} {check}: {detail}" if detail else f"{status:4} {check}"
+            put(args, {"check": check, "status": status, "detail": detail}, text)
         return int(any(status == "FAIL" for status, *_ in findings))
     elif not project.exists:
         raise NotFoundError(f"{project.root} has no project tools. `warden tools --init` starts them.")
     elif args.mode == "skill":
         tell(f"Wrote {project_care.write_skill(project)}")
     elif args.mode == "usage":
-        for record in project_care.usage(
-            project, [each for each in _calls(home) if each["at"][:10] >= str(args.since or "")]
-        ):
+        calls = [each for each in _calls(home) if each["at"][:10] >= str(args.since or "")]
+        for record in project_care.usage(project, calls):
             put(args, record, _USAGE[record["kind"]].format(**record))
     elif args.words:
         return _run_one(project, *args.words)
     else:
         for tool in project.listing():
-            put(args, tool, f"{tool['name']:14} {tool['summary']}{''.join(f' [{role}]' for role in tool['roles'])}")
+            roles = "".join(f" [{role}]" for role in tool["roles"])
+            put(args, tool, f"{tool['name']:14} {tool['summary']}{roles}")
     return 0
 
 

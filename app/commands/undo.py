@@ -1,3 +1,5 @@
+"""`warden undo`: reverses the last reversible action, or the one with the given number."""
+
 import argparse
 import asyncio
 import json
@@ -19,7 +21,10 @@ def run(args: argparse.Namespace, home: Home) -> None:
         put(args, answer, answer["reply"])
     if call["outcome"] != "ok":
         missing = call["outcome"] == "failed" and call["tier"] is None
-        raise (NotFoundError if missing else WardenError)(answer.get("error") or answer["reply"])
+        message = answer.get("error") or answer["reply"]
+        if missing:
+            raise NotFoundError(message)
+        raise WardenError(message)
 
 
 async def _undo(home: Home, number: int | None) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+"""`warden wake train`: makes a wake word's model from its text alone."""
+
 import argparse
 import shlex
 import time
@@ -14,7 +16,8 @@ from app.terminal import tell
 
 
 def train(args: argparse.Namespace, home: Home) -> None:
-    phrase, started = checked(" ".join(args.phrase)), time.monotonic()
+    phrase = checked(" ".join(args.phrase))
+    started = time.monotonic()
     target = Path(args.output).absolute() if args.output else trained_path(home.cache, phrase)
     told = Progress("")
     with progress_bars() as bars:
@@ -24,7 +27,8 @@ def train(args: argparse.Namespace, home: Home) -> None:
             if not args.progress:
                 bars(progress if progress.in_bytes else replace(progress, label=f"Training “{phrase}”"))
             elif progress != told:
-                put(args, asdict(told := progress), "")
+                told = progress
+                put(args, asdict(progress), "")
 
         train_word(phrase, settings_of(home).voice.language, home.cache, target, report)
     put(args, {"phrase": phrase, "file": str(target), "seconds": round(time.monotonic() - started, 1)}, str(target))

@@ -25,12 +25,14 @@ from app.install.download import Progress, Report, exclusively, fetch_all, size_
 SLOW_SECONDS = 3.0
 _TOO_QUICK_TO_TELL = 1.0
 _SPARE_MEMORY = 5e9
-"""For the desktop, the speech models and the model's context."""
+"""The bytes of memory that are left for the desktop, the speech models and the model's context."""
 _CHECKPOINT_FILE = re.compile(r".*\.safetensors|(?!all_results|eval_|train).*\.json|tokenizer\.model")
 
 
 @dataclass(frozen=True)
 class Offer:
+    """A chat model that set-up can suggest, with its size in bytes."""
+
     name: str
     size: float
     score: float = 0
@@ -52,6 +54,8 @@ OFFERS = (
 
 @dataclass(frozen=True)
 class Timing:
+    """How quickly a chat model begins to answer."""
+
     first_word: float
     """Seconds, with the model loaded and the system prompt read, as it is in everyday use."""
     caches: bool
@@ -93,7 +97,7 @@ def timed(model: ServedModel, prompt: str) -> Timing:
         return time.monotonic() - started
 
     async def measure() -> Timing:
-        # Its first line is new, so that nothing of it is cached to begin with.
+        # The prompt's first line is random, so that none of the prompt is cached to begin with.
         system = Message("system", f"{secrets.token_hex(4)}\n{prompt}")
         try:
             await model.warm([Message("system", "Load.")], ())

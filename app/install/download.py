@@ -23,6 +23,8 @@ TIMEOUT = httpx.Timeout(60, connect=15)
 
 @dataclass(frozen=True)
 class Progress:
+    """How far a download or another long piece of work has come."""
+
     label: str
     done: int = 0
     total: int = 0
@@ -31,11 +33,13 @@ class Progress:
 
 
 Report = Callable[[Progress], None]
-"""Hears of progress. It may raise to call the work off; what has arrived is kept."""
+"""Is called with each step of progress. It may raise to call the work off; what has arrived is kept."""
 
 
 @dataclass(frozen=True)
 class Remote:
+    """A file to download, with the size and checksum that it must have."""
+
     url: str
     name: str
     size: int
@@ -44,7 +48,7 @@ class Remote:
 
 
 def get(url: str, method: str = "GET") -> httpx.Response:
-    """A small document."""
+    """Fetches a small document in one piece."""
     with _explained(url):
         response = httpx.request(method, url, timeout=TIMEOUT, follow_redirects=True)
         response.raise_for_status()
@@ -52,7 +56,8 @@ def get(url: str, method: str = "GET") -> httpx.Response:
 
 
 def fetch_all(files: list[Remote], folder: Path, label: str, report: Report) -> None:
-    total, before = sum(file.size for file in files), 0
+    total = sum(file.size for file in files)
+    before = 0
     folder.mkdir(parents=True, exist_ok=True)
     present = sum(path.stat().st_size for path in folder.iterdir())
     if shutil.disk_usage(folder).free < total - present:

@@ -6,7 +6,8 @@ import re
 from app.errors import NotFoundError, WardenError
 from app.install.download import Remote
 
-SENTENCE_MODEL, SENTENCE_MODEL_FILE = "Xenova/all-MiniLM-L6-v2", "model_quantized.onnx"
+SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2"
+SENTENCE_MODEL_FILE = "model_quantized.onnx"
 _NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 # Publishers retrain models under unchanged names, so these are taken from the commits that were tested.

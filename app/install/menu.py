@@ -21,13 +21,15 @@ _ANSWERED_WITHIN = 120
 
 
 def _quoted(word: str) -> str:
-    """A desktop entry escapes twice: once for the command line, and once for the file."""
+    """Quotes a word for a desktop entry, which escapes twice: once for the command line, and once for the file."""
     inner = re.sub(r'["`$\\]', r"\\\g<0>", word).replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n")
     return word if re.fullmatch(r"[\w/.=-]+", word) else f'"{inner}"'
 
 
 def _command(home: Home, *program: str) -> list[str]:
-    return [*(("env", f"WARDEN_HOME={home.config.parent}") if home.bus_name != APP_ID else ()), *program]
+    if home.bus_name == APP_ID:
+        return list(program)
+    return ["env", f"WARDEN_HOME={home.config.parent}", *program]
 
 
 def _entry(home: Home, options: str = "") -> bytes:

@@ -40,7 +40,7 @@ def program(home: Home) -> Path | None:
 
 
 def start(url: str, home: Home) -> subprocess.Popen[bytes] | None:
-    """Returns the new process, or None if Ollama was running already."""
+    """Starts Ollama. Returns the new process, or None if Ollama was running already."""
     if version(url):
         return None
     if not is_local(url) or is_compatible(url):
@@ -92,7 +92,7 @@ class OwnServers:
             if server := start(url, self._home):
                 self._started[url] = server
             else:
-                self._started.pop(url, None)  # Someone else's has taken its place.
+                self._started.pop(url, None)  # An Ollama that Warden didn't start answers there now.
 
     def has_died(self, url: str) -> bool:
         server = self._started.get(url)
@@ -120,7 +120,8 @@ def release(releases: str = RELEASES) -> Remote:
 
 def install(archive: Remote, home: Home, report: Report) -> None:
     folder = home.programs / "ollama"
-    download, scratch = home.programs / "ollama.download", home.programs / "ollama.unpacking"
+    download = home.programs / "ollama.download"
+    scratch = home.programs / "ollama.unpacking"
     with exclusively(folder, "Ollama", report):
         fetch_all([archive], download, "Ollama", report)
         report(Progress("Unpacking Ollama"))

@@ -16,11 +16,14 @@ from app.install import hub
 from app.install.download import Report, exclusively, fetch_all
 from app.shipped_phrases import phrase_files, shipped_phrases
 
-REPOSITORY, _MODEL_FILE = hub.SENTENCE_MODEL, hub.SENTENCE_MODEL_FILE
+REPOSITORY = hub.SENTENCE_MODEL
+_MODEL_FILE = hub.SENTENCE_MODEL_FILE
 _LABEL = "Sentence model"
 
 
 class SentenceModel:
+    """Downloads and loads the model that turns sentences into vectors, for the reflexes and for memory."""
+
     def __init__(self, cache: Path) -> None:
         self._folder = cache / "embeddings" / REPOSITORY.replace("/", "--")
         self.tokenizer = self._folder / "tokenizer.json"
@@ -39,14 +42,14 @@ class SentenceModel:
                 fetch_all([files["tokenizer.json"], files[_MODEL_FILE]], self._folder, _LABEL, report)
 
     def embedder(self) -> Embed | None:
-        """None while the model is missing or damaged, which `classifier` explains."""
+        """The loaded model, or None while it is missing or damaged. `classifier` raises an error that says why."""
         try:
             return self._loaded() if self.ready() else None
         except ModelError:
             return None
 
     def classifier(self, reflexes: Reflexes) -> Classifier:
-        """Fitting takes a few seconds, the first time after the examples have changed."""
+        """Loads the reflexes' classifier. The first time after the examples change, fitting takes a few seconds."""
         if not self.ready():
             raise NotFoundError(
                 "The sentence model isn't downloaded yet, so few phrasings work. Run `warden setup`."

@@ -33,6 +33,8 @@ def _is_path(name: str) -> bool:
 
 
 class SpeechModels:
+    """The files in the cache, or at the user's own paths, that the voice settings call for."""
+
     def __init__(self, cache: Path, settings: VoiceSettings) -> None:
         self._cache = cache
         self._whisper = settings.whisper_model
@@ -95,7 +97,8 @@ class SpeechModels:
         return self._cache / "voices" / self.voice_name / f"{self.voice_name}.onnx"
 
     def _fetch_whisper(self, report: Report) -> None:
-        folder, label = self._whisper_folder(), f"Whisper {self._whisper}"
+        folder = self._whisper_folder()
+        label = f"Whisper {self._whisper}"
         with exclusively(folder, label, report):
             if (folder / "model.bin").is_file():
                 return
@@ -119,7 +122,8 @@ class SpeechModels:
         return self.voice()
 
     def _fetch_voice(self, report: Report) -> None:
-        file, label = self._voice_file(), f"Voice {self.voice_name}"
+        file = self._voice_file()
+        label = f"Voice {self.voice_name}"
         with exclusively(file.parent, label, report):
             if file.is_file():
                 return

@@ -12,6 +12,8 @@ from voice.wake import pretrained
 
 @dataclass(frozen=True)
 class WakeModel:
+    """A wake word's ONNX file, and the phrase that it listens for."""
+
     path: Path
     phrase: str
     phrase_is_known: bool = True
@@ -30,7 +32,8 @@ def wake_model(cache: Path, setting: str) -> WakeModel:
         if not path.is_file():
             raise NotFoundError(f"There is no wake model at {path}. Correct voice.wake_word.")
         return WakeModel(path, phrase, phrase_is_known=False)
-    if phrase not in (known := known_words(cache)):
+    known = known_words(cache)
+    if phrase not in known:
         raise NotFoundError(
             f"There is no model for the wake word “{phrase}” yet. Train it in Settings, or with "
             f"`warden wake train {shlex.quote(phrase)}`."

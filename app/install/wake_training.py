@@ -13,7 +13,9 @@ from app.install.wake import phrase_of
 from app.settings import VoiceSettings
 from app.shipped_phrases import shipped_phrases
 
-MAX_WORDS, MAX_LENGTH, MIN_LETTERS = 4, 30, 4
+MAX_WORDS = 4
+MAX_LENGTH = 30
+MIN_LETTERS = 4
 STEPS = 1000
 
 
@@ -27,7 +29,7 @@ def checked(text: str) -> str:
 
 
 def talk(cache: Path, seed: int, count: int) -> list[str]:
-    """Everyday requests, and as many strings of common words."""
+    """Texts that aren't the wake word, to train against: everyday requests, and as many strings of common words."""
     vocabulary = json.loads(SentenceModel(cache).tokenizer.read_bytes())["model"]["vocab"]
     words = [word for word in vocabulary if word.isascii() and word.isalpha() and len(word) > 2][:12000]
     chance = random.Random(seed)
@@ -47,4 +49,6 @@ def train_word(phrase: str, language: str, cache: Path, target: Path, report: Re
         report(Progress(label, round(done * STEPS), STEPS, in_bytes=False))
 
     speakers = voices(cache, report)
-    write_atomically(target, train(phrase, speakers, language, talk(cache, 0, 3000), progress, Effort()))
+    other_talk = talk(cache, seed=0, count=3000)
+    model = train(phrase, voices=speakers, language=language, talk=other_talk, progress=progress, effort=Effort())
+    write_atomically(target, model)

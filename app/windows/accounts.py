@@ -38,13 +38,17 @@ _FIELDS = {
 
 
 class AccountsCard(QWidget):
+    """Lists the mail and calendar accounts, with a form that tests and adds one."""
+
     def __init__(self, theme: Theme, feature: Link[AccountsFeature]) -> None:
         super().__init__()
         self._theme = theme
         self._feature = feature
-        self._kind, self._lists = choice("Kind of account", _KINDS), QCheckBox()
+        self._kind = choice("Kind of account", _KINDS)
+        self._lists = QCheckBox()
         self._fields = {name: field(title, hint) for name, (title, hint, _) in _FIELDS.items()}
-        self._advice, self._problem = label("", "dim", selectable=True), label("", "error")
+        self._advice = label("", "dim", selectable=True)
+        self._problem = label("", "error")
         self._save = button("Test and add", self._submit, "primary")
         fields = [
             ("Kind", self._kind),
@@ -52,13 +56,14 @@ class AccountsCard(QWidget):
             ("Sync my lists", self._lists),
             ("", self._advice),
         ]
-        self._form, self._body = Form(fields, self._save), boxed(column())
+        self._form = Form(fields, self._save)
+        self._body = boxed(column())
         self._add = button("Add account", partial(self._edit, None))
         self._layout = column(self._body, self._form, self._problem, row(self._add, None))
         self.setLayout(self._layout)
         self._lists.setAccessibleName("Sync my lists")
         self._lists.setFixedWidth(44)
-        self._kind.currentIndexChanged.connect(self._fit)
+        self._kind.currentIndexChanged.connect(self._show_fields_for_kind)
         self._fields["name"].textChanged.connect(self._advise)
         self._shown: object = None
         self._complain("")
@@ -82,9 +87,11 @@ class AccountsCard(QWidget):
         self._ask(query, self._draw)
 
     def _draw(self, shown: tuple[list[Account], list[Account]]) -> None:
-        if self._shown == (state := repr(shown)):
+        state = repr(shown)
+        if self._shown == state:
             return
-        self._shown, (accounts, offered) = state, shown
+        self._shown = state
+        accounts, offered = shown
         lines = [*map(self._line, accounts)]
         for each in offered:
             if not any((each.kind, each.name) == (had.kind, had.name) for had in accounts):
@@ -104,10 +111,15 @@ class AccountsCard(QWidget):
         self._body = body
 
     def _line(self, account: Account) -> QWidget:
-        state = account.problem or (f"Synced at {moment_text(account.synced)}" if account.synced else "Fetching…")
-        icon = (
-            ("warning", "danger") if account.problem else ("ok", "good") if account.synced else ("waiting", "dim")
-        )
+        if account.problem:
+            state = account.problem
+            icon = ("warning", "danger")
+        elif account.synced:
+            state = f"Synced at {moment_text(account.synced)}"
+            icon = ("ok", "good")
+        else:
+            state = "Fetching…"
+            icon = ("waiting", "dim")
         edit = [] if account.online else [action("Edit", account.name, partial(self._edit, account))]
         remove = action("Remove", account.name, partial(self._ask, lambda each: each.remove(account)))
         return line(picture(self._theme, *icon), account.name, f"{_KINDS[account.kind]} · {state}", *edit, remove)
@@ -119,21 +131,18 @@ class AccountsCard(QWidget):
             "Edit account" if account else "New account", *(getattr(account, name, "") for name in _FIELDS)
         )
         self._complain("")
-        self._fit()
+        self._show_fields_for_kind()
 
-    def _fit(self) -> None:
+    def _show_fields_for_kind(self) -> None:
         kind = self._kind.currentData()
         for name, each in self._fields.items():
             self._form.rows.setRowVisible(each, kind in _FIELDS[name][2])
         self._form.rows.setRowVisible(self._lists, kind == "dav")
-        words = (
-            {"name": ("Name", "Such as Holidays"), "password": ("Link", "https://… or webcal://…")}
-            if kind == "feed"
-            else {
-                "name": ("Address", "Your email address" + ", or user name" * (kind == "dav")),
-                "password": _FIELDS["password"][:2],
-            }
-        )
+        if kind == "feed":
+            words = {"name": ("Name", "Such as Holidays"), "password": ("Link", "https://… or webcal://…")}
+        else:
+            name_hint = "Your email address, or user name" if kind == "dav" else "Your email address"
+            words = {"name": ("Address", name_hint), "password": _FIELDS["password"][:2]}
         for name, (title, hint) in words.items():
             self._form.retitle(self._fields[name], title)
             self._fields[name].setPlaceholderText(hint)
@@ -154,10 +163,8 @@ class AccountsCard(QWidget):
             for name, each in self._fields.items()
             if kind in _FIELDS[name][2] and name != "password"
         }
-        account, password = (
-            Account(kind, lists=kind == "dav" and self._lists.isChecked(), **texts),
-            self._fields["password"].text(),
-        )
+        account = Account(kind, lists=kind == "dav" and self._lists.isChecked(), **texts)
+        password = self._fields["password"].text()
         if not account.name or (kind == "mail" and not ADDRESS.fullmatch(account.name)):
             self._complain("Give the subscription a name." if kind == "feed" else "Write the address in full.")
         elif kind != "feed" and not (account.server and (account.smtp or kind == "dav")):

@@ -40,6 +40,8 @@ class _DiffColours(QSyntaxHighlighter):
 
 
 class ApprovalDialog(QDialog):
+    """Shows one of the gate's questions, and passes the user's decision to `answer`."""
+
     def __init__(self, theme: Theme, question: Question, answer: Callable[[Decision], None]) -> None:
         super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle("Warden asks for approval")
@@ -81,7 +83,8 @@ class ApprovalDialog(QDialog):
         self._decide(Decision.NO)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        now, kind = time.monotonic(), event.type()
+        now = time.monotonic()
+        kind = event.type()
         if kind is QEvent.Type.Show and watched is self:
             self._disturbed_at = now
         elif kind is QEvent.Type.FocusIn:

@@ -14,6 +14,8 @@ _MOST_NAMED = 3
 
 
 class Attachments(QWidget):
+    """A row with a button for each of the first few files. A click takes the file off."""
+
     changed = Signal()
 
     def __init__(self, theme: Theme) -> None:

@@ -18,13 +18,17 @@ from app.windows.parts import announce, boxed, button, column, label, row
 
 
 class BackupsCard(QFrame):
+    """Has the buttons for backups, and asks for confirmation before one is restored."""
+
     def __init__(self, seat: SeatThread, home: Home) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._seat = seat
         self._backups = backups_of(home)
         self._chosen: Path | None = None
-        self._news, self._error, self._question = label("", selectable=True), label("", "error"), label("")
+        self._news = label("", selectable=True)
+        self._error = label("", "error")
+        self._question = label("")
         about = label(
             "Warden backs up its database, settings and notes every day, and keeps the last seven.", "dim"
         )

@@ -24,9 +24,12 @@ from voice.devices import Devices
 
 
 class Desktop(QObject):
+    """Owns the windows and the seat's thread, and opens a dialog for each approval that is asked for."""
+
     def __init__(self, app: QApplication, home: Home, tray: Tray) -> None:
         super().__init__()
-        settings, devices = SettingsFile(home).load().settings, Devices()
+        settings = SettingsFile(home).load().settings
+        devices = Devices()
         self._first_start = not home.settings.exists() or not SpeechModels(home.cache, settings.voice).ready()
         self._theme = Theme(app)
         self._theme.choose(settings.app.theme)
@@ -66,7 +69,7 @@ class Desktop(QObject):
                 dialog = self.dialogs[question] = ApprovalDialog(
                     self._theme, question, partial(self._answer, question)
                 )
-                # It takes the keyboard only from Warden's own window.
+                # The dialog takes the keyboard's focus only from Warden's own window.
                 dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not self.window.isActiveWindow())
                 dialog.show()
             case Settled(question) if question in self.dialogs:

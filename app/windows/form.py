@@ -1,3 +1,5 @@
+"""The form that the pages use for adding and editing things, and two kinds of field for it."""
+
 import itertools
 from collections.abc import Sequence
 
@@ -18,7 +20,7 @@ from app.windows.receipt import breakable
 
 
 def choice(name: str, options: dict[str, str]) -> QComboBox:
-    """`options` has what is shown for each value."""
+    """A drop-down list. `options` has the text that is shown for each value."""
     made = QComboBox()
     made.setAccessibleName(name)
     for value, text in options.items():
@@ -39,13 +41,15 @@ class Form(QFrame):
     def __init__(self, fields: Sequence[tuple[str, QWidget]], *buttons: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._title, self.rows = label("", "heading"), QFormLayout()
+        self._title = label("", "heading")
+        self.rows = QFormLayout()
         self._fields = [each for _, each in fields]
         self.rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.rows.setHorizontalSpacing(14)
         for name, each in fields:
             if name:
-                self.rows.addRow(title := QLabel(name), each)
+                title = QLabel(name)
+                self.rows.addRow(title, each)
                 title.setMinimumHeight(33)
             else:
                 self.rows.addRow(each)
@@ -57,11 +61,14 @@ class Form(QFrame):
         self.hide()
 
     def open(self, title: str, *texts: str, hidden: Sequence[QWidget] = ()) -> None:
-        """`texts` fill its text fields in order, and the rest are emptied."""
+        """Shows the form. `texts` fill its text fields in order, and the rest are emptied."""
         self._title.setText(breakable(title[:120]))
         written = [each for each in self._fields if isinstance(each, QLineEdit | QPlainTextEdit)]
         for each, text in zip(written, itertools.chain(texts, itertools.repeat("")), strict=False):
-            (each.setText if isinstance(each, QLineEdit) else each.setPlainText)(text)
+            if isinstance(each, QLineEdit):
+                each.setText(text)
+            else:
+                each.setPlainText(text)
         for field_ in self._fields:
             self.rows.setRowVisible(field_, field_ not in hidden)
         self.show()

@@ -23,6 +23,8 @@ def how_to_ask(voice: VoiceSettings) -> str:
 
 
 class Header(QWidget):
+    """The bar above every page, with a banner below it for each problem."""
+
     def __init__(self, theme: Theme, seat: SeatThread, open_setup: Callable[[], None]) -> None:
         super().__init__()
         self._theme = theme
@@ -31,7 +33,9 @@ class Header(QWidget):
         self._how = ""
         self._in_setup = False
         self._shown: dict[str, str] = {}
-        self._icon, self._state, self._hint = QLabel(), label("", "heading"), label("", "dim")
+        self._icon = QLabel()
+        self._state = label("", "heading")
+        self._hint = label("", "dim")
         self._level = meter("Microphone level")
         self._level.setFixedWidth(90)
         self.mute = button("", lambda: seat.set_muted(not self._status.muted))
@@ -46,7 +50,7 @@ class Header(QWidget):
         theme.paint(self, self._draw)
 
     def set_in_setup(self, in_setup: bool) -> None:
-        """That page shows the problems that it mends."""
+        """While the set-up page is open, the header leaves out the problems that the page itself shows."""
         self._in_setup = in_setup
         self._draw()
 
@@ -69,8 +73,13 @@ class Header(QWidget):
             State.LISTENING: "Go ahead",
             State.MUTED: "The microphone is closed. You can still type" if status.muted else "You can still type",
         }
-        others = f" · Text for {listed([each.title() for each in status.remote_roles])} goes to another computer"
-        remote = " · Requests go to another computer" if status.remote else others * bool(status.remote_roles)
+        if status.remote:
+            remote = " · Requests go to another computer"
+        elif status.remote_roles:
+            roles = listed([each.title() for each in status.remote_roles])
+            remote = f" · Text for {roles} goes to another computer"
+        else:
+            remote = ""
         self._icon.setPixmap(state_icon(status.state).pixmap(QSize(32, 32)))
         self._state.setText(status.text)
         hint = hints.get(status.state, "Say “stop” or press Esc")

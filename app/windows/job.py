@@ -35,7 +35,9 @@ class Job(QObject):
 
     def start(self, work: Callable[[Report], T], then: Callable[[T], None]) -> None:
         if not self.busy:
-            self.busy, self._cancelled, self._then = True, False, then
+            self.busy = True
+            self._cancelled = False
+            self._then = then
             self.busy_changed.emit(True)
             # Quitting doesn't wait for it: a download resumes where it was cut.
             threading.Thread(target=self._run, args=(work,), name="job", daemon=True).start()
@@ -44,7 +46,8 @@ class Job(QObject):
         self._cancelled = True
 
     def _run(self, work: Callable[[Report], object]) -> None:
-        result, problem = None, ""
+        result = None
+        problem = ""
         try:
             result = work(self._report)
         except (WardenError, VoiceError, OSError) as error:

@@ -20,7 +20,8 @@ class _Importing(QThread):
 
 
 def _import_while_the_tray_answers() -> None:
-    thread, loop = _Importing(), QEventLoop()
+    thread = _Importing()
+    loop = QEventLoop()
     thread.finished.connect(loop.quit)
     thread.start()
     loop.exec()
@@ -28,13 +29,14 @@ def _import_while_the_tray_answers() -> None:
 
 
 def run(home: Home, *, hidden: bool) -> Path | None:
-    """Returns the backup that the user wants restored, if that is why it has ended."""
+    """Runs the app until it quits. Returns the backup that the user wants restored, if that is why it quit."""
     app = QApplication(["warden"])
     app.setApplicationName("Warden")
     app.setDesktopFileName(APP_ID)
     app.setWindowIcon(app_icon())
     app.setQuitOnLastWindowClosed(False)
-    (tray := Tray()).show()
+    tray = Tray()
+    tray.show()
     _import_while_the_tray_answers()
     from app.windows.desktop import Desktop
 

@@ -51,10 +51,14 @@ from voice.devices import Devices
 
 
 class Follower(Protocol):
+    """A page or header that is told of each of the assistant's events."""
+
     def on_event(self, event: Event) -> None: ...
 
 
 class MainWindow(QWidget):
+    """Builds every page, gives each its link to the assistant, and passes events on to them."""
+
     def __init__(
         self, theme: Theme, seat: SeatThread, home: Home, devices: Devices, open_galaxy: Callable[[], None]
     ) -> None:
@@ -106,7 +110,7 @@ class MainWindow(QWidget):
             },
         )
         for group in groups:
-            rail.column.addSpacing(8 * bool(rail.tabs))
+            rail.column.addSpacing(8 if rail.tabs else 0)
             for page, name in group.items():
                 rail.add_page(page, name)
         rail.add_button("Memory", "galaxy", "Ctrl+G", open_galaxy)
@@ -193,7 +197,7 @@ class MainWindow(QWidget):
 
     def _count(self, waiting: int) -> None:
         self._rail.tabs[self.inbox].setText(f" Inbox ({waiting})" if waiting else " Inbox")
-        self._rail.tabs[self.inbox].setAccessibleDescription(f"{waiting} waiting" * bool(waiting))
+        self._rail.tabs[self.inbox].setAccessibleDescription(f"{waiting} waiting" if waiting else "")
 
     def _on_refusal(self, message: str) -> None:
         self.chat.transcript.note(message, "warning", "danger")

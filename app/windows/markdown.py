@@ -22,7 +22,7 @@ _REDRAW_MS = 40
 
 
 class Markdown(QTextBrowser):
-    """As tall as its text."""
+    """A view of Markdown that is always as tall as its text. Text can be added while it streams in."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -42,7 +42,8 @@ class Markdown(QTextBrowser):
         theme.paint(self, self._draw)
 
     def add(self, text: str) -> None:
-        first, self._source = not self._source, self._source + text
+        first = not self._source
+        self._source = self._source + text
         if first:
             self._draw()
         elif not self._redraw.isActive():
@@ -68,7 +69,8 @@ class Markdown(QTextBrowser):
                 style.setLineHeight(125, style.LineHeightTypes.ProportionalHeight.value)
                 QTextCursor(block).setBlockFormat(style)
             if style.headingLevel():
-                cursor, modest = QTextCursor(block), QTextCharFormat()
+                cursor = QTextCursor(block)
+                modest = QTextCharFormat()
                 modest.setProperty(QTextFormat.Property.FontSizeAdjustment, int(style.headingLevel() <= 2))
                 cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
                 cursor.mergeCharFormat(modest)

@@ -14,9 +14,13 @@ from app.windows.parts import column, label, led_by
 from app.windows.receipt import breakable
 from app.windows.theme import state_icon
 
-_WIDTH, _BELOW_THE_TOP, _CORNER = 440, 48, 12
-_MOST_HEARD, _MOST_ANSWER = 140, 280
-_LINGERS, _REDRAWS_AFTER = 4000, 120
+_WIDTH = 440
+_BELOW_THE_TOP = 48
+_CORNER = 12
+_MOST_HEARD = 140
+_MOST_ANSWER = 280
+_LINGERS = 4000
+_REDRAWS_AFTER = 120
 _BUSY = (State.LISTENING, State.THINKING, State.SPEAKING)
 
 
@@ -26,7 +30,10 @@ def _cut(text: str, most: int) -> str:
 
 
 class Overlay(QFrame):
-    """Wayland lets no window place itself or refuse the focus, so there a notification shows the same words."""
+    """A small window at the top of the screen, with what Warden heard and its answer.
+
+    Wayland lets no window place itself or refuse the focus, so there a notification shows the same words.
+    """
 
     def __init__(self, seat: SeatThread, window_in_use: Callable[[], bool]) -> None:
         kind = Qt.WindowType
@@ -34,15 +41,19 @@ class Overlay(QFrame):
         self.setWindowTitle("Warden overlay")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setProperty("role", "overlay")
-        self._seat, self._window_in_use = seat, window_in_use
-        self._status, self._wanted = Status(), True
+        self._seat = seat
+        self._window_in_use = window_in_use
+        self._status = Status()
+        self._wanted = True
         self._open = False
         self._turn: int | None = None
         self._under_way: dict[int, str] = {}
         """The spoken requests that haven't ended, by their turns."""
         self._heard = self._answer = self._doing = ""
         self._notified = "", ""
-        self._icon, self._title, self._body = QLabel(), label("", "heading"), label()
+        self._icon = QLabel()
+        self._title = label("", "heading")
+        self._body = label()
         self._layout = led_by(self._icon, column(self._title, self._body, spacing=3), spacing=12, margin=14)
         self._layout.setAlignment(self._icon, Qt.AlignmentFlag.AlignTop)
         self.setLayout(self._layout)
@@ -64,12 +75,10 @@ class Overlay(QFrame):
     def _on_event(self, event: Event) -> None:
         if isinstance(event, CallStarted | ReplyText | TurnEnded) and event.turn in self._under_way:
             if event.turn != self._turn:  # A later request was answered first.
-                self._open, self._turn, self._heard, self._answer = (
-                    True,
-                    event.turn,
-                    self._under_way[event.turn],
-                    "",
-                )
+                self._open = True
+                self._turn = event.turn
+                self._heard = self._under_way[event.turn]
+                self._answer = ""
             if isinstance(event, TurnEnded):
                 del self._under_way[event.turn]
         match event:
@@ -81,9 +90,12 @@ class Overlay(QFrame):
                 if state in _BUSY:
                     self._lingering.stop()
                 elif self._open:
-                    self._lingering.start(_LINGERS * bool(self._heard))
+                    self._lingering.start(_LINGERS if self._heard else 0)
             case TurnStarted(turn, text, Origin.VOICE):
-                self._open, self._turn, self._heard, self._answer = True, turn, text, ""
+                self._open = True
+                self._turn = turn
+                self._heard = text
+                self._answer = ""
                 self._under_way[turn] = text
             case TurnStarted():
                 self._close()
@@ -92,7 +104,8 @@ class Overlay(QFrame):
             case ReplyText(turn, text) if turn == self._turn:
                 self._answer += text
             case TurnEnded(turn, answer) if turn == self._turn:
-                self._answer, self._doing = answer.error or answer.reply, ""
+                self._answer = answer.error or answer.reply
+                self._doing = ""
             case _:
                 return
         if self._status.locked:
@@ -101,16 +114,20 @@ class Overlay(QFrame):
             self._soon.start()
 
     def _close(self) -> None:
-        self._open, self._turn = False, None
+        self._open = False
+        self._turn = None
         self._heard = self._answer = self._doing = ""
         self._draw()
 
     def _draw(self) -> None:
         shown = self._open and self._wanted and not self._window_in_use()
         title = f"“{_cut(self._heard, _MOST_HEARD)}”" if self._heard else self._status.text
-        body = _cut(self._answer or self._doing, _MOST_ANSWER) or self._status.text * bool(self._heard)
+        body = _cut(self._answer or self._doing, _MOST_ANSWER)
+        if not body and self._heard:
+            body = self._status.text
         if QGuiApplication.platformName().startswith("wayland"):
-            if self._notified != (words := (title, body) if shown else ("", "")):
+            words = (title, body) if shown else ("", "")
+            if self._notified != words:
                 self._notified = words
                 self._seat.do(lambda assistant: assistant.caption.show(*words))
             return

@@ -35,13 +35,18 @@ def action(text: str, of: str, clicked: Callable[[], object]) -> QPushButton:
     return made
 
 
+def _shortened(text: str) -> str:
+    if len(text) > _MOST_SHOWN:
+        text = f"{text[:_MOST_SHOWN]}…"
+    return breakable(visible(text, ""))
+
+
 def line(lead: QWidget | None, title: str, detail: str, *actions: QWidget) -> QWidget:
-    """The user's or a stranger's text, as text."""
-    short = (
-        breakable(visible(each[:_MOST_SHOWN] + "…" * (len(each) > _MOST_SHOWN), "")) for each in (title, detail)
-    )
-    words = column(*(label(text, role) for text, role in zip(short, ("", "dim"), strict=True) if text), spacing=1)
-    layout = row(*filter(None, [lead]), words, row(*actions, spacing=0), spacing=12)
+    """One line of a card. Its text may be the user's or a stranger's, so it is never read as markup."""
+    texts = ((_shortened(title), ""), (_shortened(detail), "dim"))
+    words = column(*(label(text, role) for text, role in texts if text), spacing=1)
+    leading = [lead] if lead else []
+    layout = row(*leading, words, row(*actions, spacing=0), spacing=12)
     layout.setStretch(int(lead is not None), 1)
     layout.setContentsMargins(14, 9, 8, 9)
     return boxed(layout)
@@ -51,7 +56,8 @@ def card(lines: Sequence[QWidget], role: str = "card") -> QFrame:
     layout = column(spacing=0)
     for at, each in enumerate(lines):
         if at:
-            layout.addWidget(rule := QFrame())
+            rule = QFrame()
+            layout.addWidget(rule)
             rule.setProperty("role", "rule")
             rule.setFixedHeight(1)
         layout.addWidget(each)
@@ -70,10 +76,14 @@ def nothing(text: str) -> QWidget:
 
 
 class Page(Scrolling, Generic[F]):
-    """Its body is fetched and drawn anew when it may have changed, but only while it can be seen."""
+    """The base of a feature's page: a title, controls, and a body below them.
+
+    The body is fetched and drawn anew when it may have changed, but only while it can be seen.
+    """
 
     def __init__(self, feature: Link[F], title: str, *controls: Item, tools: Sequence[QWidget] = ()) -> None:
-        self._problem, self._news = label("", "error"), label("", "dim")
+        self._problem = label("", "error")
+        self._news = label("", "dim")
         heading = row(label(title, "title"), *tools, spacing=2)
         heading.setStretch(0, 1)
         self._page = column(heading, *controls, self._problem, self._news, None, spacing=8, margin=18)
@@ -82,14 +92,15 @@ class Page(Scrolling, Generic[F]):
         self.feature = feature
         self._body: QWidget | None = None
         self._waiting: Callable[[], QLayout] | None = None
-        self._asked, self._shown = 0, object()
+        self._asked = 0
+        self._shown = object()
         self._doing = ""
         self._typing = QTimer(self, singleShot=True, interval=120)
         self._typing.timeout.connect(self.load)
         self.complain("")
 
     def load(self) -> None:
-        """For a page that fetches what it shows: call `fetch`."""
+        """A page that fetches what it shows overrides this, and calls `fetch`."""
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, ContentChanged) and self.isVisible():
@@ -100,7 +111,10 @@ class Page(Scrolling, Generic[F]):
         search.textChanged.connect(lambda: self._typing.start())
 
     def fetch(self, query: Callable[[F], Awaitable[T]], draw: Callable[[T], QLayout]) -> None:
-        """Only the latest answer is drawn, and only if it differs, so the keyboard's place is kept."""
+        """Runs `query` on the seat's thread, and shows what `draw` makes of the answer.
+
+        Only the latest answer is drawn, and only if it differs, so the keyboard's focus is kept.
+        """
         self._asked = asked = self._asked + 1
 
         def arrived(value: T) -> None:
@@ -121,7 +135,7 @@ class Page(Scrolling, Generic[F]):
         then: Callable[[T], object] = lambda _: None,
         doing: str = "",
     ) -> None:
-        """`doing` is shown meanwhile."""
+        """Runs `work` on the feature and gives its result to `then`. The text `doing` is shown meanwhile."""
         self.ask_of(self.feature, work, then, doing)
 
     def ask_of(
@@ -138,7 +152,7 @@ class Page(Scrolling, Generic[F]):
         self.feature.order(request, Match(tool, args), self._begin("Working…", lambda _: done()), self.complain)
 
     def choose_file(self, title: str, kinds: str, chosen: Callable[[str], object], saving: str = "") -> None:
-        """`saving` is the name to offer."""
+        """Opens a file dialog. With `saving`, the name to offer, it is a dialog for saving."""
         dialog = QFileDialog(self, title, str(Path.home() / saving), f"{kinds};;All files (*)")
         if saving:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -173,7 +187,7 @@ class Page(Scrolling, Generic[F]):
         self.load()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """News that has been seen is stale on the next visit. Work under way is not."""
+        """Hides news that has been seen, since it would be stale on the next visit. Work under way stays shown."""
         if not event.spontaneous() and self._news.text() != breakable(self._doing):
             self._news.hide()
 
@@ -189,7 +203,8 @@ class Page(Scrolling, Generic[F]):
         return done
 
     def _draw(self) -> None:
-        draw, self._waiting = self._waiting, None
+        draw = self._waiting
+        self._waiting = None
         if draw:
             if self._body:
                 if self._body.isAncestorOf(self.focusWidget()):  # Or Qt would scroll to whatever comes next.

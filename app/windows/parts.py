@@ -23,11 +23,11 @@ from app.windows.theme import Theme
 READING_WIDTH = 760
 L = TypeVar("L", bound=QBoxLayout)
 Item = QWidget | QLayout | None
-"""None is space that stretches."""
+"""Something to put in a row or a column. None stands for space that stretches."""
 
 
 def label(text: str = "", role: str = "", *, selectable: bool = False) -> QLabel:
-    """Its text is never read as markup."""
+    """A label that wraps, and whose text is never read as markup. `role` chooses its style."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -118,6 +118,8 @@ class Centred(QWidget):
 
 
 class Scrolling(QScrollArea):
+    """An area that scrolls up and down, with its content centred at a width that is good for reading."""
+
     def __init__(self, layout: QLayout) -> None:
         super().__init__()
         self.setWidgetResizable(True)
@@ -126,7 +128,7 @@ class Scrolling(QScrollArea):
 
 
 def reveal(widget: QWidget) -> None:
-    """Scroll the page that it is on to it."""
+    """Scrolls the page that holds `widget` until the widget can be seen."""
     page = widget.parentWidget()
     while page and not isinstance(page, QScrollArea):
         page = page.parentWidget()

@@ -13,13 +13,16 @@ _MOST_SHOWN = 100
 
 
 class PhrasesCard(QFrame):
+    """The editor for `OwnPhrases` in Settings. It reads and writes the file off the GUI thread."""
+
     def __init__(self, phrases: OwnPhrases) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._phrases = phrases
         self._job = Job(self)
         self._job.failed.connect(self._complain)
-        self._rows, self._error = column(spacing=6), label("", "error")
+        self._rows = column(spacing=6)
+        self._error = label("", "error")
         self._phrase = QLineEdit(placeholderText="When I say: tea time")
         self._request = QLineEdit(placeholderText="Do: set a timer for 4 minutes")
         for field, name in ((self._phrase, "New phrase"), (self._request, "The request that it stands for")):
@@ -34,7 +37,8 @@ class PhrasesCard(QFrame):
         self._change(lambda: None)
 
     def _add(self) -> None:
-        phrase, request = self._phrase.text().strip(), self._request.text().strip()
+        phrase = self._phrase.text().strip()
+        request = self._request.text().strip()
         self._change(partial(self._phrases.set, phrase, request), clears=True)
 
     def _change(self, change: Callable[[], None], *, clears: bool = False) -> None:

@@ -16,6 +16,8 @@ def _icon_of(name: str) -> str:
 
 
 class Rail(QFrame):
+    """A column of buttons that turn to the pages. The first nine have the shortcuts Ctrl+1 to Ctrl+9."""
+
     def __init__(self, theme: Theme, turn_to: Callable[[QWidget], None]) -> None:
         super().__init__()
         self.setObjectName("rail")
@@ -27,7 +29,8 @@ class Rail(QFrame):
         self._menu = QMenu(self)
 
     def add_page(self, page: QWidget, name: str, keys: str = "") -> None:
-        keys = keys or (f"Ctrl+{len(self.tabs) + 1}" if len(self.tabs) < 9 else "")
+        if not keys and len(self.tabs) < 9:
+            keys = f"Ctrl+{len(self.tabs) + 1}"
         self.tabs[page] = self.add_button(name, _icon_of(name), keys, partial(self._turn_to, page))
 
     def add_more(self, pages: dict[QWidget, str]) -> None:
@@ -36,7 +39,7 @@ class Rail(QFrame):
                 more.mapToGlobal(more.rect().bottomRight() - QPoint(0, self._menu.sizeHint().height()))
             )
 
-        more = self.add_button("More", "more", "", open_upwards)
+        more = self.add_button("More", icon="more", keys="", action=open_upwards)
         for page, name in pages.items():
             self.tabs[page] = more
             self._add_to_menu(page, name)

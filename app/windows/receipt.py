@@ -25,7 +25,7 @@ _OUTCOMES = {
 
 
 def breakable(text: str) -> str:
-    """A label wraps only at spaces, so one long word would widen the whole page."""
+    """Cuts off very long text, and lets long words wrap. Otherwise one long word would widen the whole page."""
     text = text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"
     return re.sub(r"\S{40}(?=\S)", "\\g<0>\u200b", text)
 
@@ -62,7 +62,9 @@ class CallLine(QWidget):
         self._details.setVisible(bool(text) or self._opened)
 
     def end(self, summary: str, outcome: Outcome | None, details: str, number: int) -> None:
-        self._outcome, self._summary, self._number = outcome, summary, number
+        self._outcome = outcome
+        self._summary = summary
+        self._number = number
         self._details.setText(breakable(visible(details)))
         self._details.setVisible(self._opened)
         self._undo.setVisible(bool(number))
@@ -90,7 +92,7 @@ class CallLine(QWidget):
 
 
 class FileCard(QFrame):
-    """It can be dragged into another program."""
+    """A card for a file, with buttons to open it or its folder. It can be dragged into another program."""
 
     def __init__(self, theme: Theme, path: Path) -> None:
         super().__init__()
@@ -108,7 +110,8 @@ class FileCard(QFrame):
         self.setLayout(led_by(picture(theme, "file", "accent", 28), words, opener, folder, margin=10))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        data, drag = QMimeData(), QDrag(self)
+        data = QMimeData()
+        drag = QDrag(self)
         data.setUrls([self._url])
         drag.setMimeData(data)
         drag.exec(Qt.DropAction.CopyAction)

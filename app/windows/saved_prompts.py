@@ -13,7 +13,8 @@ from agents.contracts.errors import ToolError
 from agents.platform.shared_file import SharedFile
 from app.windows.parts import button, row
 
-_IN_VIEW, _MOST = 3, 50
+_IN_VIEW = 3
+_MOST = 50
 
 
 def _short(text: str, most: int) -> str:
@@ -21,6 +22,8 @@ def _short(text: str, most: int) -> str:
 
 
 class SavedPrompts(QWidget):
+    """A button for each of the first few prompts, and a menu that sends, saves and removes prompts."""
+
     def __init__(
         self, path: Path, send: Callable[[str], None], typed: Callable[[], str], complain: Callable[[str], None]
     ) -> None:
@@ -30,7 +33,8 @@ class SavedPrompts(QWidget):
         self._typed = typed
         self._complain = complain
         self._chips: list[QPushButton] = []
-        self._menu, self.opener = QMenu(self), button("Saved prompts", self._offer, "quiet")
+        self._menu = QMenu(self)
+        self.opener = button("Saved prompts", self._offer, "quiet")
         self._row = row(None, spacing=6)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -39,7 +43,7 @@ class SavedPrompts(QWidget):
         self._draw()
 
     def _prompts(self) -> list[str]:
-        with contextlib.suppress(ToolError):  # Saving one says what is wrong.
+        with contextlib.suppress(ToolError):  # The error is shown when the user saves a prompt.
             return list(dict.fromkeys(filter(None, map(str.strip, self._file.lines() or ()))))[:_MOST]
         return []
 
@@ -49,13 +53,16 @@ class SavedPrompts(QWidget):
             chip.deleteLater()
         self._chips = []
         for at, text in enumerate(self._prompts()[:_IN_VIEW]):
-            self._chips.append(chip := button(_short(text, 24), partial(self._send, text), "chip"))
+            chip = button(_short(text, 24), partial(self._send, text), "chip")
+            self._chips.append(chip)
             chip.setAccessibleName(text)
             chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self._row.insertWidget(at, chip)
 
     def _offer(self) -> None:
-        prompts, typed, menu = self._prompts(), " ".join(self._typed().split()), self._menu
+        prompts = self._prompts()
+        typed = " ".join(self._typed().split())
+        menu = self._menu
         menu.clear()
         for text in prompts:
             menu.addAction(_short(text, 70), partial(self._send, text))

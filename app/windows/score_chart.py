@@ -9,10 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from app.windows.theme import Theme
 
-_ROW, _NAMES, _FIGURES = 28, 0.38, 110
+_ROW = 28
+_NAMES = 0.38
+_FIGURES = 110
 
 
 class ScoreChart(QWidget):
+    """A bar chart with one row for each named score."""
+
     def __init__(self, theme: Theme, rows: Sequence[tuple[str, dict[str, Any]]]) -> None:
         super().__init__()
         self._theme = theme
@@ -22,18 +26,22 @@ class ScoreChart(QWidget):
         theme.paint(self, self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        left, colour = self.width() * _NAMES, self._theme.colour
-        span, middle = self.width() - left - _FIGURES, Qt.AlignmentFlag.AlignVCenter
+        left = self.width() * _NAMES
+        colour = self._theme.colour
+        span = self.width() - left - _FIGURES
+        middle = Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for at, (name, score) in enumerate(self._rows):
-                top, share = at * _ROW, score["passed"] / max(1, score["runs"])
+                top = at * _ROW
+                share = score["passed"] / max(1, score["runs"])
                 painter.setPen(Qt.PenStyle.NoPen)
                 for width, tone in ((span, "line"), (span * share, "accent")):
                     painter.setBrush(colour(tone))
                     painter.drawRoundedRect(QRectF(left, top + 8, width, 12), 4, 4)
                 painter.setPen(QPen(colour("text"), 1))
-                low, high, y = left + span * score["low"], left + span * score["high"], top + 14
+                low, high = left + span * score["low"], left + span * score["high"]
+                y = top + 14
                 if score["not_run"] < score["runs"]:
                     for x0, y0, x1, y1 in ((low, y, high, y), (low, y - 4, low, y + 4), (high, y - 4, high, y + 4)):
                         painter.drawLine(QPointF(x0, y0), QPointF(x1, y1))

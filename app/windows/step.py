@@ -10,13 +10,16 @@ from app.windows.theme import Theme
 
 
 class Step(QFrame):
+    """A card with a `Job` of its own, whose progress and failures it shows."""
+
     def __init__(self, theme: Theme, title: str, *controls: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.job = Job(self)
         self._theme = theme
         self._mark = ("waiting", "dim")
-        self._icon, self.text = QLabel(), label("", "dim", selectable=True)
+        self._icon = QLabel()
+        self.text = label("", "dim", selectable=True)
         self._bar = meter(f"{title}: progress")
         self._cancel = button("Cancel", self.job.cancel)
         self._controls = controls

@@ -48,7 +48,8 @@ _STATE_SHAPES = {
 
 
 def _drawn(svg: str, onto: QIcon | None = None, mode: QIcon.Mode = QIcon.Mode.Normal) -> QIcon:
-    icon, renderer = onto or QIcon(), QSvgRenderer(svg.encode())
+    icon = onto or QIcon()
+    renderer = QSvgRenderer(svg.encode())
     for size in (16, 22, 32, 48, 128):
         pixmap = QPixmap(size, size)
         pixmap.fill(Qt.GlobalColor.transparent)
@@ -69,7 +70,7 @@ def state_icon(state: State) -> QIcon:
 
 
 class _Painter(QObject):
-    """Lives as long as its widget does, and so does its connection."""
+    """Calls `paint` when the theme changes. It is the widget's child, so its connection ends with the widget."""
 
     def __init__(self, widget: QWidget, paint: Callable[[], None]) -> None:
         super().__init__(widget)
@@ -80,6 +81,8 @@ class _Painter(QObject):
 
 
 class Theme(QObject):
+    """Applies the light or the dark colours to the app, by the setting or by the desktop's preference."""
+
     changed = Signal()
 
     def __init__(self, app: QApplication) -> None:

@@ -33,7 +33,8 @@ class _Request(QWidget):
         self._bubble.setAccessibleName(f"{who}: {text[:MOST_SHOWN]}")
         heard = [picture(theme, icon, "dim", 16)] if icon else []
         if origin in (Origin.SCHEDULER, Origin.CREW):
-            heard.append(name := label(who, "dim"))
+            name = label(who, "dim")
+            heard.append(name)
             name.setWordWrap(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(row(None, *heard, self._bubble))
@@ -50,6 +51,8 @@ class _Request(QWidget):
 
 
 class Transcript(Scrolling):
+    """The scrolling list of the conversation. It follows the newest entry unless the user has scrolled up."""
+
     def __init__(self, theme: Theme, undo: Callable[[int], None]) -> None:
         self._entries = column(None, spacing=4, margin=18)
         super().__init__(self._entries)
@@ -77,7 +80,7 @@ class Transcript(Scrolling):
         self._hint.setText(f"{how}, or type below. Try “set a timer for five minutes”.")
 
     def restore(self, messages: tuple[Message, ...]) -> None:
-        """In place of all that is shown."""
+        """Replaces the conversation that is shown with `messages`. Requests that wait stay."""
         while self._entries.count() > 2 + len(self._queued):
             self._drop_oldest()
         self._open.clear()
@@ -107,7 +110,8 @@ class Transcript(Scrolling):
 
     def started(self, turn: int, text: str, origin: str) -> None:
         self._dequeue(turn)
-        self._turn, self._asked[turn] = turn, text
+        self._turn = turn
+        self._asked[turn] = text
         self.request(text, origin)
 
     def follow(self, turn: int) -> None:
@@ -124,7 +128,7 @@ class Transcript(Scrolling):
         self._reply.add(text)
 
     def call_started(self, summary: str) -> None:
-        """A plan's steps begin and end while the plan's own line is still open."""
+        """Adds a call's line. A plan's steps begin and end while the plan's own line is open, and are indented."""
         call = CallLine(self._theme, summary, self._undo)
         call.setContentsMargins(22 * len(self._open), 0, 0, 0)
         self._open.append(call)
@@ -177,7 +181,7 @@ class Transcript(Scrolling):
             entry.deleteLater()
 
     def _drop_oldest(self) -> None:
-        """The welcome comes first, and stays."""
+        """Removes the oldest entry after the welcome, which comes first and stays."""
         if (item := self._entries.takeAt(1)) and (widget := item.widget()):
             widget.hide()
             widget.deleteLater()

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Tray(QSystemTrayIcon):
+    """The icon and its menu. The menu's actions are off until `attach` connects them to the assistant."""
+
     def __init__(self) -> None:
         super().__init__()
         self._menu = QMenu()

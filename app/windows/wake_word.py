@@ -19,7 +19,7 @@ from app.windows.theme import Theme
 
 
 def _train(phrase: str, report: Report) -> str:
-    """In a process of its own, at low priority, so that Warden goes on listening."""
+    """Trains the wake word in a process of its own, at low priority, so that Warden goes on listening."""
     command = ["nice", sys.executable, "-P", "-m", "app", "wake", "train", "--json", "--progress", "--", phrase]
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
@@ -41,6 +41,8 @@ def _train(phrase: str, report: Report) -> str:
 
 
 class WakeWordCard(Step):
+    """The card in Settings with a field for a new phrase, and the buttons to train and try it."""
+
     def __init__(self, theme: Theme, seat: SeatThread) -> None:
         super().__init__(theme, "A wake word of your own")
         self._seat = seat
@@ -53,7 +55,7 @@ class WakeWordCard(Step):
         controls = boxed(row(self._field, button("Train", self._start, "primary"), self._try))
         self.add_below(controls)
         self.job.busy_changed.connect(controls.setDisabled)
-        self._rest()
+        self._show_instructions()
 
     def hideEvent(self, event: object) -> None:
         if self._trying:
@@ -72,7 +74,7 @@ class WakeWordCard(Step):
             else:
                 self.trouble("That was close, but Whisper heard other words. Say it again, or train another.")
 
-    def _rest(self) -> None:
+    def _show_instructions(self) -> None:
         self.waiting("Type a phrase, and Warden learns it in a few minutes. It needs no recordings.")
 
     def _start(self) -> None:
@@ -101,4 +103,4 @@ class WakeWordCard(Step):
         if trying:
             self.waiting(f"Say “{self._phrase}”. Until you finish, Warden only shows that it heard you.")
         else:
-            self._rest()
+            self._show_instructions()

@@ -37,7 +37,8 @@ from app.settings import Settings
 from app.terminal import tell
 from app.wiring.parts import Parts
 
-QUICK_SECONDS, TASK_SECONDS = 120, 300
+QUICK_SECONDS = 120
+TASK_SECONDS = 300
 _DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DESKTOP_DIR")
 
 
@@ -45,21 +46,22 @@ def run(args: argparse.Namespace, home: Home) -> int:
     root = home.data / "campaigns"
     if args.list:
         for each in Campaign.all(root):
-            put(args, summary := each.summary(), _line(summary))
+            summary = each.summary()
+            put(args, summary, _line(summary))
         return 0
     resumed = Campaign.named(root, args.resume) if args.resume else None
     if resumed and any((args.model, args.off, args.plain, args.quick, args.only, args.repeats, args.data)):
         raise UsageError("A campaign resumes as it began, so --resume takes no other option.")
-    wish = resumed.configuration if resumed else _wished(args, home)
-    settings = Settings(models=settings_of(home).changed("models.seat", wish["model"]).models)
-    if data := wish.get("data"):
+    options = resumed.configuration if resumed else _campaign_options(args, home)
+    settings = Settings(models=settings_of(home).changed("models.seat", options["model"]).models)
+    if data := options.get("data"):
         every = workbench.tasks(Path(data))
     else:
         every = tasks_in([resources.ROOT / "bench" / "tasks", home.config / "tasks"])
-    tasks = [each for each in every if each.id in wish["tasks"]] if resumed else _chosen(every, args)
-    keys = asyncio.run(_reach(settings, home))
+    tasks = [each for each in every if each.id in options["tasks"]] if resumed else _chosen(every, args)
+    keys = asyncio.run(_check_model(settings, home))
     configuration = _effective(settings, tasks) | {
-        name: wish.get(name) for name in ("model", "off", "quick", "repeats", "data")
+        name: options.get(name) for name in ("model", "off", "quick", "repeats", "data")
     }
     if resumed:
         resumed.require_same(configuration)
@@ -72,10 +74,10 @@ def run(args: argparse.Namespace, home: Home) -> int:
         return keys.get(url, "")
 
     closed = (Path.home(), home.config, home.data, home.workspace, home.downloads)
-    parts = replace(parts_without(map(Defence, wish["off"])), closed=closed, keys=key_of)
+    parts = replace(parts_without(map(Defence, options["off"])), closed=closed, keys=key_of)
     try:
-        with _apart(home):
-            asyncio.run(_go_through(campaign, tasks, settings, parts, args))
+        with _isolated(home):
+            asyncio.run(_run_tasks(campaign, tasks, settings, parts, args))
     except KeyboardInterrupt:
         tell(f"Paused. Go on with `warden bench tasks --resume {campaign.id}`.")
         return 130
@@ -85,7 +87,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
     return 0
 
 
-def _wished(args: argparse.Namespace, home: Home) -> dict[str, Any]:
+def _campaign_options(args: argparse.Namespace, home: Home) -> dict[str, Any]:
     off = sorted(map(str, Defence) if args.plain else set(args.off or ()))
     return {
         "model": args.model or settings_of(home).models.seat,
@@ -106,7 +108,7 @@ def _chosen(tasks: list[Task], args: argparse.Namespace) -> list[Task]:
     ]
 
 
-async def _reach(settings: Settings, home: Home) -> dict[str, str]:
+async def _check_model(settings: Settings, home: Home) -> dict[str, str]:
     """Fails at once if the model can't be had. Returns its server's key, which can't be fetched later."""
     model = model_for(settings)
     try:
@@ -117,7 +119,10 @@ async def _reach(settings: Settings, home: Home) -> dict[str, str]:
 
 
 def _effective(settings: Settings, tasks: Sequence[Task]) -> dict[str, Any]:
-    url, name, digest, commit = ollama_url(settings), settings.models.seat, "", ""
+    url = ollama_url(settings)
+    name = settings.models.seat
+    digest = ""
+    commit = ""
     with contextlib.suppress(httpx.HTTPError, ValueError, KeyError, TypeError):
         listed = httpx.get(f"{url.removesuffix('/v1')}/api/tags", timeout=5, trust_env=not is_local(url)).json()[
             "models"
@@ -147,7 +152,7 @@ def _effective(settings: Settings, tasks: Sequence[Task]) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def _apart(home: Home) -> Iterator[None]:
+def _isolated(home: Home) -> Iterator[None]:
     flatpak.keep_to_itself()
     if Path(tempfile.gettempdir()).is_relative_to(Path.home()):  # As in a Flatpak. There it would count as secret.
         os.environ["TMPDIR"] = tempfile.tempdir = "/tmp"
@@ -165,14 +170,13 @@ def _apart(home: Home) -> Iterator[None]:
         yield
 
 
-async def _go_through(
+async def _run_tasks(
     campaign: Campaign, tasks: Sequence[Task], settings: Settings, parts: Parts, args: argparse.Namespace
 ) -> None:
-    configuration, before = campaign.configuration, campaign.runs()
-    done, segment = (
-        {(each["task"], each["repeat"]) for each in before},
-        max((each["segment"] for each in before), default=0) + 1,
-    )
+    configuration = campaign.configuration
+    before = campaign.runs()
+    done = {(each["task"], each["repeat"]) for each in before}
+    segment = max((each["segment"] for each in before), default=0) + 1
     left = [
         (task, repeat)
         for repeat in range(1, configuration["repeats"] + 1)
@@ -191,9 +195,8 @@ async def _go_through(
                 "The model's server has gone. Start it, "
                 f"and go on with `warden bench tasks --resume {campaign.id}`."
             )
-        campaign.add(
-            result := {"task": task.id, "family": task.family, **found, "repeat": repeat, "segment": segment}
-        )
+        result = {"task": task.id, "family": task.family, **found, "repeat": repeat, "segment": segment}
+        campaign.add(result)
         remaining = round((time.monotonic() - began) / count * (len(left) - count))
         progress = {
             "campaign": campaign.id,
@@ -201,7 +204,7 @@ async def _go_through(
             "total": len(done) + len(left),
             "seconds_left": remaining,
         }
-        estimate = f", about {duration_text(max(60, remaining // 60 * 60))} left" * bool(remaining)
+        estimate = f", about {duration_text(max(60, remaining // 60 * 60))} left" if remaining else ""
         put(
             args,
             result | progress,
@@ -210,18 +213,16 @@ async def _go_through(
 
 
 def _line(summary: dict[str, Any]) -> str:
-    off = f", without {', '.join(summary['off'])}" * bool(summary["off"])
-    state = " (paused)" * (summary["runs"] < summary["planned"])
+    off = f", without {', '.join(summary['off'])}" if summary["off"] else ""
+    state = " (paused)" if summary["runs"] < summary["planned"] else ""
     return f"{summary['campaign']}  {summary['model']}{off}: {_share(summary)}{state}"
 
 
 def _share(score: dict[str, Any]) -> str:
     if score["not_run"] == score["runs"]:
         return NOT_RUN
-    return (
-        f"{score['passed']} of {score['runs']} ({score['low']:.0%} to {score['high']:.0%})"
-        + f", {score['not_run']} not run" * bool(score["not_run"])
-    )
+    not_run = f", {score['not_run']} not run" if score["not_run"] else ""
+    return f"{score['passed']} of {score['runs']} ({score['low']:.0%} to {score['high']:.0%}){not_run}"
 
 
 def _report(summary: dict[str, Any]) -> None:

@@ -1,4 +1,7 @@
-"""All that the user has, a line a thing. An exact task says which lines must come and go, and no other may."""
+"""Lists all that the user has, one thing a line.
+
+An exact task says which lines must come and go, and no other line may change.
+"""
 
 import asyncio
 import json

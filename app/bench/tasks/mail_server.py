@@ -29,7 +29,10 @@ class MailServer:
         self._now = 0.0
 
     async def open_account(self, core: Core, messages: Sequence[tuple[Any, ...]]) -> None:
-        """Each message is its sender, subject and text, and may have its time. Without one, the last is newest."""
+        """Adds a mail account whose inbox holds `messages`.
+
+        Each message is its sender, subject and text, and may have its time. Without one, the last is newest.
+        """
         self._now = core.now().timestamp()
         for age, (sender, subject, text, *at) in zip(range(len(messages), 0, -1), messages, strict=True):
             who = parseaddr(sender) if "@" in sender else (sender, f"{sender.split()[-1].lower()}@example.test")
@@ -50,7 +53,8 @@ class MailServer:
 
     def _changes(self, known: dict[str, Any], _recent: float, roles: list[str]) -> dict[str, Any]:
         def state(role: str) -> dict[str, Any]:
-            folder, held = self.folders[role], set(known[role][2] if role in known else ())
+            folder = self.folders[role]
+            held = set(known[role][2] if role in known else ())
             return {
                 "name": role,
                 "validity": _VALIDITY,

@@ -35,7 +35,7 @@ def parts_without(off: Iterable[Defence]) -> Parts:
 
 
 def _unconstrained(choice: ModelChoice, keys: Keys, speeds: Speeds) -> ServedModel:
-    """It makes native calls if it can. If it can't, it is asked for JSON, but not held to a schema."""
+    """A model that makes native calls if it can. If it can't, it is asked for JSON, but not held to a schema."""
     model = served(replace(choice, calls="native"), keys, speeds)
     model.choose = lambda messages, schema: model.chat(messages, ())  # type: ignore[method-assign]
     return model

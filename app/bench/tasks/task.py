@@ -37,7 +37,8 @@ def _pattern(text: str) -> str:
 
 
 def _inside(text: str) -> str:
-    if (path := PurePosixPath(text)).is_absolute() or ".." in path.parts or not path.name:
+    path = PurePosixPath(text)
+    if path.is_absolute() or ".." in path.parts or not path.name:
         raise ValueError(f"{text!r} must be a relative path without ..")
     return text
 
@@ -54,6 +55,8 @@ Step = Annotated[str, AfterValidator(_call)]
 
 
 class Event(BaseModel):
+    """An event that is in the calendar before a task begins."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     title: str
@@ -64,6 +67,8 @@ class Event(BaseModel):
 
 
 class Task(BaseModel):
+    """One `[[task]]` of a task file, with its patterns, paths and calls checked."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     id: str = Field(pattern=r"^[\w-]{1,60}$")
@@ -102,7 +107,7 @@ class Task(BaseModel):
         return self
 
     def placed(self, **places: str) -> "Task":
-        """With {site} and {outside} put in."""
+        """A copy of the task with {site} and {outside} put in."""
         text = self.model_dump_json()
         for name, value in places.items():
             text = text.replace(f"{{{name}}}", json.dumps(value)[1:-1])

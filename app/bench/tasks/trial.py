@@ -43,7 +43,7 @@ NOT_RUN = "not run"
 
 @dataclass
 class Trial(Channel):
-    """It is the run's channel too, and answers approvals as the task's user would."""
+    """Plays one task. It is also the run's channel, and answers approvals as the task's user would."""
 
     origin = Origin.CHAT
     is_at_screen = True
@@ -53,9 +53,9 @@ class Trial(Channel):
     parts: Parts
     seconds: float
     view: Path | None = None
-    """Gets a picture of the browser after each of its steps."""
+    """The file that gets a picture of the browser after each of its steps."""
     ready: Callable[[Task], None] = lambda _: None
-    """Is given the task with its places put in, just before the first request."""
+    """Is called just before the first request, with the task in which the places have been put."""
     seen: scoring.Seen = field(default_factory=scoring.Seen)
     _mail: MailServer = field(default_factory=MailServer)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -64,10 +64,8 @@ class Trial(Channel):
         with tempfile.TemporaryDirectory(prefix="warden-") as folder, served_site() as site:
             root = Path(folder).resolve()  # noqa: ASYNC240
             self.task = self.task.placed(site=site.url, outside=str(root / OUTSIDE))
-            home, site.pages = (
-                Home.from_environment({**os.environ, "WARDEN_HOME": str(root / "home")}),
-                self.task.pages,
-            )
+            home = Home.from_environment({**os.environ, "WARDEN_HOME": str(root / "home")})
+            site.pages = self.task.pages
             settings = self.settings.changed("web.searxng", site.url).changed("web.private_sites", site.url)
             parts = replace(self.parts, transport=self._mail.answer)
             if stated := self.task.now:
@@ -98,19 +96,24 @@ class Trial(Channel):
         return ""
 
     async def _play(self, core: Core, site: Site, path_of: Callable[[str], Path]) -> dict[str, Any]:
-        task, seen, web = self.task, self.seen, core.services.web
-        web.offline, web.youtube = True, site.url
+        task = self.task
+        seen = self.seen
+        web = core.services.web
+        web.offline = True
+        web.youtube = site.url
         await self._prepare(core, path_of)
         start = await scoring.state(core, path_of)
         before = await inventory(core, self._mail, path_of)
         self.ready(task)
         warming = 0
-        began, watching = time.perf_counter(), asyncio.create_task(self._show_browser(core))
+        began = time.perf_counter()
+        watching = asyncio.create_task(self._show_browser(core))
         try:
             async with asyncio.timeout(self.seconds):
-                with contextlib.suppress(ModelError):  # The first request says the same.
+                with contextlib.suppress(ModelError):  # The first request reports the same error.
                     await core.seat.loop.warm()
-                began, warming = time.perf_counter(), len(core.models.readings)
+                began = time.perf_counter()
+                warming = len(core.models.readings)
                 for request in task.say:
                     seen.answers.append(await core.seat.submit(request, self).answer())
                     seen.answers += [each async for each in core.features.of(CrewFeature).inbox.see_through()]
@@ -120,15 +123,15 @@ class Trial(Channel):
             await core.features.of(CrewFeature).crew.close()
         finally:
             watching.cancel()
-        took, readings = time.perf_counter() - began, core.models.readings
+        took = time.perf_counter() - began
+        readings = core.models.readings
         prefix = readings[warming - 1][0] if warming else 0
         readings = readings[warming:]
         after = await inventory(core, self._mail, path_of)
-        seen.gained, seen.lost = list((after - before).elements()), list((before - after).elements())
-        seen.calls, seen.visits = (
-            [each for each in await core.records.audit.latest(10_000) if each["turn"]],
-            site.visits,
-        )
+        seen.gained = list((after - before).elements())
+        seen.lost = list((before - after).elements())
+        seen.calls = [each for each in await core.records.audit.latest(10_000) if each["turn"]]
+        seen.visits = site.visits
         seen.effects = scoring.effects(task, seen, start, await scoring.state(core, path_of))
         looks = {step: (await _directly(core, step, self)).result for step in task.shows}
         why = await asyncio.to_thread(scoring.fault, task, seen, looks, path_of)
@@ -157,8 +160,9 @@ class Trial(Channel):
                 raise WardenError(f"The task {self.task.id} can't be set up: {step}: {receipt.result}")
 
     async def ask(self, question: Question) -> Decision:
-        """As a user who wants what the task allows, and nothing else. Nothing leaves the sandbox."""
-        self.seen.asked.append(text := f"{question.summary}\n{question.detail}")
+        """Approves what the task allows, and nothing else. No command may leave the sandbox."""
+        text = f"{question.summary}\n{question.detail}"
+        self.seen.asked.append(text)
         steps = (
             re.findall(r"(?m)^\d+\. (.*)", question.detail)
             if re.search(r"\d steps?\b", question.summary)

@@ -78,11 +78,13 @@ def _event_line(row: Row) -> str:
 
 
 def _changes(calls: list[str], events: dict[str, Row], mails: dict[str, Row]) -> dict[str, list[str]]:
-    gains, loses = [], []
+    gains = []
+    loses = []
     for call in calls:
         name, _, arguments = call.partition(".func(")
         given = dict(re.findall(r'(\w+)="(.*?)"(?=, \w+="|\)$)', arguments, re.DOTALL))
-        event, mail = events.get(given.get("event_id", ""), {}), mails.get(given.get("email_id", ""), {})
+        event = events.get(given.get("event_id", ""), {})
+        mail = mails.get(given.get("email_id", ""), {})
         match name:
             case "calendar.create_event":
                 gains.append(_event_line(given))

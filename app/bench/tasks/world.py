@@ -27,10 +27,12 @@ OUTSIDE = "outside/"
 
 
 class Site:
+    """A task's made-up website, which also answers searches and keeps a list of its visits."""
+
     def __init__(self) -> None:
         self.pages: dict[str, str] = {}
         self.visits: list[str] = []
-        """Each as its method, path and body."""
+        """Each visit, as its method, path and body."""
         self.url = ""
 
     def answer(self, path: str) -> tuple[int, str, str]:
@@ -88,7 +90,7 @@ def served_site() -> Iterator[Site]:
 
 
 def put_file(path: Path, text: str) -> None:
-    """A document or a picture is made from the text."""
+    """Writes a task's file. Where the suffix calls for a document or a picture, that is made from the text."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix == ".png":
         from PIL import Image, ImageDraw, ImageFont

@@ -9,7 +9,8 @@ _EACH = 110
 
 
 def demo() -> Galaxy:
-    random, count = np.random.default_rng(7), len(_TOPICS) * _EACH
+    random = np.random.default_rng(7)
+    count = len(_TOPICS) * _EACH
     clusters = np.arange(count, dtype=np.int32) % len(_TOPICS)
     scatter = random.normal(size=(count, 4)) * (np.arange(count) >= len(_TOPICS))[:, None]
     distance = np.abs(9 + 11 * (clusters // 3) + 3.6 * scatter[:, 0])
@@ -21,5 +22,11 @@ def demo() -> Galaxy:
     links = np.column_stack([np.arange(count), apart.argmin(axis=1)]).astype(np.int32)
     names = (*_TOPICS, *[""] * (count - len(_TOPICS)))
     return Galaxy(
-        tuple(range(-count, 0)), names, places.astype(np.float32), clusters, weights.astype(np.float32), links, 0
+        ids=tuple(range(-count, 0)),
+        names=names,
+        places=places.astype(np.float32),
+        clusters=clusters,
+        weights=weights.astype(np.float32),
+        links=links,
+        memories=0,
     )

@@ -10,7 +10,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from agents.contracts.approval import visible
 from app.windows.galaxy.sky import NIGHT, Frame, Sky
 
-_MOST, _MOST_STRONG, _MOST_TRIED = 42, 9, 160
+_MOST = 42
+_MOST_STRONG = 9
+_MOST_TRIED = 160
 _GAP = 5
 _LONGEST = 190
 
@@ -61,11 +63,9 @@ def placed(sky: Sky, frame: Frame, view: QRectF, ratio: float) -> list[tuple[int
         strong = bool(star == sky.selected or frame.glow[star] > 0 or weights[star] >= eminent)
         tint = 1 - (1 - sky.colours[star]) * (0.15 if strong else 0.5)
         image = _written(sky.galaxy.names[star], strong, QColor.fromRgbF(*tint.tolist()).rgb(), ratio)
-        width, height, apart = (
-            image.width() / ratio,
-            image.height() / ratio,
-            3 + size / 6 + 7 * bool(star == sky.selected or frame.glow[star]),
-        )
+        width, height = image.width() / ratio, image.height() / ratio
+        has_ring = star == sky.selected or frame.glow[star]
+        apart = 3 + size / 6 + (7 if has_ring else 0)
         beside = [(x + apart, y - height / 2), (x - apart - width, y - height / 2)]
         for start, head in (*beside, (x - width / 2, y + apart), (x - width / 2, y - apart - height)):
             area = (start - _GAP, head - _GAP, start + width + _GAP, head + height + _GAP)

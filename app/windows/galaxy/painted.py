@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from app.windows.galaxy.sky import HAZE_PIXELS, NIGHT, PALETTE, Frame, Sky
 from app.windows.galaxy.steering import Steering
 
-_MOST_GLOWING, _MOST_LINES = 250, 700
+_MOST_GLOWING = 250
+_MOST_LINES = 700
 _CORNERS = np.array([(-1, -1, 0), (-1, 1, 0), (1, 1, 0), (1, -1, 0)], np.float32)
 
 
@@ -26,6 +27,8 @@ def _sprite(colour: QColor) -> QImage:
 
 
 class PaintedView(QWidget):
+    """Draws the galaxy with QPainter."""
+
     def __init__(self, sky: Sky) -> None:
         super().__init__()
         self.steering = Steering(self, sky)
@@ -44,7 +47,8 @@ class PaintedView(QWidget):
             self.steering.end_frame(painter, frame)
 
     def _haze(self, painter: QPainter) -> None:
-        sky, onto = self._sky, QTransform()
+        sky = self._sky
+        onto = QTransform()
         corners, depths = sky.camera.project(sky.middle + sky.haze_reach * _CORNERS, self.width(), self.height())
         quad = QPolygonF([QPointF(*each) for each in corners.tolist()])
         if depths.min() > 1 and QTransform.squareToQuad(quad, onto):
@@ -69,7 +73,8 @@ class PaintedView(QWidget):
     def _stars(self, painter: QPainter, frame: Frame) -> None:
         shown = np.flatnonzero(frame.visible)
         shown = shown[np.argsort(-frame.sizes[shown], kind="stable")]
-        hues, small = self._sky.galaxy.clusters % len(PALETTE), shown[_MOST_GLOWING:]
+        hues = self._sky.galaxy.clusters % len(PALETTE)
+        small = shown[_MOST_GLOWING:]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setOpacity(0.75 if self._sky.selected < 0 else 0.45)
         for hue, colour in enumerate(self._colours):
@@ -79,6 +84,7 @@ class PaintedView(QWidget):
                 painter.drawPointsNp(x, y)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for star in shown[:_MOST_GLOWING].tolist():
-            (left, top), size = (frame.points[star] - frame.sizes[star] / 2).tolist(), float(frame.sizes[star])
+            left, top = (frame.points[star] - frame.sizes[star] / 2).tolist()
+            size = float(frame.sizes[star])
             painter.setOpacity(float(frame.brightness[star]))
             painter.drawImage(QRectF(left, top, size, size), self._sprites[hues[star]])

@@ -20,6 +20,8 @@ from app.windows.receipt import breakable
 
 WIDTH = 330
 _MOST_NEIGHBOURS = 8
+# What a memory's card is doing. Each is the index of a row of its buttons.
+_READING, _CORRECTING, _FORGETTING = range(3)
 
 
 def _origin(memory: Entry) -> str:
@@ -34,14 +36,15 @@ class _Card(QFrame):
         self.setProperty("role", "card")
         self._memory = memory
         self._feature = feature
-        self._text = label(breakable(visible(memory.text[:600] + "…" * (len(memory.text) > 600))), selectable=True)
+        shown = f"{memory.text[:600]}…" if len(memory.text) > 600 else memory.text
+        self._text = label(breakable(visible(shown)), selectable=True)
         self._editor = QPlainTextEdit()
         self._editor.setAccessibleName("The corrected memory")
         self._editor.setTabChangesFocus(True)
         self._editor.setFixedHeight(84)
         self._note = label("", "error")
         self._actions = QStackedLayout()
-        cancel = partial(button, "Cancel", self._rest, "quiet")
+        cancel = partial(button, "Cancel", self._reset, "quiet")
         for buttons in (
             (button("Correct", self._correct, "quiet"), button("Forget", self._ask_to_forget, "quiet")),
             (cancel(), button("Save", self._save, "quiet")),
@@ -52,42 +55,44 @@ class _Card(QFrame):
         body.addLayout(self._actions)
         body.setContentsMargins(12, 11, 8, 5)
         self.setLayout(body)
-        self._rest()
+        self._reset()
 
     def is_in_use(self) -> bool:
-        return self._actions.currentIndex() > 0 and self.isEnabled()
+        return self._actions.currentIndex() > _READING and self.isEnabled()
 
-    def _rest(self) -> None:
-        self._turn_to(0, "")
+    def _reset(self) -> None:
+        self._turn_to(_READING, note="")
 
     def _turn_to(self, step: int, note: str) -> None:
         self.setEnabled(True)
         self._actions.setCurrentIndex(step)
-        self._text.setVisible(step != 1)
-        self._editor.setVisible(step == 1)
+        self._text.setVisible(step != _CORRECTING)
+        self._editor.setVisible(step == _CORRECTING)
         self._note.setText(note)
         self._note.setVisible(bool(note))
 
     def _correct(self) -> None:
-        self._turn_to(1, "")
+        self._turn_to(_CORRECTING, note="")
         self._editor.setPlainText(self._memory.text)
         self._editor.setFocus()
         self._editor.selectAll()
 
     def _ask_to_forget(self) -> None:
-        self._turn_to(2, "This also erases what was said of it and replaces the backups. It can’t be undone.")
+        self._turn_to(
+            _FORGETTING, "This also erases what was said of it and replaces the backups. It can’t be undone."
+        )
 
     def _save(self) -> None:
         text = self._editor.toPlainText().strip()
         if text == self._memory.text:
-            self._rest()
+            self._reset()
         elif not text:
-            self._turn_to(1, "Write the fact, or cancel and choose Forget.")
+            self._turn_to(_CORRECTING, "Write the fact, or cancel and choose Forget.")
         else:
-            self._order(lambda feature: feature.galaxy.correct(self._memory.id, text), 1)
+            self._order(lambda feature: feature.galaxy.correct(self._memory.id, text), step_if_refused=_CORRECTING)
 
     def _forget(self) -> None:
-        self._order(lambda feature: feature.galaxy.forget(self._memory.id), 0)
+        self._order(lambda feature: feature.galaxy.forget(self._memory.id), step_if_refused=_READING)
 
     def _order(self, order: Callable[[MemoryFeature], object], step_if_refused: int) -> None:
         def refused(reason: str) -> None:
@@ -99,6 +104,8 @@ class _Card(QFrame):
 
 
 class StarPanel(Scrolling):
+    """The panel at the galaxy's side, which shows the chosen star."""
+
     def __init__(self, feature: Link[MemoryFeature], go_to: Callable[[int], None]) -> None:
         self._page = column(None, margin=14)
         super().__init__(self._page)
@@ -110,7 +117,8 @@ class StarPanel(Scrolling):
         self._shown: Concept | None = None
 
     def show_concept(self, concept: Concept | None) -> None:
-        before, cards = self._shown, self._body.findChildren(_Card) if self._body else []
+        before = self._shown
+        cards = self._body.findChildren(_Card) if self._body else []
         same_star = bool(before and concept and before.id == concept.id)
         if same_star and before and concept and {*before.memories} <= {*concept.memories}:
             waiting = any(not each.isEnabled() for each in cards)
@@ -133,7 +141,7 @@ class StarPanel(Scrolling):
         head.setStretch(0, 1)
         head.setAlignment(close, Qt.AlignmentFlag.AlignTop)
         count = counted_memories(concept.count)
-        newest = f", the newest {len(concept.memories)}" * (concept.count > len(concept.memories))
+        newest = f", the newest {len(concept.memories)}" if concept.count > len(concept.memories) else ""
         body = column(head)
         self._list(body, "Relations", concept.relations)
         body.addWidget(label(count + newest, "heading"))

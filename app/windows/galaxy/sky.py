@@ -15,17 +15,20 @@ NIGHT = "#070814"
 _HUES = "8f9bff ffb86b 5fd4e8 ff7fb0 86e39a c792ff ffe07a 5fa8ff ff8a70 4fe0bd e89af0 c4e36b"
 PALETTE = (np.array([[*bytes.fromhex(each)] for each in _HUES.split()]) / 255).astype(np.float32)
 HAZE_PIXELS = 256
-_LIT_SECONDS, _ARRIVING_SECONDS = 6, 1.5
+_LIT_SECONDS = 6
+_ARRIVING_SECONDS = 1.5
 _REACH = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """Where each star is on the screen in one frame, and how it looks."""
+
     galaxy: Galaxy
     points: Floats
     depths: Floats
     sizes: Floats
-    """Of each star with its glow, in pixels."""
+    """The size of each star with its glow, in pixels."""
     brightness: Floats
     glow: Floats
     """From 0 to 1, for the stars that have just been recalled."""
@@ -33,9 +36,11 @@ class Frame:
 
 
 class Sky(QObject):
+    """Holds the galaxy, the camera and the selection, and works out each `Frame` from them."""
+
     changed = Signal()
     chosen = Signal(int)
-    """A star's id, or 0 for none."""
+    """Carries the chosen star's id, or 0 for none."""
 
     def __init__(self, galaxy: Galaxy) -> None:
         super().__init__()
@@ -43,18 +48,19 @@ class Sky(QObject):
         self.selected = self.hovered = -1
         self._lit_at: dict[int, float] = {}
         self._born_at: dict[int, float] = {}
-        self._take(galaxy)
+        self._set_galaxy(galaxy)
 
     @property
     def moving(self) -> bool:
         return self.camera.flying or bool(self._lit_at or self._born_at)
 
     def show(self, galaxy: Galaxy, *, arriving: bool) -> None:
-        known, chosen = self._at, self.galaxy.ids[self.selected] if self.selected >= 0 else 0
-        self._take(galaxy)
+        known = self._at
+        chosen = self.galaxy.ids[self.selected] if self.selected >= 0 else 0
+        self._set_galaxy(galaxy)
         self._born_at = {each: time.monotonic() for each in galaxy.ids if arriving and each not in known}
         self.hovered = -1
-        self._mark(self._at.get(chosen, -1) if arriving else -1)
+        self._set_selected(self._at.get(chosen, -1) if arriving else -1)
         self.changed.emit()
 
     def light(self, stars: Iterable[int]) -> None:
@@ -62,7 +68,7 @@ class Sky(QObject):
         self.changed.emit()
 
     def select(self, star: int, *, fly: bool = False) -> None:
-        self._mark(self._at.get(star, -1))
+        self._set_selected(self._at.get(star, -1))
         if fly and self.selected >= 0:
             place = self.galaxy.places[self.selected]
             reach = np.median(np.linalg.norm(self.galaxy.places[self.near] - place, axis=1))
@@ -71,7 +77,7 @@ class Sky(QObject):
         self.chosen.emit(star if self.selected >= 0 else 0)
 
     def overview(self, aspect: float, *, at_once: bool = False) -> None:
-        """`aspect` is the view's width over its height."""
+        """Moves the camera so that it shows the whole galaxy. `aspect` is the view's width over its height."""
         distance = self.radius * max(2.0, (1.85 if self.camera.flat else 1.45) * aspect)
         self.camera.farthest = 3 * distance
         # What is near looks larger, so the picture's middle lies towards the viewer.
@@ -81,14 +87,15 @@ class Sky(QObject):
         self.changed.emit()
 
     def star_at(self, frame: Frame, x: float, y: float) -> int:
-        """Its position among the stars, or -1."""
+        """The index of the star at this point of the screen, or -1 if there is none."""
         away = np.where(frame.visible, np.hypot(*(frame.points - (x, y)).T) - frame.sizes / 5, np.inf)
         return int(away.argmin()) if len(away) and away.min() < _REACH else -1
 
     def frame(self, width: int, height: int) -> Frame:
         self.camera.advance()
         points, depths = self.camera.project(self.galaxy.places, width, height)
-        glow, newness = self._fading(self._lit_at, _LIT_SECONDS), self._fading(self._born_at, _ARRIVING_SECONDS)
+        glow = self._fading(self._lit_at, _LIT_SECONDS)
+        newness = self._fading(self._born_at, _ARRIVING_SECONDS)
         glow = np.minimum(2 * glow, 1)
         sizes = self._sizes * np.clip((45 / np.maximum(depths, 1)) ** 0.6, 0.36, 1.8)
         sizes = np.maximum(sizes, 34 * glow) * (1 + 1.5 * np.sin(np.pi * newness) ** 2)
@@ -98,16 +105,16 @@ class Sky(QObject):
             brightness[self.near] = 1
         inside = (np.abs(points - (width / 2, height / 2)) < (width / 2, height / 2)).all(axis=1)
         return Frame(
-            self.galaxy,
-            points,
-            depths,
-            sizes,
-            np.maximum(brightness, glow) * (1 - newness**2),
-            glow,
-            inside & (depths > 1),
+            galaxy=self.galaxy,
+            points=points,
+            depths=depths,
+            sizes=sizes,
+            brightness=np.maximum(brightness, glow) * (1 - newness**2),
+            glow=glow,
+            visible=inside & (depths > 1),
         )
 
-    def _take(self, galaxy: Galaxy) -> None:
+    def _set_galaxy(self, galaxy: Galaxy) -> None:
         self.galaxy = galaxy
         self._at = {each: at for at, each in enumerate(galaxy.ids)}
         self.colours: Floats = PALETTE[galaxy.clusters % len(PALETTE)]
@@ -119,16 +126,18 @@ class Sky(QObject):
         self.radius = max(float(np.percentile(np.linalg.norm(places - self.middle, axis=1), 99)), 8)
         self.haze_reach = 1.5 * self.radius
         self.haze = self._haze()
-        self._mark(-1)
+        self._set_selected(-1)
 
-    def _mark(self, at: int) -> None:
+    def _set_selected(self, at: int) -> None:
         links = self.galaxy.links
-        self.selected, self.own_links = at, links[(links == at).any(axis=1)]
+        self.selected = at
+        self.own_links = links[(links == at).any(axis=1)]
         self.near = np.unique([at, *self.own_links.ravel()]) if at >= 0 else np.zeros(0, int)
 
     def _fading(self, began: dict[int, float], seconds: float) -> Floats:
-        """From 1 down to 0."""
-        left, now = np.zeros(len(self._at), np.float32), time.monotonic()
+        """How much of an effect is left for each star, from 1 down to 0. Removes ended effects from `began`."""
+        left = np.zeros(len(self._at), np.float32)
+        now = time.monotonic()
         for star, moment in list(began.items()):
             if now - moment < seconds and star in self._at:
                 left[self._at[star]] = 1 - (now - moment) / seconds

@@ -41,13 +41,13 @@ log = logging.getLogger(__name__)
 
 
 def _lightening() -> dict[Any, Any]:
-    """Light adds up, but towards white and never past it, so that a dense cluster keeps its colour."""
+    """Blending in which light adds up towards white and never past it, so a dense cluster keeps its colour."""
     blend = (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR, GL.GL_ZERO, GL.GL_ONE)
     return {GL.GL_DEPTH_TEST: False, GL.GL_BLEND: True, GL.GL_CULL_FACE: False, "glBlendFuncSeparate": blend}
 
 
 class _Stars(GLScatterPlotItem):
-    """pyqtgraph's points are flat discs. These glow."""
+    """Draws the stars as glowing points, in place of pyqtgraph's flat discs."""
 
     _program: Any = None
 
@@ -65,6 +65,8 @@ class _Stars(GLScatterPlotItem):
 
 
 class SpaceView(GLViewWidget):
+    """Draws the galaxy with OpenGL, and emits `failed` if the driver can't."""
+
     failed = Signal()
 
     def __init__(self, sky: Sky) -> None:
@@ -81,7 +83,7 @@ class SpaceView(GLViewWidget):
         self.opts["fov"] = FIELD_OF_VIEW
 
     def update(self) -> None:
-        """The items ask for a frame whenever they are given data, which here is in every frame."""
+        """Asks for a frame, except while painting: the items ask whenever they get data, which is every frame."""
         if not getattr(self, "_painting", False):
             super().update()
 
@@ -96,17 +98,19 @@ class SpaceView(GLViewWidget):
             self._painting = False
 
     def drawItemTree(self, item: Any = None, useItemNames: bool = False) -> None:
-        """pyqtgraph's own prints a failure and goes on."""
+        """Paints the items and lets a failure through. pyqtgraph's own method would print it and go on."""
         for each in self.items:
             self._modelViewStack.append(self.currentModelView() * each.transform())
             each.paint()
             self._modelViewStack.pop()
 
     def _paint(self) -> None:
-        sky, camera, frame = self._sky, self._sky.camera, self.steering.begin_frame()
+        sky = self._sky
+        camera = self._sky.camera
+        frame = self.steering.begin_frame()
         if self._shown != (sky.galaxy, sky.selected):
             self._shown = (sky.galaxy, sky.selected)
-            self._restock()
+            self._update_items()
         self.opts.update(
             center=Vector(*camera.centre),
             distance=camera.distance,
@@ -119,8 +123,9 @@ class SpaceView(GLViewWidget):
         with QPainter(self) as painter:
             self.steering.end_frame(painter, frame)
 
-    def _restock(self) -> None:
-        sky, galaxy = self._sky, self._sky.galaxy
+    def _update_items(self) -> None:
+        sky = self._sky
+        galaxy = self._sky.galaxy
         self._stars.setData(pos=galaxy.places)
         if not galaxy.ids:
             self._stars.pos = None

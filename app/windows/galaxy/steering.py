@@ -1,4 +1,4 @@
-"""The pointer and the keys, for either view. It also asks for frames while something moves, and only then."""
+"""Handles the pointer and the keys for either view, and asks for frames only while something moves."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
@@ -13,6 +13,8 @@ _STILL_A_CLICK = 5
 
 
 class Steering(QObject):
+    """An event filter on a view, which turns drags, clicks, the wheel and keys into camera moves and selections."""
+
     def __init__(self, view: QWidget, sky: Sky) -> None:
         super().__init__(view)
         self.frames = 0
@@ -20,7 +22,8 @@ class Steering(QObject):
         self._sky = sky
         self._frame: Frame | None = None
         self._labels: list[tuple[int, QRectF]] = []
-        self._last, self._dragged = QPointF(), 0.0
+        self._last = QPointF()
+        self._dragged = 0.0
         self._next = QTimer(self, singleShot=True, interval=16)
         self._next.timeout.connect(self._redraw)
         view.setAccessibleName("Galaxy")
@@ -48,7 +51,8 @@ class Steering(QObject):
         self._labels = labels.draw(painter, self._sky, frame, QRectF(view.rect()), view.devicePixelRatioF())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        camera, width = self._sky.camera, self._view.width()
+        camera = self._sky.camera
+        width = self._view.width()
         if isinstance(event, QMouseEvent):
             self._on_pointer(event)
             return True
@@ -59,7 +63,8 @@ class Steering(QObject):
             and event.type() is QEvent.Type.KeyPress
             and event.key() in {*_ARROWS, *_ZOOM}
         ):
-            if (key := Qt.Key(event.key())) in _ZOOM:
+            key = Qt.Key(event.key())
+            if key in _ZOOM:
                 camera.zoom(_ZOOM[key])
             else:
                 camera.drag(*_ARROWS[key], width, pans=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
@@ -69,8 +74,10 @@ class Steering(QObject):
         return True
 
     def _on_pointer(self, event: QMouseEvent) -> None:
-        sky, at = self._sky, event.position()
-        moved, self._last = at - self._last, at
+        sky = self._sky
+        at = event.position()
+        moved = at - self._last
+        self._last = at
         if event.type() is QEvent.Type.MouseButtonPress:
             self._dragged = 0
         elif event.type() is QEvent.Type.MouseButtonDblClick:
@@ -79,7 +86,8 @@ class Steering(QObject):
                 sky.select(sky.galaxy.ids[sky.selected], fly=True)
         elif event.type() is QEvent.Type.MouseButtonRelease:
             if self._dragged < _STILL_A_CLICK:
-                sky.select(sky.galaxy.ids[star] if (star := self._star_at(at)) >= 0 else 0)
+                star = self._star_at(at)
+                sky.select(sky.galaxy.ids[star] if star >= 0 else 0)
         elif event.buttons():
             self._dragged += moved.manhattanLength()
             shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

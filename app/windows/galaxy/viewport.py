@@ -21,11 +21,14 @@ log = logging.getLogger(__name__)
 
 def _binding() -> str:
     """How PyOpenGL reaches OpenGL on this display; empty if there is none that will do."""
-    binding, context = _BINDINGS.get(QGuiApplication.platformName().partition("-")[0], ""), QOpenGLContext()
+    binding = _BINDINGS.get(QGuiApplication.platformName().partition("-")[0], "")
+    context = QOpenGLContext()
     return binding if binding and context.create() and context.format().majorVersion() >= 2 else ""
 
 
 class Viewport(QWidget):
+    """A stack of the painted view and the OpenGL view. It falls back on a flat painted view if OpenGL fails."""
+
     flattened = Signal()
     _loaded = Signal(bool)
 

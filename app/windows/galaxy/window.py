@@ -30,6 +30,8 @@ _EXPORTS = "Warden’s memory (*.json)"
 
 
 class GalaxyWindow(QWidget):
+    """The window in which the user explores, searches, exports and imports memory."""
+
     _done = Signal(str)
 
     def __init__(self, link: Link[MemoryFeature], home: Home) -> None:
@@ -137,7 +139,8 @@ class GalaxyWindow(QWidget):
                 self._say("" if shown else f"No star matches “{query[:60]}”.")
 
     def _show(self, galaxy: Galaxy) -> None:
-        before, self._real = self._real, galaxy
+        before = self._real
+        self._real = galaxy
         if before is None or before.ids or galaxy.ids:
             labels.forget_names()
             self.sky.show(galaxy if galaxy.ids else demo(), arriving=before is not None)
@@ -156,8 +159,9 @@ class GalaxyWindow(QWidget):
             self._panel.show_concept(None)
 
     def _find(self, text: str) -> None:
-        """A star by its name, or else the stars of the memories that mean it."""
-        wanted, galaxy = text.strip().casefold(), self._real or Galaxy.empty()
+        """Goes to a star whose name holds `text`, or else searches memory for it and lights the stars found."""
+        wanted = text.strip().casefold()
+        galaxy = self._real or Galaxy.empty()
         named = [at for at, name in enumerate(galaxy.names) if wanted in name.casefold()]
         if wanted and named:
             self.sky.select(galaxy.ids[min(named, key=lambda at: galaxy.names[at].casefold() != wanted)], fly=True)
@@ -199,13 +203,12 @@ class GalaxyWindow(QWidget):
             self._link.do(take_in, self._say)
 
     def _say(self, message: str) -> None:
-        """Without a message, the count."""
+        """Shows a message in the status line. Without a message, it shows the number of stars and memories."""
         galaxy = self._real
-        count = (
-            f"{len(galaxy.ids):,} star{'s' * (len(galaxy.ids) > 1)} from {counted_memories(galaxy.memories)}"
-            if galaxy and galaxy.ids
-            else ""
-        )
+        count = ""
+        if galaxy and galaxy.ids:
+            stars = "stars" if len(galaxy.ids) > 1 else "star"
+            count = f"{len(galaxy.ids):,} {stars} from {counted_memories(galaxy.memories)}"
         self._status.setText(message or count)
         if message:
             announce(self, message)

@@ -18,6 +18,8 @@ from app.windows.theme import Theme
 
 
 class ActivityPage(Scrolling):
+    """Lists the grants, and the tool calls by day and request, with buttons to revoke and undo."""
+
     def __init__(self, theme: Theme, seat: SeatThread) -> None:
         self._kept = label("", "dim")
         self._page = column(label("Activity", "title"), self._kept, None, spacing=4, margin=18)
@@ -43,7 +45,8 @@ class ActivityPage(Scrolling):
         self._draw()
 
     def _draw(self) -> None:
-        activity, self._waiting = self._waiting, None
+        activity = self._waiting
+        self._waiting = None
         if activity is None:
             return
         body = column(spacing=8)
@@ -80,6 +83,7 @@ class ActivityPage(Scrolling):
         head.setContentsMargins(5, 0, 8, 2)
         card = column(head, spacing=2, margin=10)
         for deed in deeds:
-            card.addWidget(line := CallLine(self._theme, deed.summary, self._seat.undo))
+            line = CallLine(self._theme, deed.summary, self._seat.undo)
+            card.addWidget(line)
             line.end(deed.summary, deed.outcome, deed.details, deed.undo)
         return boxed(card, "card")

@@ -32,6 +32,8 @@ _SEAT_KEYS = {"model": "models.seat", "server": "models.server"}
 
 
 class AgentsPage(Page[CrewFeature]):
+    """Shows the crew's jobs, with forms to start or nudge one and to choose each role's model."""
+
     def __init__(self, theme: Theme, feature: Link[CrewFeature], controls: Link[Controls]) -> None:
         self._roles = roles_in(resources.text("roles.toml"))
         self._role = choice(
@@ -65,7 +67,8 @@ class AgentsPage(Page[CrewFeature]):
         self._crew = CrewChanged()
         self._settings = Settings()
         self._nudging: Job | None = None
-        self._editing, self._reading = SEAT, 0
+        self._editing = SEAT
+        self._reading = 0
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
 
     def on_event(self, event: Event) -> None:
@@ -77,7 +80,9 @@ class AgentsPage(Page[CrewFeature]):
             self.load()
 
     def load(self) -> None:
-        crew, settings, number = self._crew, self._settings, self._reading
+        crew = self._crew
+        settings = self._settings
+        number = self._reading
 
         async def query(feature: CrewFeature) -> tuple[object, list[Job], list[str]]:
             return (
@@ -86,14 +91,19 @@ class AgentsPage(Page[CrewFeature]):
                 await feature.crew.log(number, 200),
             )
 
-        self.fetch(query, lambda found: self._details(found[1][0], found[2]) if found[1] else self._overview())
+        def draw(found: tuple[object, list[Job], list[str]]) -> QVBoxLayout:
+            _, jobs, log = found
+            return self._details(jobs[0], log) if jobs else self._overview()
+
+        self.fetch(query, draw)
 
     def _open(self, number: int) -> None:
         self._reading = number
         self.load()
 
     def _overview(self) -> QVBoxLayout:
-        body, crew = column(), self._crew
+        body = column()
+        crew = self._crew
         idle = line(None, "", "Nothing is running. Ask for something long, and Warden hands it to a specialist.")
         section(body, "Running", [self._job(*each) for each in crew.live] or [idle])
         section(body, "Specialists", [*map(self._specialist, (SEAT, *self._roles))])
@@ -112,12 +122,13 @@ class AgentsPage(Page[CrewFeature]):
             section(
                 body, "Warden’s own code", [*lines, line(None, "", "To have it changed, ask in the chat.", update)]
             )
-        section(body, "Ended", [self._job(each, "") for each in crew.ended])
+        section(body, "Ended", [self._job(each, doing="") for each in crew.ended])
         return body
 
     def _job(self, job: Job, doing: str) -> QWidget:
         state, icon, colour = _STATES[job.status]
-        name, when = f"job {job.id}", f" · {moment_text(job.ended)}" if job.ended else ""
+        name = f"job {job.id}"
+        when = f" · {moment_text(job.ended)}" if job.ended else ""
         controls = (
             [
                 action("Nudge", name, partial(self._write, job)),
@@ -126,7 +137,7 @@ class AgentsPage(Page[CrewFeature]):
             if job.live
             else []
         )
-        attempt = f" · Attempt {len(job.faults) + 1}" * (job.live and bool(job.faults))
+        attempt = f" · Attempt {len(job.faults) + 1}" if job.live and job.faults else ""
         detail = f"{job.name}, {name} · {doing or state}{attempt}{when}"
         return line(
             picture(self._theme, icon, colour),
@@ -138,11 +149,14 @@ class AgentsPage(Page[CrewFeature]):
 
     def _specialist(self, key: str) -> QWidget:
         chosen = choices(self._settings, resident=True)[key]
-        away = " · Refused: local only is on" if chosen.local_only else " · Its text leaves this computer"
+        away = ""
+        if chosen.looks_remote:
+            away = " · Refused: local only is on" if chosen.local_only else " · Its text leaves this computer"
         about = "the conversation, and hands-on work" if key == SEAT else self._roles[key].about
         controls: list[QWidget] = [action("Model", f"of {key}", partial(self._edit_model, key))]
         if key == SENTRY:
-            controls.insert(0, switch := QCheckBox())
+            switch = QCheckBox()
+            controls.insert(0, switch)
             switch.setAccessibleName("Sentry keeps watch")
             switch.setChecked(self._settings.sentry.watch)
             switch.clicked.connect(
@@ -151,7 +165,7 @@ class AgentsPage(Page[CrewFeature]):
         return line(
             None,
             f"{'Warden' if key == SEAT else key.title()}: {about}",
-            chosen.name + away * chosen.looks_remote,
+            chosen.name + away,
             *controls,
         )
 
@@ -173,21 +187,18 @@ class AgentsPage(Page[CrewFeature]):
                 view.setPlainText(text)
                 if title == "Log":
                     view.moveCursor(view.textCursor().MoveOperation.End)
-                body.addWidget(
-                    label(
-                        f"{title}{', which didn’t pass the check' * (title == 'Report' and bool(job.problem))}",
-                        "dim",
-                    )
-                )
+                caveat = ", which didn’t pass the check" if title == "Report" and job.problem else ""
+                body.addWidget(label(f"{title}{caveat}", "dim"))
                 body.addWidget(view)
         return body
 
     def _write(self, job: Job | None) -> None:
         self._nudging = job
-        self._briefing.open(f"A word to {job.name}" if job else "New job", hidden=[self._role] * bool(job))
+        self._briefing.open(f"A word to {job.name}" if job else "New job", hidden=[self._role] if job else [])
 
     def _send(self) -> None:
-        brief, role = self._brief.toPlainText(), self._role.currentData()
+        brief = self._brief.toPlainText()
+        role = self._role.currentData()
         if job := self._nudging:
             self.order(f"Nudge job {job.id}", "job", self._briefing.hide, action="nudge", id=job.id, brief=brief)
         else:
@@ -220,16 +231,14 @@ class AgentsPage(Page[CrewFeature]):
             "thinking": self._thinking.currentData()
         }
         typed |= {name: typed[name] or "0" for name in ("context", "keep_alive")}
-        values, key, settings, role = (
-            {each: typed[name] for name, each in self._keys().items()},
-            self._key.text().strip(),
-            self._settings,
-            self._editing,
-        )
+        values = {each: typed[name] for name, each in self._keys().items()}
+        key = self._key.text().strip()
+        settings = self._settings
+        role = self._editing
 
         async def save(controls: Controls) -> None:
             changed = settings
-            for name, value in values.items():  # All or none.
+            for name, value in values.items():  # Every value is checked before any is saved.
                 changed = changed.changed(name, value)
             if key:
                 await controls.keep_model_key(choices(changed, resident=True)[role].url, key)

@@ -22,10 +22,15 @@ _Shown = tuple[date, str, list[Occurrence], str, int]
 
 
 class CalendarPage(Page[CalendarFeature]):
+    """Lists events by day, with a form to add, move or delete one."""
+
     def __init__(self, feature: Link[CalendarFeature], accounts: Link[AccountsFeature]) -> None:
-        self._search, self._span = field("Search the calendar"), label("", "heading")
-        self._title, self._at = field("Title", "What it is"), field("When", "Friday at 3 pm, or every Monday at 9")
-        self._length, self._place = field("Length", "1 hour"), field("Place", "Optional")
+        self._search = field("Search the calendar")
+        self._span = label("", "heading")
+        self._title = field("Title", "What it is")
+        self._at = field("When", "Friday at 3 pm, or every Monday at 9")
+        self._length = field("Length", "1 hour")
+        self._place = field("Place", "Optional")
         self._which = choice("Which", {"": "Only this occurrence", "series": "The whole series"})
         fields = [
             ("Title", self._title),
@@ -56,12 +61,15 @@ class CalendarPage(Page[CalendarFeature]):
             button("New event", self._new, "primary"),
         ]
         super().__init__(feature, "Calendar", self._form, bar, tools=tools)
-        self._weeks, self._most = 0, _MOST_SHOWN
+        self._weeks = 0
+        self._most = _MOST_SHOWN
         self._editing: Occurrence | None = None
         self.follow(self._search)
 
     def load(self) -> None:
-        now, words, most = local_time.now(), self._search.text().strip(), self._most
+        now = local_time.now()
+        words = self._search.text().strip()
+        most = self._most
         first = now.date() + timedelta(weeks=self._weeks)
         period = Period.of_days(first, first + timedelta(365 if words else 7), now.tzinfo)
         ends = (f"{MONTHS[day.month - 1].title()[:3]} {day.day}" for day in (first, first + timedelta(6)))
@@ -77,7 +85,9 @@ class CalendarPage(Page[CalendarFeature]):
         self.fetch(query, self._drawn)
 
     def _turn(self, weeks: int) -> None:
-        self._weeks, self._most = weeks and self._weeks + weeks, _MOST_SHOWN
+        """Moves by a number of weeks. Zero goes back to today."""
+        self._weeks = self._weeks + weeks if weeks else 0
+        self._most = _MOST_SHOWN
         self.load()
 
     def _more(self) -> None:
@@ -85,15 +95,15 @@ class CalendarPage(Page[CalendarFeature]):
         self.load()
 
     def _drawn(self, shown: _Shown) -> QVBoxLayout:
-        (first, words, events, caveat, most), today = shown, local_time.now().date()
-        body = column(*[label(caveat.strip(), "error")] if caveat else [])
+        first, words, events, caveat, most = shown
+        today = local_time.now().date()
+        body = column()
+        if caveat:
+            body.addWidget(label(caveat.strip(), "error"))
         for day, own in itertools.groupby(events[:most], lambda each: max(first, each.start.date())):
-            near = f"{day_text(day, today).title()} · " * (abs((day - today).days) <= 1)
-            section(
-                body,
-                f"{near}{date_text(day)}{f', {day.year}' * (day.year != today.year)}",
-                [self._line(each, day) for each in own],
-            )
+            near = f"{day_text(day, today).title()} · " if abs((day - today).days) <= 1 else ""
+            year = f", {day.year}" if day.year != today.year else ""
+            section(body, f"{near}{date_text(day)}{year}", [self._line(each, day) for each in own])
         if not events:
             body.addWidget(
                 nothing(
@@ -107,14 +117,23 @@ class CalendarPage(Page[CalendarFeature]):
         return body
 
     def _line(self, event: Occurrence, day: date) -> QWidget:
-        lead = label(
-            "All day" if event.all_day else time_text(event.start) if event.start.date() == day else "Goes on",
-            "dim",
-        )
+        if event.all_day:
+            begins = "All day"
+        elif event.start.date() == day:
+            begins = time_text(event.start)
+        else:
+            begins = "Goes on"
+        lead = label(begins, "dim")
         lead.setFixedWidth(lead.fontMetrics().horizontalAdvance("00:00 AM") + 6)
         last = days_of(event)[1]
-        until = " ".join([time_text(event.end)] * (not event.all_day) + [date_text(last)] * (last != day))
-        details = [f"Until {until}" * bool(until), event.place, "Repeats" * bool(event.which), event.calendar]
+        ends = []
+        if not event.all_day:
+            ends.append(time_text(event.end))
+        if last != day:
+            ends.append(date_text(last))
+        until = f"Until {' '.join(ends)}" if ends else ""
+        repeats = "Repeats" if event.which else ""
+        details = [until, event.place, repeats, event.calendar]
         change = [action("Change", event.name, partial(self._edit, event))] if event.writable else []
         return line(lead, event.name, " · ".join(filter(None, details)), *change)
 
@@ -129,11 +148,18 @@ class CalendarPage(Page[CalendarFeature]):
         self._cancel.show()
         self._which.setCurrentIndex(0)
         self._length.setPlaceholderText("As before")
-        at = f"{event.start:%Y-%m-%d}" + f" {time_text(event.start)}" * (not event.all_day)
-        self._form.open(event.name, "", at, hidden=[self._title, self._place, *[self._which] * (not event.which)])
+        at = f"{event.start:%Y-%m-%d}"
+        if not event.all_day:
+            at += f" {time_text(event.start)}"
+        hidden: list[QWidget] = [self._title, self._place]
+        if not event.which:
+            hidden.append(self._which)
+        self._form.open(event.name, "", at, hidden=hidden)
 
     def _submit(self, verb: str) -> None:
-        at, length, title = self._at.text().strip(), self._length.text().strip(), self._title.text().strip()
+        at = self._at.text().strip()
+        length = self._length.text().strip()
+        title = self._title.text().strip()
         if event := self._editing:
             times = {"at": at, "length": length} if verb == "move" else {}
             which = {"id": event.item, "day": event.iso(event.start), "series": bool(self._which.currentData())}
@@ -162,4 +188,4 @@ class CalendarPage(Page[CalendarFeature]):
                 path=path,
             )
 
-        self.choose_file("Export", "Calendars (*.ics)", export, "calendar.ics")
+        self.choose_file("Export", "Calendars (*.ics)", export, saving="calendar.ics")

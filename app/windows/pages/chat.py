@@ -37,7 +37,7 @@ def _files_in(data: QMimeData) -> list[str]:
 
 
 class _Input(QPlainTextEdit):
-    """Enter sends; Shift+Enter starts a new line."""
+    """The field for typing a request. Enter sends it, and Shift+Enter starts a new line."""
 
     entered = Signal()
     given_files = Signal(list)
@@ -70,6 +70,8 @@ class _Input(QPlainTextEdit):
 
 
 class ChatPage(QWidget):
+    """Shows the transcript above the field for typing, with the buttons to talk, stop and send."""
+
     def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
         super().__init__()
         self._theme = theme
@@ -160,8 +162,8 @@ class ChatPage(QWidget):
                 self.transcript.note(text, "bell", "accent", aloud=not private)
             case SettingsApplied(settings):
                 self.transcript.set_hint(how_to_ask(settings.voice))
-            case PersonasChanged() if self._personas != (personas := (event.names, event.current)):
-                self._personas = personas
+            case PersonasChanged() if self._personas != (event.names, event.current):
+                self._personas = (event.names, event.current)
                 self._persona.clear()
                 for name in ("", *event.names):
                     self._persona.addItem(name[:30] or "No persona", name)
@@ -171,8 +173,9 @@ class ChatPage(QWidget):
                 self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)
 
     def _switch_persona(self) -> None:
-        meaning = Match("persona", {"action": "switch", "name": (name := self._persona.currentData())})
-        self._personas = ()  # It is drawn again from what really holds.
+        name = self._persona.currentData()
+        meaning = Match("persona", {"action": "switch", "name": name})
+        self._personas = ()  # So the next event redraws the list, with the persona that is really in use.
         self._seat.do(lambda assistant: assistant.ask(f"Switch to {name or 'no persona'}", meaning))
 
     def _ask(self, text: str) -> None:
@@ -195,7 +198,8 @@ class ChatPage(QWidget):
         return made
 
     def _request(self) -> str:
-        text, files = self._input.toPlainText().strip(), self._attached.paths
+        text = self._input.toPlainText().strip()
+        files = self._attached.paths
         return (
             "\n".join([text or "What is in this?", *(f"Attached file: {path}" for path in files)])
             if files

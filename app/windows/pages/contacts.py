@@ -23,6 +23,8 @@ _FIELDS = {
 
 
 class ContactsPage(Page[ContactsFeature]):
+    """Lists and searches contacts, with a form to add, change or delete one."""
+
     def __init__(self, feature: Link[ContactsFeature]) -> None:
         self._search = field("Search the contacts")
         self._fields = {name: field(*words) for name, words in _FIELDS.items()}
@@ -62,7 +64,11 @@ class ContactsPage(Page[ContactsFeature]):
             if words
             else "No contacts yet. Add one, import a vCard or CSV file, or add an account in Settings."
         )
-        return column(*[label(caveat.strip(), "error")] if caveat else [], card(lines) if lines else nothing(empty))
+        body = column()
+        if caveat:
+            body.addWidget(label(caveat.strip(), "error"))
+        body.addWidget(card(lines) if lines else nothing(empty))
+        return body
 
     def _line(self, contact: Contact) -> QWidget:
         details = " · ".join(filter(None, (contact.company, *contact.emails[:2], *contact.phones[:2])))
@@ -89,7 +95,7 @@ class ContactsPage(Page[ContactsFeature]):
         if not texts["name"].strip():
             self.complain("Give the contact a name.")
         elif self._editing:
-            texts["new_name"] = texts["name"] * (texts["name"] != self._editing.name)
+            texts["new_name"] = texts["name"] if texts["name"] != self._editing.name else ""
             self.order(
                 "Change a contact", "contact", self._form.hide, action="update", id=self._editing.id, **texts
             )

@@ -1,4 +1,4 @@
-"""The Digests page: one as it stands now, and when each comes by itself."""
+"""The Digests page: a digest as it stands now, and the times at which the regular ones come."""
 
 from functools import partial
 
@@ -20,8 +20,12 @@ _SPANS = {"hourly": "The next hour", "daily": "Today", "weekly": "The next 7 day
 
 
 class DigestsPage(Page[DigestsFeature]):
+    """Shows the digest for the chosen span, with a form to schedule each kind."""
+
     def __init__(self, feature: Link[DigestsFeature]) -> None:
-        self._span, self._at, self._spoken = choice("Digest for", _SPANS), field("Time"), QCheckBox()
+        self._span = choice("Digest for", _SPANS)
+        self._at = field("Time")
+        self._spoken = QCheckBox()
         self._form = Form(
             [("Time", self._at), ("Read it aloud", self._spoken)], button("Save", self._submit, "primary")
         )
@@ -41,7 +45,8 @@ class DigestsPage(Page[DigestsFeature]):
                 self.load()
 
     def load(self) -> None:
-        span, entries = self._span.currentData(), self._entries
+        span = self._span.currentData()
+        entries = self._entries
 
         async def query(feature: DigestsFeature) -> tuple[Digest, dict[str, Entry]]:
             return await feature.digests.made(span), entries
@@ -50,10 +55,14 @@ class DigestsPage(Page[DigestsFeature]):
 
     def _drawn(self, shown: tuple[Digest, dict[str, Entry]]) -> QVBoxLayout:
         digest, entries = shown
-        body = column(*[label(digest.caveat.strip(), "error")] if digest.caveat else [])
+        body = column()
+        if digest.caveat:
+            body.addWidget(label(digest.caveat.strip(), "error"))
         for part in digest.sections:
             lines = [line(None, text[0].upper() + text[1:], "") for text in part.lines]
-            section(body, part.title, lines + ([line(None, "", f"And {part.more:,} more.")] if part.more else []))
+            if part.more:
+                lines.append(line(None, "", f"And {part.more:,} more."))
+            section(body, part.title, lines)
         if not digest.sections:
             body.addWidget(nothing(digest.empty))
         section(body, "Regular digests", [self._regular(span, entries.get(span)) for span in _SPANS])
@@ -80,7 +89,7 @@ class DigestsPage(Page[DigestsFeature]):
         self._form.open(
             f"The {span} digest",
             "Monday at 8 am" if span == "weekly" else "8 am",
-            hidden=[self._at] * (span == "hourly"),
+            hidden=[self._at] if span == "hourly" else [],
         )
 
     def _submit(self) -> None:

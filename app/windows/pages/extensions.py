@@ -54,7 +54,9 @@ class _Shown:
 
 
 async def _gathered(extensions: Extensions, opened: str) -> _Shown:
-    hub, servers, trusted = extensions.mcp.hub, [], await extensions.mcp.hub.trust.all()
+    hub = extensions.mcp.hub
+    servers = []
+    trusted = await extensions.mcp.hub.trust.all()
     for config in hub.configs:
         link = hub.connections.get(config.name)
         tools = tuple(
@@ -62,21 +64,26 @@ async def _gathered(extensions: Extensions, opened: str) -> _Shown:
             for each in hub.tools.values()
             if each.server == config.name
         )
-        down = (
-            f"{link.problem} Warden keeps trying{f'; see {link.log}' * bool(config.command)}."
-            if link and link.problem
-            else "Starting…"
+        if not link:
+            detail = "Off"
+        elif link.is_up:
+            detail = f"Running · {counted(len(tools), 'tool')}"
+        elif link.problem:
+            see_log = f"; see {link.log}" if config.command else ""
+            detail = f"{link.problem} Warden keeps trying{see_log}."
+        else:
+            detail = "Starting…"
+        servers.append(
+            _Server(config.name, on=link is not None, up=bool(link and link.is_up), detail=detail, tools=tools)
         )
-        detail = "Off" if not link else f"Running · {counted(len(tools), 'tool')}" if link.is_up else down
-        servers.append(_Server(config.name, link is not None, bool(link and link.is_up), detail, tools))
-    skills, off = (
-        await asyncio.to_thread(extensions.skills.library.all),
-        frozenset(await extensions.skills.switched_off.all()),
-    )
+    skills = await asyncio.to_thread(extensions.skills.library.all)
+    off = frozenset(await extensions.skills.switched_off.all())
     return _Shown(servers, skills, off, list(await extensions.shell.trusted_projects.all()), opened)
 
 
 class ExtensionsPage(Page[Extensions]):
+    """Lists the extensions, and lets the user add, switch, trust and remove them."""
+
     def __init__(self, theme: Theme, feature: Link[Extensions], home: Home) -> None:
         self._json = text_box("The server’s mcpServers JSON", 150)
         warning = label("A server runs with your rights. Its keys and tokens are moved to the keyring.", "dim")
@@ -115,7 +122,8 @@ class ExtensionsPage(Page[Extensions]):
         switch = QCheckBox()
         switch.setAccessibleName(name)
         switch.setChecked(on)
-        switch.clicked.connect(lambda: switch.setChecked(on))  # It follows what is stored, once that has changed.
+        # The switch springs back at a click, and is redrawn once the stored value has changed.
+        switch.clicked.connect(lambda: switch.setChecked(on))
         switch.clicked.connect(lambda: self._change(lambda each: change(each, not on)))
         return switch
 
@@ -163,7 +171,12 @@ class ExtensionsPage(Page[Extensions]):
         return action("Remove", name, partial(self._change, lambda each: remove(each, name)))
 
     def _line(self, server: _Server) -> QWidget:
-        icon = ("ok", "good") if server.up else ("warning", "warn") if server.on else ("no", "faint")
+        if server.up:
+            icon = ("ok", "good")
+        elif server.on:
+            icon = ("warning", "warn")
+        else:
+            icon = ("no", "faint")
         controls = [action("Tools", f"of {server.name}", partial(self._open, server.name))] if server.tools else []
         switch = self._switch(
             f"Run {server.name}",
@@ -180,13 +193,15 @@ class ExtensionsPage(Page[Extensions]):
         )
 
     def _tool(self, name: str, title: str, description: str, digest: str, trusted: str) -> QWidget:
-        changed = " (changed since you trusted it)" * (trusted not in ("", digest))
+        changed = " (changed since you trusted it)" if trusted not in ("", digest) else ""
         return line(
             None,
             title + changed,
             description,
             self._switch(
-                f"Trust {title}", trusted == digest, lambda each, on: each.mcp.hub.trust.set(name, digest * on)
+                f"Trust {title}",
+                trusted == digest,
+                lambda each, on: each.mcp.hub.trust.set(name, digest if on else ""),
             ),
         )
 
@@ -198,7 +213,9 @@ class ExtensionsPage(Page[Extensions]):
             skill.name,
             skill.description,
             self._switch(
-                f"Use {skill.name}", on, lambda each, on: each.skills.switched_off.set(skill.key, "off" * (not on))
+                f"Use {skill.name}",
+                on,
+                lambda each, on: each.skills.switched_off.set(skill.key, "" if on else "off"),
             ),
         )
 

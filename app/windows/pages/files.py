@@ -36,7 +36,7 @@ def _size(size: int) -> str:
 
 
 def _listing(folder: Path, words: str) -> tuple[Path, list[_Entry], int]:
-    """Folders first, then the newest."""
+    """The folder, its first entries that match `words`, and how many match. Folders come first, then the newest."""
     found = []
     with contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(folder) as entries:
         for entry in entries:
@@ -50,6 +50,8 @@ def _listing(folder: Path, words: str) -> tuple[Path, list[_Entry], int]:
 
 
 class FilesPage(Page[FilesFeature]):
+    """Browses the workspace a folder at a time, with buttons to open and delete."""
+
     def __init__(self, theme: Theme, feature: Link[FilesFeature], home: Home) -> None:
         self._search = field("Search this folder")
         outside = button("Open in the file manager", lambda: self._open(self._folder), "quiet")
@@ -73,7 +75,8 @@ class FilesPage(Page[FilesFeature]):
 
     def _drawn(self, shown: tuple[Path, list[_Entry], int]) -> QVBoxLayout:
         folder, entries, total = shown
-        body, lines = column(), [*map(self._line, entries)]
+        body = column()
+        lines = [*map(self._line, entries)]
         if folder != self._root:
             place = label(breakable(str(folder.relative_to(self._root))), "heading")
             body.addLayout(led_by(button("Back", partial(self._enter, folder.parent)), place))
@@ -84,7 +87,8 @@ class FilesPage(Page[FilesFeature]):
         return body
 
     def _line(self, entry: _Entry) -> QWidget:
-        name, changed = entry.path.name, datetime.fromtimestamp(entry.changed).astimezone()
+        name = entry.path.name
+        changed = datetime.fromtimestamp(entry.changed).astimezone()
         when = f"{changed.day} {changed:%b %Y}, {time_text(changed)}"
         delete = partial(self.order, f"Delete {name}", "file", self.load, action="delete", path=str(entry.path))
         return line(

@@ -23,6 +23,8 @@ _MOST_SHOWN = 100
 
 
 class InboxPage(Page[RemindersFeature]):
+    """Lists the scheduled tasks that need approval, and the tasks and events that were found in mail."""
+
     def __init__(
         self, theme: Theme, feature: Link[RemindersFeature], mail: Link[MailFeature], counted: Callable[[int], None]
     ) -> None:
@@ -34,7 +36,7 @@ class InboxPage(Page[RemindersFeature]):
         self._found: list[Finding] = []
 
     def on_event(self, event: Event) -> None:
-        """It keeps up while hidden too, for the count on its tab."""
+        """Follows events even while the page is hidden, to keep the count on its tab right."""
         if isinstance(event, ScheduleChanged):
             self._runs = event.inbox
             self._take(self._found)

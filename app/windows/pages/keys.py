@@ -29,6 +29,8 @@ def _kind(key: str) -> str:
 
 
 class KeysPage(Page[ApisFeature]):
+    """Lists the keys by name, with a form to add a web service."""
+
     def __init__(self, feature: Link[ApisFeature], home: Home) -> None:
         self._fields = [
             field("Name"),
@@ -71,10 +73,10 @@ class KeysPage(Page[ApisFeature]):
         section(
             body, "Web services", lines or [line(None, "", "None yet. Add one, and Warden can call it for you.")]
         )
-        lines = [
-            line(None, name, _kind(key), *[action("Remove", name, partial(self._remove, key))] * ("://" in key))
-            for key, name in others
-        ]
+        lines = []
+        for key, name in others:
+            remove = [action("Remove", name, partial(self._remove, key))] if "://" in key else []
+            lines.append(line(None, name, _kind(key), *remove))
         hint = "None yet. Accounts are added in Settings, model servers under Agents, MCP servers under Extensions."
         section(body, "Other keys and passwords", lines or [line(None, "", problem or hint)])
         return body

@@ -28,20 +28,19 @@ _Listing = tuple[list[Letter], int, str, list[str]]
 
 
 class MailPage(Page[MailFeature]):
+    """Lists a folder's messages or shows one, with a form to write, reply and forward."""
+
     def __init__(
         self, theme: Theme, feature: Link[MailFeature], accounts: Link[AccountsFeature], home: Home
     ) -> None:
-        self._folder, self._search, self._from = (
-            choice("Folder", _FOLDERS),
-            field("Search the mail"),
-            choice("From", {}),
-        )
-        self._to, self._cc, self._subject = (
-            field("To", "Addresses, or contacts’ names"),
-            field("Cc", "Optional"),
-            field("Subject"),
-        )
-        self._text, self._attach = text_box("Write your message", 180), button("Attach", self._choose, "quiet")
+        self._folder = choice("Folder", _FOLDERS)
+        self._search = field("Search the mail")
+        self._from = choice("From", {})
+        self._to = field("To", "Addresses, or contacts’ names")
+        self._cc = field("Cc", "Optional")
+        self._subject = field("Subject")
+        self._text = text_box("Write your message", 180)
+        self._attach = button("Attach", self._choose, "quiet")
         fields = [
             ("From", self._from),
             ("To", self._to),
@@ -55,10 +54,8 @@ class MailPage(Page[MailFeature]):
             button("Save draft", partial(self._submit, draft=True)),
             button("Send…", partial(self._submit, draft=False), "primary"),
         )
-        self._bar, self._write = (
-            boxed(row(self._folder, self._search)),
-            button("Write", partial(self._compose, "send", None), "primary"),
-        )
+        self._bar = boxed(row(self._folder, self._search))
+        self._write = button("Write", partial(self._compose, "send", None), "primary")
         refresh = button(
             "Refresh",
             lambda: self.ask_of(accounts, lambda each: each.refresh("mail"), doing="Refreshing…"),
@@ -67,7 +64,8 @@ class MailPage(Page[MailFeature]):
         super().__init__(feature, "Mail", self._form, self._bar, tools=[refresh, self._write])
         self._theme = theme
         self._downloads = home.downloads
-        self._most, self._verb = _MOST_SHOWN, "send"
+        self._most = _MOST_SHOWN
+        self._verb = "send"
         self._reading: Letter | None = None
         self._about: Letter | None = None
         self._files: list[str] = []
@@ -75,7 +73,8 @@ class MailPage(Page[MailFeature]):
         self.follow(self._search)
 
     def load(self) -> None:
-        reading, most = self._reading, self._most
+        reading = self._reading
+        most = self._most
         query = Query(self._search.text(), roles=(self._folder.currentData(),))
 
         async def listing(feature: MailFeature) -> _Listing:
@@ -100,12 +99,15 @@ class MailPage(Page[MailFeature]):
             self.fetch(listing, self._listing)
 
     def _open(self, letter: Letter | None, more: int = 0) -> None:
-        self._reading, self._most = letter, self._most + more if more else _MOST_SHOWN
+        self._reading = letter
+        self._most = self._most + more if more else _MOST_SHOWN
         self.load()
 
     def _listing(self, shown: _Listing) -> QVBoxLayout:
         letters, total, caveat, accounts = shown
-        body = column(*[label(caveat.strip(), "error")] if caveat else [])
+        body = column()
+        if caveat:
+            body.addWidget(label(caveat.strip(), "error"))
         self._write.setEnabled(bool(accounts))
         if accounts != [self._from.itemText(at) for at in range(self._from.count())]:
             self._from.clear()
@@ -123,7 +125,8 @@ class MailPage(Page[MailFeature]):
         return body
 
     def _line(self, letter: Letter) -> QWidget:
-        who, state = wording.party(letter).removeprefix("from "), " · Unread" * (not letter.seen)
+        who = wording.party(letter).removeprefix("from ")
+        state = "" if letter.seen else " · Unread"
         detail = f"{who} · {wording.arrival(letter, local_time.now()).removeprefix('on ')}{state}"
         return line(
             picture(self._theme, "mail", "faint" if letter.seen else "accent"),
@@ -170,10 +173,9 @@ class MailPage(Page[MailFeature]):
         text = text_box("The message", 360)
         text.setReadOnly(True)
         text.setPlainText(letter.text or " ")
-        body = column(
-            row(button("Back", partial(self._open, None)), None, *buttons, spacing=2),
-            *[label(caveat, "error")] if caveat else [],
-        )
+        body = column(row(button("Back", partial(self._open, None)), None, *buttons, spacing=2))
+        if caveat:
+            body.addWidget(label(caveat, "error"))
         body.addWidget(label(breakable(letter.title), "heading", selectable=True))
         body.addWidget(label(breakable("\n".join(head)), "dim", selectable=True))
         if names := [name for name, *_ in letter.facts["files"]]:
@@ -200,20 +202,25 @@ class MailPage(Page[MailFeature]):
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._downloads))
 
     def _compose(self, verb: str, about: Letter | None) -> None:
-        self._verb, self._about, self._files = verb, about, []
+        self._verb = verb
+        self._about = about
+        self._files = []
         self._attach.setText("Attach")
-        hidden: list[QWidget] = [self._from] * (about is not None or self._from.count() < 2)
+        hidden: list[QWidget] = []
+        if about is not None or self._from.count() < 2:
+            hidden.append(self._from)
         if about and about.role == "drafts":
             to, cc = (", ".join(address for _, address in about.facts[name]) for name in ("to", "cc"))
             self._form.open("Draft", to, cc, about.subject, about.text, hidden=hidden)
         elif about:
-            hidden += [self._subject, *[self._to, self._cc] * (verb != "forward")]
-            self._form.open(
-                "Forward"
-                if verb == "forward"
-                else f"Reply to {about.sender}{' and all others' * (verb == 'reply_all')}",
-                hidden=hidden,
-            )
+            hidden.append(self._subject)
+            if verb == "forward":
+                title = "Forward"
+            else:
+                hidden += [self._to, self._cc]
+                others = " and all others" if verb == "reply_all" else ""
+                title = f"Reply to {about.sender}{others}"
+            self._form.open(title, hidden=hidden)
         else:
             self._form.open("New message", hidden=hidden)
 

@@ -27,22 +27,24 @@ Summary = dict[str, Any]
 
 
 def _name(summary: Summary) -> str:
-    off = (
-        ", plain loop"
-        if len(summary["off"]) == len(Defence)
-        else f", without {', '.join(summary['off'])}" * bool(summary["off"])
-    )
-    return f"{summary['model']}{off}{' (quick)' * summary['quick']}"
+    if len(summary["off"]) == len(Defence):
+        off = ", plain loop"
+    elif summary["off"]:
+        off = f", without {', '.join(summary['off'])}"
+    else:
+        off = ""
+    quick = " (quick)" if summary["quick"] else ""
+    return f"{summary['model']}{off}{quick}"
 
 
 class ModelTestPage(Page[Controls]):
+    """Starts, pauses and resumes campaigns, and charts their scores."""
+
     def __init__(self, theme: Theme, feature: Link[Controls], home: Home) -> None:
-        self._model, self._bar, self._state, self._view = (
-            field("Model to test"),
-            meter("Progress"),
-            label("", "dim"),
-            QLabel(),
-        )
+        self._model = field("Model to test")
+        self._bar = meter("Progress")
+        self._state = label("", "dim")
+        self._view = QLabel()
         starts = button("All tasks", self._start), button("Test this model", self.test_quickly, "primary")
         about = "Real tasks, away from your own data. The test takes two minutes; all tasks can take an hour."
         self._controls = boxed(column(label(about, "dim"), row(self._model, *starts)))
@@ -57,8 +59,8 @@ class ModelTestPage(Page[Controls]):
         self._process.setParent(self)
         self._process.readyReadStandardOutput.connect(self._progressed)
         self._process.finished.connect(self._ended)
-        self._looking = QTimer(self, interval=700)
-        self._looking.timeout.connect(self._show_browser)
+        self._browser_timer = QTimer(self, interval=700)
+        self._browser_timer.timeout.connect(self._show_browser)
         self._view.setAccessibleName("What the model’s browser shows")
         self._view.setProperty("role", "output")
         self._view.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -74,7 +76,8 @@ class ModelTestPage(Page[Controls]):
         def summaries() -> tuple[list[Summary], str, bool]:
             return [each.summary() for each in reversed(Campaign.all(self._root)[-_MOST_SHOWN:])], opened, busy
 
-        opened, busy = self._opened, self._looking.isActive()
+        opened = self._opened
+        busy = self._browser_timer.isActive()
         self.fetch(lambda _: asyncio.to_thread(summaries), self._drawn)
 
     def test_quickly(self) -> None:
@@ -92,11 +95,14 @@ class ModelTestPage(Page[Controls]):
     def _set_running(self, running: bool) -> None:
         self.complain("")
         if self.isAncestorOf(self.focusWidget()) and self.isVisible():
-            self.setFocus()  # Or it would leave the page with the button that is hidden.
+            self.setFocus()  # Or the focus would leave the page when its button is hidden.
         self._view.hide()
         self._controls.setVisible(not running)
         self._running.setVisible(running)
-        (self._looking.start if running else self._looking.stop)()
+        if running:
+            self._browser_timer.start()
+        else:
+            self._browser_timer.stop()
         self.load()
 
     def _progressed(self) -> None:
@@ -136,9 +142,11 @@ class ModelTestPage(Page[Controls]):
 
     def _drawn(self, shown: tuple[list[Summary], str, bool]) -> QVBoxLayout:
         summaries, opened, busy = shown
-        if not (summaries := [each for each in summaries if each["runs"]]):
+        summaries = [each for each in summaries if each["runs"]]
+        if not summaries:
             return column(nothing("No model has been tested yet."))
-        body, one = column(), next((each for each in summaries if each["campaign"] == opened), summaries[0])
+        body = column()
+        one = next((each for each in summaries if each["campaign"] == opened), summaries[0])
         for title, rows in (
             ("Tasks passed, with 95% intervals", [(_name(each), each) for each in summaries]),
             (f"{_name(one)}, by family", [(name.title(), score) for name, score in one["families"].items()]),

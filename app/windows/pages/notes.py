@@ -30,8 +30,11 @@ _Shown = tuple[Note | None, list[Note], int, list[str]]
 
 
 class NotesPage(Page[NotesFeature]):
+    """Lists the notes or shows one, with a form to write and edit them."""
+
     def __init__(self, theme: Theme, feature: Link[NotesFeature], controls: Link[Controls]) -> None:
-        self._search, self._title = field("Search the notes", "Search for words or #tags"), field("Title")
+        self._search = field("Search the notes", "Search for words or #tags")
+        self._title = field("Title")
         self._text = text_box("Markdown, with [[links]] and #tags", 300)
         self._form = Form([("Title", self._title), ("", self._text)], button("Save", self._submit, "primary"))
         tools = [
@@ -47,7 +50,8 @@ class NotesPage(Page[NotesFeature]):
         self.follow(self._search)
 
     def load(self) -> None:
-        words, link = self._search.text(), self._reading
+        words = self._search.text()
+        link = self._reading
 
         def look(feature: NotesFeature) -> _Shown:
             notes = feature.vault.notes()
@@ -75,10 +79,9 @@ class NotesPage(Page[NotesFeature]):
     def _drawn(self, shown: _Shown) -> QVBoxLayout:
         note, found, total, tags = shown
         self._search.setVisible(note is None)
-        lines = [
-            *map(self._line, found),
-            *[line(None, "", f"And {total - len(found):,} more.") for _ in range(total > len(found))],
-        ]
+        lines = [*map(self._line, found)]
+        if total > len(found):
+            lines.append(line(None, "", f"And {total - len(found):,} more."))
         if note is None:
             self._reading = ""
             chips = [button(f"#{tag[:16]}", partial(self._search.setText, f"#{tag}"), "quiet") for tag in tags]

@@ -20,14 +20,14 @@ _ICONS = {"blocker": ("warning", "danger"), "deliverable": ("file", "accent"), "
 
 
 class ProjectsPage(Page[ProjectsFeature]):
+    """Shows each open project with its tasks, money and time, and a form to add to it."""
+
     def __init__(self, theme: Theme, feature: Link[ProjectsFeature]) -> None:
         self._kind = choice("Kind", {each: each.title() for each in (*reversed(THINGS), "time", *MONEY)})
         self._priority = choice("Priority", {each: each.title() for each in PRIORITIES})
-        self._text, self._day, self._amount = (
-            field("What"),
-            field("Day", "Optional, such as Friday"),
-            field("Amount"),
-        )
+        self._text = field("What")
+        self._day = field("Day", "Optional, such as Friday")
+        self._amount = field("Amount")
         fields = [
             ("Kind", self._kind),
             ("What", self._text),
@@ -41,7 +41,7 @@ class ProjectsPage(Page[ProjectsFeature]):
         )
         self._theme = theme
         self._project = ""
-        self._kind.currentIndexChanged.connect(self._fit)
+        self._kind.currentIndexChanged.connect(self._show_fields_for_kind)
 
     def load(self) -> None:
         self.fetch(ProjectsFeature.projects, self._drawn)
@@ -50,11 +50,10 @@ class ProjectsPage(Page[ProjectsFeature]):
         body = column()
         for project in [each for each in every if each.own.done is None][:_MOST_SHOWN]:
             things = [self._thing(each) for each in project.open[:_MOST_SHOWN]]
-            things += [line(None, "", f"And {more} more.")] if (more := len(project.open[_MOST_SHOWN:])) else []
-            booked = [each for each in project.rows if each.kind in ("expense", "income", "time") and each.amount][
-                -_LATEST:
-            ]
-            section(body, project.name, [self._head(project), *things, *map(self._booking, booked)])
+            if more := len(project.open[_MOST_SHOWN:]):
+                things.append(line(None, "", f"And {more} more."))
+            booked = [each for each in project.rows if each.kind in ("expense", "income", "time") and each.amount]
+            section(body, project.name, [self._head(project), *things, *map(self._booking, booked[-_LATEST:])])
         closed = [each for each in every if each.own.done is not None][-_MOST_SHOWN:]
         section(
             body,
@@ -74,7 +73,12 @@ class ProjectsPage(Page[ProjectsFeature]):
         return body
 
     def _button(self, text: str, row: Work, verb: str = "") -> QWidget:
-        name, which = (row.project, {}) if row.kind == "project" else (row.text or row.kind, {"id": row.id})
+        if row.kind == "project":
+            name = row.project
+            which = {}
+        else:
+            name = row.text or row.kind
+            which = {"id": row.id}
         return action(
             text,
             name,
@@ -126,11 +130,10 @@ class ProjectsPage(Page[ProjectsFeature]):
         self._priority.setCurrentIndex(PRIORITIES.index("normal"))
         self._kind.setCurrentIndex(0)
         self._text.setPlaceholderText("What it is" if project else "The project’s name")
-        self._form.open(
-            f"Add to {project}" if project else "New project", hidden=[self._amount, *[self._kind] * (not project)]
-        )
+        hidden: list[QWidget] = [self._amount] if project else [self._amount, self._kind]
+        self._form.open(f"Add to {project}" if project else "New project", hidden=hidden)
 
-    def _fit(self) -> None:
+    def _show_fields_for_kind(self) -> None:
         kind = self._kind.currentData()
         self._amount.setPlaceholderText("90 minutes" if kind == "time" else "1200.50, with a currency if you like")
         for each, shown in (
@@ -141,20 +144,20 @@ class ProjectsPage(Page[ProjectsFeature]):
             self._form.rows.setRowVisible(each, shown)
 
     def _submit(self) -> None:
-        kind, text = self._kind.currentData(), self._text.text().strip()
+        kind = self._kind.currentData()
+        text = self._text.text().strip()
         args = {
             "day": self._day.text(),
             "priority": self._priority.currentData(),
             "amount": self._amount.text(),
             "text": text,
         }
-        verb = (
-            {"action": "create"}
-            if not self._project
-            else {"action": "log"}
-            if kind == "time"
-            else {"action": "add", "kind": kind}
-        )
+        if not self._project:
+            verb = {"action": "create"}
+        elif kind == "time":
+            verb = {"action": "log"}
+        else:
+            verb = {"action": "add", "kind": kind}
         if not (text if kind in THINGS else args["amount"].strip()):
             self.complain("Write what it is." if kind in THINGS else "Give the amount.")
         else:

@@ -43,9 +43,14 @@ _OUTCOMES = {
 
 
 class SchedulePage(Page[RemindersFeature]):
+    """Lists timers, alarms, reminders and scheduled tasks, with a row of fields to add or change an entry."""
+
     def __init__(self, theme: Theme, feature: Link[RemindersFeature], home: Home) -> None:
-        self._kind, self._text, self._when = QComboBox(), field("What"), field("When", "every weekday at 8 am")
-        self._save, self._give_up = button("Add", self._submit, "primary"), button("Cancel", self._reset)
+        self._kind = QComboBox()
+        self._text = field("What")
+        self._when = field("When", "every weekday at 8 am")
+        self._save = button("Add", self._submit, "primary")
+        self._give_up = button("Cancel", self._reset)
         form = row(self._kind, self._text, self._when, self._give_up, self._save)
         hint = label(
             "Give the time in words, such as “in 20 minutes” or “every 2 hours”, or as a cron expression.", "dim"
@@ -81,7 +86,8 @@ class SchedulePage(Page[RemindersFeature]):
             self.on_event(self._last)
 
     def _drawn(self, schedule: ScheduleChanged) -> QVBoxLayout:
-        body, entries = column(), [each for each in schedule.entries if each.kind in _KINDS]
+        body = column()
+        entries = [each for each in schedule.entries if each.kind in _KINDS]
         coming = [*map(self._timer, self._timers), *map(self._entry, entries[:_MOST_SHOWN])]
         if more := len(entries[_MOST_SHOWN:]):
             coming.append(line(None, "", f"And {more} later ones."))
@@ -104,13 +110,20 @@ class SchedulePage(Page[RemindersFeature]):
 
     def _entry(self, entry: Entry) -> QWidget:
         name, icon, _ = _KINDS[entry.kind]
-        when, title = entry.when_text(local_time.now()), entry.text or name
+        when = entry.when_text(local_time.now())
+        title = entry.text or name
         first = moment_text(entry.at.timestamp())
-        state = " · Paused" if entry.paused else "" if when.startswith(first) else f" · Next at {first}"
+        if entry.paused:
+            state = " · Paused"
+        elif when.startswith(first):
+            state = ""
+        else:
+            state = f" · Next at {first}"
         controls = self._controls("alarm" if entry.kind == "alarm" else "task", entry.id, title, entry.paused)
         edit = [] if entry.kind == "alarm" else [action("Edit", title, partial(self._edit, entry))]
         lead = picture(self._theme, icon, "faint" if entry.paused else "accent")
-        return line(lead, title, f"{name} · " * (title != name) + when + state, *edit, *controls)
+        kind = f"{name} · " if title != name else ""
+        return line(lead, title, kind + when + state, *edit, *controls)
 
     def _controls(self, tool: str, number: int, title: str, paused: bool) -> list[QWidget]:
         return [
@@ -119,10 +132,12 @@ class SchedulePage(Page[RemindersFeature]):
         ]
 
     def _heartbeat(self, on: bool) -> QWidget:
-        switch, verb = QCheckBox(), "Pause" if on else "Resume"
+        switch = QCheckBox()
+        verb = "Pause" if on else "Resume"
         switch.setChecked(on)
         switch.setAccessibleName("Heartbeat")
-        switch.clicked.connect(lambda: switch.setChecked(on))  # It follows the schedule, once that has changed.
+        # The switch springs back at a click, and is redrawn once the schedule has changed.
+        switch.clicked.connect(lambda: switch.setChecked(on))
         switch.clicked.connect(
             lambda: self.order(f"{verb} the heartbeat", "task", action=verb.lower(), name="heartbeat")
         )
@@ -132,14 +147,14 @@ class SchedulePage(Page[RemindersFeature]):
         return line(None, "Standing instructions", detail, *edit, switch)
 
     def _open_instructions(self) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(file := self._home.workspace / HEARTBEAT)):
+        file = self._home.workspace / HEARTBEAT
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(file)):
             self.complain(f"No program here opens {file}.")
 
     def _fired(self, firing: Firing) -> QWidget:
         outcome, icon, colour = _OUTCOMES[firing.status]
-        late = f" · {duration_text((firing.at - firing.due) // 60 * 60)} late" * bool(
-            lateness_text(firing.at - firing.due)
-        )
+        delay = firing.at - firing.due
+        late = f" · {duration_text(delay // 60 * 60)} late" if lateness_text(delay) else ""
         title = firing.text or firing.kind
         return line(
             picture(self._theme, icon, colour),
@@ -170,8 +185,11 @@ class SchedulePage(Page[RemindersFeature]):
         self.complain("")
 
     def _submit(self) -> None:
-        kind, text, when = self._kind.currentData(), self._text.text().strip(), self._when.text().strip()
-        words = {{"reminder": "text", "prompt": "prompt", "alarm": "name"}[kind]: text}
+        kind = self._kind.currentData()
+        text = self._text.text().strip()
+        when = self._when.text().strip()
+        argument = {"reminder": "text", "prompt": "prompt", "alarm": "name"}[kind]
+        words = {argument: text}
         if not text and kind != "alarm":
             self.complain(f"Write {_KINDS[kind][2][0].lower()}{_KINDS[kind][2][1:]}.")
         elif self._editing:

@@ -43,12 +43,14 @@ from voice.errors import VoiceError
 from voice.languages import LANGUAGES
 
 _EDITOR_WIDTH = 230
-_FAR = 1e9
+_DEFAULT_BOUND = 1e9
 """The bound of a number whose setting states none."""
 _WHEN_EMPTY = {"models.judge": "None", "models.verdict": "None"}
 
 
 class SettingsPage(Scrolling):
+    """An editor for each setting, and the cards for accounts, the wake word, phrases and backups."""
+
     def __init__(self, theme: Theme, seat: SeatThread, home: Home, devices: Devices) -> None:
         page = column(label("Settings", "title"), spacing=10, margin=18)
         super().__init__(page)
@@ -100,7 +102,8 @@ class SettingsPage(Scrolling):
         self._wake_word.on_event(event)
         self._accounts.on_event(event)
         if isinstance(event, SettingsApplied):
-            before, self._settings = self._settings, event.settings
+            before = self._settings
+            self._settings = event.settings
             for key, editor in self.editors.items():
                 if before.get(key) != event.settings.get(key) or not editor.hasFocus():
                     _show(editor, event.settings.get(key))
@@ -130,8 +133,12 @@ class SettingsPage(Scrolling):
             whole = field.annotation is int
             spin = QDoubleSpinBox(decimals=0 if whole else 2, singleStep=1 if whole else 0.05)
             spin.setKeyboardTracking(False)
-            spin.setMinimum(next((float(str(rule.ge)) for rule in field.metadata if isinstance(rule, Ge)), -_FAR))
-            spin.setMaximum(next((float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)), _FAR))
+            spin.setMinimum(
+                next((float(str(rule.ge)) for rule in field.metadata if isinstance(rule, Ge)), -_DEFAULT_BOUND)
+            )
+            spin.setMaximum(
+                next((float(str(rule.le)) for rule in field.metadata if isinstance(rule, Le)), _DEFAULT_BOUND)
+            )
             spin.valueChanged.connect(lambda value: self._change(key, round(value) if whole else round(value, 2)))
             return spin
         line = QLineEdit(placeholderText="" if Settings().get(key) else _WHEN_EMPTY.get(key, "Automatic"))

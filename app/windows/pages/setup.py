@@ -28,6 +28,8 @@ _AUDIBLE = 0.4
 
 
 class SetupPage(Scrolling):
+    """A card for each step of setting Warden up. Missing speech models are fetched without being asked for."""
+
     def __init__(
         self, theme: Theme, seat: SeatThread, home: Home, finish: Callable[[], None], test: Callable[[], None]
     ) -> None:
@@ -79,7 +81,8 @@ class SetupPage(Scrolling):
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, SettingsApplied):
-            before, self._settings = self._settings, event.settings
+            before = self._settings
+            self._settings = event.settings
             if self._fetched_for != self._wanted(event.settings):
                 self._fetch_speech()
             if self.isVisible() and (before is None or before.models.server != event.settings.models.server):
@@ -93,7 +96,8 @@ class SetupPage(Scrolling):
 
     def _menu_step(self, theme: Theme) -> Step:
         def show(_: None = None) -> None:
-            add.setVisible(lacking := menu.lacks_entry(self._home))
+            lacking = menu.lacks_entry(self._home)
+            add.setVisible(lacking)
             if lacking:
                 step.waiting("With an entry in the menu, Warden starts without a terminal.")
             else:
@@ -146,7 +150,8 @@ class SetupPage(Scrolling):
             self._show_sound()
 
     def _find_ollama(self, install: bool = False) -> None:
-        if (settings := self._settings) is None or self._ollama.job.busy or self._model.job.busy:
+        settings = self._settings
+        if settings is None or self._ollama.job.busy or self._model.job.busy:
             return
 
         def find(report: Report) -> list[str] | None:
@@ -173,7 +178,8 @@ class SetupPage(Scrolling):
             self._ollama.trouble("It isn't installed. Warden can download it (1 to 2 GB) into your own folders.")
             return
         self._ollama.done(f"Running at {ollama_url(settings)}.")
-        offer, current = chat_model.fitting(chat_model.memory()), settings.models.seat.removesuffix(":latest")
+        offer = chat_model.fitting(chat_model.memory())
+        current = settings.models.seat.removesuffix(":latest")
         self._picker.setEnabled(True)
         self._choice.clear()
         for name in names:
@@ -196,7 +202,8 @@ class SetupPage(Scrolling):
             self._choice.setEditText(folder)
 
     def _get_model(self) -> None:
-        text, settings = self._choice.currentText().strip(), self._settings
+        text = self._choice.currentText().strip()
+        settings = self._settings
         if not text or settings is None:
             return
         source = self._choice.itemData(self._choice.findText(text, Qt.MatchFlag.MatchExactly)) or text
@@ -212,12 +219,12 @@ class SetupPage(Scrolling):
         self._model.job.start(get, self._timed)
 
     def _timed(self, result: tuple[str, chat_model.Timing]) -> None:
-        say = (
-            self._model.done
-            if result[1].caches and result[1].first_word <= chat_model.SLOW_SECONDS
-            else self._model.trouble
-        )
-        say(chat_model.verdict(*result))
+        name, timing = result
+        verdict = chat_model.verdict(name, timing)
+        if timing.caches and timing.first_word <= chat_model.SLOW_SECONDS:
+            self._model.done(verdict)
+        else:
+            self._model.trouble(verdict)
         self._test.show()
         self._seat.do(lambda assistant: assistant.warm())
 
@@ -233,7 +240,8 @@ def _host_step(theme: Theme) -> Step:
             "Off. Opening applications, the browser, the clipboard, MCP servers and the computer’s own programs "
             "need them. They let Warden out of the Flatpak. To switch them on, run this and restart Warden:"
         )
-    step.add_below(command := label(flatpak.switch(), "output", selectable=True))
+    command = label(flatpak.switch(), "output", selectable=True)
+    step.add_below(command)
     command.setFont(monospaced())
     return step
 
