@@ -51,7 +51,7 @@ class AccountsFeature(Feature):
         async with asyncio.TaskGroup() as group:
             renewed_on = None
             while True:
-                with contextlib.suppress(AgentError):  # The header says what is wrong with the database.
+                with contextlib.suppress(AgentError):  # The window's header reports a database error.
                     today = self._mirror.now().date()
                     if renewed_on != today:
                         renewed_on = today
@@ -70,7 +70,7 @@ class AccountsFeature(Feature):
                 self._wakeup.set()
 
     async def sync(self, account: Account) -> None:
-        """How it went is noted with the account."""
+        """Syncs one account, and stores the time of the sync, or its error, with the account."""
         async with self.accounts.syncing(account):
             if account.kind == "mail":
                 while await self._sync_mail(account):

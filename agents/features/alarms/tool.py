@@ -1,3 +1,5 @@
+"""The `alarm` tool and its arguments."""
+
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 from functools import partial
@@ -17,6 +19,8 @@ SNOOZE_SECONDS = 600
 
 
 class AlarmArguments(ScheduledArguments):
+    """The arguments of a call to the `alarm` tool."""
+
     action: Literal["set", "list", "cancel", "cancel_all", "snooze", "pause", "resume", "change"]
     also: str = Field(default="", max_length=200, description="the time of a second alarm to set")
     to: str = Field(default="", max_length=200, description='change: the new time, or "10 minutes later"')
@@ -25,6 +29,8 @@ class AlarmArguments(ScheduledArguments):
 
 
 class AlarmTool(Tool[AlarmArguments]):
+    """Sets, lists, changes, pauses, snoozes and cancels alarms."""
+
     name = "alarm"
     description = "Alarms that ring at a time of day."
     cues = r"alarm|wake|snooze"
@@ -51,7 +57,8 @@ class AlarmTool(Tool[AlarmArguments]):
                 both = [args, args.model_copy(update={"at": args.also})] if args.also else [args]
                 alarms = [self._alarms.planned(each, name) for each in both]
                 when = listed([alarm.when_text(self._entries.now()) for alarm in alarms])
-                summary, run = f"Set an alarm for {when}", partial(self._set, alarms, when)
+                summary = f"Set an alarm for {when}"
+                run = partial(self._set, alarms, when)
             case "change":
                 needed(args.to or args.repeat or None, "Give to: the new time.")
                 alarm = await self._alarms.one(args, name, args.number(caller))
@@ -59,7 +66,8 @@ class AlarmTool(Tool[AlarmArguments]):
                 summary = f"Change an alarm to {alarm.when_text(self._entries.now())}"
                 run = partial(self._alarms.update, alarm)
             case "snooze":
-                summary, run = f"Snooze for {duration_text(args.seconds)}", partial(self._snooze, args.seconds)
+                summary = f"Snooze for {duration_text(args.seconds)}"
+                run = partial(self._snooze, args.seconds)
             case "pause" | "resume":
                 summary = f"{args.action.title()} an alarm"
                 run = partial(self._alarms.hold, args, name, args.number(caller), pause=args.action == "pause")

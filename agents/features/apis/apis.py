@@ -1,4 +1,4 @@
-"""Web services with a key. Only the child process that makes the call sees it."""
+"""Web services that need an API key. Only the child process that makes a call fetches the key."""
 
 import base64
 import json
@@ -17,6 +17,8 @@ from agents.services.web.addresses import site_of, web_address
 
 @dataclass(frozen=True)
 class Service:
+    """A web service that the user has added. Its key is in the keyring."""
+
     name: str
     url: str
     sent_as: str = "Authorization: Bearer"
@@ -24,6 +26,8 @@ class Service:
 
 
 class Apis:
+    """Stores the user's web services, and calls them in a child process."""
+
     def __init__(self, choices: Choices, home: str) -> None:
         self._choices = choices
         self._home = home
@@ -32,10 +36,10 @@ class Apis:
         return [Service(**json.loads(each)) for each in (await self._choices.all()).values()]
 
     async def add(self, name: str, url: str, sent_as: str, key: str) -> None:
-        secure_host(url := web_address(url))
-        if not re.fullmatch(r"[\w -]{1,40}", name) or not re.fullmatch(
-            r"\?[\w.-]+|[\w-]+(?::[ \w=]*)?", sent_as, re.ASCII
-        ):
+        url = web_address(url)
+        secure_host(url)
+        is_valid_name = re.fullmatch(r"[\w -]{1,40}", name)
+        if not is_valid_name or not re.fullmatch(r"\?[\w.-]+|[\w-]+(?::[ \w=]*)?", sent_as, re.ASCII):
             raise ToolError("Give a short name, and send the key as a header (X-Api-Key) or a parameter (?key).")
         if not (key and key.isascii() and key.isprintable()):
             raise ToolError("That isn't an API key. Copy it again.")
@@ -56,7 +60,8 @@ def send(home: str, service: dict[str, Any], method: str, url: str, body: str) -
     from agents.platform import keyring
     from agents.services.web import http
 
-    key, (name, _, lead) = keyring.fetch(home, f"api {service['name']}"), service["sent_as"].partition(":")
+    key = keyring.fetch(home, f"api {service['name']}")
+    name, _, lead = service["sent_as"].partition(":")
     headers = {"Content-Type": "application/json"} if body else {}
     if name.startswith("?"):
         url += f"{'&' if '?' in url else '?'}{urlencode({name[1:]: key})}"
@@ -67,7 +72,7 @@ def send(home: str, service: dict[str, Any], method: str, url: str, body: str) -
     # A service may echo what it was sent.
     for form in (
         key,
-        quote(key, ""),
+        quote(key, safe=""),
         quote_plus(key),
         key.replace("/", "\\/"),
         base64.b64encode(key.encode()).decode(),

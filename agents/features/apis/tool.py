@@ -1,3 +1,5 @@
+"""The `api` tool and its arguments."""
+
 import json
 from functools import partial
 from typing import Any, Literal
@@ -15,6 +17,8 @@ from agents.services.web.addresses import web_address
 
 
 class ApiArguments(Arguments):
+    """The arguments of a call to the `api` tool."""
+
     action: Literal["list", "get", "post", "put", "patch", "delete"]
     service: str = Field(default="", max_length=80)
     path: str = Field(default="", max_length=4000, description="with its query")
@@ -22,6 +26,8 @@ class ApiArguments(Arguments):
 
 
 class ApiTool(Tool[ApiArguments]):
+    """Lists the user's web services, and sends requests to them."""
+
     name = "api"
     description = "Call a web service that the user has set up. Its key is added for you."
     cues = r"endpoint|service|rest\b"
@@ -49,27 +55,24 @@ class ApiTool(Tool[ApiArguments]):
             return Action(Tier.READ, "List the web services", tell)
         if len(found := called(args.service, services, lambda each: each.name)) != 1:
             raise ToolError(known)
-        service, method = found[0], args.action.upper()
+        service = found[0]
+        method = args.action.upper()
         path = args.path.removeprefix(service.url).partition("#")[0]
         if "://" in path.partition("?")[0] or ".." in unquote(path).partition("?")[0].split("/"):
             raise RefusedError(f"Give a path under {service.url}. Its key goes nowhere else.")
         url = web_address(f"{service.url}/{path.lstrip('/')}")
         body = args.body if isinstance(args.body, str) else json.dumps(args.body, ensure_ascii=False)
-        tier, detail, own = (
-            Tier.READ if method == "GET" else Tier.SENSITIVE,
-            f"{method} {url}\n\n{body}".strip(),
-            f"the service {service.name}",
-        )
-        run, reason = (
-            partial(self._call, service, method, url, body, own),
-            "This may change something there, in your name.",
-        )
+        tier = Tier.READ if method == "GET" else Tier.SENSITIVE
+        detail = f"{method} {url}\n\n{body}".strip()
+        own = f"the service {service.name}"
+        run = partial(self._call, service, method, url, body, own)
+        reason = "This may change something there, in your name."
         return Action(
             tier,
             f"Call {service.name}: {method} {path[:60]}",
             run,
-            reason,
-            detail,
+            reason=reason,
+            detail=detail,
             target=detail,
             reaches=bool(set(caller.sources) - {own}),
         )

@@ -25,15 +25,17 @@ def _installed() -> list[Application]:
 
 
 class Applications:
+    """Finds installed applications by name. The list is read again when it is over 30 seconds old."""
+
     def __init__(self) -> None:
         self._known: list[Application] = []
         self._read_at = -float("inf")
 
     def called(self, name: str) -> list[Application]:
-        """Several only where the name fits them equally well."""
+        """The applications that `name` means. There are several only if it fits them equally well."""
         name = name.casefold()
         if time.monotonic() - self._read_at > _FRESH_FOR:
-            if known := self._exactly(name):  # Its request needn't wait for the new list.
+            if known := self._exactly(name):  # An exact match needn't wait for the new list.
                 threading.Thread(target=self._read, daemon=True).start()
                 return known
             self._read()
@@ -41,7 +43,10 @@ class Applications:
         return list({each.name: each for each in found}.values())
 
     def _exactly(self, name: str) -> list[Application]:
-        """A program may have a second entry, such as one for its preferences, which starts it with an option."""
+        """The best entry with exactly this name or command, or else one of the category that it names.
+
+        A program may have a second entry, such as one for its preferences, which starts it with an option.
+        """
         named = [each for each in self._known if name in (each.name.casefold(), Path(each.command[0]).name)]
         named.sort(
             key=lambda each: (each.name.casefold() != name, "Settings" in each.categories, len(each.command))
@@ -49,4 +54,5 @@ class Applications:
         return (named or [each for each in self._known if _CATEGORIES.get(name, "?") in each.categories])[:1]
 
     def _read(self) -> None:
-        self._known, self._read_at = _installed(), time.monotonic()
+        self._known = _installed()
+        self._read_at = time.monotonic()

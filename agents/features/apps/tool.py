@@ -1,3 +1,5 @@
+"""The `app` tool and its arguments."""
+
 import asyncio
 import mimetypes
 import os
@@ -19,7 +21,7 @@ from agents.platform import flatpak
 from agents.platform.programs import start_program
 from agents.platform.user_folders import user_folder
 
-# What a viewer only shows. A page, a drawing, a playlist or an office file can fetch or run things.
+# File types that a viewer only shows. A page, a drawing, a playlist or an office file can fetch or run things.
 _INERT = {
     "text/plain", "text/markdown", "application/pdf", "image/png", "image/jpeg", "image/gif", "image/webp",
     "audio/mpeg", "audio/flac", "audio/ogg", "audio/x-wav", "video/mp4", "video/webm", "video/x-matroska",
@@ -27,11 +29,15 @@ _INERT = {
 
 
 class AppArguments(Arguments):
+    """The arguments of a call to the `app` tool."""
+
     action: Literal["open"] = "open"
     name: str = Field(min_length=1, max_length=4096, description="an application's name, or a file or folder")
 
 
 class AppTool(Tool[AppArguments]):
+    """Starts an application, or opens a file or folder with `xdg-open`."""
+
     name = "app"
     description = "Open an application, a file or a folder on the desktop."
     cues = r"open|launch|start|show me"
@@ -75,11 +81,16 @@ class AppTool(Tool[AppArguments]):
         if path.is_dir() or (_is_inert(path) and not self._places.is_secret(path)):
             return Action(Tier.REVERSIBLE, f"Open {path}", run, target=str(path))
         reason = "Opening this kind of file may run a program, reach the network or show a secret."
-        return Action(Tier.SENSITIVE, f"Open {path.name}", run, reason, f"xdg-open {path}", target=str(path))
+        return Action(
+            Tier.SENSITIVE, f"Open {path.name}", run, reason=reason, detail=f"xdg-open {path}", target=str(path)
+        )
 
 
 def _is_inert(path: Path) -> bool:
-    """Desktops judge a file by its content too, so text that begins as a script, page or launcher isn't."""
+    """Whether opening the file only shows it.
+
+    Desktops judge a file by its content too, so one that begins as a script, a page or a launcher doesn't count.
+    """
     if not path.is_file() or os.access(path, os.X_OK) or mimetypes.guess_type(path)[0] not in _INERT:
         return False
     try:

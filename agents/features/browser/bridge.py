@@ -15,6 +15,8 @@ _START_WITHIN = 5
 
 
 class Bridge:
+    """The `Driver` for the user's own browser. It starts Playwright's MCP server on first use."""
+
     logged_in = True
 
     def __init__(self, scratch: Path) -> None:
@@ -27,7 +29,7 @@ class Bridge:
         return self._connection is not None
 
     def allow(self, site: str) -> None:
-        """Nothing is kept from this browser: each step in it is asked for instead."""
+        """Does nothing. No site is blocked in this browser, because the user approves each step instead."""
 
     async def go(self, url: str) -> None:
         await self._call("navigate", url=url)
@@ -44,11 +46,10 @@ class Bridge:
         await self._call("click", target=ref)
 
     async def fill(self, ref: str, text: str, *, choice: bool, enter: bool) -> None:
-        await (
-            self._call("select_option", target=ref, values=[text])
-            if choice
-            else self._call("type", target=ref, text=text, submit=enter)
-        )
+        if choice:
+            await self._call("select_option", target=ref, values=[text])
+        else:
+            await self._call("type", target=ref, text=text, submit=enter)
 
     async def evaluate(self, function: str, ref: str = "", argument: object = None) -> Any:
         wrapped = f"async (element) => JSON.stringify(await ({function})(element, {json.dumps(argument)}) ?? null)"
@@ -59,7 +60,8 @@ class Bridge:
             raise ToolError("The page gave no usable answer.") from None
 
     async def screenshot(self) -> bytes:
-        return b"".join((await self._call("take_screenshot", scale="css"))[1][:1])
+        _, images = await self._call("take_screenshot", scale="css")
+        return images[0] if images else b""
 
     async def aftermath(self) -> tuple[list[str], list[str]]:
         return [], []
@@ -75,8 +77,8 @@ class Bridge:
             env = {name: f"${{{name}:-}}" for name in _DESKTOP}
             self._connection = Connection(
                 ServerConfig("browser bridge", program, (*rest, "--output-dir", str(self._scratch)), env),
-                "",
-                self._scratch.parent,
+                home="",
+                logs=self._scratch.parent,
             )
             self._connection.start()
         if not await self._connection.ready(_START_WITHIN):

@@ -20,7 +20,7 @@ from agents.services.web.web import Web
 START_WITHIN = 5
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _FLAGS = ("--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
-# Nothing goes round the relay: not this computer's own addresses, a lookup, or WebRTC.
+# These flags keep all traffic in the relay, even for this computer's own addresses, DNS lookups and WebRTC.
 _RELAYED = (
     "--proxy-bypass-list=<-loopback>",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
@@ -34,6 +34,8 @@ def program() -> str | None:
 
 
 class Chromium:
+    """The `Driver` for Warden's own browser. It starts on first use, and closes after ten idle minutes."""
+
     logged_in = False
 
     def __init__(self, web: Web, profile: Path, downloads: Path) -> None:
@@ -47,7 +49,7 @@ class Chromium:
         self._allowed: set[str] = set()
         self._blocked: list[str] = []
         self._saving: list[asyncio.Task[str]] = []
-        self._chores: set[asyncio.Task[None]] = set()
+        self._background_tasks: set[asyncio.Task[None]] = set()
         self._idle: asyncio.TimerHandle | None = None
 
     @property
@@ -107,7 +109,8 @@ class Chromium:
             return bytes(await page.screenshot())
 
     async def aftermath(self) -> tuple[list[str], list[str]]:
-        saving, self._saving, blocked, self._blocked = self._saving, [], self._blocked, []
+        saving, self._saving = self._saving, []
+        blocked, self._blocked = self._blocked, []
         return list(filter(None, await asyncio.gather(*saving))), blocked
 
     async def close(self) -> None:
@@ -123,7 +126,10 @@ class Chromium:
 
     @contextlib.asynccontextmanager
     async def _page(self) -> AsyncIterator[Any]:
-        """The newest tab. A slow start goes on in the background, so the next call finds it done."""
+        """Yields the newest tab, after starting the browser if need be.
+
+        A slow start goes on in the background, so the next call finds it done.
+        """
         if self._context is None:
             if self._starting is None or self._starting.done():
                 await self.close()
@@ -140,7 +146,7 @@ class Chromium:
             yield self._context.pages[-1] if self._context.pages else await self._context.new_page()
         except ToolError:
             raise
-        except Exception as error:  # Playwright has one class for all, and is imported late.
+        except Exception as error:  # Playwright has one class for all errors, and is imported late.
             raise ToolError(
                 f"The browser couldn't do that: {str(error).splitlines()[0].partition(': ')[2][:200] or error}"
             ) from error
@@ -157,7 +163,7 @@ class Chromium:
             executable_path=await asyncio.to_thread(self._launcher, installed),
             headless=not self.shown,
             args=(*_FLAGS, *_RELAYED, f"--proxy-server=socks5://127.0.0.1:{port}"),
-            chromium_sandbox=os.getuid() != 0,  # It refuses to start with one as root.
+            chromium_sandbox=os.getuid() != 0,  # As root, Chromium won't start with its sandbox.
             service_workers="block",
             timeout=30_000,
         )
@@ -174,18 +180,20 @@ class Chromium:
         self._context = context
 
     def _launcher(self, installed: str) -> str:
-        """Playwright starts one file, and speaks to it on descriptors 3 and 4."""
+        """The file for Playwright to start. In a Flatpak, that is a script which runs the host's browser.
+
+        Playwright can start only one file, and speaks to it on descriptors 3 and 4.
+        """
         if not flatpak.inside():
             return installed
         command = flatpak.on_host([installed], options=("--watch-bus", "--forward-fd=3", "--forward-fd=4"))
-        write_atomically(
-            script := self._profile / "start", f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode()
-        )
+        script = self._profile / "start"
+        write_atomically(script, f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode())
         script.chmod(0o700)
         return str(script)
 
     async def _addresses(self, url: str) -> list[str]:
-        """None where it may not be reached."""
+        """The IP addresses of `url`. The list is empty if the browser may not reach it."""
         with contextlib.suppress(ToolError, ValueError):
             allowed = is_allowed(url, (*self._web.private_sites, *self._allowed))
             if allowed or not self._web.offline:
@@ -197,7 +205,8 @@ class Chromium:
         return bool(await self._addresses(url)) if url.startswith("http") else not url.startswith("file:")
 
     async def _judge(self, session: Any, event: dict[str, Any]) -> None:
-        url, request = event["request"]["url"], {"requestId": event["requestId"]}
+        url = event["request"]["url"]
+        request = {"requestId": event["requestId"]}
         with contextlib.suppress(Exception):  # Its page may have gone.
             if await self._may_reach(url):
                 await session.send("Fetch.continueRequest", request)
@@ -215,9 +224,10 @@ class Chromium:
         page.on("download", lambda download: self._saving.append(asyncio.create_task(self._save(download))))
 
     async def _save(self, download: Any) -> str:
-        with contextlib.suppress(Exception):  # One that failed isn't reported as there.
+        with contextlib.suppress(Exception):  # A failed download isn't reported.
             await download.path()
-            await download.save_as(path := free_path(self._downloads, download.suggested_filename))
+            path = free_path(self._downloads, download.suggested_filename)
+            await download.save_as(path)
             return str(path)
         return ""
 
@@ -227,5 +237,6 @@ class Chromium:
             await self._context.pages[-1].wait_for_load_state("load", timeout=3000)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        self._chores.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._chores.discard)
+        task = asyncio.create_task(work)
+        self._background_tasks.add(task)
+        task.add_done_callback(self._background_tasks.discard)

@@ -33,10 +33,10 @@ EXTRACT = """(_, wish) => [...document.querySelectorAll(wish.selector)].slice(0,
 
 
 class Driver(Protocol):
-    """Each method raises ToolError."""
+    """A browser that Warden can operate. Each method raises ToolError when it fails."""
 
     logged_in: bool
-    """It is the user's own browser."""
+    """Whether this is the user's own browser, where they are logged in."""
 
     @property
     def is_open(self) -> bool: ...
@@ -53,12 +53,12 @@ class Driver(Protocol):
     async def fill(self, ref: str, text: str, *, choice: bool, enter: bool) -> None: ...
 
     async def evaluate(self, function: str, ref: str = "", argument: object = None) -> Any:
-        """`function` gets the element, if there is a `ref`, and `argument`."""
+        """Runs the JavaScript `function` in the page. It gets the element, if there is a `ref`, and `argument`."""
 
     async def screenshot(self) -> bytes: ...
 
     async def aftermath(self) -> tuple[list[str], list[str]]:
-        """Since the last time: the downloaded files, and the private addresses that pages were kept from."""
+        """The files downloaded, and the private addresses blocked, since this was last called."""
 
     def allow(self, site: str) -> None: ...
 

@@ -1,3 +1,5 @@
+"""The `browser` tool and its arguments."""
+
 import asyncio
 import json
 import re
@@ -28,6 +30,8 @@ Step = Callable[[], Awaitable[object]]
 
 
 class BrowserArguments(Arguments):
+    """The arguments of a call to the `browser` tool."""
+
     action: Literal["open", "read", "click", "fill", "back", "extract", "screenshot", "script", "close"]
     url: str = Field(default="", max_length=8000)
     ref: str = Field(default="", pattern=r"^\[?\w{0,20}\]?$", description="a control, such as e5")
@@ -43,6 +47,8 @@ class BrowserArguments(Arguments):
 
 
 class BrowserTool(Tool[BrowserArguments]):
+    """Opens, reads and operates web pages. A step that may submit or change something needs approval."""
+
     name = "browser"
     description = "Use web pages: follow links, fill in forms, download."
     cues = (
@@ -83,7 +89,7 @@ class BrowserTool(Tool[BrowserArguments]):
                     offer = f"These did: {' '.join(real)}" if real else "Search the web for it first."
                     raise RefusedError(
                         f"That address came from no page, search or message of the user's. {offer}",
-                        "earlier web pages" * bool(real),
+                        "earlier web pages" if real else "",
                     )
                 return self._going(url, f"Open {url[:90]}", driver)
             case "click" | "fill":
@@ -94,26 +100,24 @@ class BrowserTool(Tool[BrowserArguments]):
                 return Action(Tier.READ, "Extract from the page", partial(self._extract, args, driver))
             case "screenshot":
                 remote = await self._advisers.sees_remotely()
-                reason = "The picture goes to a model on another computer." * remote
+                reason = "The picture goes to a model on another computer." if remote else ""
                 return Action(
                     Tier.SENSITIVE if remote else Tier.READ,
                     "Look at the page",
                     partial(self._look, args.text, driver),
-                    reason,
-                    self._url,
+                    reason=reason,
+                    detail=self._url,
                 )
             case "script":
-                code, url = (
-                    needed(args.text or None, "Give text: a JavaScript expression."),
-                    (await driver.snapshot())[0],
-                )
+                code = needed(args.text or None, "Give text: a JavaScript expression.")
+                url = (await driver.snapshot())[0]
                 reason = "A script can do all that you could on this site."
                 return Action(
                     Tier.NEVER_GRANTABLE,
                     "Run a script in the page",
                     partial(self._script, code, driver),
-                    reason,
-                    f"// in {url}\n{code}",
+                    reason=reason,
+                    detail=f"// in {url}\n{code}",
                     target=code,
                 )
             case "close":
@@ -129,18 +133,19 @@ class BrowserTool(Tool[BrowserArguments]):
             files, blocked = await driver.aftermath()
             if blocked and not site and not (await driver.snapshot())[0].startswith(("http://", "https://")):
                 private = site_of(blocked[0])
-                detail = f"{url}\nleads to\n" * (blocked[0].rstrip("/") != url.rstrip("/")) + blocked[0]
+                was_redirected = blocked[0].rstrip("/") != url.rstrip("/")
+                detail = f"{url}\nleads to\n{blocked[0]}" if was_redirected else blocked[0]
                 raise BlockedError(
                     Action(
                         Tier.SENSITIVE,
                         f"Let the browser use {private} until it closes",
                         partial(go, private),
-                        PRIVATE,
-                        detail,
+                        reason=PRIVATE,
+                        detail=detail,
                         target=private,
                     )
                 )
-            return await self._told(driver, files, blocked)
+            return await self._report(driver, files, blocked)
 
         return Action(Tier.READ, summary, go, detail=url, target=url)
 
@@ -150,11 +155,9 @@ class BrowserTool(Tool[BrowserArguments]):
             element: dict[str, Any] = await driver.evaluate(DESCRIBE, ref)
         except ToolError:
             raise ToolError(f'The page has no {ref} now. Use action "read" to see it again.') from None
-        label, href, url = (
-            " ".join(str(element["label"]).split())[:60] or "a control",
-            str(element["href"]),
-            str(await driver.evaluate("() => location.href")),
-        )
+        label = " ".join(str(element["label"]).split())[:60] or "a control"
+        href = str(element["href"])
+        url = str(await driver.evaluate("() => location.href"))
         clicks = args.action == "click"
         # A link is followed by its address, so that no script of the page gets a click.
         if (
@@ -169,25 +172,30 @@ class BrowserTool(Tool[BrowserArguments]):
         sends = args.enter if not clicks else not (element["unfolds"] or element["type"] in ("checkbox", "radio"))
         sends = (sends and not element["searches"]) or (clicks and bool(_COMMITS.search(label)))
         chooses = str(element["type"]).startswith("select")
-        lines = [
-            f"On {url}",
-            *[f"To {element['to']}"] * bool(sends and element["to"]),
-            *[f"Enter: {args.text}"] * (not clicks),
-        ]
+        lines = [f"On {url}"]
+        if sends and element["to"]:
+            lines.append(f"To {element['to']}")
+        if not clicks:
+            lines.append(f"Enter: {args.text}")
         lines += [f"{name}: {value}" for name, value in element["fields"] if sends]
         step = (
             partial(driver.click, ref)
             if clicks
             else partial(driver.fill, ref, args.text, choice=chooses, enter=args.enter)
         )
-        summary = f"{'Press' if clicks else 'Fill in and send' if args.enter else 'Fill in'} “{label}”"
+        if clicks:
+            summary = f"Press “{label}”"
+        elif args.enter:
+            summary = f"Fill in and send “{label}”"
+        else:
+            summary = f"Fill in “{label}”"
         run = partial(self._after, step, driver, lasting=sends, brief=not (clicks or args.enter))
         return Action(
             Tier.SENSITIVE if sends else Tier.REVERSIBLE,
             summary,
             run,
-            _ACTS,
-            "\n".join(lines),
+            reason=_ACTS,
+            detail="\n".join(lines),
             target="\n".join([summary, *lines]),
             sends="" if clicks or chooses else args.text,  # A page reads what is typed into it.
         )
@@ -197,14 +205,14 @@ class BrowserTool(Tool[BrowserArguments]):
         result = (
             Result("It is filled in.", source=self._source)
             if brief
-            else await self._told(driver, *await driver.aftermath())
+            else await self._report(driver, *await driver.aftermath())
         )
         return replace(result, undo=FOR_GOOD) if lasting else result
 
-    async def _told(self, driver: Driver, files: list[str], blocked: list[str]) -> Result:
+    async def _report(self, driver: Driver, files: list[str], blocked: list[str]) -> Result:
         if files:
             return Result(f"Downloaded {', '.join(files)}.", source=self._source, file=files[0])
-        page = await self._page(driver, 0, whole=False)
+        page = await self._page(driver, start=0, whole=False)
         if blocked and not self._url.startswith("http"):
             raise RefusedError(
                 f"The page leads to {site_of(blocked[0])}, a private address, so it wasn't followed."
@@ -225,16 +233,15 @@ class BrowserTool(Tool[BrowserArguments]):
             else max(text.rfind("\n", start, start + room), start + room // 2)
         )
         how = "" if whole else "controls=true, "
-        more = f'\n[The page goes on: action "read", {how}start={end}.]' * (end < len(text))
+        more = f'\n[The page goes on: action "read", {how}start={end}.]' if end < len(text) else ""
         return Result(f"{title[:100]} ({self._url[:200]})\n{text[start:end]}{more}", source=self._source)
 
     async def _described(self, driver: Driver) -> str:
         try:
-            return (
-                ""
-                if await self._advisers.sees_remotely()
-                else f"From a screenshot: {(await self._look('', driver)).text}"
-            )
+            if await self._advisers.sees_remotely():
+                return ""
+            seen = await self._look(question="", driver=driver)
+            return f"From a screenshot: {seen.text}"
         except AgentError:
             return ""
 
@@ -243,12 +250,12 @@ class BrowserTool(Tool[BrowserArguments]):
         return Result(await self._advisers.describe(await driver.screenshot(), question), source=self._source)
 
     async def _extract(self, args: BrowserArguments, driver: Driver) -> Result:
-        wish = {
+        query = {
             "selector": args.selector or "body",
             "fields": args.fields or {"text": ""},
             "most": _MOST_ITEMS if args.many else 1,
         }
-        if not (items := await driver.evaluate(EXTRACT, "", wish)):
+        if not (items := await driver.evaluate(EXTRACT, argument=query)):
             raise ToolError(f"Nothing on the page matches {args.selector[:80]!r}.")
         self._web.trail.add(
             str(value) for item in items for value in item.values() if str(value).startswith("http")
@@ -256,7 +263,7 @@ class BrowserTool(Tool[BrowserArguments]):
         return Result(json.dumps(items if args.many else items[0], ensure_ascii=False), source=self._source)
 
     async def _script(self, code: str, driver: Driver) -> Result:
-        value = await driver.evaluate("(_, code) => (0, eval)(code)", "", code)
+        value = await driver.evaluate("(_, code) => (0, eval)(code)", argument=code)
         return Result(json.dumps(value, ensure_ascii=False, default=str), undo=FOR_GOOD, source=self._source)
 
     async def _close(self, driver: Driver) -> str:

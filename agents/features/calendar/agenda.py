@@ -23,6 +23,8 @@ _SMALL_WORDS = ("the", "a", "an", "my", "with", "at", "for", "meeting", "appoint
 
 @dataclass(frozen=True)
 class Occurrence:
+    """One event, or one date of a series, with its times in the user's zone."""
+
     item: int
     calendar: str
     writable: bool
@@ -45,7 +47,8 @@ class Occurrence:
 
 
 def source_of(occurrences: Sequence[Occurrence]) -> str:
-    return SOURCE * any(each.stranger for each in occurrences)
+    """The source to name in a result if a stranger wrote any of these events, and otherwise nothing."""
+    return SOURCE if any(each.stranger for each in occurrences) else ""
 
 
 def moment_of(text: str, zone: tzinfo | None) -> datetime:
@@ -54,12 +57,14 @@ def moment_of(text: str, zone: tzinfo | None) -> datetime:
 
 
 class Agenda:
+    """Looks up events and free time in the stored calendars."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
         self._store = mirror.store
 
     async def during(self, period: Period, items: Sequence[int] | None = None, most: int = -1) -> list[Occurrence]:
-        """Those that overlap it, in order. With `most`, only about that many of the first."""
+        """The occurrences that overlap `period`, in order. With `most`, only about that many of the first."""
         low, high = period.start.timestamp(), period.end.timestamp()
         days = period.start.date().isoformat(), period.end.date().isoformat()
         among = f"items.id IN ({','.join(map(str, items))})" if items is not None else "1"
@@ -81,18 +86,16 @@ class Agenda:
         return await self._store.run(lambda _: _overlapping(rows, period))
 
     async def named(self, words: str, period: Period, most: int = -1) -> list[Occurrence]:
-        """By their titles if any fits, and else by their places and descriptions."""
+        """The occurrences that `words` mean: by title if any fits, and otherwise by place and description."""
 
         def candidates(db: sqlite3.Connection) -> list[int]:
-            wanted = [word for word in folded(words).split()[:12] if word not in _SMALL_WORDS] or folded(
-                words
-            ).split()[:12]
+            given = folded(words).split()[:12]
+            wanted = [word for word in given if word not in _SMALL_WORDS] or given
             sql = f"SELECT items.id, words {_OF_ITEMS} WHERE kind = 'event'{' AND instr(words, ?)' * len(wanted)}"
-            # A short word must begin one of the event's: "art" isn't the party.
+            # A short word must match the start of a word, so that "art" doesn't find "party".
             short = [rf"\b{word}" for word in wanted if re.fullmatch("[a-z]{1,3}", word)]
-            if found := [
-                row[0] for row in db.execute(sql, wanted) if all(re.search(each, row[1]) for each in short)
-            ]:
+            found = [row[0] for row in db.execute(sql, wanted) if all(re.search(each, row[1]) for each in short)]
+            if found:
                 return found
             titles = db.execute(
                 "SELECT DISTINCT item, title FROM occurrences WHERE high >= ?", (period.start.timestamp(),)
@@ -104,9 +107,10 @@ class Agenda:
         return [each for each in found if each.title in titles] or found
 
     async def free(self, period: Period, seconds: int) -> list[tuple[datetime, datetime]]:
-        """Gaps of at least `seconds` that are still to come; of whole days, between 9 and 6."""
+        """The future gaps of at least `seconds`. Of whole days, only 9 AM to 6 PM counts."""
         busy = [(each.start, each.end) for each in await self.during(period) if each.busy]
-        zone, gaps = period.start.tzinfo, []
+        zone = period.start.tzinfo
+        gaps = []
         windows = [(period.start, period.end)]
         if period.start.time() < _DAY[0]:
             days = (
@@ -132,7 +136,7 @@ class Agenda:
         return [each for each in await self.during(Period(start, end, "")) if each.busy]
 
     async def with_alerts(self) -> dict[int, str]:
-        """The text of each event that has one, by its number."""
+        """The iCalendar text of each event that has an alert, by the event's number."""
         sql = f"SELECT items.id, data {_OF_ITEMS} WHERE kind = 'event' AND instr(data, 'BEGIN:VALARM')"
         return {row["id"]: row["data"] for row in await self._store.rows(sql)}
 
@@ -167,29 +171,31 @@ class Agenda:
 
 
 def _overlapping(rows: Sequence[Sequence[Any]], period: Period) -> list[Occurrence]:
-    zone, low, high = period.start.tzinfo, period.start.timestamp(), period.end.timestamp()
+    zone = period.start.tzinfo
+    low = period.start.timestamp()
+    high = period.end.timestamp()
     found: list[tuple[float, bool, str, int, Occurrence]] = []
     for item, calendar, writable, stranger, _, _, begins, ends, title, place, which, busy in rows:
         start, end = moment_of(begins, zone), moment_of(ends, zone)
         first, last = start.timestamp(), end.timestamp()
         if first < high and (last > low or first >= low):
             occurrence = Occurrence(
-                item,
-                calendar,
-                bool(writable),
-                bool(stranger),
-                start,
-                end,
-                "T" not in begins,
-                title,
-                place,
-                which,
-                bool(busy),
+                item=item,
+                calendar=calendar,
+                writable=bool(writable),
+                stranger=bool(stranger),
+                start=start,
+                end=end,
+                all_day="T" not in begins,
+                title=title,
+                place=place,
+                which=which,
+                busy=bool(busy),
             )
             found.append((first, "T" in begins, title, len(found), occurrence))
     return [each[-1] for each in sorted(found)]
 
 
 def days_of(occurrence: Occurrence) -> tuple[date, date]:
-    """Its first and its last."""
+    """The first and the last day of an occurrence."""
     return occurrence.start.date(), max(occurrence.start, occurrence.end - timedelta(seconds=1)).date()

@@ -24,7 +24,7 @@ def _leads(data: str, which: str) -> set[int]:
 
 
 async def due(agenda: Agenda, since: datetime, now: datetime) -> list[Due]:
-    """Those whose moment came after `since`, of events that aren't over. One that was slept through comes late."""
+    """The alerts that fell due after `since`, for events that aren't over. One missed in sleep comes late."""
     alerting = await agenda.with_alerts()
     found = []
     for event in await agenda.during(Period(now, now + LONGEST + timedelta(1), ""), list(alerting)):

@@ -13,6 +13,8 @@ from agents.services.accounts.mirror import Mirror
 
 
 class CalendarFiles:
+    """Plans the import and export of .ics files, and undoes an export."""
+
     def __init__(self, mirror: Mirror, places: Places, changes: Changes) -> None:
         self._mirror = mirror
         self._places = places
@@ -32,7 +34,7 @@ class CalendarFiles:
             return Result(f"Exported {counted(count, 'event')} to {path}.", undo=change, file=str(path))
 
         summary = f"Export the calendar {'over' if path.exists() else 'to'} {self._places.shown(path)}"
-        return Action(tier, summary, export, reason, str(path), target=str(path), writes=(path,))
+        return Action(tier, summary, export, reason=reason, detail=str(path), target=str(path), writes=(path,))
 
     async def undo(self, change: Any) -> None:
         await asyncio.to_thread(self._changes.reverse, change)

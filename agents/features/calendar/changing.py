@@ -34,7 +34,7 @@ class Details:
 
     @property
     def plain(self) -> dict[str, Any]:
-        """For the child process that edits the event."""
+        """The details as plain values, for the child process that edits the event."""
         return {
             "title": self.title,
             "place": self.place,
@@ -68,6 +68,8 @@ class Step:
 
 
 class Changing:
+    """Makes a `Step` for each event to change, and joins the steps into one action for the gate."""
+
     def __init__(self, mirror: Mirror, agenda: Agenda, selection: Selection) -> None:
         self._mirror = mirror
         self._agenda = agenda
@@ -93,7 +95,7 @@ class Changing:
         return Step(event, deed, self._editor("update", event, details.plain, series), remark)
 
     async def action(self, verbs: tuple[str, str], steps: Sequence[Step]) -> Action:
-        """`verbs` are such as "Move" and "Moved"."""
+        """One action that carries out all the steps. `verbs` are such as "Move" and "Moved"."""
         if len(steps) > MOST_AT_ONCE:
             raise RefusedError(f"That is over {MOST_AT_ONCE} events. Name fewer days.")
         if locked := next((each.event for each in steps if not each.event.writable), None):
@@ -115,7 +117,8 @@ class Changing:
         return action
 
     async def _carry_out(self, verb: str, steps: Sequence[Step]) -> Result:
-        changes, trouble = [], ""
+        changes = []
+        trouble = ""
         for step in steps:
             try:
                 item = await self._agenda.item(step.event)
@@ -125,7 +128,8 @@ class Changing:
                     raise
                 trouble = f" The rest didn't work. {error}"
                 break
-        done, events = steps[: len(changes)], [each.event for each in steps]
+        done = steps[: len(changes)]
+        events = [each.event for each in steps]
         if len(steps) > 1:
             deeds = "; ".join(each.deed for each in done[:5]) + ("; and more" if done[5:] else "")
             text = f"{verb} {counted(len(done), 'event')}: {deeds}.{trouble}"

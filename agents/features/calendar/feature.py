@@ -95,7 +95,7 @@ class CalendarFeature(Feature):
 
 def _zone_name(now: datetime) -> str:
     """The tz database's name for the local zone; empty if it has none."""
-    name = (
-        getattr(now.tzinfo, "key", "") or os.environ.get("TZ", "").lstrip(":") or os.path.realpath("/etc/localtime")
-    )
-    return name if (name := re.sub(r".*/zoneinfo/(?:posix/)?", "", name)) in available_timezones() else ""
+    key = getattr(now.tzinfo, "key", "")
+    name = key or os.environ.get("TZ", "").lstrip(":") or os.path.realpath("/etc/localtime")
+    name = re.sub(r".*/zoneinfo/(?:posix/)?", "", name)
+    return name if name in available_timezones() else ""

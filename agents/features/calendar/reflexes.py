@@ -13,11 +13,14 @@ from agents.reflex.phrases import Heard
 _NO_TITLE = re.compile(
     r"\d|\b(?:and|on|for|at|from|to|every|next|this)$|^(?:an? |the |this )?(?:new )?(?:meeting|appointment|event)$"
 )
-"""It still holds part of a time, breaks off, or names nothing."""
+"""Matches a title that still holds part of a time, breaks off, or names nothing."""
 
 
 def with_title_and_time(match: Match, heard: Heard) -> Match | None:
-    """The title ends where the words begin that are all a time. A meeting with someone needs an hour, too."""
+    """Splits the words into an event's title and its time.
+
+    The title ends where all the remaining words are a time. A meeting with someone also needs a time of day.
+    """
     is_a_meeting = "whole" in match.args
     for title, rest in cuts(match.args["whole" if is_a_meeting else "before"]):
         at = f"{rest} {match.args.get('after', '')}".strip()

@@ -24,6 +24,8 @@ _GENERAL = ("meeting", "meetings", "appointment", "event")
 
 @dataclass(frozen=True)
 class Wanted:
+    """How a request describes the events that it means."""
+
     title: str = ""
     person: str = ""
     day: str = ""
@@ -37,17 +39,19 @@ class Wanted:
 
 
 def one_of_each(events: list[Occurrence]) -> list[Occurrence]:
-    """Of a series, only its first occurrence."""
+    """The events, with only the first occurrence of each series."""
     return sorted({each.item: each for each in reversed(events)}.values(), key=lambda each: each.start)
 
 
 def picked(events: list[Occurrence], which: Which) -> list[Occurrence]:
-    """Whole days, such as a birthday, aren't anybody's first meeting."""
+    """The events that `which` selects. All-day events, such as a birthday, count only if no other is there."""
     timed = [each for each in events if not each.all_day] or events
     return {"first": timed[:1], "next": timed[:1], "second": timed[1:2], "last": timed[-1:]}.get(which, events)
 
 
 class Selection:
+    """Finds the events that a request means, and remembers the last one spoken of."""
+
     def __init__(self, mirror: Mirror, agenda: Agenda) -> None:
         self.last: tuple[int, datetime] | None = None
         """The number and start of the event that "it" means."""
@@ -76,7 +80,7 @@ class Selection:
         if wanted.title:
             found = await self._agenda.named(wanted.title, period, _MOST_FOUND)
         else:
-            found = await self._agenda.during(period, None, -1 if period.text or wanted.person else _MOST_FOUND)
+            found = await self._agenda.during(period, most=-1 if period.text or wanted.person else _MOST_FOUND)
         if not wanted.person:
             return found
         sql = "SELECT id, data FROM items WHERE instr(data, 'ATTENDEE')"
@@ -89,7 +93,10 @@ class Selection:
         return [each for each in found if each.item in attended or Person(each.title, "").is_called(wanted.person)]
 
     async def meant(self, wanted: Wanted, number: int | None = None, *, series: bool = False) -> list[Occurrence]:
-        """One, unless all are wanted. Of a series, without a day, the next occurrence."""
+        """The one event that is meant, or several if all are wanted.
+
+        For a series, that is its next occurrence unless a day is given.
+        """
         now = self._mirror.now()
         wanted = replace(wanted, title=re.sub(rf"(?i)^(?:{'|'.join(_GENERAL)})$", "", wanted.title.strip()))
         named = wanted.title or wanted.person or wanted.day or wanted.which == "next"
@@ -109,13 +116,13 @@ class Selection:
         return found
 
     def _period(self, words: str, now: datetime) -> tuple[Period, datetime | None]:
-        """And the start, where `words` give a time of day."""
+        """The period that `words` name, and the exact start if they give a time of day."""
         if not words:
             return self._agenda.ahead(YEAR), None
         if ":" not in words and parse_period(words, now):
             return period_of(words, now), None
         at = slot_of(words, "", "", now).start
-        return Period(at, at + timedelta(seconds=1), when_text(at, False, now.date())), at
+        return Period(at, at + timedelta(seconds=1), when_text(at, all_day=False, today=now.date())), at
 
     async def _pointed_at(self) -> Occurrence:
         if self.last:

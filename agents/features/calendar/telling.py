@@ -19,13 +19,15 @@ MOST_FREE_DAYS = 62
 
 
 class Telling:
+    """Words the answers of the calendar tool's reading actions."""
+
     def __init__(self, mirror: Mirror, agenda: Agenda, selection: Selection) -> None:
         self._mirror = mirror
         self._agenda = agenda
         self._selection = selection
 
     async def events(self, wanted: Wanted) -> Result:
-        """Without days, those that come next."""
+        """Tells the events on the wanted days, or the next ones if no day is given."""
         now = self._mirror.now()
         if not wanted.day:
             return await self._upcoming(wanted, now)
@@ -84,9 +86,15 @@ class Telling:
         return replace(answer, found=None)
 
     async def first_free(self, words: str, length: str) -> datetime:
-        """ "From tomorrow" has no end, and leaves out weekends, as no words at all do."""
-        now, open_ended = self._mirror.now(), re.fullmatch(r"(?i)(?:(?:from|starting) (?!.* to )(.+))?", words)
-        period = period_of(open_ended[1] or "today" if open_ended else words, now)
+        """The start of the first gap of that length.
+
+        Words such as "from tomorrow", or none at all, search the next two months and skip the weekends after the
+        first day.
+        """
+        now = self._mirror.now()
+        open_ended = re.fullmatch(r"(?i)(?:(?:from|starting) (?!.* to )(.+))?", words)
+        days = (open_ended[1] or "today") if open_ended else words
+        period = period_of(days, now)
         if open_ended:
             period = Period(period.start, period.start + timedelta(MOST_FREE_DAYS), "in the next two months")
         for start, _ in await self._gaps(period, parse_duration(length) or 3600):
@@ -117,6 +125,6 @@ class Telling:
 
 
 def _just_one(wanted: Wanted) -> Wanted:
-    """Of several that fit, the next. With nothing to go by, the one that was last spoken of."""
+    """Narrows `wanted` to the next event that fits. An empty one stays, and means the last event spoken of."""
     undecided = wanted.which in ("", "all") and wanted != Wanted()
     return replace(wanted, which="first" if wanted.day else "next") if undecided else wanted

@@ -1,3 +1,5 @@
+"""The `calendar` tool and its arguments."""
+
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
@@ -28,6 +30,8 @@ from agents.services.people.people import People
 
 
 class CalendarArguments(Numbered):
+    """The arguments of a call to the `calendar` tool."""
+
     action: Literal[
         "agenda", "next", "search", "details", "until", "free", "create", "move", "update", "cancel", "import",
         "export",
@@ -55,6 +59,8 @@ class CalendarArguments(Numbered):
 
 
 class CalendarTool(Tool[CalendarArguments]):
+    """Reads, creates, moves, changes and cancels events, and imports and exports calendar files."""
+
     name = "calendar"
     description = "The user's calendar: events, meetings and free time."
     cues = r"meeting|appointment|event|agenda|free\b|busy|resched|book|\.?ics\b|what(?:'s| is) on (?!my|the)"
@@ -97,20 +103,24 @@ class CalendarTool(Tool[CalendarArguments]):
             case "details" | "until":
                 tell = self._telling.details if args.action == "details" else self._telling.until
             case "next":
-                tell, wanted = self._telling.events, Wanted(args.title, args.person, "", "next")
+                tell = self._telling.events
+                wanted = Wanted(args.title, args.person, which="next")
             case _:
                 described = args.title or args.person or args.which
                 day = args.day or args.at or ("today" if args.action == "agenda" and not described else "")
                 needed(described or day or None, "Give title: words to look for.")
-                tell, wanted = self._telling.events, Wanted(args.title, args.person, day, args.which)
+                tell = self._telling.events
+                wanted = Wanted(args.title, args.person, day, args.which)
         return Action(Tier.READ, "Check the calendar", partial(tell, wanted))
 
     async def undo(self, data: Any) -> None:
         if "several" in data:
             for change in reversed(data["several"]):
                 await self._mirror.undo(change)
+        elif "href" in data:
+            await self._mirror.undo(data)
         else:
-            await (self._mirror.undo(data) if "href" in data else self._files.undo(data))
+            await self._files.undo(data)
 
     async def _calendar(self, name: str) -> item_store.Collection:
         calendars = [
@@ -119,7 +129,8 @@ class CalendarTool(Tool[CalendarArguments]):
             if each.writable
         ]
         if not (name or self.usual):
-            return calendars[len(calendars) > 1]
+            # The first calendar is this computer's own. An account's is preferred.
+            return calendars[1] if len(calendars) > 1 else calendars[0]
         found = called(re.sub(r"(?i) calendar$", "", name or self.usual), calendars, lambda each: each.name)
         if len(found) == 1 or (found and not name):
             return found[0]
@@ -150,7 +161,8 @@ class CalendarTool(Tool[CalendarArguments]):
         return other.end if args.after else other.start - timedelta(seconds=seconds)
 
     async def _creating(self, args: CalendarArguments) -> Action:
-        now, title = self._mirror.now(), needed(one_line(args.title) or None, "Give title: the event's name.")
+        now = self._mirror.now()
+        title = needed(one_line(args.title) or None, "Give title: the event's name.")
         if start := await self._worked_out(args, 3600):
             words = start.isoformat()
         elif parse_period(args.at, now) or re.search(r"\d{4}-", args.at):
@@ -158,7 +170,8 @@ class CalendarTool(Tool[CalendarArguments]):
         else:
             words = f"{args.day} {args.at}".strip() or args.repeat
         slot = slot_of(needed(words or None, "Give at: when it starts."), args.length, args.repeat, now)
-        details, calendar = await self._details(args, title), await self._calendar(args.calendar)
+        details = await self._details(args, title)
+        calendar = await self._calendar(args.calendar)
         when = when_text(slot.start, slot.all_day, now.date()) + (f", then {slot.repeat}" if slot.repeat else "")
         detail = "\n".join(filter(None, (title, details.place, *(each.address for each in details.joining))))
         run = partial(self._create, calendar, details, slot, when)
@@ -193,7 +206,8 @@ class CalendarTool(Tool[CalendarArguments]):
         events = await self._selection.meant(
             Wanted(args.title, args.person, day, args.which), number, series=series
         )
-        changing, steps = self._changing, []
+        changing = self._changing
+        steps = []
         for event in events:
             if args.action == "cancel":
                 steps.append(changing.cancelling(event, series=series))

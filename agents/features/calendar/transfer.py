@@ -35,13 +35,16 @@ async def take_in(mirror: Mirror, events: list[Prepared], problems: list[str], t
     changed = [
         each
         for (old, _), each in zip(differing, merged, strict=True)
-        if _marks(each["data"]) != _marks(old.data) and "problem" not in each["facts"]
+        if _comparable_lines(each["data"]) != _comparable_lines(old.data) and "problem" not in each["facts"]
     ]
     await mirror.store_items(local.id, [(each["uid"], "", each) for each in (*new, *changed)], stranger=True)
-    return Imported("event", len(new), len(changed), len(events) - len(new) - len(changed), tuple(problems), tasks)
+    unchanged = len(events) - len(new) - len(changed)
+    return Imported(
+        "event", added=len(new), updated=len(changed), unchanged=unchanged, problems=tuple(problems), tasks=tasks
+    )
 
 
-def _marks(data: str) -> list[str]:
+def _comparable_lines(data: str) -> list[str]:
     """An event's own lines, without the stamp that every export renews."""
     return [
         line
@@ -51,7 +54,7 @@ def _marks(data: str) -> list[str]:
 
 
 def require_replaceable(path: Path) -> None:
-    """An export replaces only an earlier export."""
+    """Raises ToolError unless `path` is free, an empty file, or an earlier export."""
     if path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
             if b"PRODID:-//Warden//" in file.read(1000):
@@ -62,13 +65,12 @@ def require_replaceable(path: Path) -> None:
 
 
 async def exported(mirror: Mirror) -> tuple[bytes, int]:
-    """Every calendar but the read-only ones, and the number of events."""
+    """An .ics file of every calendar but the read-only ones, and the number of its events."""
     own = (
         "collection IN (SELECT id FROM collections WHERE kind = 'event' AND writable) AND json_extract(facts, "
         "'$.problem') ISNULL"
     )
     if not (items := await mirror.store.run(lambda db: item_store.items(db, own))):
         raise ToolError("The calendar is empty, so there is nothing to export.")
-    return await mirror.work(
-        "agents.services.accounts.calendars.editing:export", [each.data for each in items]
-    ), len(items)
+    data = await mirror.work("agents.services.accounts.calendars.editing:export", [each.data for each in items])
+    return data, len(items)

@@ -10,13 +10,13 @@ MOST_TOLD = 12
 
 
 def when_text(start: datetime, all_day: bool, today: date | None) -> str:
-    """Without `today`, the day is left out."""
+    """Such as "at 3:00 PM tomorrow". Without `today`, the day is left out."""
     day = day_text(start.date(), today) if today else ""
     return (f"all day {day}" if all_day else f"at {time_text(start)} {day}").strip()
 
 
 def event_text(each: Occurrence, today: date, day: date | None = None) -> str:
-    """`day` is one that needn't be named again."""
+    """An event's name, time and place. Its day is left out if that is `day`, which was named already."""
     first, last = days_of(each)
     when = when_text(each.start, each.all_day, None if first == last == day else today)
     until = f", until {day_text(last, today).removeprefix('on ')}" if last != first else ""
@@ -29,5 +29,5 @@ def events_text(events: Sequence[Occurrence], today: date, day: date | None = No
 
 
 def overlap_text(clashes: Sequence[Occurrence]) -> str:
-    """A sentence to add, if there are any."""
+    """A sentence that names the events which overlap, or nothing if none does."""
     return f" It overlaps {listed([each.name[:80] for each in clashes[:3]])}." if clashes else ""

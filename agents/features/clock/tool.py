@@ -1,3 +1,5 @@
+"""The `clock` tool and its arguments."""
+
 from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
@@ -14,12 +16,16 @@ from agents.language.zones import Zones
 
 
 class ClockArguments(Arguments):
+    """The arguments of a call to the `clock` tool."""
+
     action: Literal["time", "date", "until"]
     place: str = Field(default="", max_length=100, description="a city, country or IANA zone, if not here")
     day: str = Field(default="", max_length=100, description="for another day's date: the user's words")
 
 
 class ClockTool(Tool[ClockArguments]):
+    """Tells the time or the date, here or in another place, and counts the days until a date."""
+
     name = "clock"
     description = "Tell the time, the date, or the days until a date."
     cues = r"time\b|date\b|day\b|today|clock|month|year"
@@ -45,7 +51,12 @@ class ClockTool(Tool[ClockArguments]):
                 raise RefusedError('Give day as words such as "tomorrow" or "in 3 weeks", or as ISO 8601.')
             if args.action == "until":
                 return f"{date_text(day)}, {day.year} is {distance_text(day, there.date())}."
-            verb = "It's" if day == there.date() else "That's" if day > there.date() else "That was"
+            if day == there.date():
+                verb = "It's"
+            elif day > there.date():
+                verb = "That's"
+            else:
+                verb = "That was"
             return f"{verb} {date_text(day)}, {day.year}{place}."
 
         return Action(Tier.READ, "Count the days" if args.action == "until" else f"Read the {args.action}", tell)

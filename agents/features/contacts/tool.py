@@ -1,3 +1,5 @@
+"""The `contact` tool and its arguments."""
+
 import re
 from functools import partial
 from typing import Any, Literal
@@ -22,6 +24,8 @@ _FIELDS = {"email": "EMAIL", "phone": "TEL", "company": "ORG", "birthday": "BDAY
 
 
 class ContactArguments(Numbered):
+    """The arguments of a call to the `contact` tool."""
+
     action: Literal["search", "create", "update", "delete", "import"]
     name: str = Field(default="", max_length=200, description="who")
     detail: Literal["", "phone", "email", "birthday", "address"] = Field(default="", description="what to look up")
@@ -35,6 +39,8 @@ class ContactArguments(Numbered):
 
 
 class ContactTool(Tool[ContactArguments]):
+    """Looks up, adds, changes, deletes and imports contacts."""
+
     name = "contact"
     description = "The address book: people's numbers and addresses."
     cues = r"phone|number|address|birthday|vcard|\.?vcf\b"
@@ -89,11 +95,9 @@ class ContactTool(Tool[ContactArguments]):
         caveat = await self._mirror.accounts.caveat("dav")
         if not args.name.strip():
             names = [each.name for each in await self._book.find("")]
-            more = [f"{len(names) - _MOST_TOLD} more"] * (len(names) > _MOST_TOLD)
-            return (
-                f"You have {counted(len(names), 'contact')}{': ' * bool(names)}"
-                f"{listed(names[:_MOST_TOLD] + more)}.{caveat}"
-            )
+            more = [f"{len(names) - _MOST_TOLD} more"] if len(names) > _MOST_TOLD else []
+            colon = ": " if names else ""
+            return f"You have {counted(len(names), 'contact')}{colon}{listed(names[:_MOST_TOLD] + more)}.{caveat}"
         contact = await self._book.one(args.name)
         details = _details(contact)
         if args.detail:
@@ -104,10 +108,8 @@ class ContactTool(Tool[ContactArguments]):
                 if value
                 else f"I have no {noun} for {contact.name}.{caveat}"
             )
-        return (
-            f"{'; '.join([contact.name, *(f'{name} {value}' for name, value in details.items() if value)])}"
-            f".{caveat}"
-        )
+        known = [f"{name} {value}" for name, value in details.items() if value]
+        return f"{'; '.join([contact.name, *known])}.{caveat}"
 
     async def _create(self, name: str, fields: dict[str, list[str]]) -> Result:
         if any(each.name.casefold() == name.casefold() for each in await self._book.find(name)):
@@ -117,11 +119,17 @@ class ContactTool(Tool[ContactArguments]):
             for each in await self._mirror.store.run(partial(item_store.collections, kind="card"))
             if each.writable
         ]
-        change = await self._mirror.create(books[len(books) > 1], cards.changed("", fields | {"FN": [name]}))
+        # The first address book is this computer's own. An account's is preferred.
+        book = books[1] if len(books) > 1 else books[0]
+        change = await self._mirror.create(book, cards.changed("", fields | {"FN": [name]}))
         return Result(f"Added {name} to your contacts.", undo=change)
 
     async def _update(self, item: item_store.Item, fields: dict[str, list[str]], *, adds: bool) -> Result:
-        """Of several numbers or addresses, nobody can tell which a new one replaces, so it joins them."""
+        """Changes a contact's fields.
+
+        With `adds`, a new number or email address is added where the contact has several, because nobody can tell
+        which one it would replace.
+        """
         joins = {
             name: [*item.facts[key], *fields[name]]
             for name, key in (("EMAIL", "emails"), ("TEL", "phones"))
@@ -142,16 +150,20 @@ class ContactTool(Tool[ContactArguments]):
 
 
 def _fields(args: ContactArguments, *, clears: bool) -> dict[str, list[str]]:
-    """Only a page `clears` a field by leaving it empty. A model does that to fields that it doesn't mean."""
+    """The vCard fields that the call sets.
+
+    With `clears`, an empty argument clears its field. That is only for calls from a page, because a model leaves
+    the fields empty that it doesn't mean to change.
+    """
     fields = {"FN": [one_line(args.new_name)]} if args.new_name.strip() else {}
     for argument, name in _FIELDS.items():
         if (text := getattr(args, argument)) is not None and (text.strip() or clears):
             texts = re.split(r",\s*|;\s+", text) if name in ("EMAIL", "TEL") else [text]
             fields[name] = list(filter(None, map(one_line, texts)))
-    if not clears and (
-        wrong := next((each for each in fields.get("EMAIL", ()) if not ADDRESS.fullmatch(each)), None)
-    ):
-        raise RefusedError(f"{wrong[:80]!r} isn't an email address.")
+
+    for address in fields.get("EMAIL", ()):
+        if not clears and not ADDRESS.fullmatch(address):
+            raise RefusedError(f"{address[:80]!r} isn't an email address.")
     if any(not re.fullmatch(r"(?:\d{4}|-)-?\d\d-?\d\d", each) for each in fields.get("BDAY", ())) and not clears:
         raise RefusedError("Give birthday as YYYY-MM-DD, or --MM-DD without the year.")
     return fields
@@ -160,14 +172,14 @@ def _fields(args: ContactArguments, *, clears: bool) -> dict[str, list[str]]:
 def _details(contact: Contact) -> dict[str, str]:
     born = re.match(r"(?:(\d{4})|-)-?(0[1-9]|1[0-2])-?(\d\d)", contact.birthday)
     # Apple writes 1604 for a year that isn't known.
-    birthday = (
-        born
-        and f"{MONTHS[int(born[2]) - 1].title()} {int(born[3])}{f', {born[1]}' * (born[1] not in (None, '1604'))}"
-    )
+    birthday = contact.birthday
+    if born:
+        year = f", {born[1]}" if born[1] not in (None, "1604") else ""
+        birthday = f"{MONTHS[int(born[2]) - 1].title()} {int(born[3])}{year}"
     return {
         "phone": listed(contact.phones, "or"),
         "email": listed(contact.emails, "or"),
         "company": contact.company,
-        "birthday": birthday or contact.birthday,
+        "birthday": birthday,
         "address": contact.address,
     }

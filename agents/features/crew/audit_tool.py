@@ -1,3 +1,5 @@
+"""The `audit` tool and its arguments."""
+
 import json
 from datetime import datetime
 from functools import partial
@@ -12,22 +14,27 @@ from agents.language.periods import period_of
 from agents.services.schedule.entries import Entries
 from agents.services.schedule.firings import KEPT, Firings
 
-_SEARCHED, _SHOWN = 5000, 25
+_SEARCHED = 5000
+_SHOWN = 25
 _FIRING = {
     "paused: ": "A paused entry doesn't fire until the user resumes it.",
     ", waiting": "One that is waiting needs the user's yes in the inbox.",
     "fired: ": "Entries fire only while Warden runs and the computer is awake. A missed one fires once, late.",
 }
-"""Each is said only beside a line that has its mark, or a small model gives all of them as the reason."""
+"""Each note is added only if the result holds its key. Given all, a small model names them all as the reason."""
 
 
 class AuditArguments(Arguments):
+    """The arguments of a call to the `audit` tool."""
+
     action: Literal["calls", "conversation", "schedule"]
     query: str = Field(default="", max_length=200, description="words to look for")
     day: str = Field(default="", max_length=200)
 
 
 class AuditTool(Tool[AuditArguments]):
+    """Lets a specialist search the recorded calls, the conversation and the schedule."""
+
     name = "audit"
     description = "Warden's records: its calls and approvals, what was said, and what was scheduled and fired."
     cues = ""
@@ -44,7 +51,8 @@ class AuditTool(Tool[AuditArguments]):
         return Action(Tier.READ, f"Read the audit trail’s {args.action}", partial(self._read, args, caller.number))
 
     async def _read(self, args: AuditArguments, own: int) -> Result:
-        now, calls = self._entries.now(), await self._audit.latest(_SEARCHED)
+        now = self._entries.now()
+        calls = await self._audit.latest(_SEARCHED)
         foreign = {each["turn"] for each in calls if each["source"]}
         rows: list[dict[str, Any]]
         if args.action == "schedule":
@@ -66,12 +74,12 @@ class AuditTool(Tool[AuditArguments]):
                 not period or "turn" not in each or period.start <= datetime.fromisoformat(each["at"]) < period.end
             )
         ][-_SHOWN:]
-        lines = [f"{each['at'][:16]} {' '.join(each['text'].split())[:400]}" for each in found] or [
-            "The record has nothing like that."
-        ]
-        source = "the audit trail" * bool(
-            foreign and any(each.get("turn", 0) in foreign or args.action == "conversation" for each in found)
+        lines = [f"{each['at'][:16]} {' '.join(each['text'].split())[:400]}" for each in found]
+        lines = lines or ["The record has nothing like that."]
+        quotes_a_stranger = foreign and any(
+            each.get("turn", 0) in foreign or args.action == "conversation" for each in found
         )
+        source = "the audit trail" if quotes_a_stranger else ""
         notes = [note for mark, note in _FIRING.items() if args.action == "schedule" and mark in "".join(lines)]
         return Result("\n".join([*lines, *notes]), source=source)
 
@@ -100,7 +108,7 @@ class AuditTool(Tool[AuditArguments]):
 
 
 def _call_text(call: dict[str, Any]) -> str:
-    decision = f", {call['decision']}" * bool(call["decision"])
+    decision = f", {call['decision']}" if call["decision"] else ""
     return (
         f"{call['tool']} {json.dumps(call['args'], ensure_ascii=False)[:120]} ({call['tier']}{decision}): "
         f"{call['outcome'] or 'never ended'}. {(call['result'] or '')[:120]} For: {(call['intent'] or '')[:80]}"

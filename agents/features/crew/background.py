@@ -75,7 +75,7 @@ class CrewBackground:
         while True:
             try:
                 await self._deliver_one()
-            except StoreError:  # The header says so.
+            except StoreError:  # The window's header reports the error.
                 await asyncio.sleep(_RETRY_AFTER)
 
     async def _deliver_one(self) -> None:
@@ -96,7 +96,7 @@ class CrewBackground:
 
     async def _publish(self) -> None:
         while True:
-            with contextlib.suppress(StoreError):  # The header says so.
+            with contextlib.suppress(StoreError):  # The window's header reports the error.
                 stored = await self._crew.stored("id > (SELECT max(id) FROM jobs) - ?", 4 * _SHOWN)
                 live = tuple((run.job, run.doing) for run in self._crew.runs.values())
                 ended = [each for each in stored if not each.live and not _is_an_idle_round(each)]
@@ -109,11 +109,11 @@ class CrewBackground:
         self._round_is_wanted.clear()
         while True:
             if self._is_watching():
-                with contextlib.suppress(AgentError):  # The last one is still under way.
+                with contextlib.suppress(AgentError):  # The last round is still under way.
                     await self._crew.start(Job(SENTRY, ROUND))
             await self._round_is_wanted.sleep(ROUND_EVERY)
 
 
 def _is_an_idle_round(job: Job) -> bool:
-    """Nobody asked for it, and it found nothing."""
+    """Whether this is a round of Sentry's that nobody asked for, and that found nothing."""
     return job.role == SENTRY and not (job.sources or job.request or job.problem)

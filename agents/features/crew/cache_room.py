@@ -10,7 +10,10 @@ from agents.seat.seat import Seat
 
 
 class CacheRoom:
-    """Is needed only where a specialist uses the seat's own model, on this computer, with native calls."""
+    """Warms the model server's cache with both the seat's prompt and a job's.
+
+    That is needed only where a specialist uses the seat's own model, on this computer, with native calls.
+    """
 
     def __init__(
         self,
@@ -28,7 +31,7 @@ class CacheRoom:
         self._making = asyncio.Lock()
 
     async def make(self, role: str, start: Message) -> None:
-        """All the role's prompts begin as `start` does."""
+        """Makes the room, if it is needed. `start` is the message with which all the role's prompts begin."""
         model = self._seat_model()
         own = self._model_of(role).choice
         is_shared = not model.remote and (own.url, own.name) == (model.choice.url, model.choice.name)
@@ -43,4 +46,4 @@ class CacheRoom:
                 if not await model.is_guided():  # A guided job shares the seat's prefix.
                     await self._seat.priority.when_free(own.url, warm_both)
         except* ModelError:
-            pass  # The job's own first call says so.
+            pass  # The job's own first call reports the error.

@@ -15,7 +15,7 @@ _AS_WARDEN = ("-c", "user.name=Warden", "-c", "user.email=warden@localhost")
 
 
 async def run(folder: Path, *command: str, env: dict[str, str] | None = None) -> tuple[int, str]:
-    """Its status, and all that it printed. Cancelling ends what it started too."""
+    """Runs a command, and returns its exit status and its output. Cancelling also ends its child processes."""
     inherited = {name: value for name, value in os.environ.items() if name not in ("WARDEN_HOME", "VIRTUAL_ENV")}
     try:
         process = await asyncio.create_subprocess_exec(
@@ -38,6 +38,8 @@ async def run(folder: Path, *command: str, env: dict[str, str] | None = None) ->
 
 
 class Checkout:
+    """The git repository that Warden runs from, and the worktrees in which a change is drafted and tested."""
+
     def __init__(self, root: Path, draft: Path, scratch: Path) -> None:
         """The model writes in `draft`. It can't reach `scratch`, where a change is tested."""
         self.root = root
@@ -92,11 +94,8 @@ class Checkout:
         await self.git("read-tree", base, folder=self.draft, env=env)
         await self.git("add", "--all", folder=self.draft, env=env)
         tree = await self.git("write-tree", folder=self.draft, env=env)
-        return (
-            base,
-            tree,
-            await self.git("diff", "--text", "--no-ext-diff", "--no-textconv", "--no-color", base, tree),
-        )
+        diff = await self.git("diff", "--text", "--no-ext-diff", "--no-textconv", "--no-color", base, tree)
+        return base, tree, diff
 
     @contextlib.asynccontextmanager
     async def merged(self, head: str, other: str) -> AsyncIterator[tuple[Path, str]]:

@@ -24,7 +24,7 @@ _CHANGES = re.compile(
     re.IGNORECASE,
 )
 Fault = tuple[str, str]
-"""Its kind, by which two failures are the same, and its words."""
+"""What went wrong with a job: a kind, by which a repeated failure is recognised, and a message."""
 
 
 def fault_of(role: Role, brief: str, turn: Turn) -> Fault | None:
@@ -68,7 +68,7 @@ def fault_of(role: Role, brief: str, turn: Turn) -> Fault | None:
 
 
 async def verdict_on(job: Job, model: Model, prompt: str) -> Fault | None:
-    """Raises ModelError if there is none to be had."""
+    """Asks `model` whether the job did what was asked. Raises ModelError if it gives no usable verdict."""
     calls = "\n".join(job.deeds) or "None."
     case = f"Request: {job.request[:1000]}\nBrief: {job.brief[:2000]}\nCalls:\n{calls}\nReport: {job.report[:3000]}"
     try:

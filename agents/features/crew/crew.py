@@ -44,11 +44,11 @@ class Crew:
     ) -> None:
         self.roles = roles
         self.routines = routines
-        """For the roles whose work is code."""
+        """The work of the roles that run fixed code in place of a model's loop."""
         self.runs: dict[int, Run] = {}
         self._on_change = on_change
         self.reporting: tuple[int, Job] | None = None
-        """The turn in which the seat has a finished job before it, and that job."""
+        """While the seat reports on a finished job: the number of that turn, and the job."""
         self._store = store
         self._runner = runner
         self._places = places
@@ -56,7 +56,10 @@ class Crew:
         self._closing = False
 
     async def recover(self) -> None:
-        """A job that Warden's end cut short may have done part of its work, so it is reported and not run again."""
+        """Marks the jobs that were live when Warden last ended as cut off.
+
+        Such a job may have done part of its work, so it is reported and not run again.
+        """
         for job in await self.stored("status IN ('queued', 'running')"):
             deeds = tuple(await self.log(job.id, 10))
             await self._keep(
@@ -70,10 +73,14 @@ class Crew:
         return await self._store.run(partial(jobs.log, number, most))
 
     async def briefed(self, job: Job) -> Job:
-        """In a turn that reports on a job, a new one is the next step of the same request."""
+        """The job, ready to start.
+
+        If its turn reports on another job, it is the next step of the same request, and gets the earlier reports.
+        """
         if self.reporting and self.reporting[0] == job.turn:
             before = self.reporting[1]
-            if len(earlier := (*before.earlier, before.id)) >= MOST_CHAINED:
+            earlier = (*before.earlier, before.id)
+            if len(earlier) >= MOST_CHAINED:
                 raise RefusedError(f"This request has had {MOST_CHAINED} jobs. Tell the user where it stands.")
             done = [each for each in await self.stored("status = 'done'") if each.id in earlier][-3:]
             material = "\n\n".join(
@@ -121,8 +128,8 @@ class Crew:
 
     def _require_room(self, job: Job) -> None:
         own = [run.job for run in self.runs.values() if run.job.role == job.role]
-        if twin := next((each for each in own if each.brief == job.brief), None):
-            raise RefusedError(f"{job.name} has that already, as job {twin.id}.")
+        if duplicate := next((each for each in own if each.brief == job.brief), None):
+            raise RefusedError(f"{job.name} has that already, as job {duplicate.id}.")
         if len(own) >= MOST_A_ROLE:
             raise RefusedError(f"{job.name} has {MOST_A_ROLE} jobs already. Wait for one, or stop one.")
 
@@ -147,7 +154,9 @@ class Crew:
 
     async def _carry_out(self, run: Run) -> None:
         work = self.routines.get(run.job.role) or partial(self._runner.work, self.roles[run.job.role])
-        report, fault, status = "", None, Status.FAILED
+        report = ""
+        fault = None
+        status = Status.FAILED
         try:
             await self._keep(run.job)
             async with asyncio.timeout(LONGEST):
@@ -163,22 +172,25 @@ class Crew:
             log.exception("A job failed")
             fault = DENIED, "Something went wrong inside Warden. The log has the details."
         job = replace(run.so_far(), status=status, report=report, told=run.job.told or status is Status.STOPPED)
-        await finished(
-            self._end(run, replace(job, problem=fault[1], faults=(*job.faults, fault[0])) if fault else job)
-        )
+        if fault:
+            kind, problem = fault
+            job = replace(job, problem=problem, faults=(*job.faults, kind))
+        await finished(self._end(run, job))
 
     async def _end(self, run: Run, job: Job) -> None:
-        """A failure gets a new brief, unless it is the same one again or a second try could do no better."""
+        """Stores a job's end.
+
+        A failed job gets a new brief, unless it failed the same way before or a second try could do no better.
+        """
         again = job.status is Status.FAILED and job.role not in self.routines and not self._closing
         again = again and DENIED not in job.faults and len(set(job.faults)) == len(job.faults) < MOST_ATTEMPTS
         run.job = replace(job, ended=self._now().timestamp(), told=job.told or again)
         try:
             await self._keep(run.job)
             if again:
-                done = (
-                    f" These calls were made, and need no repeating if they worked: {'; '.join(job.deeds)}"
-                    * bool(job.deeds)
-                )
+                done = ""
+                if job.deeds:
+                    done = f" These calls were made, and need no repeating if they worked: {'; '.join(job.deeds)}"
                 material = f"{job.material}\n\nAn earlier attempt failed. {job.problem}{done[:2000]}".strip()
                 new = replace(job, material=material, status=Status.QUEUED, report="", problem="", deeds=(), id=0)
                 new = replace(new, id=await self._insert(new))
@@ -197,14 +209,14 @@ class Crew:
         self._on_change()
 
     def _masked(self, job: Job) -> Job:
-        """As it is stored: without the secrets that the user has typed or said."""
+        """The job as it is stored, without the secrets that the user has typed or said."""
         mask = self._runner.audit.masker.without_heard
         texts = {name: mask(getattr(job, name)) for name in ("brief", "request", "material", "report", "problem")}
         return replace(job, deeds=tuple(mask(job.deeds)), **texts)
 
     def _note(self, number: int, text: str) -> None:
         def written(write: asyncio.Future[None]) -> None:
-            with contextlib.suppress(StoreError):  # The audit trail's own write says so.
+            with contextlib.suppress(StoreError):  # The audit trail's own write reports the error.
                 write.result()
             self._on_change()
 

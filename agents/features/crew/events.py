@@ -11,7 +11,7 @@ class CrewChanged(Event):
     """The jobs as they stand now."""
 
     live: tuple[tuple[Job, str], ...] = ()
-    """Each with what it is doing."""
+    """The queued and running jobs, each with what it is doing."""
     ended: tuple[Job, ...] = ()
     draft: bool | None = None
     """Whether a change to Warden's code waits. None outside a source checkout."""

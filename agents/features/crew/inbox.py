@@ -34,14 +34,14 @@ class Inbox:
         self._seat = seat
 
     async def waiting(self) -> list[Job]:
-        """The urgent first."""
+        """The ended jobs that the user hasn't heard of, with the urgent ones first."""
         ended = [
             each for each in await self._crew.stored("NOT told") if not each.live and each.id not in self._crew.runs
         ]
         return sorted(ended, key=lambda each: not each.urgent)
 
     async def see_through(self) -> AsyncIterator[Answer]:
-        """Until no job is left. It is for a process that has no app around it."""
+        """Delivers jobs as they end, until none is left. This is for a process that runs without the app."""
         while True:
             busy = bool(self._crew.runs)
             if waiting := await self.waiting():
@@ -53,8 +53,12 @@ class Inbox:
                 return
 
     async def drain(self, job: Job) -> Answer | None:
-        """Returns what the user should hear. Failures and a routine's findings are told by code."""
-        text, fetch = f"{job.name} has ended job {job.id}", Call("job", {"action": "result", "id": job.id})
+        """Hands one ended job to the seat, and returns what the user should hear.
+
+        Failures and a routine's findings are worded by code, without the model.
+        """
+        text = f"{job.name} has ended job {job.id}"
+        fetch = Call("job", {"action": "result", "id": job.id})
         if job.status is Status.DONE and job.role not in self._crew.routines:
             errand = Errand(_GO_ON.format(job.request[:1500]), is_silent=_only_chained, report=fetch)
             turn = self._seat.submit(text, self._channel, errand=errand)

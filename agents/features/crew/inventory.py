@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 Thing = tuple[str, str]
-"""Its kind, and the words that both name it and tell it from others."""
+"""One item of the inventory: its kind, and a description that also tells it from the others."""
 _EPHEMERAL = 32768
 
 
@@ -40,11 +40,9 @@ def _sockets(relays: list[int]) -> Iterator[Thing]:
             # Hosts change all day, so a connection is known by its program and its port.
             inward = each.laddr.port in served
             port = each.laddr.port if inward else each.raddr.port
-            yield (
-                "connection",
-                f"{_program(each.pid)}, "
-                f"{'from outside ' * inward}to {f'port {port}' if port < _EPHEMERAL else 'a high port'}",
-            )
+            origin = "from outside " if inward else ""
+            target = f"port {port}" if port < _EPHEMERAL else "a high port"
+            yield "connection", f"{_program(each.pid)}, {origin}to {target}"
 
 
 def _processes() -> Iterator[Thing]:
@@ -90,7 +88,7 @@ def _started() -> Iterator[Thing]:
 
 
 def take(relays: list[int]) -> list[Thing]:
-    """`relays` are the ports that Warden has opened for its browser, which are new each time and no news."""
+    """Takes the inventory. It leaves out `relays`, the ports that Warden opens anew each time for its browser."""
     things = (*_sockets(relays), *_started(), *_processes())
     return sorted(
         {(kind, " ".join(words.encode(errors="replace").decode().split())[:1000]) for kind, words in things}

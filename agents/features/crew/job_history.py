@@ -12,6 +12,8 @@ _MOST_RECALLED = 25
 
 
 class JobHistory:
+    """Builds a job's prompts from its brief and its steps. Steps that no longer fit are kept as summaries."""
+
     first_turn = 0
 
     def __init__(self, toolbox: Toolbox, brief: Message) -> None:

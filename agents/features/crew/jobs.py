@@ -13,6 +13,8 @@ _MOST_LOGGED = 2000
 
 
 class Status(StrEnum):
+    """Where a job stands. `STOPPED` is on request, and `CUT_OFF` is by Warden's closing."""
+
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"
@@ -23,6 +25,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Job:
+    """One piece of work for a specialist: its brief, its state and its result."""
+
     role: str
     brief: str
     request: str = ""
@@ -85,7 +89,10 @@ def log(job: int, most: int, db: sqlite3.Connection) -> list[str]:
 
 
 def erase(db: sqlite3.Connection, turns: frozenset[int], touches: Callable[[str], bool] | None) -> frozenset[int]:
-    """The jobs of `turns`, and those that it `touches`. Returns their numbers as turns of the audit trail."""
+    """Deletes the jobs of `turns`, and those with a text for which `touches` is true.
+
+    Returns their turn numbers in the audit trail, which are the negatives of their ids.
+    """
     logged = db.execute("SELECT job, text FROM job_log").fetchall()
     gone = {number for number, text in logged if touches and touches(text)}
     for job in select(db):

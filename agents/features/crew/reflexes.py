@@ -10,7 +10,7 @@ _REFERS = re.compile(r"\b(?:it|that|this|these|those|them|then|again|my|me)\b", 
 
 
 def handing_off(match: Match, heard: Heard) -> Match | None:
-    """Only where the words can stand alone as a brief. Otherwise the seat, which knows the rest, writes one."""
+    """Starts a job if the words can stand alone as a brief. If not, the seat writes one from the context."""
     brief = match.args["brief"]
     if _REFERS.search(brief):
         return None

@@ -12,16 +12,18 @@ from agents.contracts.tool import Action, Caller, Tool
 
 @dataclass(frozen=True)
 class Role:
+    """One kind of specialist, with its prompt and the tools that it may use."""
+
     key: str
     about: str
     prompt: str
     tools: Sequence[str]
     members: Mapping[str, str] = field(default_factory=dict)
-    """Each with a prompt. They work side by side, and `prompt` then makes one verdict of what they say."""
+    """Each member's name and prompt. They work side by side, and `prompt` then makes one verdict of their views."""
     read_only: bool = False
     patient: bool = False
     ranked: bool = False
-    """It has more tools than a prompt holds, as the seat does."""
+    """Whether the role has more tools than a prompt holds, so that they are ranked as the seat's are."""
 
     def chosen(self, tools: Sequence[Tool[Any]]) -> list[Tool[Any]]:
         named = {tool.name: tool for tool in tools}
@@ -36,8 +38,11 @@ def roles_in(text: str) -> dict[str, Role]:
 
 
 class _Narrowed(Tool[Any]):
+    """A tool that is limited to one of its actions."""
+
     def __init__(self, tool: Tool[Any], action: str) -> None:
-        self._tool, self._action = tool, action
+        self._tool = tool
+        self._action = action
         vars(self).update(
             {
                 name: getattr(tool, name)

@@ -36,6 +36,8 @@ def _is_urgent(thing: Thing) -> bool:
 
 
 class Sentry:
+    """The routine for one round: takes the inventory, and reports what is new in it."""
+
     def __init__(self, store: Store, model: Model, prompt: str, masked: Callable[[str], str]) -> None:
         self.inventory: Callable[[], Awaitable[list[Thing]]] = inventory
         self._store = store
@@ -49,19 +51,23 @@ class Sentry:
         if first or not new:
             # A round that nobody asked for keeps quiet.
             run.job = replace(run.job, told=not run.job.request)
-            return (
-                f"It has learned the {counted(len(things), 'thing')} that are here now." if first else NOTHING_NEW,
-                None,
-            )
+            if first:
+                return f"It has learned the {counted(len(things), 'thing')} that are here now.", None
+            return NOTHING_NEW, None
         report = _report(new)
         try:
             words = await self._model.answer(report, head=Message("system", self._prompt))
         except ModelError:
             words = ""
-        return report + f"\n\nA model's explanation, unchecked: {words[:1500]}" * bool(words), None
+        if words:
+            report += f"\n\nA model's explanation, unchecked: {words[:1500]}"
+        return report, None
 
     def _compare(self, run: Run, things: list[Thing], db: sqlite3.Connection) -> tuple[bool, list[Thing]]:
-        """The news is stored in the write that learns it, so that a crash neither loses nor repeats it."""
+        """Adds the new things to the baseline. Returns whether this is the first round, and those things.
+
+        The report is stored in the same write, so that a crash neither loses nor repeats it.
+        """
         known = {tuple(row) for row in db.execute("SELECT kind, key FROM baseline")}
         new = sorted(
             {each for each in things if each not in known},

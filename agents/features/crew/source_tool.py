@@ -20,11 +20,15 @@ _THEN = "Warden then restarts, and goes back to this version if it doesn't come 
 
 
 class SourceArguments(Arguments):
+    """The arguments of a call to the `source` tool."""
+
     action: Literal["edit", "apply", "discard", "update"]
     brief: str = Field(default="", max_length=4000, description="edit: what should be different")
 
 
 class SourceTool(Tool[SourceArguments]):
+    """Has a change to Warden's code drafted, applies or discards it, or updates from upstream."""
+
     name = "source"
     description = "Warden's own code: have a change drafted, apply it, or update."
     cues = r"yourself|your (?:own )?(?:code|source)|warden's (?:own )?(?:code|source)|(?:update|upgrade) warden"
@@ -51,13 +55,11 @@ class SourceTool(Tool[SourceArguments]):
                 Tier.REVERSIBLE if caller.own_words else Tier.NEVER_GRANTABLE,
                 "Discard the drafted change",
                 self._discard,
-                "It can't be brought back.",
-                str(checkout.draft),
+                reason="It can't be brought back.",
+                detail=str(checkout.draft),
             )
-        head, job = (
-            await checkout.clean_head(),
-            Job(UPDATER, "Update Warden", caller.request, caller.number, caller.sources),
-        )
+        head = await checkout.clean_head()
+        job = Job(UPDATER, "Update Warden", caller.request, caller.number, caller.sources)
         if args.action == "edit":
             briefs.require_usable(args.brief, acts=True)
             reason = "Vulkan drafts it in a copy. You see the diff before anything is run or applied."
@@ -65,8 +67,8 @@ class SourceTool(Tool[SourceArguments]):
                 Tier.NEVER_GRANTABLE,
                 "Have a change to Warden’s code drafted",
                 partial(self._edit, args.brief, job),
-                reason,
-                args.brief,
+                reason=reason,
+                detail=args.brief,
                 target=args.brief,
             )
         if args.action == "update":
@@ -78,8 +80,8 @@ class SourceTool(Tool[SourceArguments]):
                 Tier.NEVER_GRANTABLE,
                 "Update Warden",
                 partial(self._begin, job, None),
-                _THEN,
-                f"Merge {upstream} into {checkout.root}",
+                reason=_THEN,
+                detail=f"Merge {upstream} into {checkout.root}",
                 target=head,
             )
         base, tree, diff = await checkout.drafted()
@@ -94,8 +96,8 @@ class SourceTool(Tool[SourceArguments]):
             Tier.NEVER_GRANTABLE,
             "Apply this change to Warden’s code",
             partial(self._apply, job, base, tree),
-            reason,
-            diff,
+            reason=reason,
+            detail=diff,
             is_diff=True,
             target=tree,
         )

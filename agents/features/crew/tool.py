@@ -1,3 +1,5 @@
+"""The `job` tool and its arguments."""
+
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -19,6 +21,8 @@ _MOST_LISTED = 10
 
 
 class JobArguments(Arguments):
+    """The arguments of a call to the `job` tool."""
+
     action: Literal["start", "list", "result", "log", "nudge", "stop"]
     role: str = Field(default="", max_length=40)
     brief: str = Field(default="", max_length=6000, description="what is wanted, never how; complete in itself")
@@ -27,6 +31,8 @@ class JobArguments(Arguments):
 
 
 class JobTool(Tool[JobArguments]):
+    """Starts, lists, nudges and stops the crew's jobs, and reads their results and logs."""
+
     name = "job"
     description = "Hand work to a specialist in the background. You are told when it ends."
     cues = (
@@ -45,7 +51,8 @@ class JobTool(Tool[JobArguments]):
         self._watching = watching
 
     def spec(self) -> ToolSpec:
-        spec, roles = super().spec(), self._crew.roles
+        spec = super().spec()
+        roles = self._crew.roles
         role = {
             "type": "string",
             "enum": list(roles),
@@ -86,12 +93,15 @@ class JobTool(Tool[JobArguments]):
             raise RefusedError("Sentry is off. It can be switched on in the Agents page.")
         if not caller.own_words and await self._is_small(caller.request):
             raise RefusedError("This takes only a step or two, so it isn't handed off. Do it with the other tools.")
-        briefs.require_usable(brief := args.brief.strip(), acts=not role.read_only)
-        job = await self._crew.briefed(Job(key, brief, caller.request, caller.number, caller.sources, args.urgent))
+        brief = args.brief.strip()
+        briefs.require_usable(brief, acts=not role.read_only)
+        job = await self._crew.briefed(
+            Job(key, brief, request=caller.request, turn=caller.number, sources=caller.sources, urgent=args.urgent)
+        )
 
         async def start() -> Result:
             started = await self._crew.start(job)
-            waits = " It waits for a file that another job holds." * (started.status is Status.QUEUED)
+            waits = " It waits for a file that another job holds." if started.status is Status.QUEUED else ""
             return Result(
                 f"{job.name} has it, as job {started.id}.{waits} I'll tell you when it ends.",
                 undo=None if job.earlier else started.id,
@@ -143,7 +153,8 @@ class JobTool(Tool[JobArguments]):
         ended = await self._crew.stop(job.id)
         if ended.status is not Status.STOPPED:
             return f"Job {job.id} had just ended by itself."
-        return f"Stopped {job.name}'s job {job.id}.{' What it had done stays.' * bool(ended.deeds)}"
+        remark = " What it had done stays." if ended.deeds else ""
+        return f"Stopped {job.name}'s job {job.id}.{remark}"
 
     async def _nudge(self, job: Job, words: str) -> str:
         self._crew.nudge(job.id, words)

@@ -20,15 +20,14 @@ class Updater:
         self._restart = restart
 
     async def __call__(self, job: Run) -> tuple[str, None]:
-        checkout, drafted = self._checkout, self.approved
+        checkout = self._checkout
+        drafted = self.approved
         head = await checkout.clean_head()
         if not drafted:
             job.log("Fetching")
             await checkout.git("fetch")
-        async with checkout.merged(head, drafted or await checkout.git("rev-parse", "@{upstream}")) as (
-            folder,
-            commit,
-        ):
+        wanted = drafted or await checkout.git("rev-parse", "@{upstream}")
+        async with checkout.merged(head, wanted) as (folder, commit):
             if commit == head:
                 return "Warden is up to date.", None
             if drafted:

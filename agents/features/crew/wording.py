@@ -7,16 +7,17 @@ _MOST_SAID = 600
 
 
 def account(job: Job) -> str:
-    """For the user, in words that no model wrote but the report's."""
-    task, report = " ".join(job.brief.split())[:120].rstrip("."), job.report
+    """Tells the user how a job went. No model wrote any of it but the quoted brief and report."""
+    task = " ".join(job.brief.split())[:120].rstrip(".")
+    report = job.report
     changes = [deed.partition(" (ok)")[0] for deed in job.deeds if " (ok)" in deed]
-    so_far = f" Its last steps: {'; '.join(changes[-3:])}." * bool(changes)
+    so_far = f" Its last steps: {'; '.join(changes[-3:])}." if changes else ""
     match job.status:
         case Status.DONE:
-            rest = "… The rest is on the Agents page." * (len(report) > _MOST_SAID)
+            rest = "… The rest is on the Agents page." if len(report) > _MOST_SAID else ""
             return f"{job.name} has finished. {report[:_MOST_SAID]}{rest}"
         case Status.FAILED:
-            tries = f" in {counted(len(job.faults), 'attempt')}" * (len(job.faults) > 1)
+            tries = f" in {counted(len(job.faults), 'attempt')}" if len(job.faults) > 1 else ""
             return f"{job.name} couldn't do “{task}”{tries}. {job.problem}"
         case Status.CUT_OFF:
             return f"{job.name}'s job “{task}” was cut off when Warden closed, and may be partly done.{so_far}"
@@ -24,7 +25,7 @@ def account(job: Job) -> str:
 
 
 def result(job: Job) -> str:
-    """For the model. The calls come from the gate, so they are what really happened."""
+    """Tells the model how a job went. The calls come from the gate, so they are what really happened."""
     calls = "\n".join(f"- {deed[:200]}" for deed in job.deeds[-8:]) or "none"
     head = f"Job {job.id}, {job.name}: {job.status}. {job.problem}".strip()
     return (

@@ -1,4 +1,4 @@
-"""Takes one job through the one loop and the one gate, with its role's prompt, tools and model."""
+"""Runs one job through the same loop and gate as the seat, with its role's prompt, tools and model."""
 
 import asyncio
 import contextlib
@@ -58,7 +58,7 @@ class Run:
         return [receipt for turn in self.turns for receipt in turn.receipts]
 
     def so_far(self) -> Job:
-        """With what its receipts show. Every change is listed, and the last looks."""
+        """The job with its calls and sources so far. It lists the latest changes, and the last three calls."""
         receipts = self.receipts
         changes = [each for each in receipts if each.tier is not Tier.READ][-_MOST_DEEDS:]
         kept = [
@@ -80,7 +80,7 @@ class JobRunner:
     make_tools: MakeTools
     make_spool: Callable[[], Spool]
     channel: Channel
-    """The one through which a job asks for approval."""
+    """The channel through which a job asks for approval."""
     model: Callable[[str], Model]
     judge: Callable[[], Model | None]
     consent: Consent
@@ -95,19 +95,20 @@ class JobRunner:
     ranker: Ranker
     router: Router
     guided_prompt: Callable[[], str]
-    """The seat's. A guided job starts with it too, so that neither costs the other its cached prefix."""
+    """The seat's guided prompt. A guided job starts with it too, so that both share one cached prefix."""
     make_room: Callable[[str, Message], Awaitable[None]]
-    """In the server's cache, for a role's prompts, which all start as that message does."""
+    """Makes room in the server's cache for a role's prompts, which all start with the given message."""
     guards: Sequence[Guard]
 
     async def work(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
-        """The report, and what is wrong with it."""
+        """Does the job. Returns its report, and what is wrong with that, if anything is."""
         await self.make_room(role.key, Message("system", self.job_prompt))
         if role.members:
             report, fault = await self._deliberate(role, run)
         else:
-            turn = await self._take(role, role.prompt, run.job.name, run)
-            report, fault = turn.conclusion, checks.fault_of(role, run.job.brief, turn)
+            turn = await self._run_turn(role, role.prompt, run.job.name, run)
+            report = turn.conclusion
+            fault = checks.fault_of(role, run.job.brief, turn)
         if not fault and (judge := self.judge()):
             try:
                 fault = await checks.verdict_on(replace(run.so_far(), report=report), judge, self.verdict_prompt)
@@ -116,20 +117,21 @@ class JobRunner:
         return report, fault
 
     async def _deliberate(self, role: Role, run: Run) -> tuple[str, checks.Fault | None]:
-        """Each view is kept whole, so that no summary can lose a dissent."""
+        """Asks each member, and then for a verdict. Each view is kept whole, so that no summary loses a dissent."""
         turns = await asyncio.gather(
-            *(self._take(role, prompt, name, run) for name, prompt in role.members.items())
+            *(self._run_turn(role, prompt, name, run) for name, prompt in role.members.items())
         )
         for turn in turns:
             if fault := checks.fault_of(role, run.job.brief, turn):
                 return "", fault
         views = "\n\n".join(f"{turn.asker}: {turn.conclusion}" for turn in turns)
         brief = f"{run.job.brief}\n\n" + "\n\n".join(f"{turn.asker}: {turn.conclusion[:2000]}" for turn in turns)
-        verdict = await self._take(replace(role, tools=()), role.prompt, run.job.name, run, brief)
+        verdict = await self._run_turn(replace(role, tools=()), role.prompt, run.job.name, run, brief)
         return f"Verdict: {verdict.conclusion}\n\n{views}", checks.fault_of(role, brief, verdict)
 
-    async def _take(self, role: Role, prompt: str, name: str, run: Run, text: str = "") -> Turn:
-        job, now = run.job, self.now()
+    async def _run_turn(self, role: Role, prompt: str, name: str, run: Run, text: str = "") -> Turn:
+        job = run.job
+        now = self.now()
         text = text or f"{job.brief}\n\n{job.material}".strip()
         turn = Turn(
             -job.id,
@@ -140,11 +142,10 @@ class JobRunner:
         )
         turn.asker = name
         run.turns.append(turn)
-        with self._loop(
-            role, prompt, Message("user", text, note=f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}")
-        ) as loop:
+        brief = Message("user", text, note=f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}")
+        with self._loop(role, prompt, brief) as loop:
             try:
-                await loop.converse(turn, _Coach(role, run, turn))
+                await loop.converse(turn, _Nudger(role, run, turn))
             except AgentError as error:
                 turn.error = str(error)
         return turn
@@ -180,42 +181,49 @@ class JobRunner:
             )
 
     def _follow(self, run: Run, name: str, event: Event) -> None:
-        who = f"{name}: " * (name != run.job.name)
+        who = f"{name}: " if name != run.job.name else ""
         if isinstance(event, CallStarted):
             run.doing = f"{who}{event.summary}"
             run.log("")
         elif isinstance(event, CallEnded):
-            receipt, run.doing = event.receipt, ""
+            receipt = event.receipt
+            run.doing = ""
             if receipt.undo and receipt.call.tool in ("file", "document"):
                 run.held |= {
                     self.resolve(str(path))
                     for key, path in receipt.call.args.items()
                     if key in ("path", "to") and path
                 }
-            run.log(
-                f"{who}{receipt.summary}"
-                + (f" ({receipt.outcome}): {receipt.result[-300:]}" * (receipt.outcome is not Outcome.OK))
-            )
+            failure = f" ({receipt.outcome}): {receipt.result[-300:]}" if receipt.outcome is not Outcome.OK else ""
+            run.log(f"{who}{receipt.summary}{failure}")
 
 
-class _Coach:
+class _Nudger:
+    """Gives the words to add before a job's next step.
+
+    These are the user's nudges and, after many calls that changed nothing, an order to finish. A patient role gets
+    no such order.
+    """
+
     def __init__(self, role: Role, run: Run, turn: Turn) -> None:
         self._role = role
         self._run = run
         self._turn = turn
-        self._heard = self._seen = self._looks = 0
-        self._due = FIRST_NUDGE
+        self._nudges_passed_on = self._receipts_counted = self._calls_without_change = 0
+        self._nudge_at = FIRST_NUDGE
 
     def __call__(self) -> str:
-        words, self._heard = self._run.nudges[self._heard :], len(self._run.nudges)
-        for receipt in self._turn.receipts[self._seen :]:
+        words = self._run.nudges[self._nudges_passed_on :]
+        self._nudges_passed_on = len(self._run.nudges)
+        for receipt in self._turn.receipts[self._receipts_counted :]:
             if receipt.tier not in (Tier.READ, None) and receipt.outcome is Outcome.OK:
-                self._looks, self._due = 0, FIRST_NUDGE
+                self._calls_without_change = 0
+                self._nudge_at = FIRST_NUDGE
             else:
-                self._looks += 1
-        self._seen = len(self._turn.receipts)
-        if self._looks >= self._due and not self._role.patient:
-            self._due = self._looks + NEXT_NUDGE
-            self._run.log(f"Nudged to commit, after {self._looks} calls with nothing to show.")
+                self._calls_without_change += 1
+        self._receipts_counted = len(self._turn.receipts)
+        if self._calls_without_change >= self._nudge_at and not self._role.patient:
+            self._nudge_at = self._calls_without_change + NEXT_NUDGE
+            self._run.log(f"Nudged to commit, after {self._calls_without_change} calls with nothing to show.")
             words.append(COMMIT)
         return " ".join(words)

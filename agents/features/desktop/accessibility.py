@@ -13,7 +13,8 @@ from agents.features.desktop.windows import OWN, Window
 from agents.language.wording import listed
 from agents.platform.bus import PROPERTIES, Bus, BusError
 
-MAX_CONTROLS, MAX_DEPTH = 2000, 50
+MAX_CONTROLS = 2000
+MAX_DEPTH = 50
 SILENT = (
     "That program doesn't show its controls. Switch on the desktop's accessibility support and restart the "
     'program, or use "screenshot", "click" and "type".'
@@ -21,7 +22,8 @@ SILENT = (
 _ATSPI = "org.a11y.atspi"
 _ROOT = (f"{_ATSPI}.Registry", "/org/a11y/atspi/accessible/root")
 _ACTIVE, _CHECKED, _EDITABLE, _ENABLED, _SHOWING = (1 << bit for bit in (1, 4, 7, 8, 25))
-_LABELLED_BY, _IN_WINDOW = 2, 1
+_LABELLED_BY = 2
+_IN_WINDOW = 1
 _PASSWORD = "password text"
 _PRESSES = ("press", "click", "toggle", "activate", "jump", "check", "uncheck", "select", "showmenu", "open")
 
@@ -30,6 +32,8 @@ Node = tuple[str, str]
 
 @dataclass(frozen=True)
 class Control:
+    """A button, field, label or other element of a window. `state` holds AT-SPI's state bits."""
+
     node: Node
     role: str
     name: str
@@ -41,9 +45,10 @@ class Control:
         return bool(self.state & _EDITABLE)
 
     def __str__(self) -> str:
-        marks = " (checked)" * bool(self.state & _CHECKED) + " (disabled)" * (not self.state & _ENABLED)
+        checked = " (checked)" if self.state & _CHECKED else ""
+        disabled = "" if self.state & _ENABLED else " (disabled)"
         value = f" = {self.text!r}" if self.is_field or self.text not in ("", self.name) else ""
-        return f"{self.role}: {self.name}{'' if self.role == _PASSWORD else value}{marks}"
+        return f"{self.role}: {self.name}{'' if self.role == _PASSWORD else value}{checked}{disabled}"
 
 
 def _plain(name: str) -> str:
@@ -51,7 +56,7 @@ def _plain(name: str) -> str:
 
 
 def named(name: str, controls: Sequence[Control]) -> Control:
-    """A whole name only: "Delete" must not press "Delete all"."""
+    """The one enabled control with this whole name. A part isn't enough: "Delete" must not press "Delete all"."""
     found = [control for control in controls if _plain(control.name) == _plain(name)]
     found = [control for control in found if control.role not in ("label", "static")] or found
     if len(found) != 1:
@@ -65,7 +70,8 @@ def named(name: str, controls: Sequence[Control]) -> Control:
 
 def _gap(label: Sequence[int], field: Sequence[int]) -> float | None:
     """How far a label is from a field that it could belong to. One on the same line always comes first."""
-    (left, top, width, height), (x, y, field_width, field_height) = label, field
+    left, top, width, height = label
+    x, y, field_width, field_height = field
     if y <= top + height / 2 <= y + field_height and left + width <= x + 4:
         return (x - left - width) / 10_000
     if 0 <= y - top - height < field_height and left < x + field_width and x < left + width:
@@ -74,33 +80,38 @@ def _gap(label: Sequence[int], field: Sequence[int]) -> float | None:
 
 
 class Accessibility:
+    """Lists windows and their controls over the accessibility bus, and presses and fills in the controls."""
+
     def __init__(self, session: Bus) -> None:
         self._session = session
         self._bus = Bus("unix:path=/dev/null")
         self._address = ""
 
     async def windows(self) -> list[Window]:
-        """None where the desktop has no accessibility bus."""
+        """The windows on show. The list is empty if the desktop has no accessibility bus."""
         try:
             (address,) = await self._session.call("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress")
             if address != self._address:
                 self._bus.close()
-                self._bus, self._address = Bus(address), address
+                self._bus = Bus(address)
+                self._address = address
             programs = await self._children(_ROOT)
         except BusError:
             return []
         return [window for found in await asyncio.gather(*map(self._windows_of, programs)) for window in found]
 
     async def controls(self, window: Window) -> list[Control]:
-        """Those on show, in reading order."""
-        root, left = await self._node_of(window), MAX_CONTROLS
+        """The window's visible controls, in reading order."""
+        root = await self._node_of(window)
+        left = MAX_CONTROLS
 
         async def visit(node: Node, depth: int) -> list[Control]:
             nonlocal left
             left -= 1
             with contextlib.suppress(BusError):  # It went away meanwhile.
                 if left > 0 and depth < MAX_DEPTH and (state := await self._state(node)) & _SHOWING:
-                    control, found = await self._control(node, state), []
+                    control = await self._control(node, state)
+                    found = []
                     for child in (await self._children(node))[:left]:
                         found += await visit(child, depth + 1)
                     return (
@@ -120,7 +131,7 @@ class Accessibility:
             raise ToolError(f'That {control.role} can\'t be pressed. Try "click" or "key".')
 
     async def fill(self, control: Control, text: str) -> None:
-        """It is read back, since some programs agree and do nothing."""
+        """Sets a field's text and reads it back, since some programs report success and do nothing."""
         with contextlib.suppress(BusError):
             await self._ask(control.node, "EditableText.SetTextContents", "s", text)
             now = await self._ask(control.node, "Text.GetText", "ii", 0, -1)
@@ -142,7 +153,10 @@ class Accessibility:
         self._bus.close()
 
     async def _labelled(self, controls: list[Control]) -> list[Control]:
-        """Many programs don't say which label is a field's. A person takes the one beside or just above it."""
+        """Names each nameless field after the label beside or just above it.
+
+        Many programs don't say which label belongs to a field.
+        """
         nameless = [each for each in controls if each.is_field and not each.name]
         labels = [each for each in controls if each.role == "label"] if nameless else []
         try:
@@ -164,8 +178,8 @@ class Accessibility:
         known = await self.windows()
         # A program in a Flatpak reaches the bus through a proxy, and so under another process id.
         titled = [each for each in known if each.title == window.title]
-        kin = [each for each in known if each.pid == window.pid]
-        found = [each for each in titled if each in kin] or titled or kin
+        same_process = [each for each in known if each.pid == window.pid]
+        found = [each for each in titled if each in same_process] or titled or same_process
         if len(found) != 1 or not isinstance(found[0].handle, tuple):
             raise ToolError(SILENT)
         if found[0].is_own:

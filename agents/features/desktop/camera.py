@@ -24,7 +24,7 @@ def frame() -> bytes:
 
 
 def frame_of(source: str, kind: str) -> bytes:
-    """The first frames are dark, while the exposure settles."""
+    """A JPEG from the source. The first frames are skipped, because they are dark while the exposure settles."""
     with av.open(source, "r", format=kind) as camera:
         *_, last = itertools.islice(camera.decode(video=0), _SETTLING_FRAMES)
         return as_jpeg(last.to_image())  # type: ignore[no-untyped-call, unused-ignore]

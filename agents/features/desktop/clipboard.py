@@ -13,12 +13,11 @@ MAX_BYTES = 1_000_000
 
 def _command(*, writing: bool) -> list[str]:
     if os.environ.get("WAYLAND_DISPLAY"):
-        package, command = (
-            "wl-clipboard",
-            ["wl-copy"] if writing else ["wl-paste", "--no-newline", "--type", "text"],
-        )
+        package = "wl-clipboard"
+        command = ["wl-copy"] if writing else ["wl-paste", "--no-newline", "--type", "text"]
     else:
-        package, command = "xclip", ["xclip", "-selection", "clipboard", "-in" if writing else "-out"]
+        package = "xclip"
+        command = ["xclip", "-selection", "clipboard", "-in" if writing else "-out"]
     flatpak.require_host("The clipboard")
     if not flatpak.which(command[0]):
         raise ToolError(f"The clipboard needs {package}. Install it.")
@@ -26,7 +25,7 @@ def _command(*, writing: bool) -> list[str]:
 
 
 async def read() -> str:
-    """Empty if it holds no text."""
+    """The clipboard's text, which is empty if it holds something else."""
     process = await asyncio.create_subprocess_exec(
         *await asyncio.to_thread(_command, writing=False), stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
     )

@@ -11,6 +11,8 @@ from agents.platform.bus import Bus
 
 
 class Session:
+    """Gives access to the desktop's screen, on X11 or Wayland, and to its accessibility bus."""
+
     def __init__(self, bus: Bus, is_asking: Callable[[], bool]) -> None:
         self.window_shown = False
         """Whether Warden's own window is on the screen."""

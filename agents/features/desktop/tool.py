@@ -1,3 +1,5 @@
+"""The `desktop` tool and its arguments."""
+
 import struct
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -26,6 +28,8 @@ _ACTS = "This acts in another program as you would, and can't be undone."
 
 
 class DesktopArguments(Arguments):
+    """The arguments of a call to the `desktop` tool."""
+
     action: Literal[
         "windows", "focus", "controls", "fill", "press", "click", "type", "key", "screenshot", "camera",
         "read_clipboard", "copy",
@@ -40,6 +44,8 @@ class DesktopArguments(Arguments):
 
 
 class DesktopTool(Tool[DesktopArguments]):
+    """Reads and operates other programs' windows, takes pictures, and uses the clipboard."""
+
     name = "desktop"
     description = "Windows, their controls by name, keyboard and mouse, screenshots, the camera and the clipboard."
     cues = r"window|screen|click|press|button|type|form\b|fill|clipboard|copy|copied|paste|camera|webcam|switch to"
@@ -66,7 +72,13 @@ class DesktopTool(Tool[DesktopArguments]):
                 reason = "The clipboard may hold a password, and the model would see it."
                 scope = "reading the clipboard"
                 return Action(
-                    Tier.SENSITIVE, "Read the clipboard", _paste, reason, "Its text", scope=scope, secret=True
+                    Tier.SENSITIVE,
+                    "Read the clipboard",
+                    _paste,
+                    reason=reason,
+                    detail="Its text",
+                    scope=scope,
+                    secret=True,
                 )
             case "copy":
                 text = needed(args.text, "Give text: what to copy.")
@@ -90,23 +102,29 @@ class DesktopTool(Tool[DesktopArguments]):
             await clipboard.write(self._copied.pop()[0])
 
     def _plan_input(self, args: DesktopArguments, window: Window) -> Action:
-        screen, scope, text = self._session.screen, "", args.text or ""
+        screen = self._session.screen
+        scope = ""
+        text = args.text or ""
         work: Callable[[], Awaitable[None]]
         if args.action in ("press", "fill"):
             name = needed(args.control or None, "Give control: its name.")
             if args.action == "fill":
                 needed(args.text, "Give text: what the field should hold.")
-            work, scope = partial(self._work, window, args), f"pressing and filling in {window.label}"
-            deed, done = (
-                (f"Press “{name}”", "Pressed") if args.action == "press" else (f"Fill in “{name}”", "Filled in")
-            )
-            done = f"{done} “{name}”"
+            work = partial(self._work, window, args)
+            scope = f"pressing and filling in {window.label}"
+            if args.action == "press":
+                deed, done = f"Press “{name}”", f"Pressed “{name}”"
+            else:
+                deed, done = f"Fill in “{name}”", f"Filled in “{name}”"
+
         elif args.action == "click":
             x, y = needed(args.x, "Give x and y."), needed(args.y, "Give x and y.")
-            work, deed, done = partial(screen.click, window, x, y), f"Click at {x}, {y}", f"Clicked at {x}, {y}"
+            work = partial(screen.click, window, x, y)
+            deed, done = f"Click at {x}, {y}", f"Clicked at {x}, {y}"
         elif args.action == "key":
             work = partial(screen.press_keys, window, keys.of_shortcut(needed(args.text, "Give text: the key.")))
-            deed, done, text = f"Press {text}", f"Pressed {text}", ""
+            deed, done = f"Press {text}", f"Pressed {text}"
+            text = ""
         else:
             work = partial(screen.press_keys, window, keys.of_text(needed(args.text, "Give text: what to type.")))
             deed, done = "Type", "Typed the text"
@@ -114,8 +132,8 @@ class DesktopTool(Tool[DesktopArguments]):
             Tier.SENSITIVE,
             f"{deed} in {window.program}",
             partial(_doing, work, f"{done} in {window.program}."),
-            _ACTS,
-            f"Window: {window.label}" + f"\nText: {text}" * bool(text),
+            reason=_ACTS,
+            detail=f"Window: {window.label}\nText: {text}" if text else f"Window: {window.label}",
             scope=scope,
             basis=window.pid,
             target=f"{window.pid} {window.handle}",
@@ -132,25 +150,28 @@ class DesktopTool(Tool[DesktopArguments]):
             if path.suffix.lower() not in ((".jpg", ".jpeg") if camera else (".png",)):
                 raise RefusedError(f"The file's name must end in {'.jpg' if camera else '.png'}.")
             tier, reason = await off_loop(partial(self._places.to_change, path))()
-            run, detail = partial(self._save, take, path), f"Saved as {path}"
+            run = partial(self._save, take, path)
+            detail = f"Saved as {path}"
         else:
             try:
                 remote = await self._advisers.sees_remotely()
             except ToolError as error:
                 raise ToolError(f"{error} Without one, the picture can only be saved to a path.") from error
             tier, reason = (Tier.SENSITIVE, LEAVES) if remote else (Tier.READ, "")
-            run, detail = partial(self._look, take, args), "Shown to the vision model"
+            run = partial(self._look, take, args)
+            detail = "Shown to the vision model"
         if camera and not tier.asks:
             tier, reason = Tier.SENSITIVE, "The camera sees you and your room."
         origin = "the camera" if camera else "the screen"
-        return Action(tier, what, run, reason, detail, target=detail, writes=writes, carries=origin)
+        return Action(tier, what, run, reason=reason, detail=detail, target=detail, writes=writes, carries=origin)
 
     async def _save(self, take: Callable[[], Awaitable[bytes]], path: Path) -> Result:
         change = await finished(off_loop(partial(self._changes.write, path, await take()))())
         return Result(f"Saved the picture as {path}.", undo=change, file=str(path))
 
     async def _look(self, take: Callable[[], Awaitable[bytes]], args: DesktopArguments) -> Result:
-        image, question = await take(), args.question or "Describe this picture, and write out its important text."
+        image = await take()
+        question = args.question or "Describe this picture, and write out its important text."
         if args.action == "camera":
             return Result(await self._advisers.describe(image, question), source="the camera")
         width, height = struct.unpack(">II", image[16:24])
@@ -159,7 +180,7 @@ class DesktopTool(Tool[DesktopArguments]):
 
     async def _list(self) -> Result:
         windows = [window for window in await self._session.screen.windows() if not window.is_own]
-        lines = "\n".join(window.label + " (active)" * window.active for window in windows)
+        lines = "\n".join(f"{window.label} (active)" if window.active else window.label for window in windows)
         return Result(lines or "No other program shows Warden a window.", source=SCREEN if lines else "")
 
     async def _controls(self, window: Window) -> Result:
@@ -167,15 +188,19 @@ class DesktopTool(Tool[DesktopArguments]):
         return Result("\n".join([window.label, *map(str, controls)]), source=SCREEN)
 
     async def _work(self, window: Window, args: DesktopArguments) -> None:
-        accessibility, fills = self._session.accessibility, args.action == "fill"
+        accessibility = self._session.accessibility
+        fills = args.action == "fill"
         control = named(
             args.control, [each for each in await accessibility.controls(window) if each.is_field == fills]
         )
         self._session.check()
-        await (accessibility.fill(control, args.text or "") if fills else accessibility.press(control))
+        if fills:
+            await accessibility.fill(control, args.text or "")
+        else:
+            await accessibility.press(control)
 
     async def _copy(self, text: str) -> Result:
-        """What it replaces may be a password, so that is kept in memory alone."""
+        """Copies the text. What it replaces may be a password, so undo keeps that only in memory."""
         before = await clipboard.read()
         await clipboard.write(text)
         self._copied.append((before, text))

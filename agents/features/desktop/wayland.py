@@ -15,10 +15,15 @@ from agents.platform.bus import Bus, BusError
 from agents.platform.disk.reading import off_loop
 from agents.platform.portal import Portal
 
-_KEYBOARD_AND_POINTER, _MONITOR, _WHILE_IT_RUNS, _LEFT_BUTTON = 3, 1, 1, 0x110
+_KEYBOARD_AND_POINTER = 3
+_MONITOR = 1
+_WHILE_IT_RUNS = 1
+_LEFT_BUTTON = 0x110
 
 
 class Wayland:
+    """The `Screen` for a Wayland desktop."""
+
     def __init__(
         self, bus: Bus, accessibility: Accessibility, check: Callable[[], None], shown: Callable[[], bool]
     ) -> None:
@@ -55,15 +60,15 @@ class Wayland:
         return await off_loop(take)()
 
     async def click(self, window: Window, x: int, y: int) -> None:
-        def look() -> None:
+        def require_safe() -> None:
             self._check()
             if self._shown():
                 raise RefusedError(f"{OWN} On Wayland it can't tell where its window is, so close that first.")
 
-        look()
+        require_safe()
         async with self._session(pointer=True) as (session, stream):
             await self.focus(window)
-            look()
+            require_safe()
             await self._notify("PointerMotionAbsolute", session, "udd", stream, float(x), float(y))
             for state in (1, 0):
                 await self._notify("PointerButton", session, "iu", _LEFT_BUTTON, state)
@@ -84,7 +89,7 @@ class Wayland:
 
     @contextlib.asynccontextmanager
     async def _session(self, *, pointer: bool) -> AsyncIterator[tuple[str, int]]:
-        """Held for one call, so that Warden never has control of the computer at rest."""
+        """Opens a remote desktop session for one call, so that Warden has no control between calls."""
         portal = self._portal
         with self._explained("click and type"):
             session = (await portal.request("RemoteDesktop.CreateSession", ""))["session_handle"]

@@ -15,6 +15,8 @@ _OWN_PROGRAMS = ("warden", "io.github.warden_assistant.warden")
 
 @dataclass(frozen=True)
 class Window:
+    """A top-level window of some program."""
+
     title: str
     program: str
     pid: int
@@ -24,11 +26,17 @@ class Window:
 
     @property
     def is_own(self) -> bool:
-        """Another instance of Warden counts too. In a Flatpak, other Flatpak apps have Warden's process id."""
+        """Whether the window belongs to Warden, or to another instance of it.
+
+        In a Flatpak the process id is no guide, since other Flatpak apps have the same one.
+        """
         return (self.pid == os.getpid() and not flatpak.inside()) or self.program.casefold() in _OWN_PROGRAMS
 
     def is_of_the_program_of(self, other: "Window") -> bool:
-        """Such as its menu. A process id isn't enough, since all Flatpak apps report the same."""
+        """Whether both windows belong to one program, as a window and its menu do.
+
+        A process id isn't enough, since all Flatpak apps report the same.
+        """
         return self.pid == other.pid != 0 and self.program == other.program
 
     @property
@@ -52,15 +60,19 @@ class Screen(Protocol):
 
 
 def meant(name: str, windows: Sequence[Window]) -> Window:
-    """By its title or its program. With no name, the active one."""
+    """The window whose title or program `name` means. With no name, the active window."""
     name = name.casefold().strip()
     tests = (
         lambda window: window.title.casefold() == name,
         lambda window: window.program.casefold() == name,
         lambda window: name in f"{window.title}\n{window.program}".casefold(),
     )
-    found = next(filter(None, ([*filter(test, windows)] for test in tests)), []) if name else []
-    found = found if name else [window for window in windows if window.active and not window.is_own]
+    if name:
+        matches = ([*filter(test, windows)] for test in tests)
+        found = next(filter(None, matches), [])
+    else:
+        found = [window for window in windows if window.active and not window.is_own]
+
     if found and all(window.is_own for window in found):
         raise RefusedError(OWN)
     found = [window for window in found if not window.is_own]

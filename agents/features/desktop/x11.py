@@ -48,7 +48,7 @@ class _Connection:
 
     def click(self, window: Window, x: int, y: int) -> None:
         self.focus(window)
-        with self._alone():
+        with self._server_grabbed():
             under = [self._window(each) for each in self._under(x, y)]
             if any(each.is_own for each in under):
                 raise RefusedError(OWN)
@@ -61,7 +61,7 @@ class _Connection:
     def press_keys(self, window: Window, chords: Sequence[Sequence[int]]) -> None:
         self.focus(window)
         for done, chord in enumerate(chords):
-            with self._keycodes(chord) as codes, self._alone():
+            with self._keycodes(chord) as codes, self._server_grabbed():
                 if self._active() != window.handle:
                     raise ToolError(f"The window lost the keyboard after {done} of {len(chords)} keys.")
                 for event, order in ((X.KeyPress, codes), (X.KeyRelease, codes[::-1])):
@@ -70,8 +70,8 @@ class _Connection:
             time.sleep(0.008)
 
     @contextlib.contextmanager
-    def _alone(self) -> Iterator[None]:
-        """No window can open between the look and the input."""
+    def _server_grabbed(self) -> Iterator[None]:
+        """Holds the X server, so that no window can open between a check and the input that follows it."""
         self._check()
         self.server.grab_server()
         try:
@@ -82,10 +82,10 @@ class _Connection:
 
     @contextlib.contextmanager
     def _keycodes(self, chord: Sequence[int]) -> Iterator[list[int]]:
-        """A character that the layout lacks is put on a spare key for a moment."""
+        """Yields the chord's key codes. A character that the layout lacks is put on a spare key for a moment."""
         places = [next((p for p in self.server.keysym_to_keycodes(key) if p[1] < 2), None) for key in chord]
         if places[-1]:
-            shift = [self.server.keysym_to_keycode(SHIFT)] * places[-1][1]
+            shift = [self.server.keysym_to_keycode(SHIFT)] if places[-1][1] else []
             yield shift + [place[0] for place in places if place]
             return
         first, last = self.server.display.info.min_keycode, self.server.display.info.max_keycode
@@ -109,7 +109,8 @@ class _Connection:
 
     def _window(self, window: Any) -> Window:
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
-        program, pid = (window.get_wm_class() or ("", ""))[1], (self._property(window, "_NET_WM_PID") or [0])[0]
+        program = (window.get_wm_class() or ("", ""))[1]
+        pid = (self._property(window, "_NET_WM_PID") or [0])[0]
         return Window(bytes(title).decode(errors="replace"), program, pid, window.id == self._active(), window.id)
 
     def _active(self) -> int:
@@ -121,6 +122,8 @@ class _Connection:
 
 
 class X11:
+    """The `Screen` for an X11 desktop. Each call runs in a thread, on a connection of its own."""
+
     def __init__(self, check: Callable[[], None]) -> None:
         """`check` raises when no input may be sent."""
         self._check = check
@@ -141,7 +144,8 @@ class X11:
         def grab(connection: _Connection) -> bytes:
             from PIL import ImageGrab
 
-            ImageGrab.grab(xdisplay=connection.server.get_display_name()).save(out := io.BytesIO(), "PNG")
+            out = io.BytesIO()
+            ImageGrab.grab(xdisplay=connection.server.get_display_name()).save(out, "PNG")
             return out.getvalue()
 
         return await self._do(grab)

@@ -1,4 +1,4 @@
-"""A digest is put together here, from what is stored. No model has a word in it."""
+"""Puts a digest together from what is stored, without a model."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -24,6 +24,8 @@ _MOST = 5
 
 @dataclass(frozen=True)
 class Section:
+    """One heading of a digest with its lines. `more` counts the lines that were left out."""
+
     title: str
     lines: tuple[str, ...]
     more: int = 0
@@ -31,6 +33,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Digest:
+    """A finished briefing. `caveat` says which accounts may be out of date."""
+
     span: Span
     sections: tuple[Section, ...]
     caveat: str
@@ -46,14 +50,16 @@ class Digest:
 
     @property
     def text(self) -> str:
-        parts = [
-            f"{each.title}: {'; '.join(each.lines)}{f'; and {each.more} more' * bool(each.more)}."
-            for each in self.sections
-        ]
+        parts = []
+        for section in self.sections:
+            more = f"; and {section.more} more" if section.more else ""
+            parts.append(f"{section.title}: {'; '.join(section.lines)}{more}.")
         return ("\n\n".join(parts) or self.empty) + self.caveat
 
 
 class Digests:
+    """Makes digests from the calendar, the reminders, the projects, the to-do list and the mail."""
+
     def __init__(self, agenda: Agenda, mailbox: Mailbox, entries: Entries, firings: Firings) -> None:
         self._agenda = agenda
         self._mailbox = mailbox
@@ -61,13 +67,14 @@ class Digests:
         self._firings = firings
 
     async def made(self, span: Span) -> Digest:
-        now, store = self._mailbox.now(), self._mailbox.store
-        end = (
-            later(now, 3600)
-            if span == "hourly"
-            else midnight(now.date() + timedelta(1 if span == "daily" else 7), now.tzinfo)
-        )
-        today, day = now.date(), None if span == "weekly" else now.date()
+        now = self._mailbox.now()
+        store = self._mailbox.store
+        if span == "hourly":
+            end = later(now, 3600)
+        else:
+            end = midnight(now.date() + timedelta(1 if span == "daily" else 7), now.tzinfo)
+        today = now.date()
+        day = None if span == "weekly" else now.date()
         events = [
             each
             for each in await self._agenda.during(Period(now, end, ""))
@@ -93,10 +100,8 @@ class Digests:
         waiting = len(await store.run(findings.waiting)) + len(await self._firings.having(Status.WAITING))
         if waiting and span != "hourly":
             sections.append(Section("Inbox", (f"{counted(waiting, 'thing')} for you to confirm",)))
-        caveat, source = (
-            await self._mailbox.accounts.caveat(),
-            listed(list(filter(None, (source_of(events), SOURCE * bool(letters))))),
-        )
+        caveat = await self._mailbox.accounts.caveat()
+        source = listed(list(filter(None, (source_of(events), SOURCE if letters else ""))))
         return Digest(span, tuple(each for each in sections if each.lines), caveat, source)
 
     async def _work(self, now: datetime, end: datetime) -> list[Section]:

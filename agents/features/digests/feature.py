@@ -37,7 +37,7 @@ class DigestsFeature(Feature):
         return [DigestTool(self.digests, self._mailbox, self._entries)]
 
     async def give_scheduled(self, firing: Firing) -> Due | None:
-        """Returns what the user should hear. An hourly one with nothing in it stays silent."""
+        """Runs a scheduled digest, and returns what the user should hear. An empty hourly one stays silent."""
         late = lateness_text(self._entries.now().timestamp() - firing.due)
         errand = Errand(FROM_SCHEDULER, remark=f"This is late. {late}" if late else "", is_silent=_is_empty)
         call = Match(DigestTool.name, {"action": "get", "span": span_of(firing.text)})

@@ -1,10 +1,11 @@
-"""A scheduled digest's entry says in its text which one it is."""
+"""Writes and reads the title of a scheduled digest, which holds its span and whether it is spoken."""
 
 _SPOKEN = "Spoken "
 
 
 def title_of(span: str, *, spoken: bool) -> str:
-    return f"{_SPOKEN * spoken}{span} digest".capitalize()
+    prefix = _SPOKEN if spoken else ""
+    return f"{prefix}{span} digest".capitalize()
 
 
 def span_of(title: str) -> str:

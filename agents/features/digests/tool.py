@@ -1,3 +1,5 @@
+"""The `digest` tool and its arguments."""
+
 from functools import partial
 from typing import Any, Literal
 
@@ -17,6 +19,8 @@ from agents.services.schedule.entries import Entries, Recurrence
 
 
 class DigestArguments(Arguments):
+    """The arguments of a call to the `digest` tool."""
+
     action: Literal["get", "schedule", "cancel"]
     span: Span = "daily"
     at: str = Field(default="", max_length=100, description='such as "7 am" or "Monday at 8"')
@@ -24,6 +28,8 @@ class DigestArguments(Arguments):
 
 
 class DigestTool(Tool[DigestArguments]):
+    """Gives a digest now, or schedules or cancels a regular one."""
+
     name = "digest"
     description = "A briefing from the calendar, tasks and mail: now, or regularly."
     cues = r"brief|my day|my week|catch me up|rundown"
@@ -59,14 +65,20 @@ class DigestTool(Tool[DigestArguments]):
         if args.action == "cancel" and not old:
             raise ToolError(f"No {args.span} digest is scheduled.")
         when = parse_when(plain(args.at or "8 am"), now, waking=True)
-        if (at := parse_iso(args.at, now) or (when.at if when else None)) is None:
+        at = parse_iso(args.at, now) or (when.at if when else None)
+        if at is None:
             raise RefusedError('Give the time as words such as "7:30 am" or "Monday at 8".')
         days = when.repeat.days if when and when.repeat else ()
-        repeat: Recurrence = (
-            Cron("0 * * * *") if args.span == "hourly" else Repeat("week", 1, days) if days else Repeat("day")
-        )
-        if args.span == "weekly" and not days:
+        repeat: Recurrence
+        if args.span == "hourly":
+            repeat = Cron("0 * * * *")
+        elif days:
+            repeat = Repeat("week", 1, days)
+        elif args.span == "weekly":
             repeat = Repeat("week", 1, (at.weekday() if when and when.day else 0,))
+        else:
+            repeat = Repeat("day")
+
         for each in old:
             await self._entries.remove(each)
         if args.action == "cancel":

@@ -1,3 +1,5 @@
+"""The `document` tool and its arguments."""
+
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,6 +25,8 @@ _TRANSCRIBE = "Write out all the text in this picture. Then say briefly what els
 
 
 class DocumentArguments(Arguments):
+    """The arguments of a call to the `document` tool."""
+
     action: Literal["read", "convert", "create", "show"]
     path: str = Field(min_length=1, max_length=4096)
     to: str = Field(default="", max_length=4096, description="convert: the new file, such as a.pdf")
@@ -33,6 +37,8 @@ class DocumentArguments(Arguments):
 
 
 class DocumentTool(Tool[DocumentArguments]):
+    """Reads, creates, converts and shows documents. Pictures and scans go to the vision model."""
+
     name = "document"
     description = "Read, convert or create PDF, DOCX, XLSX, CSV, HTML and Markdown; read pictures; show a file."
     cues = (
@@ -59,7 +65,7 @@ class DocumentTool(Tool[DocumentArguments]):
         if args.action == "read":
             return reading_action(self._places, path, "Read", partial(self._read, path, args))
         if args.action == "show":
-            return Action(Tier.READ, f"Show {self._places.shown(path)}", off_loop(partial(_hand_over, path)))
+            return Action(Tier.READ, f"Show {self._places.shown(path)}", off_loop(partial(_show_in_chat, path)))
         if args.action == "create":
             content = needed(args.content, "Give content: the document's text, as Markdown.")
             made = self._making(self._places.resolve(args.to or args.path), "create", content)
@@ -100,7 +106,13 @@ class DocumentTool(Tool[DocumentArguments]):
         verb = "Replace" if target.exists() else "Make"
         detail = f"{target} (replacing it)" if target.exists() else str(target)
         return Action(
-            tier, f"{verb} {self._places.shown(target)}", make, reason, detail, target=str(target), writes=(target,)
+            tier,
+            f"{verb} {self._places.shown(target)}",
+            make,
+            reason=reason,
+            detail=detail,
+            target=str(target),
+            writes=(target,),
         )
 
     async def _read(self, path: Path, args: DocumentArguments) -> Result:
@@ -116,10 +128,12 @@ class DocumentTool(Tool[DocumentArguments]):
         if await self._advisers.sees_remotely():
             tier, _ = self._places.to_read(path)
             summary = f"Send {path.name} to the vision model"
-            raise BlockedError(Action(Tier.SENSITIVE, summary, look, LEAVES, str(path), secret=tier.asks))
+            raise BlockedError(
+                Action(Tier.SENSITIVE, summary, look, reason=LEAVES, detail=str(path), secret=tier.asks)
+            )
         return await look()
 
 
-def _hand_over(path: Path) -> Result:
+def _show_in_chat(path: Path) -> Result:
     require_file(path)
     return Result(f"{path} is shown in the chat.", file=str(path))

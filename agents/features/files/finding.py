@@ -13,7 +13,8 @@ from agents.language import words
 from agents.language.naming import mentioned
 from agents.platform.secrets import Secrets
 
-MAX_SECONDS, MOST_TOLD = 20, 5
+MAX_SECONDS = 20
+MOST_TOLD = 5
 _LONGEST_QUOTED = 200
 _MOST_READ = 200_000
 _LARGEST_OPENED = 20_000_000
@@ -31,7 +32,8 @@ class Walk:
         self._deadline = time.monotonic() + seconds
 
     def __iter__(self) -> Iterator[Path]:
-        waiting, seen = deque(self._roots), set(self._roots)
+        waiting = deque(self._roots)
+        seen = set(self._roots)
         while waiting:
             with contextlib.suppress(OSError), os.scandir(waiting.popleft()) as entries:
                 for entry in entries:
@@ -47,7 +49,10 @@ class Walk:
 
 
 def named_in(text: str, paths: Sequence[Path]) -> list[Path]:
-    """Those whose names `text` has most of. A file's name doesn't outdo a folder's, which has no ending."""
+    """The paths whose names `text` mentions best.
+
+    Those with and without an ending are matched apart, so that a file's name doesn't outdo a folder's.
+    """
     kinds = ([path for path in paths if bool(path.suffix) == ending] for ending in (True, False))
     return [path for kind in kinds for path in mentioned(text, kind, lambda path: path.stem, ignoring=_GENERAL)]
 
@@ -61,8 +66,10 @@ def find(
     """
     from agents.services.documents import formats
 
-    walk, needed = Walk(roots, Secrets(vaults, workspace), MAX_SECONDS), words.content(wanted)
-    paths, deadline = list(walk), time.monotonic() + MAX_SECONDS
+    walk = Walk(roots, Secrets(vaults, workspace), MAX_SECONDS)
+    needed = words.content(wanted)
+    paths = list(walk)
+    deadline = time.monotonic() + MAX_SECONDS
     by_name = [path for path in paths if needed and needed <= words.content(path.name)]
     by_text: dict[str, str] = {}
     most = (len(needed) + 1) // 2
@@ -71,9 +78,10 @@ def find(
             walk.finished = False
             break
         with contextlib.suppress(ToolError, OSError):
-            text = formats.read(str(path), 0, _MOST_READ, 0)[0] if _is_readable(path) else ""
+            text = formats.read(str(path), start=0, size=_MOST_READ, only=0)[0] if _is_readable(path) else ""
             if (shared := len(needed & words.content(text))) > most:
-                by_text, most = {}, shared
+                by_text = {}
+                most = shared
             if shared == most:
                 sentence = max(words.sentences(text), key=lambda each: len(needed & words.content(each)))
                 by_text[str(path)] = words.excerpt(sentence, wanted, _LONGEST_QUOTED)

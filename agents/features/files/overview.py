@@ -13,11 +13,13 @@ from agents.language.wording import counted, day_text, listed, size_text
 from agents.platform.child import apart
 from agents.platform.user_folders import FOLDERS, user_folder
 
-_GLANCE_SECONDS = 0.3
+_QUICK_SEARCH_SECONDS = 0.3
 _WRITTEN = re.compile(r"(?<![\w/])(?:[\w.+-]+/)*[\w+-]+\.[a-zA-Z]\w{0,4}\b")
 
 
 class Overview:
+    """Finds and ranks the user's files, words the answers, and remembers the last file spoken of."""
+
     def __init__(self, places: Places) -> None:
         self.last: Path | None = None
         """The file that "it" means."""
@@ -38,7 +40,8 @@ class Overview:
             return Result(f"I can't find a file like “{wanted[:80]}”.{rest}", found=False)
         more = [f"{len(paths) - finding.MOST_TOLD} more"] if paths[finding.MOST_TOLD :] else []
         names = listed([*map(self._places.spoken, paths[: finding.MOST_TOLD]), *more])
-        account, source = f"I found {names}.{rest}", ""
+        account = f"I found {names}.{rest}"
+        source = ""
         if by_text:
             account += f" {'The first' if paths[1:] else 'It'} says: “{by_text[str(paths[0])]}”"
             source = self._places.source(paths[0])
@@ -52,7 +55,9 @@ class Overview:
         if not files:
             return Result("There are no files there.", found=False)
         files.sort(key=lambda each: -(each[1].st_size if by_size else each[1].st_mtime))
-        top, today, self.last = files[: finding.MOST_TOLD], datetime.now().astimezone().date(), files[0][0]
+        top = files[: finding.MOST_TOLD]
+        today = datetime.now().astimezone().date()
+        self.last = files[0][0]
         lines = []
         for path, about in top:
             day = day_text(datetime.fromtimestamp(about.st_mtime).astimezone().date(), today)
@@ -66,15 +71,15 @@ class Overview:
         return Result("\n".join([account, *(str(path) for path, _ in top)]), account=account, found=True)
 
     def _roots(self, folder: Path | None) -> list[str]:
-        """Without a folder: the workspace, the user's usual folders, and the rest of their home."""
+        """The folders to search: `folder`, or else the workspace, the user's usual folders and their home."""
         usual = [each for name in FOLDERS if (each := user_folder(name)) and each.is_dir()]
         roots = [folder] if folder else [self._places.workspace, *usual, Path.home()]
         real = dict.fromkeys(each.resolve() for each in roots)
         return [str(each) for each in real if folder or not self._places.is_secret(each)]
 
     def _named_in(self, text: str) -> list[Found]:
-        """A name that is written out, with its ending, stands for no file of another name."""
-        paths = list(finding.Walk(self._roots(None), self._places.secrets(), _GLANCE_SECONDS))
+        """The files and folders that `text` mentions. A name written with its ending matches only exactly."""
+        paths = list(finding.Walk(self._roots(None), self._places.secrets(), _QUICK_SEARCH_SECONDS))
         written = {each.casefold().rpartition("/")[2] for each in _WRITTEN.findall(text)}
         exact = [path for path in paths if path.name.casefold() in written]
         usual = [user_folder(name) for name in FOLDERS if re.search(rf"(?i)\b{name}\b(?!/)", text)]

@@ -13,10 +13,12 @@ from agents.platform import origins
 from agents.platform.disk.reading import open_text
 from agents.platform.secrets import Secrets, within
 
-MAX_FOUND, MAX_SECONDS = 500, 20
+MAX_FOUND = 500
+MAX_SECONDS = 20
 SKIPPED = {".git", "node_modules", "__pycache__", ".venv", ".cache"}
 _SYSTEM = ("/proc", "/sys", "/dev")
-_LINE, _AROUND = 100_000, 100
+_LINE = 100_000
+_AROUND = 100
 
 
 def _fits(parts: list[str], pattern: list[str]) -> bool:
@@ -48,7 +50,7 @@ class _Search:
 
     def named(self, pattern: list[str], path: str) -> Iterator[str]:
         if _fits(os.path.relpath(path, self._root).casefold().split("/"), pattern):
-            yield self._shown(path) + "/" * os.path.isdir(path)
+            yield self._shown(path) + ("/" if os.path.isdir(path) else "")
 
     def lines(self, pattern: re.Pattern[str], path: str) -> Iterator[str]:
         real = os.path.realpath(path)
@@ -91,7 +93,7 @@ class _Search:
 
 
 def glob(root: str, pattern: str, vaults: list[str], workspace: str) -> tuple[str, str]:
-    """Case is ignored, and a pattern with no slash is looked for at any depth."""
+    """Finds files by name. Case is ignored, and a pattern with no slash is looked for at any depth."""
     pattern = pattern.casefold() if re.search(r"[*?\[/]", pattern) else f"*{pattern.casefold()}*"
     search = _Search(root, vaults, workspace)
     parts = pattern.removeprefix("./").rstrip("/").split("/") if "/" in pattern else ["**", pattern]
@@ -99,7 +101,7 @@ def glob(root: str, pattern: str, vaults: list[str], workspace: str) -> tuple[st
 
 
 def grep(root: str, pattern: str, vaults: list[str], workspace: str) -> tuple[str, str]:
-    """A pattern is found as it stands and as a regular expression. Case counts only if it has a capital."""
+    """Finds lines with the pattern, as plain text or as a regular expression. Case counts if it has a capital."""
     flags = re.IGNORECASE if pattern == pattern.lower() else 0
     try:
         compiled = re.compile(f"{pattern}|{re.escape(pattern)}", flags)

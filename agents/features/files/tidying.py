@@ -23,7 +23,10 @@ def _kind(path: Path) -> str:
 
 
 def moves(folder: Path) -> list[tuple[Path, Path]]:
-    """Hidden files, links, downloads under way and files whose place is taken stay where they are."""
+    """Each loose file, and where it would go.
+
+    Hidden files, links, downloads under way and files whose place is taken stay where they are.
+    """
     if not folder.is_dir():
         raise ToolError(f"There is no folder {folder}.")
     if (folder / ".git").exists():

@@ -1,3 +1,5 @@
+"""The `file` tool and its arguments."""
+
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -24,6 +26,8 @@ NEWLINE = "\n"
 
 
 class FileArguments(Arguments):
+    """The arguments of a call to the `file` tool."""
+
     action: Literal[
         "read", "list", "write", "append", "edit", "find", "glob", "grep", "largest", "newest", "total", "move",
         "rename", "copy", "delete", "tidy", "make_folder",
@@ -42,6 +46,8 @@ class FileArguments(Arguments):
 
 
 class FileTool(Tool[FileArguments]):
+    """Reads, writes, finds, moves and deletes files. Each action has a method that plans it."""
+
     name = "file"
     description = "Read, write, find, move, delete or tidy files, and add up a table."
     cues = r"file|folder|director|workspace|document|download|save|note|read\b|\w+\.[a-z]{1,4}\b|\w*/\w"
@@ -60,7 +66,7 @@ class FileTool(Tool[FileArguments]):
         return await self._overview.named_in(request)
 
     async def plan(self, args: FileArguments, caller: Caller) -> Action:
-        """Whether the file is there is left to the run, because a plan's earlier step may make it."""
+        """Plans the call. Whether the file exists is checked only in the run, as an earlier step may make it."""
         planners = {"edit": self._edit, "delete": self._delete, "total": self._total, "tidy": self._tidy}
         planners["make_folder"] = self._make_folder
         planners |= dict.fromkeys(("write", "append"), self._write)
@@ -79,9 +85,8 @@ class FileTool(Tool[FileArguments]):
         path = self._places.resolve(args.path)
 
         def read() -> Result:
-            if (
-                args.action == "list" and not path.is_file()
-            ):  # Small models ask to list a file that they mean to read.
+            # Small models ask to list a file that they mean to read.
+            if args.action == "list" and not path.is_file():
                 return Result(reading.listing(path))
             self._overview.last = path
             return Result(reading.page(path, args.start, PAGE), source=self._places.source(path))
@@ -89,10 +94,13 @@ class FileTool(Tool[FileArguments]):
         return reading_action(self._places, path, args.action.title(), off_loop(read))
 
     def _search(self, args: FileArguments) -> Action:
-        pattern, folder = needed(args.pattern or None, "Give pattern: what to look for."), args.path
+        pattern = needed(args.pattern or None, "Give pattern: what to look for.")
+        folder = args.path
         if args.action == "glob" and (fixed := re.match(r"(?:~|/|\.\./)(?:[^*?\[]*/)?", pattern)):
-            folder, pattern = fixed[0], pattern[fixed.end() :] or "*"
-        root, secrets = self._places.resolve(folder), self._places.secrets()
+            folder = fixed[0]
+            pattern = pattern[fixed.end() :] or "*"
+        root = self._places.resolve(folder)
+        secrets = self._places.secrets()
 
         async def search() -> Result:
             function = f"agents.features.files.search:{args.action}"
@@ -102,11 +110,12 @@ class FileTool(Tool[FileArguments]):
         return reading_action(self._places, root, f"Look for “{pattern[:60]}” in", search)
 
     def _survey(self, args: FileArguments) -> Action:
-        """Without a path, over all of the user's folders."""
+        """Plans `find`, `largest` and `newest`. Without a path, these cover all of the user's folders."""
         folder = None if args.path == "." else self._places.resolve(args.path)
         if args.action == "find":
             wanted = needed(args.pattern.strip() or None, "Give pattern: words of its name or its text.")
-            verb, run = f"Look for “{wanted[:60]}” in", partial(self._overview.find, folder, wanted)
+            verb = f"Look for “{wanted[:60]}” in"
+            run = partial(self._overview.find, folder, wanted)
         else:
             verb = f"Look for the {args.action} files in"
             run = partial(self._overview.ranked, folder, by_size=args.action == "largest")
@@ -126,7 +135,8 @@ class FileTool(Tool[FileArguments]):
         return reading_action(self._places, path, "Add up", add_up)
 
     def _tidy(self, args: FileArguments) -> Action:
-        places, folder = self._places, self._places.resolve(args.path)
+        places = self._places
+        folder = self._places.resolve(args.path)
         if folder in (places.workspace.resolve(), Path.home().resolve()) or places.is_own(folder):
             raise RefusedError("Programs keep their own files there. Name a folder such as Downloads.")
         moves = [(path, to) for path, to in tidying.moves(folder) if not places.is_secret(path)]
@@ -148,13 +158,11 @@ class FileTool(Tool[FileArguments]):
 
         detail = "\n".join([f"In {folder}:", *(f"{path.name} → {to.parent.name}/" for path, to in moves)])
         summary = f"Sort {counted(len(moves), 'file')} in {folder.name} into folders"
-        return Action(tier, summary, off_loop(tidy), reason, detail, target=detail)
+        return Action(tier, summary, off_loop(tidy), reason=reason, detail=detail, target=detail)
 
     def _write(self, args: FileArguments) -> Action:
-        path, content = (
-            self._places.resolve(args.path),
-            needed(args.content, "Give content: the file's whole text."),
-        )
+        path = self._places.resolve(args.path)
+        content = needed(args.content, "Give content: the file's whole text.")
         tier, reason = self._places.to_change(path)
         replaceable(path)
 
@@ -165,26 +173,33 @@ class FileTool(Tool[FileArguments]):
             if so_far is None:
                 raise ToolError(f"{path} isn't a text file.")
             text = f"{so_far.removesuffix(NEWLINE)}\n{content.removesuffix(NEWLINE)}\n" if so_far else content
-            change, self._overview.last = self._changes.write(path, editing.rewritten(old, text)), path
-            verb = "Added that to" if so_far else "Replaced" if old else "Wrote"
+            change = self._changes.write(path, editing.rewritten(old, text))
+            self._overview.last = path
+            if so_far:
+                verb = "Added that to"
+            elif old:
+                verb = "Replaced"
+            else:
+                verb = "Wrote"
             told = f"Wrote {counted(len(content), 'character')} to {path}."
             return Result(told, undo=change, account=f"{verb} {self._places.spoken(path)}.")
 
         appends = args.action == "append"
-        summary = (
-            f"{'Create' if not path.exists() else 'Add to' if appends else 'Replace'} {self._places.shown(path)}"
-        )
+        if not path.exists():
+            summary = f"Create {self._places.shown(path)}"
+        elif appends:
+            summary = f"Add to {self._places.shown(path)}"
+        else:
+            summary = f"Replace {self._places.shown(path)}"
         if appends:
             diff = editing.diff("", content, str(path), path)
         else:
             diff = editing.diff_from_disk(path, content) if reason else ""
-        return self._changing(path, summary, write, tier, reason, diff)
+        return self._changing(path, summary, write, tier=tier, reason=reason, diff=diff)
 
     def _edit(self, args: FileArguments) -> Action:
-        path, old = (
-            self._places.resolve(args.path),
-            needed(args.old or None, "Give old: the exact text to replace."),
-        )
+        path = self._places.resolve(args.path)
+        old = needed(args.old or None, "Give old: the exact text to replace.")
         new = needed(args.new if args.new is not None else args.content, "Give new: the text to put in its place.")
         tier, reason = self._places.to_change(path)
 
@@ -197,7 +212,7 @@ class FileTool(Tool[FileArguments]):
 
         # The file isn't read before the yes: whether `old` is in it could give a secret away.
         detail = editing.diff(old, new, str(path), path)
-        return self._changing(path, f"Edit {self._places.shown(path)}", edit, tier, reason, detail)
+        return self._changing(path, f"Edit {self._places.shown(path)}", edit, tier=tier, reason=reason, diff=detail)
 
     def _changing(
         self, path: Path, summary: str, work: Callable[[], Result], tier: Tier, reason: str, diff: str
@@ -206,8 +221,8 @@ class FileTool(Tool[FileArguments]):
             tier,
             summary,
             off_loop(work),
-            reason,
-            diff,
+            reason=reason,
+            detail=diff,
             is_diff=True,
             scope=f"writing {path}",
             target=str(path),
@@ -216,7 +231,8 @@ class FileTool(Tool[FileArguments]):
         )
 
     def _move(self, args: FileArguments) -> Action:
-        places, to = self._places, needed(args.to or None, "Give to: the new path.")
+        places = self._places
+        to = needed(args.to or None, "Give to: the new path.")
         source, target = places.resolve(args.path, follow=False), places.resolve(to, follow=False)
         if args.action == "rename" and "/" not in to:
             name = to if Path(to).suffix or source.is_dir() else to + source.suffix
@@ -231,7 +247,12 @@ class FileTool(Tool[FileArguments]):
         def move() -> Result:
             change = self._changes.copy(source, target) if copies else self._changes.move(source, target)
             self._overview.last = target
-            verb = "Copied" if copies else "Renamed" if source.parent == target.parent else "Moved"
+            if copies:
+                verb = "Copied"
+            elif source.parent == target.parent:
+                verb = "Renamed"
+            else:
+                verb = "Moved"
             where = places.spoken_folder(target.parent) if source.name == target.name else places.spoken(target)
             return Result(f"{verb} {source} to {target}.", undo=change, account=f"{verb} {source.name} to {where}.")
 
@@ -242,8 +263,8 @@ class FileTool(Tool[FileArguments]):
             tier,
             summary,
             off_loop(move),
-            reason,
-            detail,
+            reason=reason,
+            detail=detail,
             target=detail,
             writes=writes,
             carries=places.source(source),
@@ -258,7 +279,7 @@ class FileTool(Tool[FileArguments]):
             return Result(f"Made {path}.", undo=change, account=f"Made the folder {self._places.spoken(path)}.")
 
         summary = f"Make the folder {self._places.shown(path)}"
-        return Action(tier, summary, off_loop(make), reason, str(path), target=str(path))
+        return Action(tier, summary, off_loop(make), reason=reason, detail=str(path), target=str(path))
 
     def _delete(self, args: FileArguments) -> Action:
         path = self._places.resolve(args.path, follow=False)
@@ -270,4 +291,6 @@ class FileTool(Tool[FileArguments]):
 
         detail = f"{path}{'/ and all that it holds' if path.is_dir() and not path.is_symlink() else ''}"
         summary = f"Move {self._places.shown(path)} to the trash"
-        return Action(tier, summary, off_loop(delete), reason, detail, target=str(path), writes=(path,))
+        return Action(
+            tier, summary, off_loop(delete), reason=reason, detail=detail, target=str(path), writes=(path,)
+        )

@@ -1,3 +1,5 @@
+"""The `more` tool and its arguments."""
+
 from collections.abc import Awaitable, Callable
 from typing import Literal
 
@@ -9,10 +11,12 @@ from agents.gate.spool import Spool
 from agents.seat.toolbox import Toolbox
 
 HOW_TO_READ_ON = 'To read on, call more with action="result", id={number}, start={start}.'
-"""Stands in a result that was cut."""
+"""The hint that is added to a result that was cut."""
 
 
 class MoreArguments(Arguments):
+    """The arguments of a call to the `more` tool."""
+
     action: Literal["tools", "result", "abilities"]
     query: str = Field(default="", max_length=500, description="what the tool should do")
     id: int | None = None
@@ -20,6 +24,8 @@ class MoreArguments(Arguments):
 
 
 class MoreTool(Tool[MoreArguments]):
+    """Finds a tool that the prompt doesn't list, reads on in a long result, or says what Warden can do."""
+
     name = "more"
     description = "Find a tool that isn't listed, or read on in a result that was cut."
     cues = r"tools?\b|rest of|read on"

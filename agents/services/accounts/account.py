@@ -26,6 +26,8 @@ _CHECKS = {
 
 @dataclass(frozen=True)
 class Account:
+    """The settings of one mail account, DAV account or calendar subscription, and how its last sync went."""
+
     kind: Kind
     name: str
     """For mail, the address."""
@@ -51,6 +53,8 @@ Transport = Callable[..., Awaitable[Any]]
 
 
 class Accounts:
+    """Stores the accounts, keeps their passwords in the keyring, and calls their servers."""
+
     def __init__(
         self, store: Store, bus: Bus, home: str, now: Callable[[], datetime], transport: Transport | None = None
     ) -> None:
@@ -84,7 +88,10 @@ class Accounts:
         return await self._transport(seconds, late, function, login, *arguments)
 
     async def add(self, account: Account, password: str) -> Account:
-        """Only after a test of the connection. One of the same kind and name is replaced, and keeps its cache."""
+        """Tests the connection, then stores the account.
+
+        An account of the same kind and name is replaced, and keeps its cache.
+        """
         accounts = await self.all()
         old = next((each for each in accounts if (each.kind, each.name) == (account.kind, account.name)), None)
         if not old and len(accounts) >= MAX_ACCOUNTS:
@@ -98,15 +105,12 @@ class Accounts:
             await self._store.write(
                 "UPDATE accounts SET settings = ?, problem = '' WHERE id = ?", (settings, old.id)
             )
-        return replace(
-            account,
-            id=old.id
-            if old
-            else await self._store.write("INSERT INTO accounts (settings) VALUES (?)", (settings,)),
-        )
+            return replace(account, id=old.id)
+        number = await self._store.write("INSERT INTO accounts (settings) VALUES (?)", (settings,))
+        return replace(account, id=number)
 
     async def remove(self, account: Account) -> None:
-        """With its cache. Nothing changes on its server."""
+        """Removes the account, its cache and its password. Nothing changes on its server."""
         await self._store.write("DELETE FROM accounts WHERE id = ?", (account.id,))
         if not account.online:
             try:
@@ -118,7 +122,7 @@ class Accounts:
 
     @contextlib.asynccontextmanager
     async def syncing(self, account: Account) -> AsyncIterator[None]:
-        """Notes how the block went, and keeps its ToolError from going further."""
+        """Wraps a sync, and stores its time, or else its ToolError, with the account. That error isn't raised."""
         try:
             yield
         except ToolError as error:

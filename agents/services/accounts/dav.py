@@ -30,7 +30,8 @@ _AT_ONCE = 200
 class _Server:
     def __init__(self, login: Login) -> None:
         self.url = login["server"] if "//" in login["server"] else f"https://{login['server']}"
-        self.host, self._login = secure_host(self.url), login
+        self.host = secure_host(self.url)
+        self._login = login
         tls(login)
         logging.disable()
         self._client = DAVClient(
@@ -95,10 +96,12 @@ class _Server:
 
     def _require_own_host(self, url: str) -> None:
         # Large providers keep each user on a numbered host beside the one that was asked.
-        host, around = secure_host(url), self.host.partition(".")[2]
-        if host != self.host and not (
-            around.count(".") and len(around) > 7 and host.endswith(f".{around}") and not host[-1].isdigit()
-        ):
+        host = secure_host(url)
+        domain = self.host.partition(".")[2]
+        is_sibling = (
+            domain.count(".") and len(domain) > 7 and host.endswith(f".{domain}") and not host[-1].isdigit()
+        )
+        if host != self.host and not is_sibling:
             raise ToolError(
                 f"{self.host} points to {host}, which doesn't get its password. Add that as the server."
             )
@@ -125,16 +128,17 @@ def _has(element: Any, path: str) -> bool:
 
 
 def _collections(server: _Server) -> list[dict[str, Any]]:
-    homes, found = list(dict.fromkeys(home for _, home in server.homes())), []
+    homes = list(dict.fromkeys(home for _, home in server.homes()))
+    found = []
     if not homes:
         raise ToolError(f"{server.url} offers neither calendars nor contacts. Check the address.")
     wanted = "d:resourcetype d:displayname c:supported-calendar-component-set d:current-user-privilege-set"
     for home in homes:
-        if (listing := server.ask(home, wanted, 1)) is None:
+        if (listing := server.ask(home, wanted, depth=1)) is None:
             raise server.failed(None)
         for url, each in listing:
             parts = {part.get("name") for part in each.iterfind(".//c:comp", _SPACES)} or {"VEVENT", "VTODO"}
-            kinds = ["card"] * _has(each, "d:resourcetype/a:addressbook")
+            kinds = ["card"] if _has(each, "d:resourcetype/a:addressbook") else []
             if _has(each, "d:resourcetype/c:calendar"):
                 kinds += [kind for kind in ("event", "todo") if f"V{kind.upper()}" in parts]
             name = _text(each, ".//d:displayname") or unquote(url.rstrip("/").rpartition("/")[2])
@@ -162,7 +166,7 @@ def changes(login: Login, known: dict[str, dict[str, str]]) -> tuple[list[dict[s
 
 
 def _changes(server: _Server, url: str, kind: str, known: dict[str, str]) -> dict[str, tuple[str, str | None]]:
-    if (listing := server.ask(url, "d:getetag d:resourcetype", 1)) is None:
+    if (listing := server.ask(url, "d:getetag d:resourcetype", depth=1)) is None:
         raise server.failed(None)
     hrefs = {_name(href): _text(each, "d:href") for href, each in listing if not _has(each, "d:collection")}
     if len(hrefs) > MAX_ITEMS:
@@ -179,7 +183,7 @@ def _changes(server: _Server, url: str, kind: str, known: dict[str, str]) -> dic
     for start in range(0, len(wanted), _AT_ONCE):
         names = "".join(f"<d:href>{escape(hrefs[name])}</d:href>" for name in wanted[start : start + _AT_ONCE])
         body = f"<{report} {_DECLARED}><d:prop><d:getetag/><{data}/></d:prop>{names}</{report}>"
-        if (fetched := server.report("REPORT", url, body, 1)) is None:
+        if (fetched := server.report("REPORT", url, body, depth=1)) is None:
             raise server.failed(None)
         for href, each in fetched:
             if text := _text(each, f".//{data}"):
@@ -188,7 +192,7 @@ def _changes(server: _Server, url: str, kind: str, known: dict[str, str]) -> dic
 
 
 def _name(url: str) -> str:
-    """Servers spell the same address with different escapes."""
+    """The last part of an address, unescaped, since servers spell the same address with different escapes."""
     return unquote(url.rpartition("/")[2])
 
 

@@ -17,10 +17,11 @@ _MOST_BYTES = 200_000
 
 
 def discover(kind: str, address: str, places: tuple[str, ...] = _PLACES) -> dict[str, str]:
-    """Fields of an Account."""
+    """The servers for an address, as fields of an Account."""
     if not (parts := re.fullmatch(r"[^@\s]+@([\w.-]+)", address)):
         raise ToolError("Write the address in full, with its @, so that its servers can be looked up.")
-    domain, provider = parts[1].lower(), provider_of(address)
+    domain = parts[1].lower()
+    provider = provider_of(address)
     if kind == "dav":
         if provider and not provider.dav:
             raise ToolError(provider.advice)
@@ -64,4 +65,5 @@ def _service(name: str, domain: str) -> str:
         )
     except dns.exception.DNSException:
         return ""
-    return f"{host}:{best.port}" if (host := str(best.target).rstrip(".")) else ""
+    host = str(best.target).rstrip(".")
+    return f"{host}:{best.port}" if host else ""

@@ -22,10 +22,11 @@ from agents.services.accounts.network import (
 from agents.services.documents.mail_parsing import parsed
 
 MAX_CACHED = 100_000
-"""Of a folder's newest messages."""
+"""How many of a folder's newest messages are kept."""
 MAX_MESSAGE = 50_000_000
 _AT_ONCE = 500
-_PREVIEW, _SMALL = 2000, 200_000
+_PREVIEW = 2000
+_SMALL = 200_000
 _ROLES = {
     "sent": ((b"\\Sent",), ("sent", "sent items", "sent messages", "sent mail")),
     "drafts": ((b"\\Drafts",), ("drafts",)),
@@ -53,7 +54,8 @@ def _secured(host: str, port: int, context: ssl.SSLContext) -> Any:
 
 @contextlib.contextmanager
 def connected(login: Login) -> Iterator[Any]:
-    (host, port), user = host_and_port(login["server"], 993), login["user"] or login["name"]
+    host, port = host_and_port(login["server"], 993)
+    user = login["user"] or login["name"]
     password = login["token"] or password_of(login)
     with explained(host):
         client = _secured(host, port, tls(login))
@@ -78,15 +80,19 @@ def connected(login: Login) -> Iterator[Any]:
             client.logout()
 
 
+def _short_name(folder: str) -> str:
+    """A folder's name in lower case, without a leading "inbox" and the separator after that."""
+    name = folder.lower()
+    return name.removeprefix("inbox")[1:] if name.startswith("inbox") else name
+
+
 def _folders(client: Any) -> dict[str, str]:
-    listing, found = [each for each in client.list_folders() if b"\\Noselect" not in each[0]], {"inbox": "INBOX"}
+    listing = [each for each in client.list_folders() if b"\\Noselect" not in each[0]]
+    found = {"inbox": "INBOX"}
     for role, (marks, names) in _ROLES.items():
         marked = [name for mark in marks for flags, _, name in listing if mark in flags]
-        if fitting := marked or [
-            name
-            for _, _, name in listing
-            if name.lower().removeprefix("inbox")[name.lower().startswith("inbox") :] in names
-        ]:
+        fitting = marked or [name for _, _, name in listing if _short_name(name) in names]
+        if fitting:
             found[role] = fitting[0]
     return found
 
@@ -94,7 +100,8 @@ def _folders(client: Any) -> dict[str, str]:
 def _folder(client: Any, role: str) -> str:
     if (name := _folders(client).get(role)) is None:
         personal = client.namespace().personal if client.has_capability("NAMESPACE") else None
-        client.create_folder(name := (personal[0][0] if personal else "") + role.title())
+        name = (personal[0][0] if personal else "") + role.title()
+        client.create_folder(name)
     return name
 
 
@@ -112,13 +119,15 @@ def changes(
 
     Small messages since the timestamp `recent` come whole, and the others with the start of their text.
     """
-    found, room = {}, _AT_ONCE
+    found = {}
+    room = _AT_ONCE
     with connected(login) as client:
         for role, name in _folders(client).items():
             if role == "trash" or (roles and role not in roles):
                 continue
             state = client.select_folder(name, readonly=True)
-            span, validity = f"{max(1, state[b'EXISTS'] - MAX_CACHED + 1)}:*", state[b"UIDVALIDITY"]
+            span = f"{max(1, state[b'EXISTS'] - MAX_CACHED + 1)}:*"
+            validity = state[b"UIDVALIDITY"]
             uids, unseen = (
                 list(client.search([span, "UNDELETED", *more])) if state[b"EXISTS"] else []
                 for more in ([], ["UNSEEN"])
@@ -150,9 +159,11 @@ def _fetched(client: Any, uids: list[int], recent: float) -> list[dict[str, Any]
         for uid, each in starts.items()
         if each[b"INTERNALDATE"].timestamp() >= recent and each[b"RFC822.SIZE"] <= _SMALL
     ]
-    whole, messages = client.fetch(small, ["BODY.PEEK[]"]) if small else {}, []
+    whole = client.fetch(small, ["BODY.PEEK[]"]) if small else {}
+    messages = []
     for uid, each in sorted(starts.items()):
-        data, start = whole.get(uid, {}).get(b"BODY[]"), each.get(b"BODY[TEXT]<0>") or b""
+        data = whole.get(uid, {}).get(b"BODY[]")
+        start = each.get(b"BODY[TEXT]<0>") or b""
         message = parsed(data or (each[b"BODY[HEADER]"] or b"") + start)
         is_whole = bool(data) or len(start) < 4096
         message["invitations"] = [
@@ -176,7 +187,11 @@ def read(login: Login, place: Place) -> dict[str, Any]:
 
 def mark(login: Login, place: Place, flag: str, on: bool) -> None:
     with connected(login) as client:
-        (client.add_flags if on else client.remove_flags)([_open(client, place, readonly=False)], [flag])
+        uid = _open(client, place, readonly=False)
+        if on:
+            client.add_flags([uid], [flag])
+        else:
+            client.remove_flags([uid], [flag])
 
 
 def _arriving(client: Any, folder: str) -> tuple[int, int]:
@@ -194,16 +209,17 @@ def _arrived(client: Any, folder: str, before: tuple[int, int], message_id: str)
 
 
 def _remove(client: Any, uid: int) -> None:
-    """A plain EXPUNGE would also take what others have marked."""
+    """Deletes one message. It sends no plain EXPUNGE, which would also remove what others have marked."""
     client.delete_messages([uid])
     if client.has_capability("UIDPLUS"):
         client.uid_expunge([uid])
 
 
 def move(login: Login, place: Place, role: str, message_id: str) -> Place | None:
-    """Where it is now, if that can be told."""
+    """Moves a message to the folder with this role. Returns its new place, if that can be told."""
     with connected(login) as client:
-        before = _arriving(client, folder := _folder(client, role))
+        folder = _folder(client, role)
+        before = _arriving(client, folder)
         uid = _open(client, place, readonly=False)
         if client.has_capability("MOVE"):
             client.move([uid], folder)
@@ -215,8 +231,10 @@ def move(login: Login, place: Place, role: str, message_id: str) -> Place | None
 
 def file(login: Login, role: str, data: bytes, message_id: str) -> Place | None:
     with connected(login) as client:
-        before = _arriving(client, folder := _folder(client, role))
-        client.append(folder, data, ["\\Seen", *["\\Draft"] * (role == "drafts")])
+        folder = _folder(client, role)
+        before = _arriving(client, folder)
+        flags = ["\\Seen", "\\Draft"] if role == "drafts" else ["\\Seen"]
+        client.append(folder, data, flags)
         return _arrived(client, folder, before, message_id)
 
 

@@ -12,11 +12,14 @@ from agents.language.wording import counted, listed
 from agents.services.accounts import item_store
 from agents.services.accounts.item_store import Item, Prepared
 
-_MOST_PROBLEMS, _MOST_COLUMNS = 10, 40
+_MOST_PROBLEMS = 10
+_MOST_COLUMNS = 40
 
 
 @dataclass(frozen=True)
 class Imported:
+    """What came of an import, with the sentences that tell the user."""
+
     noun: str
     added: int
     updated: int
@@ -24,7 +27,7 @@ class Imported:
     problems: tuple[str, ...] = ()
     tasks: int = 0
     noted_columns: Sequence[str] = ()
-    """Those of a table that have no field of their own, and went into the notes."""
+    """The columns of a table that have no field of their own, and went into the notes."""
 
     @property
     def summary(self) -> str:
@@ -33,7 +36,7 @@ class Imported:
             for count, state in ((self.updated, "updated"), (self.unchanged, "already there"))
             if count
         ]
-        tasks = f" Added {counted(self.tasks, 'task')} to your to-do list." * bool(self.tasks)
+        tasks = f" Added {counted(self.tasks, 'task')} to your to-do list." if self.tasks else ""
         columns = listed([f"“{each[:60]}”" for each in self.noted_columns[:_MOST_COLUMNS]])
         noted = f" These columns have no field of their own, so I kept them as notes: {columns}." if columns else ""
         return f"{', '.join([f'Imported {counted(self.added, self.noun)}', *more])}.{tasks}{noted}"
@@ -41,13 +44,14 @@ class Imported:
     @property
     def complaint(self) -> str:
         more = len(self.problems[_MOST_PROBLEMS:])
-        return " ".join(self.problems[:_MOST_PROBLEMS]) + f" So were {more} more." * bool(more)
+        rest = f" So were {more} more." if more else ""
+        return " ".join(self.problems[:_MOST_PROBLEMS]) + rest
 
 
 def sort_out(
     collection: int, found: list[Prepared], db: sqlite3.Connection
 ) -> tuple[list[Prepared], list[tuple[Item, Prepared]]]:
-    """Those that are new, and those that differ from the item with their UID."""
+    """The found items that are new, and those that differ from the stored item with their UID."""
     stored = {each.href: each for each in item_store.items(db, "collection = ?", collection)}
     differing = [(old, each) for each in found if (old := stored.get(each["uid"])) and old.data != each["data"]]
     return [each for each in found if each["uid"] not in stored], differing
@@ -58,10 +62,8 @@ def importing(places: Places, name: str, what: str, take: Callable[[Path], Await
 
     async def run() -> Result:
         done = await take(path)
-        text, source = (
-            f"{done.summary} {done.complaint}".strip(),
-            places.source(path) * bool(done.problems or done.noted_columns),
-        )
+        text = f"{done.summary} {done.complaint}".strip()
+        source = places.source(path) if done.problems or done.noted_columns else ""
         return Result(
             text,
             failed=bool(done.problems) and not done.added,
@@ -71,5 +73,10 @@ def importing(places: Places, name: str, what: str, take: Callable[[Path], Await
 
     reason = f"An import can't be undone. {places.to_read(path)[1]}".strip()
     return Action(
-        Tier.SENSITIVE, f"Import the {what} in {places.shown(path)}", run, reason, str(path), target=str(path)
+        Tier.SENSITIVE,
+        f"Import the {what} in {places.shown(path)}",
+        run,
+        reason=reason,
+        detail=str(path),
+        target=str(path),
     )

@@ -14,6 +14,8 @@ Prepared = dict[str, Any]
 
 @dataclass(frozen=True)
 class Collection:
+    """A calendar, a task list or an address book. This computer's own have no `account`."""
+
     id: int
     account: int | None
     kind: Kind
@@ -24,6 +26,8 @@ class Collection:
 
 @dataclass(frozen=True)
 class Item:
+    """One stored event, task or contact. `data` is its iCalendar or vCard text."""
+
     collection: Collection
     href: str
     """Its name in the collection."""
@@ -48,12 +52,12 @@ def items(db: sqlite3.Connection, where: str, *values: object) -> list[Item]:
     known = {each.id: each for each in collections(db)}
     return [
         Item(
-            known[row["collection"]],
-            row["href"],
-            row["etag"],
-            row["data"],
-            json.loads(row["facts"]),
-            row["stranger"],
+            collection=known[row["collection"]],
+            href=row["href"],
+            etag=row["etag"],
+            data=row["data"],
+            facts=json.loads(row["facts"]),
+            stranger=row["stranger"],
         )
         for row in db.execute(f"SELECT * FROM items WHERE {where} ORDER BY id", values)
     ]
@@ -70,14 +74,15 @@ def remove(db: sqlite3.Connection, collection: int, hrefs: Sequence[str]) -> Non
 def put(
     db: sqlite3.Connection, collection: int, href: str, etag: str, new: Prepared, *, stranger: bool = False
 ) -> None:
-    """An item keeps its number, and one that a stranger wrote stays a stranger's."""
+    """Adds or replaces an item. A replaced one keeps its number, and stays a stranger's if it was."""
     sql = """INSERT INTO items (collection, href, etag, stranger, expanded_from, expanded_to, words, facts, data)
         SELECT id, ?, ?, ?, ?, ?, ?, ?, ? FROM collections WHERE id = ?
         ON CONFLICT DO UPDATE SET (etag, stranger, expanded_from, expanded_to, words, facts, data) = (
             excluded.etag, stranger OR excluded.stranger, excluded.expanded_from, excluded.expanded_to,
             excluded.words, excluded.facts, excluded.data
         ) RETURNING id"""
-    expanded, facts = new.get("expanded") or (None, None), json.dumps(new["facts"])
+    expanded = new.get("expanded") or (None, None)
+    facts = json.dumps(new["facts"])
     values = (
         href,
         etag,

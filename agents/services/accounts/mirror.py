@@ -30,6 +30,8 @@ _AT_ONCE = 200
 
 
 class Mirror:
+    """Creates, changes and syncs events, tasks and contacts, both on their server and in the database."""
+
     def __init__(self, store: Store, accounts: Accounts, now: Callable[[], datetime]) -> None:
         self.store = store
         self.accounts = accounts
@@ -37,7 +39,7 @@ class Mirror:
         self._syncing: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def work(self, function: str, *arguments: Any) -> Any:
-        """Run a reader or an editor. Each takes today's date last."""
+        """Runs a reader or an editor, named as "module:name", in a child process. Today's date is passed last."""
         late = "That took over two minutes to read. Split the file, or remove events with unusual repetitions."
         return await within(120, late, function, *arguments, self.now().date().isoformat())
 
@@ -50,11 +52,12 @@ class Mirror:
         return await self._save(collection, href, None, new)
 
     async def replace(self, old: Item, new: Prepared | None) -> Change:
-        """None deletes it."""
+        """Replaces an item, or deletes it if `new` is None."""
         return await self._save(old.collection, old.href, old, new)
 
     async def undo(self, change: Change) -> None:
-        number, href = change["collection"], change["href"]
+        number = change["collection"]
+        href = change["href"]
         collection = next(
             (each for each in await self.store.run(item_store.collections) if each.id == number), None
         )
@@ -68,7 +71,7 @@ class Mirror:
     async def store_items(
         self, collection: int, entries: Sequence[tuple[str, str, Prepared]], *, stranger: bool = False
     ) -> None:
-        """Each with its name and version, in pieces, so that a request needn't wait for all of them."""
+        """Stores items, each given as name, version and content, in batches so that requests needn't wait."""
 
         def put(start: int, db: sqlite3.Connection) -> None:
             for href, etag, new in entries[start : start + _AT_ONCE]:
@@ -122,7 +125,8 @@ class Mirror:
             elif etag is not None:
                 await self.store.run(lambda db: item_store.remove(db, collection.id, [href]))
         if etag is None:
-            async with self.accounts.syncing(account := await self.accounts.one(collection.account or 0)):
+            account = await self.accounts.one(collection.account or 0)
+            async with self.accounts.syncing(account):
                 await self.sync(account)
             raise ToolError(_CONFLICT)
         versions = {
@@ -133,10 +137,8 @@ class Mirror:
         return {"collection": collection.id, "href": href} | versions
 
     async def _send(self, collection: Collection, href: str, old: Item | None, new: Prepared | None) -> str | None:
-        account, url = (
-            await self.accounts.one(collection.account or 0),
-            f"{collection.url.rstrip('/')}/{quote(href, '@')}",
-        )
+        account = await self.accounts.one(collection.account or 0)
+        url = f"{collection.url.rstrip('/')}/{quote(href, '@')}"
         etag: str | None = await self.accounts.call(
             account, "agents.services.accounts.dav:write", url, old and old.etag, new and new["data"]
         )
@@ -152,7 +154,7 @@ def _versions(account: int, db: sqlite3.Connection) -> dict[str, dict[str, str]]
 
 
 def _adopt(account: int, offered: list[dict[str, Any]], db: sqlite3.Connection) -> list[Collection]:
-    """The account's collections, made the same as those `offered`. None if it was removed meanwhile."""
+    """Makes the account's collections match those `offered`, and returns them. A removed account has none."""
     sql = """INSERT INTO collections (account, kind, url, name, writable)
         SELECT id, :kind, :url, :name, :writable FROM accounts WHERE id = :account
         ON CONFLICT DO UPDATE SET name = excluded.name, writable = excluded.writable"""

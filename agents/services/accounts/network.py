@@ -38,7 +38,7 @@ def host_and_port(server: str, usual: int) -> tuple[str, int]:
 
 
 def secure_host(url: str) -> str:
-    """Raises ToolError for an address that could be overheard."""
+    """The host of `url`. Raises ToolError for an address that could be overheard."""
     host = host_and_port(url, 443)[0]
     if not url.lower().startswith("https://") and not (url.lower().startswith("http://") and host in _LOOPBACK):
         raise ToolError(f"The address of {host} must start with https://, or others could read it.")
@@ -46,14 +46,15 @@ def secure_host(url: str) -> str:
 
 
 def speaks_plainly(error: ssl.SSLError) -> bool:
-    """The server greeted without TLS, so it expects STARTTLS."""
+    """Whether the error shows that the server greeted without TLS, and so expects STARTTLS."""
     return getattr(error, "reason", "") in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 
 
 def refused_login(login: Login, host: str) -> ToolError:
     if login["online"]:
         return ToolError(f"{host} refused the token of {login['name']}. Sign in again in GNOME Online Accounts.")
-    advice = provider.advice if (provider := provider_of(login["user"] or login["name"])) else ""
+    provider = provider_of(login["user"] or login["name"])
+    advice = provider.advice if provider else ""
     return ToolError(
         f"{host} refused the password of {login['name']}. Enter it again in Settings. {advice}".strip()
     )
@@ -61,7 +62,10 @@ def refused_login(login: Login, host: str) -> ToolError:
 
 @contextlib.contextmanager
 def explained(host: str) -> Iterator[None]:
-    """A library's own message may hold an address or a password, so none is passed on."""
+    """Turns errors into a ToolError that names the fix.
+
+    A library's own message may hold an address or a password, so none is passed on.
+    """
     try:
         yield
     except (ToolError, MemoryError):

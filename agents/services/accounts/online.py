@@ -24,10 +24,13 @@ async def offered(bus: Bus) -> list[dict[str, Any]]:
         }
         if "OAuth2Based" not in parts:
             continue
-        identity, mail = parts["Account"].get("PresentationIdentity", ""), parts.get("Mail", {})
+        identity = parts["Account"].get("PresentationIdentity", "")
+        mail = parts.get("Mail", {})
         if mail.get("ImapSupported") and mail.get("SmtpSupported"):
             fields = {"name": "EmailAddress", "user": "ImapUserName", "server": "ImapHost", "sender": "Name"}
-            smtp = mail["SmtpHost"] + ":465" * (bool(mail.get("SmtpUseSsl")) and ":" not in mail["SmtpHost"])
+            smtp = mail["SmtpHost"]
+            if mail.get("SmtpUseSsl") and ":" not in smtp:
+                smtp += ":465"
             found.append(
                 {"kind": "mail", "online": path, "smtp": smtp} | {k: mail.get(v, "") for k, v in fields.items()}
             )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Provider:
+    """A mail provider's servers, and advice on signing in. `domains` is a pattern for its addresses' domains."""
+
     domains: str
     imap: str
     smtp: str
@@ -16,44 +18,44 @@ class Provider:
 
 _PROVIDERS = (
     Provider(
-        r"(?:gmail|googlemail)\.com",
-        "imap.gmail.com",
-        "smtp.gmail.com:465",
-        "",
-        "Google refuses your usual password. Sign in through GNOME Online Accounts, or for mail use an app "
-        "password from myaccount.google.com/apppasswords. For the calendar, subscribe to the secret iCal address "
-        "in its settings.",
+        domains=r"(?:gmail|googlemail)\.com",
+        imap="imap.gmail.com",
+        smtp="smtp.gmail.com:465",
+        dav="",
+        advice="Google refuses your usual password. Sign in through GNOME Online Accounts, or for mail use "
+        "an app password from myaccount.google.com/apppasswords. For the calendar, subscribe to the secret iCal "
+        "address in its settings.",
         files_sent_mail=True,
     ),
     Provider(
-        r"(?:outlook|hotmail|live|msn)\.(?:co\.|com\.)?\w{2,3}",
-        "outlook.office365.com",
-        "smtp-mail.outlook.com:587",
-        "",
-        "Microsoft refuses passwords from mail programs. Sign in through GNOME Online Accounts. For the calendar, "
-        "publish it in Outlook's settings and subscribe to its ICS link.",
+        domains=r"(?:outlook|hotmail|live|msn)\.(?:co\.|com\.)?\w{2,3}",
+        imap="outlook.office365.com",
+        smtp="smtp-mail.outlook.com:587",
+        dav="",
+        advice="Microsoft refuses passwords from mail programs. Sign in through GNOME Online Accounts. "
+        "For the calendar, publish it in Outlook's settings and subscribe to its ICS link.",
         files_sent_mail=True,
     ),
     Provider(
-        r"(?:icloud|me|mac)\.com",
-        "imap.mail.me.com",
-        "smtp.mail.me.com:587",
-        "https://caldav.icloud.com/",
-        "iCloud needs an app-specific password, from account.apple.com.",
+        domains=r"(?:icloud|me|mac)\.com",
+        imap="imap.mail.me.com",
+        smtp="smtp.mail.me.com:587",
+        dav="https://caldav.icloud.com/",
+        advice="iCloud needs an app-specific password, from account.apple.com.",
     ),
     Provider(
-        r"fastmail\.(?:com|fm)",
-        "imap.fastmail.com",
-        "smtp.fastmail.com:465",
-        "https://caldav.fastmail.com/",
-        "Fastmail needs an app password, from its privacy and security settings.",
+        domains=r"fastmail\.(?:com|fm)",
+        imap="imap.fastmail.com",
+        smtp="smtp.fastmail.com:465",
+        dav="https://caldav.fastmail.com/",
+        advice="Fastmail needs an app password, from its privacy and security settings.",
     ),
     Provider(
-        r"(?:yahoo|ymail)\.(?:com|co\.uk|de|fr)",
-        "imap.mail.yahoo.com",
-        "smtp.mail.yahoo.com:465",
-        "https://caldav.calendar.yahoo.com/",
-        "Yahoo needs an app password, from its account security page.",
+        domains=r"(?:yahoo|ymail)\.(?:com|co\.uk|de|fr)",
+        imap="imap.mail.yahoo.com",
+        smtp="smtp.mail.yahoo.com:465",
+        dav="https://caldav.calendar.yahoo.com/",
+        advice="Yahoo needs an app password, from its account security page.",
     ),
 )
 

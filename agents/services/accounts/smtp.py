@@ -20,7 +20,7 @@ from agents.services.accounts.network import (
 )
 
 _GREETING = "[127.0.0.1]"
-"""In place of this computer's name, which would be written into every message."""
+"""Sent in place of this computer's name, which would be written into every message."""
 
 
 def _secured(host: str, port: int, context: ssl.SSLContext) -> smtplib.SMTP:
@@ -42,7 +42,8 @@ def _secured(host: str, port: int, context: ssl.SSLContext) -> smtplib.SMTP:
 
 @contextlib.contextmanager
 def _connected(login: Login) -> Iterator[smtplib.SMTP]:
-    (host, port), user = host_and_port(login["smtp"], 587), login["user"] or login["name"]
+    host, port = host_and_port(login["smtp"], 587)
+    user = login["user"] or login["name"]
     password = login["token"] or password_of(login)
     with explained(host):
         client = _secured(host, port, tls(login))
@@ -71,7 +72,10 @@ def check(login: Login) -> None:
 
 
 def send(login: Login, recipients: list[str], data: bytes) -> tuple[bool | None, str]:
-    """Whether it went, and if not, why. None where the server broke off with the message in its hands."""
+    """Sends a message. Returns whether it went, and the reason if it didn't.
+
+    The first value is None if the server broke off after it got the message, so that it may have gone.
+    """
     sent: bool | None = False
     try:
         with _connected(login) as client:
@@ -86,7 +90,10 @@ def send(login: Login, recipients: list[str], data: bytes) -> tuple[bool | None,
                     error.smtp_code,
                     bytes(error.smtp_error, "utf-8") if isinstance(error.smtp_error, str) else error.smtp_error,
                 )
-            sent = reply[0] == 250 or (False if reply[0] >= 400 else None)
+            if reply[0] == 250:
+                sent = True
+            elif reply[0] >= 400:
+                sent = False
             _accepted(reply, "the message")
     except ToolError as error:
         return sent, str(error)

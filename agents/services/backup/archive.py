@@ -19,7 +19,8 @@ from agents.platform.files import write_atomically
 from agents.platform.migrations import MIGRATIONS
 
 FORMAT = 1
-_ABOUT, _DATABASE = "backup.json", "warden.db"
+_ABOUT = "backup.json"
+_DATABASE = "warden.db"
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, TypeError, RuntimeError)
 
 
@@ -58,7 +59,7 @@ def _named(name: str, folder: Path, paths: Iterable[Path]) -> Iterator[str]:
 
 
 def write(target: Path, stored: Stored, names: Iterable[str], now: datetime, *, with_database: bool = True) -> None:
-    """Only the user can read it. It takes the place of `target` once it is whole."""
+    """Writes a backup that only the user can read. It takes the place of `target` once it is whole."""
     paths = {name: path for name in names if (path := stored.path_of(name)) != target}
     about = {
         "warden_backup": FORMAT,
@@ -66,7 +67,8 @@ def write(target: Path, stored: Stored, names: Iterable[str], now: datetime, *, 
         "origins": {name: origin for name, path in paths.items() if (origin := origins.of(path))},
     }
     with tempfile.TemporaryDirectory(prefix=".warden-", dir=target.parent) as folder:
-        copy, packed = Path(folder, _DATABASE), Path(folder, "backup.zip")
+        copy = Path(folder, _DATABASE)
+        packed = Path(folder, "backup.zip")
         packed.touch(0o600)
         with zipfile.ZipFile(
             packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
@@ -92,6 +94,8 @@ def is_backup(path: Path) -> bool:
 
 @dataclass(frozen=True)
 class Opened:
+    """A backup that has been checked, and is open for restoring."""
+
     at: datetime
     database: Path
     """An unpacked copy."""
@@ -101,7 +105,8 @@ class Opened:
 
     def put_files_back(self, stored: Stored) -> None:
         for name in self.names:
-            write_atomically(path := stored.path_of(name), self._archive.read(name))
+            path = stored.path_of(name)
+            write_atomically(path, self._archive.read(name))
             path.chmod(self._archive.getinfo(name).external_attr >> 16 & 0o777 | 0o400)
             if name in self._origins:
                 origins.mark(path, self._origins[name])
@@ -109,7 +114,7 @@ class Opened:
 
 @contextlib.contextmanager
 def opened(path: Path, stored: Stored) -> Iterator[Opened]:
-    """Raises StoreError unless all of it is sound."""
+    """Opens a backup, and unpacks its database. Raises StoreError unless all of it is sound."""
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=".warden-", dir=stored.database.parent))
         try:

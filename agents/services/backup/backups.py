@@ -43,6 +43,8 @@ log = logging.getLogger(__name__)
 
 
 class Backups:
+    """Saves, lists and restores the backups in the data folder, and mends a damaged database from them."""
+
     def __init__(self, stored: Stored, now: Callable[[], datetime], on_notice: Callable[[str], None]) -> None:
         """`on_notice` is called on the database's thread, when the database has been mended."""
         self.folder = stored.database.parent / "backups"
@@ -56,7 +58,7 @@ class Backups:
         self._is_new = False
 
     def listed(self) -> list[Path]:
-        """The newest first. That goes by their numbers, since the clock may have been wrong."""
+        """The backups, newest first. The order goes by their numbers, since the clock may have been wrong."""
         found = [(int(name[1]), path) for path in self.folder.glob("*.zip") if (name := _NAME.fullmatch(path.name))]
         return [path for _, path in sorted(found, reverse=True)]
 
@@ -71,7 +73,7 @@ class Backups:
         return path
 
     def save_to(self, path: Path) -> None:
-        """All that is stored, with every file of the workspace. It replaces only another backup."""
+        """Backs up all that is stored, with every file of the workspace. It replaces only another backup."""
         if path.exists() and not (path.is_file() and (archive.is_backup(path) or not path.stat().st_size)):
             raise StoreError(f"{path} is there already, and isn't a backup of Warden. Choose another name.")
         archive.write(path, self._stored, self._stored.all_files(), self._now())
@@ -82,12 +84,16 @@ class Backups:
 
     @property
     def has_anything_to_keep(self) -> bool:
-        """Not in the run that has made the database."""
+        """Whether the database existed before this run of Warden."""
         return not self._is_new
 
     def discard_all(self) -> bool:
-        """For forgetting: no copy stays, not even one that a crash has left. Returns whether there was a backup."""
-        old, data = self.listed(), self.folder.parent
+        """Deletes every backup, and any copy that a crash has left. Returns whether there was a backup.
+
+        This is for when the user has Warden forget something.
+        """
+        old = self.listed()
+        data = self.folder.parent
         for folder in (self.damaged, *data.glob(".warden-*/"), *self.folder.glob(".warden-*/")):
             shutil.rmtree(folder, ignore_errors=True)
         for path in (*old, data / _MENDED):
@@ -104,7 +110,7 @@ class Backups:
                 self.save("migration")
 
     def mend(self) -> bool:
-        """Returns whether the database was damaged. No connection to it may be open."""
+        """Mends the database if it is damaged, and returns whether it was. No connection to it may be open."""
         database = self._stored.database
         if soundness.is_sound(database):
             return False
@@ -122,7 +128,7 @@ class Backups:
         return True
 
     def check(self, path: Path | None) -> tuple[Path, datetime]:
-        """That backup, or else the newest sound one, and when it was made."""
+        """Checks the backup at `path`, or finds the newest sound one. Returns its path and when it was made."""
         if path:
             with archive.opened(path, self._stored) as given:
                 return path, given.at
@@ -133,7 +139,7 @@ class Backups:
         raise StoreError(f"There is no sound backup in {self.folder}. Give the file of one.")
 
     def restore(self, path: Path) -> Path:
-        """Returns a backup of all that this replaces. A file that the backup lacks stays as it is."""
+        """Restores a backup, and returns a new one of all that this replaces. Files that it lacks stay."""
         stored = self._stored
         with archive.opened(path, stored) as backup:
             sound = stored.database.exists() and soundness.is_sound(stored.database)
@@ -168,7 +174,7 @@ class Backups:
         return folder / self._stored.database.name
 
     def _put_in_place(self, new: Path) -> None:
-        """The old file's log would garble the new one."""
+        """Replaces the database with `new`. The old file's log is deleted first, or it would garble the new one."""
         database, *logs = self._with_logs()
         for path in logs:
             path.unlink(missing_ok=True)

@@ -18,6 +18,8 @@ Row = tuple[object, ...]
 
 @dataclass
 class Salvaged:
+    """What couldn't be read from a damaged database."""
+
     damaged: list[str] = field(default_factory=list)
     """The tables of which some rows couldn't be read."""
     nothing_readable: bool = False
@@ -29,12 +31,14 @@ def salvage(damaged: Path, backup: Path | None, new: Path) -> Salvaged:
             stack.enter_context(contextlib.closing(sqlite3.connect(each)))
             for each in (damaged, new, backup or ":memory:")
         )
-        found = Salvaged(nothing_readable=not (version := _version(old)))
+        version = _version(old)
+        found = Salvaged(nothing_readable=not version)
         version = version or _version(spare) or len(MIGRATIONS)
         migrate(fresh, version)
         migrate(spare, version)
         for table, columns in sorted(tables_at(version).items(), key=lambda each: each[0] == "sqlite_sequence"):
-            reader, filler = _Reader(old, table, columns), _Reader(spare, table, columns)
+            reader = _Reader(old, table, columns)
+            filler = _Reader(spare, table, columns)
             rows = [] if found.nothing_readable else list(reader.rows())
             if table == "sqlite_sequence":  # No number may be given out a second time.
                 sql = "UPDATE sqlite_sequence SET seq = max(seq, ?2) WHERE name = ?1"
@@ -52,7 +56,7 @@ def salvage(damaged: Path, backup: Path | None, new: Path) -> Salvaged:
 
 
 def _version(db: sqlite3.Connection) -> int:
-    """0 if its list of tables can't be read."""
+    """The database's schema version, or 0 if its list of tables can't be read."""
     with contextlib.suppress(*_FAULTS):
         db.execute("PRAGMA writable_schema = ON")  # With this, SQLite reads a file that has lost its end.
         version = db.execute("PRAGMA user_version").fetchone()[0]
@@ -62,6 +66,8 @@ def _version(db: sqlite3.Connection) -> int:
 
 
 class _Reader:
+    """Reads as many rows as it can from one table that may be damaged."""
+
     def __init__(self, db: sqlite3.Connection, table: str, columns: Columns) -> None:
         self.has_gaps = False
         self._db = db
@@ -72,7 +78,7 @@ class _Reader:
         self._is_misleading = False
 
     def rows(self) -> Iterator[Row]:
-        """From the start up to the damage, then from the end, and then those between, one by one."""
+        """Reads from the start up to the damage, then from the end, and then the rows between, one by one."""
         if not self._is_numbered:
             yield from self._until_damage("")
         else:
@@ -88,7 +94,10 @@ class _Reader:
         self.has_gaps |= self._is_misleading
 
     def may_have_lost(self, row: Row) -> bool:
-        """A row of the backup that is plainly not there has been deleted since, and mustn't come back."""
+        """Whether the damage may have taken this row of the backup.
+
+        A row that is plainly not there has been deleted since, and mustn't come back.
+        """
         if self._is_misleading or not self._is_numbered:
             return True
         try:
@@ -107,7 +116,7 @@ class _Reader:
             self.has_gaps = True
 
     def _passes_its_check(self) -> bool:
-        """The check covers the table's indexes too. It is believed only of the table's own pages."""
+        """Whether SQLite finds the table's own pages sound. What it says of the table's indexes is ignored."""
         root = "SELECT rootpage FROM sqlite_master WHERE name = ? AND type = 'table'"
         try:
             (page,) = self._db.execute(root, (self._table,)).fetchone()

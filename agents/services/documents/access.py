@@ -14,5 +14,12 @@ def reading_action(places: Places, path: Path, verb: str, run: Callable[[], Awai
     tier, reason = places.to_read(path)
     summary = f"{verb} {places.shown(path)}"
     return Action(
-        tier, summary, run, reason, str(path), scope=f"reading {path}", target=str(path), secret=tier.asks
+        tier,
+        summary,
+        run,
+        reason=reason,
+        detail=str(path),
+        scope=f"reading {path}",
+        target=str(path),
+        secret=tier.asks,
     )

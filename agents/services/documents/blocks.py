@@ -1,4 +1,4 @@
-"""What all the formats have in common."""
+"""The blocks into which every format is read: text, tables and scanned pages."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Span:
+    """A run of text in one style."""
+
     text: str
     bold: bool = False
     italic: bool = False
@@ -16,6 +18,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Text:
+    """A paragraph, a heading, a list item or a piece of code."""
+
     spans: Sequence[Span]
     kind: Literal["paragraph", "heading", "bullet", "number", "code"] = "paragraph"
     level: int = 0
@@ -29,8 +33,10 @@ class Text:
 
 @dataclass(frozen=True)
 class Table:
+    """A table or a sheet, as rows of text."""
+
     rows: Iterable[Sequence[str]]
-    """They may be read only once, since a sheet can be larger than the memory."""
+    """The rows may be read only once, since a sheet can be larger than the memory."""
     name: str = ""
 
 

@@ -14,13 +14,13 @@ from agents.services.documents import markup, sheets
 from agents.services.documents.blocks import Block, Scan, Table, text
 
 MAX_BYTES = 50_000_000
-"""Of what must be held whole: HTML, any file to convert, and an office file's unpacked text."""
+"""The limit for what must be held whole: HTML, any file to convert, and an office file's unpacked text."""
 _BY_ENDING = {".csv": "csv", ".tsv": "csv", ".html": "html", ".htm": "html", ".xhtml": "html", ".txt": "txt"}
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 
 def kind_of(path: Path) -> str:
-    """By content first, since a download often has the wrong ending."""
+    """A file's format. Its content counts first, since a download often has the wrong ending."""
     require_file(path)
     with path.open("rb") as file:
         start = file.read(1024)
@@ -57,7 +57,7 @@ def _office_kind(path: Path) -> str:
     return kind
 
 
-def _require_modest(path: Path) -> None:
+def _require_within_limit(path: Path) -> None:
     if path.stat().st_size > MAX_BYTES:
         raise ToolError(f"{path} is over 50 MB. Split it, or read it in pages with the file tool.")
 
@@ -74,7 +74,7 @@ def _blocks(path: Path, kind: str, only: int, *, numbered: bool) -> Iterable[Blo
     if kind in ("csv", "xlsx"):
         tables = sheets.read_csv(path) if kind == "csv" else sheets.read_xlsx(path)
         return (table for number, table in enumerate(tables, 1) if only in (0, number))
-    _require_modest(path)
+    _require_within_limit(path)
     if kind == "eml":
         from agents.services.documents import saved_mail
 
@@ -111,19 +111,18 @@ def read(name: str, start: int, size: int, only: int) -> tuple[str, bytes]:
             from agents.services.documents import pictures
 
             return "", pictures.of_file(name)
-        blocks = iter(_blocks(path, kind, only, numbered=True))
+        blocks = iter(_blocks(path, kind, only=only, numbered=True))
         first = next(blocks, None)
         if isinstance(first, Scan) and not start and (only or _is_all_scans(path)):
             from agents.services.documents import pdf_reading
 
             image, pages = pdf_reading.page_picture(path, first.page)
-            return (
-                f"[Page {first.page} of {pages}.{f' Read on with page={first.page + 1}.' * (first.page < pages)}]",
-                image,
-            )
+            read_on = f" Read on with page={first.page + 1}." if first.page < pages else ""
+            return f"[Page {first.page} of {pages}.{read_on}]", image
         if first is None:
             return "The document has no text there.", b""
-        window, passed = "", 0
+        window = ""
+        passed = 0
         for piece in markup.as_markdown(itertools.chain([first], blocks), exact=False):
             window += piece[max(0, start - passed) :]
             passed += len(piece)
@@ -133,23 +132,25 @@ def read(name: str, start: int, size: int, only: int) -> tuple[str, bytes]:
 
 
 def whole(name: str) -> str:
-    """All of its text. A picture has none that code can read."""
+    """All of a file's text. Raises ToolError for a picture, which only a model can read."""
     path = Path(name)
     with _explained(path):
         if (kind := kind_of(path)) == "picture":
             raise ToolError(f"{path} is a picture. Ask Warden about it in the chat, with a model that can see.")
-        _require_modest(path)
+        _require_within_limit(path)
         if kind in ("md", "txt"):
             with open_text(path) as file:
                 return file.read()
-        return "".join(markup.as_markdown(_blocks(path, kind, 0, numbered=True), exact=False))
+        return "".join(markup.as_markdown(_blocks(path, kind, only=0, numbered=True), exact=False))
 
 
 def table_of(path: Path, most: int) -> list[Sequence[str]]:
     """The rows of a file's first table."""
     with _explained(path):
         kind = kind_of(path)
-        blocks = () if kind == "picture" else _blocks(path, "csv" if kind == "txt" else kind, 0, numbered=False)
+        blocks = (
+            () if kind == "picture" else _blocks(path, "csv" if kind == "txt" else kind, only=0, numbered=False)
+        )
         for block in blocks:
             if isinstance(block, Table) and (rows := list(itertools.islice(block.rows, most + 1))):
                 if len(rows) > most:
@@ -159,7 +160,7 @@ def table_of(path: Path, most: int) -> list[Sequence[str]]:
 
 
 def _is_all_scans(path: Path) -> bool:
-    return all(isinstance(block, Scan) for block in _blocks(path, "pdf", 0, numbered=False))
+    return all(isinstance(block, Scan) for block in _blocks(path, "pdf", only=0, numbered=False))
 
 
 def convert(name: str, ending: str, title: str, only: int) -> bytes:
@@ -167,10 +168,10 @@ def convert(name: str, ending: str, title: str, only: int) -> bytes:
     with _explained(path):
         if (kind := kind_of(path)) == "picture":
             raise ToolError(f"{path} is a picture. Read it, and create a document from what it says.")
-        _require_modest(path)
+        _require_within_limit(path)
         blocks = [
             replace(block, rows=list(block.rows)) if isinstance(block, Table) else block
-            for block in _blocks(path, kind, only, numbered=False)
+            for block in _blocks(path, kind, only=only, numbered=False)
         ]
     if scan := next((block for block in blocks if isinstance(block, Scan)), None):
         raise ToolError(

@@ -22,7 +22,7 @@ _BLOCKS = ("p", "div", "br", "tr", "li", "h1", "h2", "h3", "h4", "h5", "h6", "bl
 
 class _Part(Message):
     def get_boundary(self, failobj: Any = None) -> Any:
-        """Python leaves the line break in a boundary that its header folds."""
+        """The boundary without line breaks. Python leaves one in where the header is folded."""
         boundary = super().get_boundary()
         return failobj if boundary is None else re.sub(r"\r?\n", "", boundary)
 
@@ -32,7 +32,7 @@ def _text(data: bytes, charset: str | None) -> str:
 
 
 def _raw(value: str | Header | None) -> str:
-    """Unfolded, with any bytes beyond ASCII read as text."""
+    """A header's value, unfolded, with any bytes beyond ASCII read as text."""
     if isinstance(value, Header):
         value = "".join(_text(data, None) if isinstance(data, bytes) else data for data, _ in decode_header(value))
     return re.sub(r"\r?\n", "", value or "")[:20_000]
@@ -77,13 +77,18 @@ def _of_html(html: str) -> str:
             each.drop_tree()
     for each in root.iter("*"):
         text, tail = (re.sub(r"\s+", " ", part or "") for part in (each.text, each.tail))
-        link, edge = each.get("href", ""), "\n" if each.tag in _BLOCKS else " " * (each.tag in ("td", "th"))
+        link = each.get("href", "")
+        if each.tag in _BLOCKS:
+            edge = "\n"
+        elif each.tag in ("td", "th"):
+            edge = " "
+        else:
+            edge = ""
+        opening = "" if each.tag == "br" else edge
         shown = f" ({link[:200]})" if link.startswith("http") and link not in each.text_content() else ""
         with contextlib.suppress(ValueError):  # A control character.
-            each.text, each.tail = (
-                (each.text if each.tag == "pre" else edge * (each.tag != "br") + text),
-                shown + edge + tail,
-            )
+            each.text = each.text if each.tag == "pre" else opening + text
+            each.tail = shown + edge + tail
     return re.sub(r" *\n *", "\n", str(root.text_content()))
 
 
@@ -96,7 +101,8 @@ def _name(part: Message) -> str:
 
 def _leaves(part: Message) -> Iterator[tuple[bool, Message]]:
     """Each part that isn't only a container, and whether it is the message's own text."""
-    kind, inside = part.get_content_type(), part.get_payload()
+    kind = part.get_content_type()
+    inside = part.get_payload()
     if kind.startswith("multipart/") and isinstance(inside, list):
         found = [list(_leaves(each)) for each in inside[:_MOST_PARTS] if isinstance(each, Message)]
         if kind == "multipart/alternative":
@@ -117,7 +123,8 @@ def _bytes(part: Message) -> bytes:
 
 def _content(part: Message) -> str:
     is_html = part.get_content_type() == "text/html"
-    text = (decode_page if is_html else decode)(_bytes(part)[: 10 * MAX_TEXT], part.get_content_charset()) or ""
+    decoder = decode_page if is_html else decode
+    text = decoder(_bytes(part)[: 10 * MAX_TEXT], part.get_content_charset()) or ""
     return _of_html(text.replace("\0", "")) if is_html else text.replace("\0", "")
 
 
@@ -134,11 +141,12 @@ def _files(leaves: list[tuple[bool, Message]]) -> list[tuple[str, str, bytes]]:
 
 
 def parsed(data: bytes) -> dict[str, Any]:
-    """`files` holds each attachment's name, type and bytes."""
+    """A message's headers, text and attachments. `files` holds each attachment's name, type and bytes."""
     try:
         message: Message = email.message_from_bytes(data, _Part)
         leaves = list(_leaves(message))
-        texts, files = [_content(part) for own, part in leaves if own], _files(leaves)
+        texts = [_content(part) for own, part in leaves if own]
+        files = _files(leaves)
         for _, part in leaves:
             if part.get_content_type() == "message/rfc822":
                 inner = parsed(_bytes(part))
@@ -148,7 +156,8 @@ def parsed(data: bytes) -> dict[str, Any]:
                 )
     except (RecursionError, ValueError, LookupError, TypeError):
         message = email.parser.BytesHeaderParser().parsebytes(data)
-        texts, files = ["This message is damaged or nested too deeply, so its text can't be shown."], []
+        texts = ["This message is damaged or nested too deeply, so its text can't be shown."]
+        files = []
     identifiers = {
         name: re.findall(r"<[!-;=?-~]{1,500}>", _raw(message[name]))
         for name in ("message-id", "references", "in-reply-to")

@@ -41,12 +41,15 @@ def from_html(source: str) -> list[Block]:
 
 
 class _Walk:
+    """Collects blocks while it walks an HTML tree."""
+
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self._spans: list[Span] = []
 
     def visit(self, parent: Tag, style: Span, shape: Text, depth: int = 0) -> None:
-        number = int(start) if (start := str(parent.get("start", ""))).isdecimal() else 1
+        start = str(parent.get("start", ""))
+        number = int(start) if start.isdecimal() else 1
         for node in parent.children:
             if type(node) is NavigableString:
                 self._spans.append(replace(style, text=re.sub(r"\s+", " ", node)))
@@ -75,7 +78,8 @@ class _Walk:
         spans: list[Span] = []
         for span in self._spans:
             after_space = not spans or spans[-1].text[-1].isspace()
-            if words := span.text.lstrip(" ") if after_space else span.text:
+            words = span.text.lstrip(" ") if after_space else span.text
+            if words:
                 spans.append(replace(span, text=words))
         while spans and not spans[-1].text.strip():
             spans.pop()
@@ -101,7 +105,8 @@ def _table(table: Tag) -> Iterator[Block]:
     for line in table.find_all("tr"):
         row: list[str] = []
         for cell in line.find_all(["td", "th"]):
-            width = min(int(span), 100) if (span := str(cell.get("colspan", ""))).isdecimal() else 1
+            span = str(cell.get("colspan", ""))
+            width = min(int(span), 100) if span.isdecimal() else 1
             row += [" ".join(cell.get_text(" ").split())] + [""] * (width - 1)
         rows += [row] if any(row) else []
     if rows:
@@ -109,11 +114,16 @@ def _table(table: Tag) -> Iterator[Block]:
 
 
 def as_markdown(blocks: Iterable[Block], *, exact: bool) -> Iterator[str]:
-    """In pieces. Unless it must be `exact`, text isn't escaped, since a model reads it better so."""
+    """Yields the blocks as Markdown, in pieces. Text is escaped only if `exact`: a model reads it better plain."""
     previous = ""
     for block in blocks:
         kind = block.kind if isinstance(block, Text) else "other"
-        yield "" if not previous else "\n" if kind == previous and kind in ("bullet", "number") else "\n\n"
+        if not previous:
+            yield ""
+        elif kind == previous and kind in ("bullet", "number"):
+            yield "\n"
+        else:
+            yield "\n\n"
         previous = kind
         if isinstance(block, Scan):
             yield f"[Page {block.page} is a picture. Read it with page={block.page}.]"
@@ -121,9 +131,11 @@ def as_markdown(blocks: Iterable[Block], *, exact: bool) -> Iterator[str]:
             yield f"## {block.name}\n\n" if block.name else ""
             for index, row in enumerate(squared(block) if exact else block.rows):
                 cells = (" ".join(_escaped(cell, exact).split()).replace("|", r"\|") for cell in row)
-                yield (
-                    "\n" * bool(index) + f"| {' | '.join(cells)} |" + ("" if index else f"\n|{' --- |' * len(row)}")
-                )
+                line = f"| {' | '.join(cells)} |"
+                if index == 0:
+                    yield f"{line}\n|{' --- |' * len(row)}"
+                else:
+                    yield f"\n{line}"
         elif kind == "code":
             fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", block.plain)))
             yield f"{fence}\n{block.plain}\n{fence}"
@@ -146,7 +158,7 @@ def _marked(span: Span, exact: bool) -> str:
     if not core:
         return span.text
     before, _, after = span.text.partition(core)
-    stars = "*" * (2 * span.bold + span.italic)
+    stars = ("**" if span.bold else "") + ("*" if span.italic else "")
     marked = stars + (f"`{core}`" if span.code else _escaped(core, exact)) + stars
     return before + (f"[{marked}]({span.link.replace(' ', '%20')})" if span.link else marked) + after
 

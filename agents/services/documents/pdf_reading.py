@@ -41,12 +41,13 @@ def read(path: Path, only: int, *, numbered: bool) -> Iterator[Block]:
 
 
 def _filled_in(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> list[str]:
-    """A form's values aren't part of its page's text. Each comes with the name of its field."""
+    """The values of a page's form fields, each after its field's name. They aren't part of the page's text."""
     raw = pdfium.raw
     lines: dict[str, None] = {}
 
     def text_of(getter: Any, widget: Any) -> str:
-        buffer = ctypes.create_string_buffer(size := getter(document.formenv, widget, None, 0))
+        size = getter(document.formenv, widget, None, 0)
+        buffer = ctypes.create_string_buffer(size)
         getter(document.formenv, widget, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
         return buffer.raw.decode("utf-16-le", "replace").strip("\0 ")
 
@@ -62,7 +63,7 @@ def _filled_in(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> list[str]:
 
 
 def page_picture(path: Path, number: int) -> tuple[bytes, int]:
-    """With the number of pages."""
+    """A page as a JPEG, and the number of pages in the file."""
     document = _opened(path)
     document.init_forms()
     page = document[number - 1]

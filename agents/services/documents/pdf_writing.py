@@ -43,7 +43,7 @@ class _Fonts:
         self._lists: dict[str, list[str]] = {}
 
     def markup(self, span: Span) -> str:
-        face = ":bold" * span.bold + ":italic" * span.italic
+        face = (":bold" if span.bold else "") + (":italic" if span.italic else "")
         words = "".join(
             char for char in span.text.expandtabs(4) if char == "\n" or unicodedata.category(char)[0] != "C"
         )
@@ -84,8 +84,10 @@ def write(blocks: Sequence[Block], title: str) -> bytes:
     if any(rows and len(rows[0]) > 7 for rows in tables.values()):
         size = pagesizes.landscape(size)
     margins: dict[str, Any] = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
-    document = platypus.SimpleDocTemplate(out := io.BytesIO(), pagesize=size, title=title, author="", **margins)
-    fonts, story = _Fonts(), []
+    out = io.BytesIO()
+    document = platypus.SimpleDocTemplate(out, pagesize=size, title=title, author="", **margins)
+    fonts = _Fonts()
+    story = []
     for block in blocks:
         if isinstance(block, Table):
             story += [_paragraph(Text([Span(block.name)], "heading", 2), fonts)] if block.name else []
@@ -97,7 +99,9 @@ def write(blocks: Sequence[Block], title: str) -> bytes:
 
 
 def _paragraph(block: Text, fonts: _Fonts) -> platypus.Flowable:
-    style, spans, bullet = ParagraphStyle("", fontSize=10.5, leading=15, spaceAfter=7), block.spans, ""
+    style = ParagraphStyle("", fontSize=10.5, leading=15, spaceAfter=7)
+    spans = block.spans
+    bullet = ""
     if block.kind == "heading":
         size = _HEADINGS[block.level - 1]
         style = ParagraphStyle("", style, fontSize=size, leading=size * 1.3, spaceBefore=10, keepWithNext=True)
@@ -123,7 +127,8 @@ def _table(rows: list[list[str]], fonts: _Fonts, width: float) -> Iterator[platy
         [platypus.Paragraph(fonts.markup(Span(cell, bold=not index)), style) for cell in row]
         for index, row in enumerate(rows)
     ]
-    everywhere, head = ((0, 0), (-1, -1)), ((0, 0), (-1, 0))
+    everywhere = ((0, 0), (-1, -1))
+    head = ((0, 0), (-1, 0))
     lines: list[Any] = [
         ("GRID", *everywhere, 0.5, colors.lightgrey),
         ("VALIGN", *everywhere, "TOP"),

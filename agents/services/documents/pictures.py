@@ -10,13 +10,15 @@ LONGEST_SIDE = 1600
 
 
 def as_jpeg(image: Image.Image) -> bytes:
-    """Upright, on white, and no larger than a vision model uses."""
+    """The image as a JPEG: upright, on white, and no larger than a vision model uses."""
     image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
     image = ImageOps.exif_transpose(image)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     flat = Image.new("RGB", image.size, "white")
-    flat.paste(layer := image.convert("RGBA"), mask=layer)
-    flat.save(out := io.BytesIO(), "JPEG", quality=88)
+    layer = image.convert("RGBA")
+    flat.paste(layer, mask=layer)
+    out = io.BytesIO()
+    flat.save(out, "JPEG", quality=88)
     return out.getvalue()
 
 

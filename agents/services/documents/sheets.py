@@ -30,7 +30,7 @@ def _tidy(rows: Iterable[Sequence[str]]) -> Iterator[list[str]]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """The one that gives the most rows the same width. A title above the table sways nothing."""
+    """The delimiter that gives the most rows the same width. A title above the table doesn't affect that."""
 
     def evenness(delimiter: str) -> tuple[int, int]:
         widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1)
@@ -49,10 +49,11 @@ def read_csv(path: Path) -> Iterator[Table]:
                     raise ToolError(f"{path} has a line of over {MAX_LINE:,} characters. Read it as a plain file.")
                 yield line
 
-        first = list(itertools.islice(rest := lines(), 50))
+        rest = lines()
+        first = list(itertools.islice(rest, 50))
         stated = re.fullmatch(r'"?sep=(.)"?\s*', first[0]) if first else None
         delimiter = stated[1] if stated else _delimiter(first)
-        rows = itertools.chain(first[bool(stated) :], rest)
+        rows = itertools.chain(first[1:] if stated else first, rest)
         yield Table(_tidy(csv.reader(rows, delimiter=delimiter, skipinitialspace=True)))
 
 
@@ -63,18 +64,19 @@ def read_xlsx(path: Path) -> Iterator[Table]:
         values = openpyxl.load_workbook(one, read_only=True, data_only=True)
         formulas = openpyxl.load_workbook(other, read_only=True)
         for sheet in values.worksheets:
-            twin: Any = formulas[sheet.title]
-            for each in (sheet, twin):  # Some programs state a wrong size.
+            formula_sheet: Any = formulas[sheet.title]
+            for each in (sheet, formula_sheet):  # Some programs state a wrong size.
                 each.reset_dimensions()
-            pairs = zip(sheet.iter_rows(), twin.iter_rows(values_only=True), strict=False)
+            pairs = zip(sheet.iter_rows(), formula_sheet.iter_rows(values_only=True), strict=False)
             rows = ([_shown(*cell) for cell in zip(*pair, strict=False)] for pair in pairs)
             hidden = "" if sheet.sheet_state == "visible" else " (hidden)"
             yield Table(_tidy(rows), sheet.title + hidden if len(values.worksheets) > 1 else "")
 
 
 def _shown(cell: Any, formula: Any) -> str:
-    """A formula that no spreadsheet program has worked out yet is shown as itself."""
-    value, style = cell.value, cell.number_format or ""
+    """A cell as text. A formula that no spreadsheet program has worked out yet is shown as itself."""
+    value = cell.value
+    style = cell.number_format or ""
     if value is None:
         return formula if isinstance(formula, str) else ""
     if isinstance(value, datetime):
@@ -89,7 +91,7 @@ def _shown(cell: Any, formula: Any) -> str:
 
 
 def _with_units(value: float, style: str) -> str:
-    """With the currency, unit or percent sign of its number format, but never rounded as that would."""
+    """A number with the currency, unit or percent sign of its format, but without that format's rounding."""
     style = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', style.partition(";")[0])
     tokens = re.findall(r'"[^"]*"|\[[^\]]*\]|[\\_*].|.', style.replace("General", "0"))
     digits = [at for at, token in enumerate(tokens) if token in "0#?"] or [len(tokens)]
@@ -126,7 +128,8 @@ def as_xlsx(tables: Sequence[Table]) -> bytes:
         sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", table.name)[:31] or f"Sheet {number}")
         for line, row in enumerate(table.rows, 1):
             for place, words in enumerate(row, 1):
-                cell, column = sheet.cell(line, place), sheet.column_dimensions[get_column_letter(place)]
+                cell = sheet.cell(line, place)
+                column = sheet.column_dimensions[get_column_letter(place)]
                 if _NUMBER.fullmatch(words) and len(words) <= 16:
                     cell.value = float(words) if "." in words else int(words)
                 elif words:
@@ -135,5 +138,6 @@ def as_xlsx(tables: Sequence[Table]) -> bytes:
                 if line == 1:
                     cell.font = Font(bold=True)
                 column.width = max(column.width, min(len(words) + 2, 60))
-    book.save(out := io.BytesIO())
+    out = io.BytesIO()
+    book.save(out)
     return out.getvalue()

@@ -17,7 +17,7 @@ _NOT_AMOUNTS = re.compile(r"(?i)\b(?:id|no|nr|number|year|date|code|zip|phone)\b
 
 
 def _numbers(cells: Sequence[str]) -> list[Decimal | None]:
-    """The column as a whole says whether its comma is the decimal mark."""
+    """Each cell's number, or None. The column as a whole decides whether a comma is the decimal mark."""
     found = [_AMOUNT.fullmatch(cell) for cell in cells]
     comma = any(each and re.search(r",(?:\d{1,2}|\d{4,})$|\.\d{3},", each[3]) for each in found)
     numbers: list[Decimal | None] = []
@@ -31,7 +31,7 @@ def _numbers(cells: Sequence[str]) -> list[Decimal | None]:
 
 
 def total(name: str, wanted: str) -> str:
-    """`wanted` may have words of the heading, and those of a cell that a row must have."""
+    """Adds up a column, and words the result. `wanted` may name the column, and a cell that the rows must have."""
     rows = formats.table_of(Path(name), MOST_ROWS)
     width = max(map(len, rows))
     start = next(at for at, row in enumerate(rows) if len(row) == width)  # A title may stand above.

@@ -52,7 +52,7 @@ def read(path: Path) -> Iterator[Block]:
 
 
 def _margins(document: Any, kind: str) -> Iterator[Block]:
-    """A header that several sections repeat comes once."""
+    """The text of the headers, footers, notes or comments. A line that several sections repeat comes once."""
     parts = [each.target_part for each in document.part.rels.values() if each.reltype.endswith(f"/{kind}")]
     paragraphs = (each for part in parts for each in parse_xml(part.blob).iter(f"{_W}p"))
     lines = ("".join(map(word_text.of_run, each.xpath(_RUNS))).strip() for each in paragraphs)
@@ -71,7 +71,8 @@ def _spans(paragraph: Any, document: Any) -> list[Span]:
     def style(element: Any) -> tuple[bool, bool, bool, str]:
         if element.tag != f"{_W}r":
             return False, False, False, ""
-        run, relation = Run(element, document), document.part.rels.get(element.getparent().get(_LINK))
+        run = Run(element, document)
+        relation = document.part.rels.get(element.getparent().get(_LINK))
         return bool(run.bold), bool(run.italic), False, relation.target_ref if relation else ""
 
     spans = (
@@ -90,14 +91,13 @@ def _paragraph(element: Any, spans: list[Span], document: Any, counts: Counter[t
     if not listed and numbering in ([], ["0"]):
         counts[name, 0] = counts["List Number", 0] = 0
         return Text(spans)
-    level = (
-        int((listed[2] or 1) if listed else 1)
-        - 1
-        + int(next(iter(element.xpath("w:pPr/w:numPr/w:ilvl/@w:val")), 0))
-    )
-    if listed[1] == "Bullet" if listed else _is_bulleted(document, numbering[0], level):
+    style_level = int(listed[2] or 1) - 1 if listed else 0
+    level = style_level + int(next(iter(element.xpath("w:pPr/w:numPr/w:ilvl/@w:val")), 0))
+    is_bullet = listed[1] == "Bullet" if listed else _is_bulleted(document, numbering[0], level)
+    if is_bullet:
         return Text(spans, "bullet", level)
-    counts[key := (numbering[0] if numbering else name, level)] += 1
+    key = (numbering[0] if numbering else name, level)
+    counts[key] += 1
     counts[key[0], level + 1] = 0
     return Text(spans, "number", level, counts[key])
 
@@ -113,7 +113,7 @@ def _is_bulleted(document: Any, number: str, level: int) -> bool:
 
 
 def _new_list(document: Any, paragraph: Any, start: int) -> int:
-    """Without one, every numbered list would count on from the one before."""
+    """Starts a new numbering, and returns its id. Otherwise each list would count on from the one before."""
     root = document.part.numbering_part.element
     made = root.add_num(root.num_having_numId(paragraph.style.element.pPr.numPr.numId.val).abstractNumId.val)
     made.add_lvlOverride(0).add_startOverride(start)
@@ -122,7 +122,8 @@ def _new_list(document: Any, paragraph: Any, start: int) -> int:
 
 def write(blocks: Sequence[Block], title: str) -> bytes:
     document = docx.Document()
-    document.core_properties.title, document.core_properties.author = title[:200], ""
+    document.core_properties.title = title[:200]
+    document.core_properties.author = ""
     document.core_properties.comments = ""
     lists: dict[int, int] = {}
     expected: dict[int, int] = {}
@@ -153,6 +154,8 @@ def write(blocks: Sequence[Block], title: str) -> bytes:
                 run = paragraph.add_run(_NOT_XML.sub("", span.text + address))
                 run.bold, run.italic = span.bold or None, span.italic or None
                 if span.code or block.kind == "code":
-                    run.font.name, run.font.size = "Courier New", Pt(9.5)
-    document.save(out := io.BytesIO())
+                    run.font.name = "Courier New"
+                    run.font.size = Pt(9.5)
+    out = io.BytesIO()
+    document.save(out)
     return out.getvalue()

@@ -51,7 +51,7 @@ def _grouped(text: str) -> str:
 
 
 def _formula(element: Any) -> str:
-    """On one line, as it would be typed."""
+    """An equation on one line, as it would be typed."""
 
     def part(name: str) -> str:
         return "".join(map(_formula, element.iterchildren(f"{M}{name}")))

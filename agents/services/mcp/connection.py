@@ -25,6 +25,8 @@ _LONGEST_WAIT = 300
 
 @dataclass(frozen=True)
 class Answer:
+    """What a server's tool returned."""
+
     text: str
     failed: bool
     images: list[bytes] = field(default_factory=list)
@@ -40,8 +42,8 @@ def _cause(error: BaseException) -> str:
     )
 
 
-def _where_it_is(command: list[str], variables: dict[str, str]) -> list[str]:
-    """From a Flatpak, a server runs on the host. `variables` gains what that takes."""
+def _start_command(command: list[str], variables: dict[str, str]) -> list[str]:
+    """The command that starts a server. From a Flatpak it runs on the host, and `variables` is extended."""
     if not flatpak.inside():
         return command
     flatpak.require_host("A server with a command")
@@ -53,12 +55,14 @@ def _where_it_is(command: list[str], variables: dict[str, str]) -> list[str]:
 
 
 class Connection:
+    """Starts one MCP server, keeps its list of tools, calls them, and starts it again when it stops."""
+
     def __init__(
         self, config: ServerConfig, home: str, logs: Path, changed: Callable[[], None] = lambda: None
     ) -> None:
         self.config = config
         self.tools: list[dict[str, Any]] = []
-        """As the server last defined them. They outlast a crash, so that the prompt needn't change."""
+        """The tools as the server last defined them. They outlast a crash, so that the prompt needn't change."""
         self.problem = ""
         self.log = logs / f"mcp-{re.sub(r'[^A-Za-z0-9_-]', '_', config.name)[:60]}.log"
         self._home = home
@@ -66,14 +70,14 @@ class Connection:
         self._client: Any = None
         self._owner: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
-        self._look = Wakeup()
+        self._wakeup = Wakeup()
 
     @property
     def is_up(self) -> bool:
         return self._client is not None
 
     def start(self) -> None:
-        self._owner = asyncio.create_task(self._keep())
+        self._owner = asyncio.create_task(self._keep_running())
 
     async def stop(self) -> None:
         if self._owner:
@@ -81,17 +85,18 @@ class Connection:
             await asyncio.wait([self._owner])
 
     async def ready(self, seconds: float) -> bool:
-        """One that is down is tried again at once."""
+        """Waits up to `seconds`, and returns whether the server is up. One that is down is retried at once."""
         if not self.is_up and self._settled.is_set():
             self._settled.clear()
-            self._look.set()
+            self._wakeup.set()
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._settled.wait(), seconds)
         return self.is_up
 
     async def call(self, tool: str, arguments: Mapping[str, object], seconds: float = 0) -> Answer:
-        """A call is never made again by itself, since it may have had its effect."""
-        name, seconds = self.config.name, seconds or self.config.timeout
+        """Calls a tool. A failed call is never repeated automatically, since it may have had its effect."""
+        name = self.config.name
+        seconds = seconds or self.config.timeout
         if not await self.ready(min(seconds, 15)):
             raise ToolError(f"The server {name} isn't running. {self.problem}".strip())
         client = self._client
@@ -101,17 +106,17 @@ class Connection:
             raise ToolError(f"{name} didn't answer in {seconds:g} seconds, so I can't tell what it did.") from None
         except Exception as error:
             if type(error).__name__ == "MCPError":
-                return Answer(str(error)[:2000], True)
+                return Answer(str(error)[:2000], failed=True)
             if client is self._client:
                 self._client = None
                 self._settled.clear()
-                self._look.set()
+                self._wakeup.set()
             raise ToolError(
                 f"{name} stopped during the call, so I can't tell what it did. It is being started again."
             ) from error
         return _answer(result)
 
-    async def _keep(self) -> None:
+    async def _keep_running(self) -> None:
         await asyncio.to_thread(importlib.import_module, "mcp")
         wait = 1
         while True:
@@ -126,20 +131,21 @@ class Connection:
                 self._changed()
             self._settled.set()
             wait = 1 if asyncio.get_running_loop().time() - began > _START_WITHIN else min(2 * wait, _LONGEST_WAIT)
-            await self._look.sleep(wait)
+            await self._wakeup.sleep(wait)
 
     async def _serve(self) -> None:
-        """Returns when a call has found the server dead."""
+        """Connects, and keeps the list of tools fresh. Returns when a call has found the server dead."""
         async with contextlib.AsyncExitStack() as stack:
             limit = await stack.enter_async_context(asyncio.timeout(_START_WITHIN))
             client = await stack.enter_async_context(self._opened())
             await self._list(client)
             limit.reschedule(None)
-            self._client, self.problem = client, ""
+            self._client = client
+            self.problem = ""
             self._settled.set()
             self._changed()
             while True:
-                await self._look.sleep(_LOOK_EVERY)
+                await self._wakeup.sleep(_LOOK_EVERY)
                 if self._client is None:
                     return
                 await self._list(client)
@@ -151,9 +157,9 @@ class Connection:
         from mcp.client.stdio import stdio_client
         from mcp.client.streamable_http import streamable_http_client
 
-        async def told(message: object) -> None:
+        async def on_message(message: object) -> None:
             if "ToolListChanged" in type(getattr(message, "root", message)).__name__:
-                self._look.set()
+                self._wakeup.set()
 
         config = self.config
         values = {
@@ -169,12 +175,12 @@ class Connection:
             else:
                 words = [await filled(each, self._home) for each in (config.command, *config.args)]
                 words = [re.sub(r"^~(?=/|$)", lambda _: str(Path.home()), each) for each in words]
-                program, *args = await asyncio.to_thread(_where_it_is, words, values)
+                program, *args = await asyncio.to_thread(_start_command, words, values)
                 parameters = StdioServerParameters(
                     command=program, args=args, env=values, cwd=config.cwd or Path.home()
                 )
                 transport = stdio_client(parameters, stack.enter_context(self.log.open("w")))
-            yield await stack.enter_async_context(Client(transport, message_handler=told, cache=None))
+            yield await stack.enter_async_context(Client(transport, message_handler=on_message, cache=None))
 
     async def _list(self, client: Any) -> None:
         tools: list[dict[str, Any]] = []
@@ -190,7 +196,8 @@ class Connection:
 
 
 def _answer(result: Any) -> Answer:
-    texts, images = [], []
+    texts = []
+    images = []
     for part in result.content:
         if part.type == "image":
             with contextlib.suppress(ValueError):

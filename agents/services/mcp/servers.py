@@ -25,6 +25,8 @@ _COMMENT_OR_COMMA = re.compile(
 
 @dataclass(frozen=True)
 class ServerConfig:
+    """How to reach one server: by a command that starts it, or at a URL."""
+
     name: str
     command: str = ""
     args: tuple[str, ...] = ()
@@ -41,7 +43,7 @@ class ServerConfig:
 
 
 def _entries(text: str, source: str) -> dict[str, Any]:
-    """As people paste it: with comments, trailing commas, a code fence, or without the outer braces."""
+    """Parses the JSON as people paste it: with comments, trailing commas, a code fence, or no outer braces."""
     for _ in range(2):
         text = _COMMENT_OR_COMMA.sub(lambda found: found[1] or "", text).strip()
     try:
@@ -64,8 +66,10 @@ def _entries(text: str, source: str) -> dict[str, Any]:
 def _config(name: str, entry: dict[str, Any]) -> ServerConfig:
     try:
         texts = {key: {str(k): str(v) for k, v in (entry.get(key) or {}).items()} for key in ("env", "headers")}
-        args, timeout = entry.get("args") or [], float(entry.get("timeout") or 60)
-        url, command = str(entry.get("url") or entry.get("serverUrl") or ""), entry.get("command") or ""
+        args = entry.get("args") or []
+        timeout = float(entry.get("timeout") or 60)
+        url = str(entry.get("url") or entry.get("serverUrl") or "")
+        command = entry.get("command") or ""
         if (
             not isinstance(args, list)
             or not isinstance(command, str)
@@ -85,20 +89,20 @@ def _config(name: str, entry: dict[str, Any]) -> ServerConfig:
     seconds = timeout / 1000 if timeout > 3600 else timeout
     disabled = str(entry.get("disabled")).lower() == "true"
     return ServerConfig(
-        name,
-        command,
-        tuple(map(str, args)),
-        texts["env"],
-        str(entry.get("cwd") or ""),
-        url,
-        texts["headers"],
-        min(max(seconds, 1), 3600),
-        disabled,
+        name=name,
+        command=command,
+        args=tuple(map(str, args)),
+        env=texts["env"],
+        cwd=str(entry.get("cwd") or ""),
+        url=url,
+        headers=texts["headers"],
+        timeout=min(max(seconds, 1), 3600),
+        disabled=disabled,
     )
 
 
 async def filled(text: str, home: str) -> str:
-    """With ${NAME}, ${NAME:-default} and ${keyring:NAME} put in."""
+    """`text` with the values of ${NAME}, ${NAME:-default} and ${keyring:NAME} put in."""
     values = {}
     for found in _VARIABLE.finditer(text):
         if found[1]:
@@ -111,13 +115,16 @@ async def filled(text: str, home: str) -> str:
 
 
 class ServerFile:
+    """Reads and changes the JSON file that lists the servers."""
+
     def __init__(self, path: Path, home: str) -> None:
         self.path = path
         self._home = home
 
     def read(self) -> tuple[list[ServerConfig], str]:
-        """Those that can be used, and what is wrong with the rest. It blocks."""
-        configs, problems = [], []
+        """The servers that can be used, and what is wrong with the rest. This blocks while it reads the file."""
+        configs = []
+        problems = []
         for name, entry in self._entries().items():
             try:
                 configs.append(_config(name, entry))

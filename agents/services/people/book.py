@@ -21,6 +21,8 @@ _MOST_NAMED = 6
 
 @dataclass(frozen=True)
 class Contact:
+    """One person in an address book."""
+
     id: int
     name: str
     emails: tuple[str, ...]
@@ -35,14 +37,14 @@ def everyone(db: sqlite3.Connection) -> list[Contact]:
     sql = "SELECT id, facts FROM items WHERE collection IN (SELECT id FROM collections WHERE kind = 'card')"
     contacts = (
         Contact(
-            number,
-            facts["name"],
-            tuple(facts["emails"]),
-            tuple(facts["phones"]),
-            facts["company"],
-            facts["birthday"],
-            facts["address"],
-            tuple(facts["aliases"]),
+            id=number,
+            name=facts["name"],
+            emails=tuple(facts["emails"]),
+            phones=tuple(facts["phones"]),
+            company=facts["company"],
+            birthday=facts["birthday"],
+            address=facts["address"],
+            aliases=tuple(facts["aliases"]),
         )
         for number, text in db.execute(sql)
         if (facts := json.loads(text))["name"]
@@ -51,8 +53,9 @@ def everyone(db: sqlite3.Connection) -> list[Contact]:
 
 
 def matching(words: str, contacts: list[Contact]) -> list[Contact]:
-    """By name, or else by address, number or company."""
-    wanted, digits = folded(words.strip()), re.sub(r"[\s()+./-]", "", words)
+    """The contacts that `words` mean, by phone number or name, or else by email address or company."""
+    wanted = folded(words.strip())
+    digits = re.sub(r"[\s()+./-]", "", words)
     if digits.isdecimal():
         return [
             each
@@ -67,22 +70,23 @@ def matching(words: str, contacts: list[Contact]) -> list[Contact]:
 
 def which(contacts: list[Contact]) -> ToolError:
     names = [each.name for each in contacts]
-    told = [
-        f"{each.name} ({mark})"
-        if names.count(each.name) > 1
-        and (mark := next(filter(None, (*each.emails, *each.phones, each.company)), ""))
-        else each.name
-        for each in contacts[:_MOST_NAMED]
-    ]
-    return ToolError(f"Which one: {listed(told + ['someone else'] * (len(contacts) > _MOST_NAMED), 'or')}?")
+    told = []
+    for each in contacts[:_MOST_NAMED]:
+        detail = next(filter(None, (*each.emails, *each.phones, each.company)), "")
+        told.append(f"{each.name} ({detail})" if detail and names.count(each.name) > 1 else each.name)
+    if len(contacts) > _MOST_NAMED:
+        told.append("someone else")
+    return ToolError(f"Which one: {listed(told, 'or')}?")
 
 
 class Book:
+    """Finds and imports contacts, across all address books."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
 
     async def find(self, words: str) -> list[Contact]:
-        """Everyone, for no words."""
+        """The contacts that `words` mean, or all of them if there are no words."""
         return await self._mirror.store.run(
             lambda db: matching(words, everyone(db)) if words.strip() else everyone(db)
         )

@@ -16,17 +16,20 @@ from agents.services.people import book
 
 _PARTY = re.compile(r'(?i)(ATTENDEE|ORGANIZER)((?:;(?:"[^"]*"|[^:"])*)?):mailto:(.+)')
 _WORD = re.compile(r"[^\W\d_]+")
-_MOST_WORDS, _MOST_MESSAGES = 60, 2000
+_MOST_WORDS = 60
+_MOST_MESSAGES = 2000
 
 
 @dataclass(frozen=True)
 class Person:
+    """A name and an email address, of which either may be empty."""
+
     name: str
     address: str
 
     @property
     def words(self) -> set[str]:
-        """Those of the name, or without one, of the address before its @."""
+        """The words of the name or, without a name, those of the address before its @."""
         return set(_WORD.findall(folded(self.name or self.address.partition("@")[0])))
 
     def is_called(self, words: str) -> bool:
@@ -38,11 +41,11 @@ class Person:
 
 
 def people_of_event(data: str) -> list[Person]:
-    """Its guests and its organizer, from its iCalendar text."""
+    """An event's guests and its organizer, from its iCalendar text."""
     people = {}
     for found in filter(None, map(_PARTY.fullmatch, unfolded(data))):
         name = re.search(r'(?i);CN=(?:"([^"]*)"|([^;]*))', found[2])
-        people[found[3].casefold()] = Person(name[1] or name[2] or "" if name else "", found[3].strip())
+        people[found[3].casefold()] = Person((name[1] or name[2] or "") if name else "", found[3].strip())
     return list(people.values())
 
 
@@ -65,6 +68,8 @@ def _acquaintances(db: sqlite3.Connection, words: list[str]) -> list[Person]:
 
 
 class People:
+    """Recognises people's names in a request, and finds their email addresses."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -91,7 +96,7 @@ class People:
         return await self._store.run(look)
 
     async def addresses(self, words: str) -> tuple[Person, ...]:
-        """For a list of names and addresses. Raises ToolError where one isn't known, or isn't certain."""
+        """The people in a list of names and addresses. Raises ToolError if one is unknown or ambiguous."""
         parts = filter(None, map(str.strip, re.split(r"[,;]| and ", re.sub(r'"[^"]*"', "", words))))
         return tuple([await self._one(part) for part in parts])
 

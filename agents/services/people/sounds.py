@@ -54,7 +54,7 @@ def _words(name: str) -> list[str]:
 
 
 def sounding_like(name: str, things: Sequence[T], names_of: Callable[[T], Iterable[str]]) -> list[T]:
-    """Those with just that whole name; or else with words that sound the same; or else nearly."""
+    """The things with just that whole name; or else those whose words sound the same; or else nearly the same."""
     wanted = _words(name)[:8]
     named = [(thing, [_words(each) for each in names_of(thing)]) for thing in things]
 
@@ -66,4 +66,6 @@ def sounding_like(name: str, things: Sequence[T], names_of: Callable[[T], Iterab
         ]
 
     whole = [thing for thing, names in named if wanted in (names if len(wanted) > 1 else ())]
-    return (whole or having(lambda one, other: _sound(one) == _sound(other)) or having(_is_near)) if wanted else []
+    if not wanted:
+        return []
+    return whole or having(lambda one, other: _sound(one) == _sound(other)) or having(_is_near)

@@ -13,12 +13,14 @@ from agents.platform.waiting import Wakeup
 
 LATE_AFTER = 10
 # The loop's clock stands still during suspend, so the wall clock is looked at this often.
-_GLANCE = 1.0
+_CLOCK_CHECK_SECONDS = 1.0
 
 T = TypeVar("T")
 
 
 class Deadlines(ABC, Generic[T]):
+    """The base for a table of things that fall due. It waits for the earliest, and fires it."""
+
     table: ClassVar[str]
 
     def __init__(self, store: Store, now: Callable[[], datetime], on_change: Callable[[], None]) -> None:
@@ -37,7 +39,7 @@ class Deadlines(ABC, Generic[T]):
                 left = None if first is None else self._seconds_to(first)
                 if first is not None and left is not None and left <= 0:
                     await self._fire(first, ring)
-                elif await self._changed.sleep(left and min(left, _GLANCE)):
+                elif await self._changed.sleep(left and min(left, _CLOCK_CHECK_SECONDS)):
                     break
 
     @abstractmethod

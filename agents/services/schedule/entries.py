@@ -31,6 +31,8 @@ def lateness_text(seconds: float) -> str:
 
 @dataclass(frozen=True)
 class Entry:
+    """One alarm, reminder, scheduled prompt, heartbeat or digest, and when it fires."""
+
     id: int
     kind: Kind
     text: str
@@ -80,20 +82,21 @@ class Entry:
         name = f"{self.text or time_text(self.at)} alarm"
         if late >= _MISSED_AFTER:
             return Due(f"You missed your {name}.{lateness}")
-        return Due(f"This is your {name}.{lateness}", ALARM_RINGS_FOR, snoozes=True)
+        return Due(f"This is your {name}.{lateness}", rings_for=ALARM_RINGS_FOR, snoozes=True)
 
 
 class Entries(Deadlines[Entry]):
+    """Stores the schedule's entries, and fires each when it is due."""
+
     table = "entries"
     _rung: tuple[Entry, float] | None = None
 
     async def all(self, kind: Kind | None = None) -> list[Entry]:
-        zone, entries = self.now().tzinfo, []
+        zone = self.now().tzinfo
+        entries = []
         for row in await self._store.rows("SELECT * FROM entries WHERE kind = coalesce(?, kind)", (kind,)):
-            stored, repeat = (
-                datetime.fromisoformat(row["at"]),
-                Repeat.of_rule(row["repeat"]) or Cron.of_rule(row["repeat"]),
-            )
+            stored = datetime.fromisoformat(row["at"])
+            repeat = Repeat.of_rule(row["repeat"]) or Cron.of_rule(row["repeat"])
             at = stored.astimezone(zone)
             # After a journey, an alarm keeps its time on the clock, and a single reminder its moment.
             if at.utcoffset() != stored.utcoffset() and (repeat.keeps_clock if repeat else row["kind"] == "alarm"):
@@ -101,15 +104,16 @@ class Entries(Deadlines[Entry]):
             start = datetime.fromisoformat(row["start"])
             until = date.fromisoformat(row["until"]) if row["until"] else None
             skipped = frozenset(map(date.fromisoformat, row["skipped"].split()))
-            entry = Entry(row["id"], row["kind"], row["text"], at, start, repeat)
+            entry = Entry(id=row["id"], kind=row["kind"], text=row["text"], at=at, start=start, repeat=repeat)
             entries.append(replace(entry, paused=bool(row["paused"]), until=until, skipped=skipped))
         return sorted(entries, key=lambda entry: entry.at.timestamp())
 
     async def add(
         self, kind: Kind, text: str, at: datetime, repeat: Recurrence | None = None, until: date | None = None
     ) -> Entry:
-        """Asking twice for the same makes one."""
-        entries, wanted = await self.all(kind), (text, at.timestamp(), repeat, until)
+        """Adds an entry, unless the same one is there already and isn't paused."""
+        entries = await self.all(kind)
+        wanted = (text, at.timestamp(), repeat, until)
         if len(entries) >= MAX_ENTRIES:
             raise ToolError(f"There are {MAX_ENTRIES} {kind}s already. Cancel some first.")
         if wanted not in [
@@ -119,7 +123,7 @@ class Entries(Deadlines[Entry]):
             await self._write(
                 "INSERT INTO entries (kind, text, at, start, repeat, until) VALUES (?, ?, ?, ?, ?, ?)", *values
             )
-        return Entry(0, kind, text, at, at, repeat, until=until)
+        return Entry(id=0, kind=kind, text=text, at=at, start=at, repeat=repeat, until=until)
 
     async def update(self, entry: Entry) -> None:
         fields = {
@@ -140,7 +144,7 @@ class Entries(Deadlines[Entry]):
         await self._write("DELETE FROM entries WHERE id = ?", entry.id)
 
     def take_rung(self) -> Entry | None:
-        """What rang a short while ago, once."""
+        """The entry that rang a short while ago, if any. It is given only once."""
         rung, self._rung = self._rung, None
         return rung[0] if rung and self.now().timestamp() - rung[1] < _SNOOZE_WITHIN else None
 
@@ -156,15 +160,20 @@ class Entries(Deadlines[Entry]):
         return next((entry for entry in await self.all() if not entry.paused), None)
 
     def _seconds_to(self, item: Entry) -> float:
-        now, before = self.now(), self._looked_at
+        now = self.now()
+        before = self._looked_at
         if now.utcoffset() != before.utcoffset() or now.timestamp() < before.timestamp() - _WRONG_CLOCK:
             self._changed.set()
             return 1
         return item.at.timestamp() - now.timestamp()
 
     async def _fire(self, item: Entry, ring: Callable[[Due], None]) -> None:
-        """A prompt is queued in the write that moves it on, so it runs exactly once."""
-        now, rings = self.now(), item.kind in ("alarm", "reminder")
+        """Rings or queues an entry, and moves it on.
+
+        A prompt is queued in the write that moves it on, so it runs exactly once.
+        """
+        now = self.now()
+        rings = item.kind in ("alarm", "reminder")
 
         def fired(db: sqlite3.Connection) -> None:
             if again := item.after(now):
@@ -172,11 +181,17 @@ class Entries(Deadlines[Entry]):
                 db.execute("UPDATE entries SET at = ?, fired_at = ? WHERE id = ?", values)
             else:
                 db.execute("DELETE FROM entries WHERE id = ?", (item.id,))
-            status, entry = (
-                firings.Status.RANG if rings else firings.Status.QUEUED,
-                item.id if again else None,
+            status = firings.Status.RANG if rings else firings.Status.QUEUED
+            entry = item.id if again else None
+            firings.record(
+                db,
+                entry=entry,
+                kind=item.kind,
+                text=item.text,
+                due=item.at.timestamp(),
+                at=now.timestamp(),
+                status=status,
             )
-            firings.record(db, entry, item.kind, item.text, item.at.timestamp(), now.timestamp(), status)
 
         if rings:
             self._rung = item, now.timestamp()

@@ -13,6 +13,8 @@ KEPT = 200
 
 
 class Status(StrEnum):
+    """What has come of a firing."""
+
     RANG = "rang"
     QUEUED = "queued"
     RUNNING = "running"
@@ -21,7 +23,7 @@ class Status(StrEnum):
     FAILED = "failed"
     CUT_OFF = "cut_off"
     WAITING = "waiting"
-    """In the inbox."""
+    """A call waits in the inbox for the user's approval."""
     DISMISSED = "dismissed"
 
 
@@ -36,6 +38,8 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Firing:
+    """One time that an entry fell due. `due` is when it should have fired, and `at` is when it did."""
+
     id: int
     kind: str
     text: str
@@ -49,7 +53,7 @@ class Firing:
 def record(
     db: sqlite3.Connection, entry: int | None, kind: str, text: str, due: float, at: float, status: Status
 ) -> None:
-    """A prompt that is still in the queue isn't queued again."""
+    """Records a firing. A prompt that is still in the queue isn't queued again."""
     if not db.execute("SELECT 1 FROM firings WHERE entry = ? AND status = 'queued'", (entry,)).fetchone():
         sql = "INSERT INTO firings (entry, kind, text, due, at, status) VALUES (?, ?, ?, ?, ?, ?)"
         newest = db.execute(sql, (entry, kind, text, due, at, status)).lastrowid or 0
@@ -58,13 +62,15 @@ def record(
 
 
 def erase(db: sqlite3.Connection, turns: frozenset[int], touches: Callable[[str], bool] | None) -> None:
-    """The firings of `turns`, and those that it `touches`."""
+    """Deletes the firings of `turns`, and those with a text that `touches` accepts, unless queued or running."""
     rows = db.execute("SELECT id, turn, text, waiting FROM firings WHERE status NOT IN ('queued', 'running')")
     gone = [row[:1] for row in rows if row[1] in turns or (touches and any(map(touches, filter(None, row[2:]))))]
     db.executemany("DELETE FROM firings WHERE id = ?", gone)
 
 
 class Firings:
+    """Reads the firings, and records what came of them."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -72,7 +78,7 @@ class Firings:
         return await self._select("1 ORDER BY id DESC LIMIT ?", limit)
 
     async def having(self, status: Status) -> list[Firing]:
-        """The oldest first. What was cancelled or paused while it was queued doesn't run."""
+        """The firings with this status, oldest first. Queued ones of cancelled or paused entries are dropped."""
         if status is Status.QUEUED:
             live = "SELECT id FROM entries WHERE NOT paused"
             gone = f"entry IS NOT NULL AND entry NOT IN ({live})"
@@ -97,7 +103,16 @@ class Firings:
     async def _select(self, where: str, value: object) -> list[Firing]:
         sql = f"SELECT id, kind, text, due, at, status, turn, waiting FROM firings WHERE {where}"
         return [
-            Firing(number, kind, text, due, at, Status(status), turn, _waiting(held) if held else None)
+            Firing(
+                id=number,
+                kind=kind,
+                text=text,
+                due=due,
+                at=at,
+                status=Status(status),
+                turn=turn,
+                waiting=_waiting(held) if held else None,
+            )
             for number, kind, text, due, at, status, turn, held in await self._store.rows(sql, (value,))
         ]
 

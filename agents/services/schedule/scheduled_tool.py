@@ -21,13 +21,16 @@ from agents.language.wording import counted, day_text, listed, sentence, time_te
 from agents.services.schedule.entries import Entries, Entry, Kind
 
 MAX_YEARS = 10
-_MOST_TOLD, _MOST_DAYS = 10, 366
+_MOST_TOLD = 10
+_MOST_DAYS = 366
 _JUST_NOW = 10
 """Seconds. "In a second" may be over by the time that the call is made."""
 _HALF = re.compile(r"[\d ][ap]m\b|morning|noon|evening|night|\dt\d|\b(?:1[3-9]|2[0-3]):")
 
 
 class ScheduledArguments(Numbered):
+    """The arguments about time that the alarm tool and the task tool share."""
+
     at: str = Field(default="", max_length=200, description="when, in the user's words or ISO 8601")
     repeat: str = Field(default="", max_length=200, description='such as "every weekday", or cron')
     until: str = Field(default="", max_length=200, description="the last day of the repetition")
@@ -35,6 +38,8 @@ class ScheduledArguments(Numbered):
 
 
 class Scheduled:
+    """Plans, finds, changes and cancels the entries of some kinds, and words the replies."""
+
     def __init__(self, entries: Entries, *kinds: Kind) -> None:
         self._entries = entries
         self._kinds = kinds
@@ -44,14 +49,23 @@ class Scheduled:
         now = self._entries.now()
         if cron := Cron.of_rule(args.repeat) or Cron.of_rule(args.at):
             first = cron.after(now, now)
-            return Entry(0, self._kind, text, first, first, cron, until=self._last_day(args.until, first))
+            return Entry(
+                id=0,
+                kind=self._kind,
+                text=text,
+                at=first,
+                start=first,
+                repeat=cron,
+                until=self._last_day(args.until, first),
+            )
         repeat = Repeat.of_rule(args.repeat) or take_repeat(plain(args.repeat))[0]
         if repeat is None and plain(args.repeat) not in ("", "none", "once", "no", "never"):
             raise RefusedError('Give repeat as words such as "every day", "on weekdays" or "every 2 hours".')
         when = self._when(args.at or args.repeat)
         if repeat and not when.repeat:  # The words for the repetition may say when it starts and ends.
             when = parse_when(plain(f"{args.at} {args.repeat}"), now, waking=self._kind == "alarm") or when
-        at, repeat = when.at, repeat or when.repeat
+        at = when.at
+        repeat = repeat or when.repeat
         if at is None:
             raise RefusedError("That needs a time of day too.")
         if repeat:
@@ -62,7 +76,9 @@ class Scheduled:
             raise RefusedError(f"That is more than {MAX_YEARS} years away.")
         bounds = take_bounds(plain(args.repeat), now.date())[0]
         until = self._last_day(args.until or str(when.until or bounds.last_day(at.date()) or ""), at)
-        return Entry(0, self._kind, text, at, at, repeat, until=until if repeat else None)
+        return Entry(
+            id=0, kind=self._kind, text=text, at=at, start=at, repeat=repeat, until=until if repeat else None
+        )
 
     def _last_day(self, words: str, first: datetime) -> date | None:
         if not words:
@@ -73,7 +89,10 @@ class Scheduled:
         return last
 
     def retimed(self, entry: Entry, at: str, repeat: str) -> Entry:
-        """What isn't said stays: the day, the time of day, the repetition. `at` may be such as "an hour later"."""
+        """The entry with a new time or repetition. `at` may be such as "an hour later".
+
+        What isn't said stays as it is: the day, the time of day, or the repetition.
+        """
         kept = entry.repeat if isinstance(entry.repeat, Repeat) and entry.repeat.keeps_clock else None
         if seconds := parse_shift(plain(at)):
             at = on_clock(entry.at + timedelta(seconds=seconds), entry.at.tzinfo).isoformat()
@@ -127,7 +146,8 @@ class Scheduled:
         )
 
     async def _skip(self, entry: Entry, days: list[date]) -> str:
-        now, own = self._entries.now(), [day for day in days if _falls_on(entry, day)]
+        now = self._entries.now()
+        own = [day for day in days if _falls_on(entry, day)]
         entry = replace(entry, skipped=entry.skipped | set(own))
         what = f"{entry.text[:200] or time_text(entry.at)} {_noun([entry])}"
         told = f"I'll skip the {what} {listed([day_text(day, now.date()) for day in own[:_MOST_TOLD]])}."
@@ -138,13 +158,19 @@ class Scheduled:
         return f"{told} The rest of the series stays, and the next is {day_text(following.date(), now.date())}."
 
     async def hold(self, args: ScheduledArguments, text: str, number: int | None, *, pause: bool) -> str:
-        """With a day, that one of a series is skipped or taken up again. What a pause missed is passed over."""
-        entry, now, days = await self.one(args, text, number), self._entries.now(), self._days(args)
+        """Pauses or resumes an entry. The times that a pause missed are passed over.
+
+        With a day, only that day of a series is skipped or taken up again.
+        """
+        entry = await self.one(args, text, number)
+        now = self._entries.now()
+        days = self._days(args)
         if pause and days and entry.repeat and not _is_its_name(args.day or args.at, entry):
             return await self._skip(entry, days)
         if not pause:
             entry = replace(entry, skipped=entry.skipped - set(days or entry.skipped))
-            if not (at := entry.after(now) if entry.repeat else entry.at) or at.timestamp() <= now.timestamp():
+            at = entry.after(now) if entry.repeat else entry.at
+            if not at or at.timestamp() <= now.timestamp():
                 raise ToolError("Its time has passed. Give it a new one.")
             entry = replace(entry, at=at)
         await self._entries.update(replace(entry, paused=pause))
@@ -158,7 +184,7 @@ class Scheduled:
         return found[0]
 
     def line(self, entry: Entry) -> str:
-        when = entry.when_text(self._entries.now()) + " (paused)" * entry.paused
+        when = entry.when_text(self._entries.now()) + (" (paused)" if entry.paused else "")
         return f"{entry.text[:200]}, at {when}" if entry.text else when
 
     async def _some(self, args: ScheduledArguments, text: str, number: int | None) -> list[Entry]:
@@ -180,7 +206,7 @@ class Scheduled:
         return ":" in words or not parse_period(words, self._entries.now())
 
     def _days(self, args: ScheduledArguments) -> list[date]:
-        """Those that the words name. "Every Friday" names a series, and no day."""
+        """The days that the arguments name. "Every Friday" names a series, and no day."""
         words = args.day or args.at
         if words and not self._has_an_hour(words):
             period = period_of(words, self._entries.now())
@@ -196,7 +222,8 @@ class Scheduled:
             # Where one is named and is no series, `day` has nothing to narrow down.
             is_only_one = text and args.day and len(found) == 1 and not found[0].repeat
             found = [entry for entry in found if is_only_one or any(_falls_on(entry, day) for day in days)]
-        if not args.at or not self._has_an_hour(args.at) or (at := self._when(args.at).at) is None:
+        at = self._when(args.at).at if args.at and self._has_an_hour(args.at) else None
+        if at is None:
             return found
         # "The 7 o'clock alarm" is the one at 7, in whichever half of the day.
         hours = 24 if _HALF.search(plain(args.at)) else 12
@@ -206,7 +233,7 @@ class Scheduled:
 
 
 def next_run(entry: Entry, now: datetime) -> str:
-    """As a further sentence, where the entry's own words leave it open."""
+    """A sentence that gives the entry's next day, or nothing if its own wording does that already."""
     first = f"{time_text(entry.at)} {day_text(entry.at.date(), now.date())}"
     return (
         "" if entry.when_text(now).startswith(first) else f" The next is {day_text(entry.at.date(), now.date())}."
@@ -218,7 +245,7 @@ def _noun(found: list[Entry]) -> str:
 
 
 def _falls_on(entry: Entry, day: date) -> bool:
-    """A skipped day counts, so that it can be taken up again."""
+    """Whether the entry is set for that day. A skipped day counts, so that it can be taken up again."""
     eve = midnight(day, entry.at.tzinfo) - timedelta(seconds=1)
     following = replace(entry, skipped=frozenset()).after(eve)
     return day in (entry.at.date(), following and following.date())

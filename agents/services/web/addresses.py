@@ -38,7 +38,7 @@ def web_address(text: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """Its host and port."""
+    """An address's host and port, as "host:port"."""
     parts = urlsplit(url)
     return f"{parts.hostname}:{parts.port or (443 if parts.scheme in ('https', 'wss') else 80)}"
 
@@ -48,7 +48,7 @@ def is_allowed(url: str, sites: Iterable[str]) -> bool:
 
 
 def resolved(url: str) -> tuple[list[str], bool]:
-    """Its host's IP addresses, and whether any is private. It blocks."""
+    """The IP addresses of an address's host, and whether any is private. This blocks during the lookup."""
     host = urlsplit(url).hostname or ""
     try:
         found = list(
@@ -83,7 +83,7 @@ class Trail:
         self._seen: dict[str, str] = {}
 
     def said(self, text: str) -> None:
-        """By the user, who may leave out the https, or say "dot"."""
+        """Adds the addresses in the user's own words, which may leave out the https, or say "dot"."""
         text = re.sub(r"(?i)(?<=\w) dot (?=\w)", ".", text[:100_000])
         self.read(text)
         self.add(each.rstrip(".,;:!?)") for each in _BARE.findall(text))
@@ -97,7 +97,8 @@ class Trail:
 
     def add(self, urls: Iterable[str]) -> None:
         for url in urls:
-            self._seen.pop(key := _key(url), None)
+            key = _key(url)
+            self._seen.pop(key, None)
             self._seen[key] = url
         if len(self._seen) > _MOST_KEPT:
             self._seen = dict(list(self._seen.items())[-_MOST_KEPT // 2 :])

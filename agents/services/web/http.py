@@ -16,12 +16,16 @@ _HEADERS = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64) Warden", "Accept-Enco
 
 
 class PrivateError(Exception):
+    """A request, or a redirect, leads to a private address that isn't allowed."""
+
     def __init__(self, url: str) -> None:
         self.url = url
 
 
 @dataclass(frozen=True)
 class Reply:
+    """A server's reply. `kind` is its media type, such as "text/html"."""
+
     url: str
     status: int
     kind: str
@@ -64,7 +68,8 @@ def _send(url: str, addresses: list[str], method: str, headers: dict[str, str], 
     ) as client:
         for address in addresses[:3]:
             try:
-                named, data = httpx.URL(url), bytearray()
+                named = httpx.URL(url)
+                data = bytearray()
                 sent = {
                     "headers": headers | {"Host": named.netloc.decode()},
                     "extensions": {"sni_hostname": named.raw_host.decode()},
@@ -81,9 +86,8 @@ def _send(url: str, addresses: list[str], method: str, headers: dict[str, str], 
                         if len(data) > MAX_BYTES:
                             raise ToolError("That is over 20 MB. Download it with the browser.")
                 kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
-                return Reply(url, reply.status_code, kind, reply.charset_encoding, bytes(data)), reply.headers.get(
-                    "location", ""
-                ) * reply.is_redirect
+                location = reply.headers.get("location", "") if reply.is_redirect else ""
+                return Reply(url, reply.status_code, kind, reply.charset_encoding, bytes(data)), location
             except (httpx.ConnectError, httpx.ConnectTimeout) as error:
                 cause = "has a certificate that can't be trusted" if "CERTIFICATE" in str(error) else cause
             except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):

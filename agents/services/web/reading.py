@@ -24,32 +24,34 @@ _CLUTTER = (
 
 
 def fetch(url: str, allowed: list[str]) -> tuple[str, str | None, list[str]]:
-    """Its final address, its text and its links. The text is None if that address is private and not `allowed`."""
+    """A page's final address, text and links. The text is None if that address is private and not `allowed`."""
     try:
         reply = http.request(url, allowed)
     except http.PrivateError as private:
         return private.url, None, []
     if reply.status >= 400:
-        raise ToolError(
-            f"The site answered HTTP {reply.status}.{' Try the browser.' * (reply.status in (401, 403, 429))}"
-        )
+        advice = " Try the browser." if reply.status in (401, 403, 429) else ""
+        raise ToolError(f"The site answered HTTP {reply.status}.{advice}")
     if "html" in reply.kind or reply.data[:100].lstrip().lower().startswith((b"<!doctype html", b"<html")):
         return reply.url, *_of_html(reply)
     if reply.data.startswith(b"%PDF-"):
         with tempfile.NamedTemporaryFile(suffix=".pdf") as file:
             file.write(reply.data)
             file.flush()
-            return reply.url, formats.read(file.name, 0, MAX_TEXT, 0)[0] or "It is a scan, with no text.", []
+            text, _ = formats.read(file.name, start=0, size=MAX_TEXT, only=0)
+            return reply.url, text or "It is a scan, with no text.", []
     if not encoding_of(reply.data[:_SAMPLE]):
         raise ToolError(f"That isn't text ({reply.kind[:60] or 'a file'}). Download it with the browser.")
     return reply.url, reply.text[:MAX_TEXT], []
 
 
 def _of_html(reply: http.Reply) -> tuple[str, list[str]]:
-    page, links = BeautifulSoup(decode_page(reply.data, reply.charset) or "", "lxml"), []
+    page = BeautifulSoup(decode_page(reply.data, reply.charset) or "", "lxml")
+    links = []
     for anchor in page.select("a[href]"):
         with contextlib.suppress(ValueError):
-            links.append(link := urljoin(reply.url, str(anchor["href"]).strip()))
+            link = urljoin(reply.url, str(anchor["href"]).strip())
+            links.append(link)
             anchor["href"] = link
     title = page.title.get_text(" ", strip=True) if page.title else ""
     for each in page.select(_CLUTTER):
@@ -60,6 +62,5 @@ def _of_html(reply: http.Reply) -> tuple[str, list[str]]:
         text = "".join(markup.as_markdown(markup.from_html(str(body)), exact=False)).strip()
     except RecursionError:
         text = body.get_text(" ", strip=True)
-    return f"{title}\n\n{text or 'The page has no text without its scripts. Use the browser.'}"[
-        :MAX_TEXT
-    ].strip(), links
+    text = text or "The page has no text without its scripts. Use the browser."
+    return f"{title}\n\n{text}"[:MAX_TEXT].strip(), links

@@ -16,21 +16,23 @@ _CONNECT_WITHIN = 5
 _CHUNK = 1 << 16
 
 open_ports: set[int] = set()
-"""Of this process's relays."""
+"""The ports on which this process's relays listen."""
 
 
 @contextlib.asynccontextmanager
 async def relay(judge: Judge) -> AsyncIterator[int]:
-    """Gives its port."""
+    """Runs a relay for as long as the block lasts, and yields its port."""
     serving: set[asyncio.Task[None]] = set()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        serving.add(task := asyncio.create_task(_serve(reader, writer, judge)))
+        task = asyncio.create_task(_serve(reader, writer, judge))
+        serving.add(task)
         task.add_done_callback(serving.discard)
         task.add_done_callback(lambda _: writer.close())
 
     server = await asyncio.start_server(accept, "127.0.0.1")
-    open_ports.add(port := server.sockets[0].getsockname()[1])
+    port = server.sockets[0].getsockname()[1]
+    open_ports.add(port)
     try:
         yield port
     finally:
@@ -44,7 +46,7 @@ async def relay(judge: Judge) -> AsyncIterator[int]:
 async def _serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, judge: Judge) -> None:
     try:
         async with asyncio.timeout(_CONNECT_WITHIN):
-            host, port = await _wish(reader, writer)
+            host, port = await _read_destination(reader, writer)
     except (OSError, EOFError, ValueError):
         return
     if not (site := await _connect(await judge(f"http://{host}:{port}"), port)):
@@ -55,8 +57,8 @@ async def _serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, jud
         await asyncio.gather(_pass_on(reader, site[1]), _pass_on(site[0], writer))
 
 
-async def _wish(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> tuple[str, int]:
-    """Chromium sends every host as a name, even an IP address."""
+async def _read_destination(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> tuple[str, int]:
+    """Reads the host and port that the browser asks for. Chromium sends even an IP address as a name."""
     await reader.readexactly((await reader.readexactly(2))[1])
     writer.write(_NO_PASSWORD)
     if await reader.readexactly(4) != _CONNECT_BY_NAME:
@@ -77,7 +79,7 @@ async def _connect(addresses: list[str], port: int) -> _Stream | None:
 
 
 async def _pass_on(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    """Closing `writer` ends the other direction too."""
+    """Copies from `reader` to `writer`, and then closes `writer`, which ends the other direction too."""
     with contextlib.suppress(OSError), contextlib.closing(writer):
         while data := await reader.read(_CHUNK):
             writer.write(data)

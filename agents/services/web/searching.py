@@ -38,10 +38,13 @@ def searxng(server: str, query: str) -> list[Hit]:
 
 
 def duckduckgo(server: str, query: str) -> list[Hit]:
-    page, hits = BeautifulSoup((reply := _get(f"{server}?{urlencode({'q': query})}")).text, "lxml"), []
+    reply = _get(f"{server}?{urlencode({'q': query})}")
+    page = BeautifulSoup(reply.text, "lxml")
+    hits = []
     for result in page.select(".result:not(.result--ad)"):
         if link := result.select_one("a.result__a[href]"):
-            href, snippet = urljoin(server, str(link["href"])), result.select_one(".result__snippet")
+            href = urljoin(server, str(link["href"]))
+            snippet = result.select_one(".result__snippet")
             url = parse_qs(urlsplit(href).query).get("uddg", [href])[0]
             hits.append((one_line(link.get_text(), 150), url, one_line(snippet and snippet.get_text(), 250)))
     if not hits and not page.select_one(".no-results"):

@@ -8,11 +8,13 @@ from agents.services.web.addresses import Trail
 
 @dataclass
 class Web:
+    """Holds the web settings and the trail of addresses, and runs searches."""
+
     trail: Trail = field(default_factory=Trail)
     private_sites: tuple[str, ...] = ()
     """Hosts, with or without a port, that may be reached though they are private."""
     offline: bool = False
-    """Only those may be reached."""
+    """Whether only the `private_sites` may be reached."""
     searxng: str = ""
     duckduckgo: str = "https://html.duckduckgo.com/html/"
     youtube: str = "https://www.youtube.com"

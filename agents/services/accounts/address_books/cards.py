@@ -27,8 +27,10 @@ def _parts(card: list[Property], name: str) -> list[str]:
 
 
 def prepared(card: list[Property], data: str = "") -> Prepared:
-    family, given, middle, *_ = *_parts(card, "N"), "", "", ""
-    emails, phones, company = _all(card, "EMAIL"), _all(card, "TEL"), ", ".join(filter(None, _parts(card, "ORG")))
+    family, given, middle = [*_parts(card, "N"), "", "", ""][:3]
+    emails = _all(card, "EMAIL")
+    phones = _all(card, "TEL")
+    company = ", ".join(filter(None, _parts(card, "ORG")))
     names = [*_all(card, "FN"), " ".join(filter(None, (given, middle, family))), *_all(card, "NICKNAME"), company]
     facts: dict[str, Any] = {
         "name": next(filter(None, [*names, *emails, *phones]), ""),
@@ -50,7 +52,7 @@ def prepare(texts: list[str], _today: str) -> list[Prepared]:
 
 
 def identity(facts: dict[str, Any]) -> str:
-    """The same for the same person, however a program writes the numbers."""
+    """A hash that is the same for the same person, however a program writes their phone numbers."""
     reach = {each.casefold() for each in facts["emails"]} | {
         re.sub(r"\D", "", each) or each for each in facts["phones"]
     }
@@ -59,7 +61,7 @@ def identity(facts: dict[str, Any]) -> str:
 
 
 def is_another_person(one: dict[str, Any], card: Prepared) -> bool:
-    """Whether a card shares only its UID with a stored one. Not if Warden made that UID from the card."""
+    """Whether a card shares only its UID with a stored one. It doesn't if Warden made the UID from the card."""
 
     def marks(facts: dict[str, Any]) -> set[str]:
         phones = (re.sub(r"\D", "", each) for each in facts["phones"])
@@ -69,9 +71,9 @@ def is_another_person(one: dict[str, Any], card: Prepared) -> bool:
 
 
 def lines_for(fields: dict[str, list[str]]) -> list[Property]:
-    """`fields` has plain texts by their property's name."""
+    """The properties for `fields`, which holds plain texts by their property's name."""
     lines = [
-        f"{name}:{';;' * (name == 'ADR')}{escaped(text)}{';;;;' * (name == 'ADR')}"
+        f"ADR:;;{escaped(text)};;;;" if name == "ADR" else f"{name}:{escaped(text)}"
         for name, texts in fields.items()
         for text in texts
         if text.strip()
@@ -83,11 +85,10 @@ def lines_for(fields: dict[str, list[str]]) -> list[Property]:
 
 
 def changed(data: str, fields: dict[str, list[str]]) -> Prepared:
-    """`data` with `fields` in place of its own; a new card, without `data`. An unchanged value keeps its label."""
+    """The card `data` with `fields` replaced, or a new card without `data`. An unchanged value keeps its label."""
     card = next(vcard.cards(data))[0] if data else lines_for({"VERSION": ["3.0"], "UID": [str(uuid.uuid4())]})
-    fields = {name: texts for name, texts in fields.items() if texts != _all(card, name)} | {
-        "REV": [f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}"]
-    }
+    fields = {name: texts for name, texts in fields.items() if texts != _all(card, name)}
+    fields["REV"] = [f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}"]
     kept = [
         each
         for each in card
@@ -100,7 +101,8 @@ def changed(data: str, fields: dict[str, list[str]]) -> Prepared:
 
 def of_file(path: str, _today: str) -> tuple[list[Prepared], list[str], list[str]]:
     """The contacts, what couldn't be read, and the columns of a table that were kept as notes."""
-    text, problems = content_lines.read(Path(path)), []
+    text = content_lines.read(Path(path))
+    problems = []
     noted: list[str] = []
     found: dict[str, Prepared] = {}
     if re.search(r"(?im)^\s*BEGIN:VCARD", text):

@@ -29,7 +29,7 @@ _COLUMNS = {
     "ADR": r"address \d+ formatted",
     "NOTE": r"notes?|notizen|remarques",
 }
-"""By their names in vCard. The titles are in lower case, without accents and punctuation."""
+"""A pattern for the column titles of each field. Titles are in lower case, without accents and punctuation."""
 _OF_AN_ADDRESS = re.compile(
     r"\b(?:street|(?<!web )(?<!mail )address|city|town|state|province|county|region|postal code|post ?code"
     r"|zip ?code|zip|country|po box|strasse|adresse|anschrift|ort|stadt|plz|postleitzahl|bundesland|land|rue|ville"
@@ -44,7 +44,7 @@ _UNKNOWN = "?"
 
 
 def _meaning(title: str) -> str:
-    """A name of `_COLUMNS`, an address's, or `_UNKNOWN`. Empty for a column that holds nothing of its own."""
+    """What a column holds: a key of `_COLUMNS`, a part of an address, or `_UNKNOWN`. Empty for a mere label."""
     title = " ".join(re.findall(r"[^\W_]+", folded(title)))
     if _LABEL.fullmatch(title):
         return ""
@@ -91,7 +91,7 @@ def read(path: Path) -> tuple[list[dict[str, list[str]]], list[str]]:
 
 
 def _cells(head: Sequence[str], columns: list[str], row: Sequence[str]) -> list[tuple[str, str, str]]:
-    """Those that hold something, each with its column's title and meaning."""
+    """The row's cells that hold something, each after its column's title and meaning."""
     cells = []
     for at, cell in enumerate(row):
         title, meaning = (head[at], columns[at]) if at < len(head) else ("", _UNKNOWN)

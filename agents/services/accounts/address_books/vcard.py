@@ -17,6 +17,8 @@ _NEXT = re.compile(r"(?:END|N|FN|TEL|EMAIL|ORG|ADR|LABEL|NOTE|URL|PHOTO|TITLE|BD
 
 @dataclass(frozen=True)
 class Property:
+    """One line of a card. `line` is all of it, and `raw` is its value, still encoded."""
+
     name: str
     parameters: str
     line: str
@@ -52,19 +54,19 @@ def escaped(text: str) -> str:
 
 def _lines(text: str) -> Iterator[str]:
     pieces: list[str] = []
-    old = False
+    is_version_2 = False
     for line in text.replace("\r", "").split("\n"):
         if not line.strip():
-            if pieces and line and not old:
+            if pieces and line and not is_version_2:
                 pieces.append(line[1:])
         elif pieces and pieces[-1].rstrip().endswith("=") and _QUOTED.match(pieces[0]) and not _NEXT.match(line):
             pieces[-1:] = pieces[-1].rstrip()[:-1], line
         elif pieces and line[0] in " \t" and not re.match(r"(?i)\s+BEGIN:VCARD", line):
-            pieces.append(line if old else line[1:])  # Version 2.1 folds at a space, which stays.
+            pieces.append(line if is_version_2 else line[1:])  # Version 2.1 folds at a space, which stays.
         else:
             yield from filter(None, ["".join(pieces)])
             pieces = [line.lstrip()]
-            old = line.strip() == "VERSION:2.1" if line.upper().startswith("VERSION:") else old
+            is_version_2 = line.strip() == "VERSION:2.1" if line.upper().startswith("VERSION:") else is_version_2
     yield from filter(None, ["".join(pieces)])
 
 
@@ -91,5 +93,5 @@ def cards(text: str) -> Iterator[tuple[list[Property], bool]]:
 
 
 def written(card: list[Property]) -> str:
-    """Unfolded, which every version reads the same."""
+    """The card as text. Its lines aren't folded, so every version of vCard reads them the same."""
     return "".join(f"{line}\r\n" for line in ("BEGIN:VCARD", *(each.line for each in card), "END:VCARD"))

@@ -50,8 +50,12 @@ def _finished(calendar: icalendar.Calendar, today: str) -> Prepared:
 
 
 def create(details: dict[str, Any], start: str, end: str, rule: str, zone: str, today: str) -> Prepared:
-    """Without a `zone`, a series is kept on the clock wherever the user is, and a single event in UTC."""
-    event, where = icalendar.Event(), ZoneInfo(zone) if zone and rule else UTC
+    """Makes an event. A single event is stored in UTC.
+
+    A series is stored in `zone`. Without one, it keeps its time on the clock wherever the user is.
+    """
+    event = icalendar.Event()
+    where = ZoneInfo(zone) if zone and rule else UTC
     for name, text in (("DTSTART", start), ("DTEND", end)):
         floats = rule and not zone and "T" in text
         event.add(name, datetime.fromisoformat(text).replace(tzinfo=None) if floats else _moment(text, where))
@@ -62,7 +66,7 @@ def create(details: dict[str, Any], start: str, end: str, rule: str, zone: str, 
 
 
 def _describe(event: Any, details: dict[str, Any]) -> None:
-    """`details` are those of `agents.features.calendar.changing.Details`, as plain values."""
+    """Sets the event's details, which are those of `agents.features.calendar.changing.Details` as plain values."""
     for name, key in (("SUMMARY", "title"), ("LOCATION", "place")):
         if details[key]:
             _set(event, name, details[key])
@@ -122,7 +126,7 @@ def _place(event: Any, start: str, end: str) -> None:
 
 
 def cancel(data: str, which: str, was: str, today: str) -> Prepared | None:
-    """Without one occurrence. None if nothing is left."""
+    """The event without one of its occurrences, or None if nothing is left."""
     calendar = ics.parsed(data)
     occurrence = _occurrence(calendar, which, was)
     _without(calendar, occurrence)
@@ -133,14 +137,14 @@ def cancel(data: str, which: str, was: str, today: str) -> Prepared | None:
 
 
 def _like(moment: Any, other: Any) -> Any:
-    """In the form of `other`, as a series' exceptions must be."""
+    """`moment` in the form of `other` (a day, or a time in its zone), as a series' exceptions must be."""
     if not isinstance(other, datetime):
         return moment.date() if isinstance(moment, datetime) else moment
     return moment.astimezone(other.tzinfo) if other.tzinfo and getattr(moment, "tzinfo", None) else moment
 
 
 def _touch_all(calendar: icalendar.Calendar) -> None:
-    """An exception that is older than its series may be taken for outdated."""
+    """Gives all parts the same new version, since an exception older than its series may be taken for outdated."""
     latest = max(int(each.get("SEQUENCE", 0)) for each in calendar.events)
     for each in calendar.events:
         _set(each, "SEQUENCE", latest)
@@ -181,7 +185,8 @@ def _move_series(calendar: Any, occurrence: Any, start: str, end: str) -> None:
     """Every occurrence moves as far on the clock as this one does. Those that were moved singly stay."""
     master = _master(calendar)
     _without(calendar, occurrence)
-    first, was = master["DTSTART"].dt, occurrence["RECURRENCE-ID"].dt
+    first = master["DTSTART"].dt
+    was = occurrence["RECURRENCE-ID"].dt
     if ("T" in start) != isinstance(first, datetime):
         raise ToolError("A series can't change between all day and a time. Cancel it, and create a new one.")
     zone = getattr(was, "tzinfo", None)
@@ -189,16 +194,20 @@ def _move_series(calendar: Any, occurrence: Any, start: str, end: str) -> None:
         _moment(each, zone) if zone or "T" not in each else datetime.fromisoformat(each).replace(tzinfo=None)
         for each in (start, end)
     )
-    shift, days = new - _like(was, new), new.toordinal() - was.toordinal()
+    shift = new - _like(was, new)
+    days = new.toordinal() - was.toordinal()
 
     def shifted(moment: Any) -> Any:
         timed = isinstance(moment, datetime)
-        return (moment.astimezone(zone) if timed and zone and moment.tzinfo else moment) + (
-            shift if timed else timedelta(days)
-        )
+        if not timed:
+            return moment + timedelta(days)
+        if zone and moment.tzinfo:
+            moment = moment.astimezone(zone)
+        return moment + shift
 
+    rule = master.get("RRULE", {})
     if (
-        isinstance(rule := master.get("RRULE", {}), list)
+        isinstance(rule, list)
         or "RDATE" in master
         or "BYHOUR" in rule
         or "BYMINUTE" in rule

@@ -14,7 +14,8 @@ from agents.services.accounts.network import TIMEOUT, Login, explained, password
 
 def fetch(login: Login) -> dict[str, str]:
     url = re.sub(r"(?i)^webcals?://", "https://", password_of(login).strip())
-    host, data = secure_host(url if "//" in url else "//the subscription"), bytearray()
+    host = secure_host(url if "//" in url else "//the subscription")
+    data = bytearray()
     hooks = {"request": [lambda request: secure_host(str(request.url))]}
     with (
         explained(host),
@@ -40,6 +41,7 @@ def changes(login: Login, known: dict[str, str], today: str) -> tuple[list[str],
     versions = {
         uid: hashlib.sha256(re.sub(r"DTSTAMP.*", "", text).encode()).hexdigest() for uid, text in events.items()
     }
-    return list(events), [
+    changed = [
         (etag, reading.prepared(events[uid], today)) for uid, etag in versions.items() if known.get(uid) != etag
     ]
+    return list(events), changed

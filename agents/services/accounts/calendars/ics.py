@@ -30,9 +30,11 @@ _EMPTY = re.compile(r"(?i)(?:EXDATE|RDATE|RRULE|DTEND|DURATION)(?:;[^:]*)?:[\s,]
 
 @dataclass(frozen=True)
 class Block:
+    """The lines of one part of a calendar, such as an event or a time zone."""
+
     kind: str
     lines: list[str]
-    """With its BEGIN and END."""
+    """They include its BEGIN and END lines."""
 
     def value(self, name: str) -> str:
         for line in self.lines[1:]:
@@ -53,12 +55,14 @@ class Block:
 
 def blocks(text: str) -> tuple[list[str], list[Block]]:
     """The calendar's own lines that matter, and its parts. A part that was cut off has the kind "cut"."""
-    head, found = [], []
+    head = []
+    found = []
     lines: list[str] = []
     for line in unfolded(text):
         word, _, kind = line.strip().upper()[:40].partition(":")
         if word == "BEGIN" and kind in _PARTS:
-            found += [Block("cut", lines)] * bool(lines)
+            if lines:
+                found.append(Block("cut", lines))
             lines = [f"BEGIN:{kind}"]
         elif lines and word == "END" and lines[0] == f"BEGIN:{kind}":
             found.append(Block(kind, [*lines, f"END:{kind}"]))
@@ -73,7 +77,9 @@ def blocks(text: str) -> tuple[list[str], list[Block]]:
             head = [f"X-WR-TIMEZONE:{zone}"]
         elif (word, kind) == ("METHOD", "CANCEL"):
             head.append("METHOD:CANCEL")
-    return head, found + [Block("cut", lines)] * bool(lines)
+    if lines:
+        found.append(Block("cut", lines))
+    return head, found
 
 
 def _mended(line: str) -> str:
@@ -82,7 +88,7 @@ def _mended(line: str) -> str:
 
 
 def assembled(head: list[str], parts: list[Block], zones: list[Block]) -> str:
-    """Only zones that the tz database lacks are carried along."""
+    """The text of a calendar with these parts. It defines only the zones that the tz database lacks."""
     named = {name for part in parts for name in part.zones if name.lower() not in usual_zones()}
     carried = {zone.zone_name: zone for zone in zones if zone.zone_name in named}
     return joined(
@@ -105,9 +111,10 @@ def split(text: str, name: str) -> tuple[dict[str, str], list[Block]]:
     for event in events:
         uid = event.value("UID")
         # Some programs give no UID, and some give one to all.
-        if not uid or any(_are_rivals(event, other) for other in series.get(uid, ())):
+        if not uid or any(_only_share_a_uid(event, other) for other in series.get(uid, ())):
             marks = "\n".join([uid, *(event.value(each) for each in ("SUMMARY", "LOCATION", *_TIMES))])
-            event = _with(event, "UID", uid := hashlib.sha256(marks.encode()).hexdigest()[:32])
+            uid = hashlib.sha256(marks.encode()).hexdigest()[:32]
+            event = _with(event, "UID", uid)
         series.setdefault(uid, []).append(event)
     rest = [each for each in parts if each.kind in ("VTODO", "cut")]
     return {uid: assembled(head, newest(each), zones) for uid, each in series.items()}, rest
@@ -115,7 +122,8 @@ def split(text: str, name: str) -> tuple[dict[str, str], list[Block]]:
 
 def apart_from(stored: str, imported: str) -> str:
     """`imported`, under a UID of its own if it only happens to have that of the `stored` event."""
-    (_, old), (head, new) = blocks(stored), blocks(imported)
+    _, old = blocks(stored)
+    head, new = blocks(imported)
     one, other = (
         next((each for each in parts if each.kind == "VEVENT" and not each.value("RECURRENCE-ID")), None)
         for parts in (old, new)
@@ -129,7 +137,10 @@ def apart_from(stored: str, imported: str) -> str:
 
 
 def _is_a_version(one: Block, other: Block) -> bool:
-    """It has the title or the start of the other, or one organizer has sent both."""
+    """Whether two events with one UID are versions of the same event.
+
+    They are if one organizer has sent both, or if they share a title or a start and their organizers don't differ.
+    """
     organizers = {each.value("ORGANIZER").casefold() for each in (one, other)}
     if len(organizers - {""}) > 1:
         return False
@@ -141,16 +152,18 @@ def newest(events: list[Block]) -> list[Block]:
 
     def version(event: Block) -> tuple[int, str]:
         sequence = event.value("SEQUENCE")
-        return int(sequence) if re.fullmatch("[0-9]{1,12}", sequence) else 0, event.value("LAST-MODIFIED")
+        number = int(sequence) if re.fullmatch("[0-9]{1,12}", sequence) else 0
+        return number, event.value("LAST-MODIFIED")
 
     latest = {each.value("RECURRENCE-ID"): each for each in sorted(events, key=version)}
     return [latest[key] for key in sorted(latest)]
 
 
-def _are_rivals(one: Block, other: Block) -> bool:
+def _only_share_a_uid(one: Block, other: Block) -> bool:
     if one.value("RECURRENCE-ID") or other.value("RECURRENCE-ID"):
         return False
-    same, differs = ("SEQUENCE", "LAST-MODIFIED"), ("SUMMARY", "DTSTART")
+    same = ("SEQUENCE", "LAST-MODIFIED")
+    differs = ("SUMMARY", "DTSTART")
     return all(one.value(each) == other.value(each) for each in same) and any(
         one.value(each) != other.value(each) for each in differs
     )
@@ -163,17 +176,18 @@ def _with(block: Block, name: str, value: str) -> Block:
 
 @functools.lru_cache(1)
 def _define(_zones: str) -> None:
-    """icalendar keeps a zone by its name for good, and two files may mean different things by one name."""
+    """Clears icalendar's zones whenever `_zones` differs from the last call's.
+
+    icalendar keeps a zone by its name for good, and two files may mean different things by one name.
+    """
     tzp.use_default()
 
 
 def parsed(text: str) -> icalendar.Calendar:
-    """Raises ValueError where a time can't be trusted."""
+    """Parses a calendar, after mending its zones. Raises ValueError if a time in it can't be trusted."""
     head, parts = blocks(text)
-    zones, own = (
-        [each for each in parts if each.kind == "VTIMEZONE"],
-        [each for each in parts if each.kind in ("VEVENT", "VTODO")],
-    )
+    zones = [each for each in parts if each.kind == "VTIMEZONE"]
+    own = [each for each in parts if each.kind in ("VEVENT", "VTODO")]
     undefined = {name for each in own for name in each.zones} - {each.zone_name for each in zones}
     zones += [Block("VTIMEZONE", lines) for name in undefined if (lines := fixed_zone(name))]
     _define(str(zones))
@@ -199,7 +213,8 @@ def parsed(text: str) -> icalendar.Calendar:
 
 def _include_the_last_day(event: Any) -> None:
     """An UNTIL that is only a day, on an event with a time, means the whole of that day."""
-    start, rules = event["DTSTART"].dt, event.get("RRULE", [])
+    start = event["DTSTART"].dt
+    rules = event.get("RRULE", [])
     for rule in rules if isinstance(rules, list) else [rules]:
         for last in rule.get("UNTIL", ()):
             if isinstance(start, datetime) and not isinstance(last, datetime):

@@ -22,7 +22,11 @@ Row = tuple[float, float, str, str, str, str, str, bool]
 
 
 def _bound(moment: date, side: int) -> float:
-    """A day, or a time without a zone, begins wherever the user is. This is its earliest or latest."""
+    """The timestamp of `moment`.
+
+    A day, or a time without a zone, depends on where the user is. `side` then picks its earliest (-1) or its latest
+    (1) timestamp.
+    """
     if isinstance(moment, datetime) and moment.tzinfo:
         return moment.timestamp()
     wall = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
@@ -46,9 +50,8 @@ def between(calendar: icalendar.Calendar, start: date, end: date) -> Iterator[An
         if _is_cancelled(event) and "RECURRENCE-ID" not in event:
             return
         rule = _first(event.get("RRULE", {}))
-        if {"MINUTELY", "SECONDLY"} & set(rule.get("FREQ", ())) or len(rule.get("BYMINUTE", [0])) * len(
-            rule.get("BYSECOND", [0])
-        ) > 4:
+        is_frequent = {"MINUTELY", "SECONDLY"} & set(rule.get("FREQ", ()))
+        if is_frequent or len(rule.get("BYMINUTE", [0])) * len(rule.get("BYSECOND", [0])) > 4:
             raise ValueError("it repeats more often than a calendar can show")
         if min(rule.get("INTERVAL", [1])) < 1:
             raise ValueError("its RRULE is wrong")
@@ -56,12 +59,14 @@ def between(calendar: icalendar.Calendar, start: date, end: date) -> Iterator[An
 
 
 def _rows(calendar: icalendar.Calendar, start: date, end: date) -> list[Row]:
-    rows, repeats = [], is_series(calendar) or len(calendar.events) > 1
+    rows = []
+    repeats = is_series(calendar) or len(calendar.events) > 1
     for each in between(calendar, start - timedelta(2), end + timedelta(2)):
         begins, ends = each["DTSTART"].dt, each["DTEND"].dt
         if not isinstance(begins, datetime):
             ends = max(ends, begins + timedelta(1))
-        title, place = one_line(_first(each.get("SUMMARY"))), one_line(_first(each.get("LOCATION")))
+        title = one_line(_first(each.get("SUMMARY")))
+        place = one_line(_first(each.get("LOCATION")))
         which = each["RECURRENCE-ID"].dt.isoformat() if repeats else ""
         busy = str(each.get("TRANSP", "OPAQUE" if isinstance(begins, datetime) else "")).upper() == "OPAQUE"
         rows.append(
@@ -71,13 +76,14 @@ def _rows(calendar: icalendar.Calendar, start: date, end: date) -> list[Row]:
 
 
 def prepared(text: str, today: str) -> Prepared:
-    """One that can't be read has no occurrences, and says why in its facts."""
+    """An event, ready to be stored. One that can't be read has no occurrences, and its facts say why."""
     events = [each for each in ics.blocks(text)[1] if each.kind == "VEVENT"]
     facts: dict[str, Any] = {"title": one_line(events[0].value("SUMMARY"), 80) if events else ""}
     new: Prepared = {"uid": events[0].value("UID") if events else "", "data": text, "words": "", "facts": facts}
     try:
         with ics.unreadable():
-            calendar, day = ics.parsed(text), date.fromisoformat(today)
+            calendar = ics.parsed(text)
+            day = date.fromisoformat(today)
             span = (day - BEHIND, day + AHEAD) if is_series(calendar) else (date(2, 1, 1), date(9998, 1, 1))
             new["occurrences"] = _rows(calendar, *span)
     except ValueError as error:
@@ -107,7 +113,8 @@ def expand(texts: list[str], start: str, end: str, _today: str) -> list[list[Row
 def of_text(text: str, name: str, today: str) -> tuple[list[Prepared], list[str], list[str]]:
     """The events, the open tasks, and what couldn't be read."""
     events, rest = ics.split(text, name)
-    read, tasks = prepare(list(events.values()), today), []
+    read = prepare(list(events.values()), today)
+    tasks = []
     problems = [
         f"“{each['facts']['title']}” was left out: {each['facts']['problem']}."
         for each in read
@@ -141,7 +148,8 @@ def merge(pairs: list[tuple[str, str]], today: str) -> list[Prepared]:
     """Each stored event with what was imported for it: the later version of each part wins."""
     merged = []
     for stored, imported in pairs:
-        (old_head, old), (head, new) = ics.blocks(stored), ics.blocks(imported)
+        old_head, old = ics.blocks(stored)
+        head, new = ics.blocks(imported)
         events = ics.newest([each for each in (*old, *new) if each.kind == "VEVENT"])
         merged.append(
             ics.assembled(head or old_head, events, [each for each in (*old, *new) if each.kind == "VTIMEZONE"])

@@ -11,7 +11,10 @@ from agents.services.accounts.item_store import Prepared
 
 
 def prepared(text: str) -> Prepared:
-    """`open` is the entry's words, unless it is done. One that repeats is left to the program that made it."""
+    """A task, ready to be stored. Its fact `open` holds its words.
+
+    That fact is empty if the task is done, or if it repeats, since those are left to the program that made them.
+    """
     try:
         with ics.unreadable():
             todo = ics.parsed(text).todos[0]
@@ -39,6 +42,6 @@ def written(new: list[str], done: list[str], _today: str) -> tuple[list[Prepared
         todo["STATUS"] = icalendar.vText("COMPLETED")
         todo.add("COMPLETED", datetime.now(UTC).replace(microsecond=0))
         touch(todo)
-    return [prepared(each.to_ical().decode()) for each in made], [
-        prepared(each.to_ical().decode()) for each in ticked
-    ]
+    made_tasks = [prepared(each.to_ical().decode()) for each in made]
+    ticked_tasks = [prepared(each.to_ical().decode()) for each in ticked]
+    return made_tasks, ticked_tasks

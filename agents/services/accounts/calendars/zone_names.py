@@ -19,7 +19,7 @@ _SHOWN_BY_OUTLOOK = {
 
 @functools.cache
 def usual_zones() -> dict[str, str]:
-    """By their names in lower case."""
+    """The names of the tz database's zones, keyed by their lower-case form."""
     return {name.lower(): name for name in available_timezones()}
 
 
@@ -35,7 +35,10 @@ def fixed_zone(name: str) -> list[str]:
 
 @functools.cache
 def zone_meant(name: str) -> str:
-    """Its name in the tz database. An offset and an unknown place won't do: that may change its clocks."""
+    """The tz database's name for the zone that `name` means. Raises ValueError if it names no known place.
+
+    An offset beside an unknown place isn't enough, because that place may change its clocks.
+    """
     if name.lower() in usual_zones():
         return usual_zones()[name.lower()]
     places = {
