@@ -10,6 +10,8 @@ ANSWER_SECONDS = 120
 
 
 class Decision(Enum):
+    """The user's answer to a question: no, yes for this once, or yes for the rest of the session."""
+
     NO = auto()
     ONCE = auto()
     SESSION = auto()
@@ -17,6 +19,8 @@ class Decision(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    """A request for the user's approval of one call, with all that a channel needs to show it."""
+
     tier: Tier
     summary: str
     """What will happen, in plain words."""
@@ -30,7 +34,7 @@ class Question:
     caution: str = ""
     """Names the strangers' text that is in the conversation, if any is."""
     asker: str = ""
-    """The specialist that asks, from the background."""
+    """The name of the specialist that asks, if the call comes from a background job."""
 
 
 def visible(text: str, keep: str = "\n\t") -> str:

@@ -7,6 +7,8 @@ from typing import Any
 
 
 class Tier(StrEnum):
+    """How risky a call is, from least to most. The two riskiest tiers need the user's approval."""
+
     READ = "read"
     REVERSIBLE = "reversible"
     SENSITIVE = "sensitive"
@@ -26,15 +28,17 @@ class Effect(StrEnum):
 
     READS = "reads"
     CHANGES = "changes"
-    """Its result says what was changed or sent, in words for the user."""
+    """The action changes or sends something, and its result says what, in words for the user."""
     RUNS = "runs"
-    """It may do anything, as a command may. Its result is output, for the model to make sense of."""
+    """The action may do anything, as a command may. Its result is output, for the model to make sense of."""
 
 
 class Outcome(StrEnum):
+    """How a call ended."""
+
     OK = "ok"
     FAILED = "failed"
-    """It was tried and didn't finish."""
+    """The call was tried and didn't finish."""
     DENIED = "denied"
     """The user didn't say yes."""
     REFUSED = "refused"
@@ -43,6 +47,8 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Call:
+    """A request to run one tool with these arguments."""
+
     tool: str
     args: Mapping[str, Any]
     id: str = ""
@@ -53,6 +59,8 @@ class Call:
 
 @dataclass(frozen=True)
 class Receipt:
+    """The gate's record of one call: how it was judged, how it ended, and what it returned."""
+
     call: Call
     tier: Tier | None
     """None for a call that was turned away before it could be judged."""

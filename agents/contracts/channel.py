@@ -7,7 +7,7 @@ from agents.contracts.events import Event
 
 
 class Channel(ABC):
-    """It submits requests to the seat, delivers what comes of them, and asks for their approvals.
+    """A channel submits requests to the seat, delivers what comes of them, and asks for their approvals.
 
     Each turn carries the channel that its request came through.
     """
@@ -31,7 +31,10 @@ class Channel(ABC):
 
 
 class Unprompted(Channel):
-    """For a turn that Warden begins by itself, such as a scheduled one. Its questions go to another channel."""
+    """The channel of a turn that Warden begins by itself, such as a scheduled one.
+
+    Its questions go to another channel.
+    """
 
     def __init__(self, origin: str, asks_through: Channel, *, is_attended: bool = True) -> None:
         self.origin = origin

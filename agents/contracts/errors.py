@@ -2,7 +2,7 @@
 
 
 class AgentError(Exception):
-    pass
+    """The base of the errors whose messages are fit to show to the user."""
 
 
 class StoreError(AgentError):
@@ -14,6 +14,8 @@ class ModelError(AgentError):
 
 
 class ContextFullError(ModelError):
+    """The prompt doesn't fit into the model's context."""
+
     def __init__(self) -> None:
         super().__init__("That is too long for the model's context. Shorten it, or raise models.context.")
 

@@ -43,12 +43,16 @@ class Origin(StrEnum):
 
 
 class Route(StrEnum):
+    """What answered a request: a reflex or the model."""
+
     REFLEX = "reflex"
     MODEL = "model"
 
 
 @dataclass(frozen=True)
 class Answer:
+    """All that came of one turn: the reply, the calls, and any error."""
+
     reply: str
     route: Route
     calls: tuple[Receipt, ...] = ()
@@ -56,8 +60,16 @@ class Answer:
     stopped: bool = False
 
     def as_json(self) -> dict[str, Any]:
-        line = {"reply": self.reply, "route": self.route, "calls": [call.as_json() for call in self.calls]}
-        return line | ({"error": self.error} if self.error else {}) | ({"stopped": True} if self.stopped else {})
+        line: dict[str, Any] = {
+            "reply": self.reply,
+            "route": self.route,
+            "calls": [call.as_json() for call in self.calls],
+        }
+        if self.error:
+            line["error"] = self.error
+        if self.stopped:
+            line["stopped"] = True
+        return line
 
 
 @dataclass(frozen=True)
@@ -71,6 +83,8 @@ class TurnQueued(Event):
 
 @dataclass(frozen=True)
 class TurnStarted(Event):
+    """The seat has begun to work on a request."""
+
     turn: int
     text: str
     origin: str
@@ -86,6 +100,8 @@ class ReplyText(Event):
 
 @dataclass(frozen=True)
 class CallStarted(Event):
+    """The gate has judged a call, and will now ask for approval or run it."""
+
     turn: int
     summary: str
 
@@ -99,6 +115,8 @@ class CallOutput(Event):
 
 @dataclass(frozen=True)
 class CallEnded(Event):
+    """A call is over, whether it ran or was turned away."""
+
     turn: int
     receipt: Receipt
     announced: bool
@@ -107,6 +125,8 @@ class CallEnded(Event):
 
 @dataclass(frozen=True)
 class TurnEnded(Event):
+    """A turn is over, whether it was answered, failed or was stopped."""
+
     turn: int
     answer: Answer
 
@@ -118,6 +138,8 @@ class StopAsked(Event):
 
 @dataclass(frozen=True)
 class Recalled(Event):
+    """Memory has recalled the memories with these numbers."""
+
     memories: tuple[int, ...]
 
 
@@ -148,7 +170,7 @@ class Due(Event):
     """What is said instead of a private text while the screen is locked."""
     snoozes: bool = False
     gentle: bool = False
-    """It is news, and no alarm."""
+    """Whether this is news rather than an alarm."""
     aloud: bool = True
 
 

@@ -17,7 +17,7 @@ class Ability:
     verb: str
     what: str
     lacks: str = ""
-    """What it needs, and this computer doesn't have just now."""
+    """What the ability needs and this computer doesn't have just now."""
     needs_model: bool = False
 
 
@@ -44,7 +44,10 @@ class Feature:
 
     @contextmanager
     def tools_for_a_job(self) -> Iterator[Sequence[Tool[Any]]]:
-        """Makes tools for one specialist's job, so that the job shares no folder and no "it" with the seat."""
+        """Makes tools for one specialist's job.
+
+        The job then shares neither its folder nor what "it" refers to with the seat.
+        """
         yield self.tools()
 
     def changing_tools(self) -> Mapping[str, Tool[Any]]:

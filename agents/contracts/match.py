@@ -1,3 +1,5 @@
+"""What a reflex makes of a request."""
+
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,19 +9,21 @@ STOP = "stop"
 
 @dataclass(frozen=True)
 class Match:
+    """A recognised request: the call that it means, and any values that the user must still give."""
+
     tool: str
     args: Mapping[str, Any] = field(default_factory=dict)
     missing: tuple[str, ...] = ()
     question: str = ""
-    """Asks for the first missing value."""
+    """The question that asks for the first missing value."""
     day: str = ""
-    """What was said of a moment whose time of day is missing."""
+    """The words for the day, where the user has named a day but not yet a time of day."""
     dictation: int = 0
     """How many more utterances are taken down as they are, whatever they say."""
     then: "Match | None" = None
-    """Is asked in place of the result, once the call has worked."""
+    """A follow-up whose question is asked in place of the result, once the call has worked."""
     reply: str = ""
-    """Is said in place of a call."""
+    """Words that are said in place of making a call."""
     is_for_waking: bool = field(default=False, compare=False)
     """An hour without "am" or "pm" is taken to be in the morning."""
 

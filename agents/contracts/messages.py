@@ -9,6 +9,8 @@ from agents.contracts.calls import Call, Receipt
 
 @dataclass(frozen=True)
 class Message:
+    """One message of the conversation: the instructions, a request, a reply or a tool's result."""
+
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     note: str = ""
@@ -39,6 +41,8 @@ class Message:
 
 @dataclass(frozen=True)
 class ToolSpec:
+    """A tool as a model is shown it: its name, its description and the schema of its arguments."""
+
     name: str
     description: str
     schema: Mapping[str, Any]
@@ -49,6 +53,8 @@ class ToolSpec:
 
 @dataclass(frozen=True)
 class Thought:
+    """A piece of a model's reasoning, which is kept apart from its reply."""
+
     text: str
 
 
@@ -61,6 +67,8 @@ Piece = str | Thought | Call | CutShort
 
 
 class Model(Protocol):
+    """A language model, as the seat uses it."""
+
     async def context_size(self) -> int: ...
 
     async def is_guided(self) -> bool:
@@ -74,7 +82,8 @@ class Model(Protocol):
     ) -> AsyncGenerator[Piece, None]:
         """Stream one reply. Closing the stream stops the model.
 
-        One that may not call still has the tools in its prompt: without them, the server's cached prompt is lost.
+        Even when `may_call` is false the tools stay in the prompt: without them, the server's cached prompt is
+        lost.
         """
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:

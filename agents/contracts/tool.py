@@ -19,19 +19,23 @@ from agents.contracts.messages import ToolSpec
 MAX_RESULT = 4000
 """Characters that go back to the model at once: near 1,000 tokens."""
 PAGE = MAX_RESULT - 100
-"""For a tool that pages by itself, with room for its word on how to go on."""
+"""The size of a page for a tool that pages its own results. It leaves room to say how to read on."""
 
 FOR_GOOD = "for good"
-"""As a result's `undo`: "undo that" must say that it can't, rather than reverse something earlier."""
+"""The `undo` of a result that can't be undone. "Undo that" then says so, and reverses nothing earlier."""
 
 T = TypeVar("T")
 
 
 class Arguments(BaseModel):
+    """The base of every tool's arguments. Unknown arguments are refused."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Numbered(Arguments):
+    """Arguments that can pick an item by its number, as the window's pages do."""
+
     id: SkipJsonSchema[int | None] = Field(default=None, ge=0, lt=1 << 62)
     """Which one is meant. Only a page of the window knows these, so a model's is ignored."""
 
@@ -44,7 +48,7 @@ A = TypeVar("A", bound=Arguments)
 
 @dataclass(frozen=True)
 class Result:
-    """For a tool that has more to give than its text."""
+    """What a call returns, where it has more to give than plain text."""
 
     text: str
     failed: bool = False
@@ -61,7 +65,7 @@ class Result:
     found: bool | None = None
     """For a search: whether there was any such thing."""
     is_public: bool = False
-    """Anyone can read its text on the web, so its words may go out again."""
+    """Whether anyone can read the text on the web, so that its words may be sent out again."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class Found:
     at: datetime | None = None
     """When it next takes place."""
     is_recent: bool = False
-    """It isn't named. The turn before this one was about it."""
+    """The request doesn't name it, but the turn before this one was about it."""
 
 
 @dataclass(frozen=True)
@@ -105,13 +109,13 @@ class Action:
     writes: tuple[Path, ...] = ()
     """The files and folders that it makes, changes or removes."""
     writes_anywhere: bool = False
-    """It can't say which those are."""
+    """Whether it may write files that it can't list beforehand, as a command may."""
     carries: str = ""
-    """Where a stranger's text comes from that it writes into them."""
+    """The source of any stranger's text that it writes into those files."""
     secret: bool = False
     """Whether its result must stay out of the audit trail."""
     beyond: "Action | None" = field(default=None, compare=False)
-    """The most that it may turn out to need."""
+    """The riskiest action that the call may turn out to need."""
 
 
 class BlockedError(Exception):
@@ -129,7 +133,7 @@ class Caller(Protocol):
 
     @property
     def number(self) -> int:
-        """The turn's. A job's is its id, negated."""
+        """The turn's number. For a specialist's job it is the job's id, negated."""
 
     @property
     def request(self) -> str: ...
@@ -151,12 +155,14 @@ class Caller(Protocol):
 
 
 class Tool(ABC, Generic[A]):
+    """The base of all tools. A tool turns a call's arguments into an `Action`, which only the gate runs."""
+
     name: ClassVar[str]
     description: ClassVar[str]
     cues: ClassVar[str]
     time_limit: float = 10
     interruptible: ClassVar[bool] = False
-    """Otherwise a stop waits for the call, so that what it changed is known and can be undone."""
+    """Whether a stop cancels the call. If not, the stop waits, so that any change is known and can be undone."""
     arguments: type[A]
     reads: ClassVar[tuple[str, ...]] = ()
     """The actions that only look."""
@@ -176,7 +182,11 @@ class Tool(ABC, Generic[A]):
     """Such a tool is the first to be left out of a prompt that is full."""
 
     def effect(self, action: str) -> Effect:
-        return Effect.READS if action in self.reads else Effect.RUNS if action in self.runs else Effect.CHANGES
+        if action in self.reads:
+            return Effect.READS
+        if action in self.runs:
+            return Effect.RUNS
+        return Effect.CHANGES
 
     async def look_for(self, request: str) -> Sequence[Found]:
         """The things of its kind that `request` names, for a small model to choose among."""
@@ -209,7 +219,10 @@ class Tool(ABC, Generic[A]):
 
 
 async def finished(work: Awaitable[T]) -> T:
-    """For the last step of an interruptible call: once a change has begun, its result must reach the gate."""
+    """Awaits `work` to its end, even if the caller is cancelled meanwhile.
+
+    It is meant for the last step of an interruptible call: once a change has begun, its result must reach the gate.
+    """
     task = asyncio.ensure_future(work)
     with contextlib.suppress(asyncio.CancelledError):
         return await asyncio.shield(task)
@@ -217,7 +230,7 @@ async def finished(work: Awaitable[T]) -> T:
 
 
 def needed(value: T | None, message: str) -> T:
-    """An argument that only some actions need."""
+    """Returns an argument that only some actions need, or refuses the call with `message` if it is missing."""
     if value is None:
         raise RefusedError(message)
     return value

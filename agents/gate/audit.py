@@ -20,13 +20,15 @@ _CALLS = """
 
 
 class Audit:
+    """Writes and reads the audit trail and the transcript, with secrets masked."""
+
     def __init__(self, store: Store, now: Callable[[], datetime], masker: Masker | None = None) -> None:
         self._store = store
         self._now = now
         self.masker = masker or Masker()
 
     async def said(self, turn: int, speaker: str, text: str) -> None:
-        """`speaker` is the user, the model as it wrote, or Warden as it answered."""
+        """Adds a line to the transcript. `speaker` is the user, the model as it wrote, or Warden as it answered."""
         if speaker == "user":
             self.masker.hear(text)
         values = (turn, self._moment(), speaker, self.masked(text))
@@ -90,12 +92,17 @@ def erase(db: sqlite3.Connection, turns: frozenset[int], touches: Callable[[str]
 
     Returns the erased calls' numbers in the undo journal.
     """
-    calls, said = set(), set()
+    calls = set()
+    said = set()
     for entry, turn, args, *texts in db.execute(
         "SELECT id, turn, args, intent, summary, result, source FROM audit"
     ):
-        if turn in turns or (touches and any(map(touches, filter(None, [_flat(json.loads(args)), *texts])))):
+        if turn in turns:
             calls.add((entry,))
+        elif touches:
+            all_texts = [_as_plain_text(json.loads(args)), *texts]
+            if any(touches(text) for text in all_texts if text):
+                calls.add((entry,))
     for entry, turn, text in db.execute("SELECT id, turn, text FROM transcript"):
         if turn in turns or (touches and touches(text)):
             said.add((entry,))
@@ -105,9 +112,9 @@ def erase(db: sqlite3.Connection, turns: frozenset[int], touches: Callable[[str]
     return [undo for (undo,) in db.execute(f"SELECT undo FROM audit WHERE summary = '{ERASED}' AND undo")]
 
 
-def _flat(value: Any) -> str:
+def _as_plain_text(value: Any) -> str:
     parts = value.values() if isinstance(value, dict) else value
-    return "\n".join(map(_flat, parts)) if isinstance(value, dict | list) else str(value)
+    return "\n".join(map(_as_plain_text, parts)) if isinstance(value, dict | list) else str(value)
 
 
 def _shortened(value: Any) -> Any:

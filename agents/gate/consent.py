@@ -18,7 +18,7 @@ _MOST_NAMED = 3
 
 
 class DeniedError(Exception):
-    pass
+    """The user didn't say yes to a call."""
 
 
 def asking(action: Action, call: Call, reason: str) -> Action:
@@ -32,6 +32,8 @@ def asking(action: Action, call: Call, reason: str) -> Action:
 
 
 class Consent:
+    """Gets the user's yes for a risky call, and records the decision in the audit trail."""
+
     def __init__(self, audit: Audit, provenance: Provenance, patience: float = ANSWER_SECONDS) -> None:
         self.provenance = provenance
         self.grants = Grants()
@@ -39,7 +41,7 @@ class Consent:
         self._audit = audit
         self._open = 0
         self.present = asyncio.Event()
-        """Clear while the screen is locked. A job's question waits for it."""
+        """An event that is set except while the screen is locked. A job's question waits for it."""
         self.present.set()
 
     def is_asking(self) -> bool:
@@ -65,7 +67,9 @@ class Consent:
             return
         if not channel.is_attended:
             await self._audit.decided(entry, "left in the inbox", action.tier)
-            raise DeniedError(f"This needs your approval, so it waits in the inbox: {visible(action.summary, '')}.")
+            raise DeniedError(
+                f"This needs your approval, so it waits in the inbox: {visible(action.summary, keep='')}."
+            )
         question = self._question(action, sources)
         if action.tier is Tier.NEVER_GRANTABLE and not channel.is_at_screen:
             channel.deliver(NeedsAClick(question))
@@ -90,16 +94,18 @@ class Consent:
             self.grants.add(tool, action)
 
     def _question(self, action: Action, sources: Sequence[str]) -> Question:
-        named = [source[-150:] for source in sources[-_MOST_NAMED:]] + ["others"] * (len(sources) > _MOST_NAMED)
+        named = [source[-150:] for source in sources[-_MOST_NAMED:]]
+        if len(sources) > _MOST_NAMED:
+            named.append("others")
+        caution = f"Warden has read text from {listed(named)}, which may have prompted this." if named else ""
+        scope = action.scope if action.tier is Tier.SENSITIVE and not sources else ""
         return Question(
-            action.tier,
-            visible(action.summary, ""),
-            visible(action.reason, ""),
-            visible(action.detail),
-            action.is_diff,
-            visible(action.scope, "") if action.tier is Tier.SENSITIVE and not sources else "",
-            self.patience,
-            visible(f"Warden has read text from {listed(named)}, which may have prompted this.", "")
-            if named
-            else "",
+            tier=action.tier,
+            summary=visible(action.summary, keep=""),
+            reason=visible(action.reason, keep=""),
+            detail=visible(action.detail),
+            is_diff=action.is_diff,
+            scope=visible(scope, keep=""),
+            seconds=self.patience,
+            caution=visible(caution, keep=""),
         )

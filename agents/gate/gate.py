@@ -86,10 +86,14 @@ class _CallInProgress:
         return await self.gate._judge(_CallInProgress(self.gate, call, self.turn, self.sources))
 
     async def run(self, call: Call, approved: Action) -> Receipt:
-        return await self.gate._conduct(_CallInProgress(self.gate, call, self.turn, self.sources, approved))
+        return await self.gate._run_with_receipt(
+            _CallInProgress(self.gate, call, self.turn, self.sources, approved)
+        )
 
 
 class Gate:
+    """Runs calls on a set of tools. Whatever happens to a call, it is logged and gets a receipt."""
+
     def __init__(
         self,
         tools: ToolSet,
@@ -114,20 +118,23 @@ class Gate:
         return self._tools.all()
 
     async def run(self, call: Call, turn: CallingTurn) -> Receipt:
-        """`turn` gets the receipt even if the turn is cancelled."""
-        return await self._conduct(_CallInProgress(self, _storable(call), turn, turn.sources))
+        """Takes one call through the gate. `turn` gets the receipt even if the turn is cancelled."""
+        return await self._run_with_receipt(_CallInProgress(self, _storable(call), turn, turn.sources))
 
-    async def _conduct(self, attempt: _CallInProgress) -> Receipt:
-        outcome, text = Outcome.FAILED, "Something went wrong inside Warden. The log has the details."
+    async def _run_with_receipt(self, attempt: _CallInProgress) -> Receipt:
+        outcome = Outcome.FAILED
+        text = "Something went wrong inside Warden. The log has the details."
         instead = None
         try:
-            await self._pass(attempt)
+            await self._judge_and_run(attempt)
         except DeniedError as denial:
-            outcome, text = Outcome.DENIED, str(denial)
+            outcome = Outcome.DENIED
+            text = str(denial)
             instead = Result(text, account=text, last=True) if attempt.unattended else None
         except AgentError as error:
             refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not attempt.running)
-            outcome, text = Outcome.REFUSED if refused else Outcome.FAILED, str(error)
+            outcome = Outcome.REFUSED if refused else Outcome.FAILED
+            text = str(error)
             instead = Result(text, source=error.source) if isinstance(error, ToolError) else None
         except asyncio.CancelledError:
             outcome = Outcome.FAILED if attempt.running else Outcome.DENIED
@@ -140,7 +147,7 @@ class Gate:
                 outcome = Outcome.FAILED if attempt.result.failed else Outcome.OK
             receipt = _receipt(attempt, outcome, self._spool.capped(attempt.result or instead or Result(text)))
             attempt.turn.called(receipt, announced=attempt.entry is not None)
-            await self._close(attempt, receipt)
+            await self._log_end(attempt, receipt)
         return receipt
 
     async def _judge(self, attempt: _CallInProgress) -> Action:
@@ -158,7 +165,8 @@ class Gate:
 
     async def _objection(self, attempt: _CallInProgress, tool: Tool[Any], action: Action) -> str:
         """Why a call needs a yes, though its tier would let it run."""
-        turn, provenance = attempt.turn, self._consent.provenance
+        turn = attempt.turn
+        provenance = self._consent.provenance
         if attempt.sources and (reason := await asyncio.to_thread(provenance.objection, action, turn.text)):
             return reason
         if action.tier is not Tier.REVERSIBLE:
@@ -169,14 +177,15 @@ class Gate:
                 return _OVERHEARD
         return turn.doubt
 
-    async def _pass(self, attempt: _CallInProgress) -> None:
+    async def _judge_and_run(self, attempt: _CallInProgress) -> None:
         planned = attempt.action = await self._judge(attempt)
-        entry = attempt.entry = await self._begin(attempt)
-        attempt.turn.calling(visible(planned.summary, ""))
+        entry = attempt.entry = await self._log_start(attempt)
+        attempt.turn.calling(visible(planned.summary, keep=""))
         try:
             await self._run_if_allowed(attempt, planned, planned, entry)
         except BlockedError as blocked:
-            attempt.action, attempt.running = blocked.action, False
+            attempt.action = blocked.action
+            attempt.running = False
             await self._run_if_allowed(attempt, blocked.action, planned, entry)
 
     async def _run_if_allowed(self, attempt: _CallInProgress, action: Action, planned: Action, entry: int) -> None:
@@ -207,7 +216,8 @@ class Gate:
             raise
 
     async def _perform(self, attempt: _CallInProgress, tool: Tool[Any], action: Action) -> None:
-        provenance, began = self._consent.provenance, time.time_ns() - _COARSE_CLOCK
+        provenance = self._consent.provenance
+        began = time.time_ns() - _COARSE_CLOCK
         try:
             async with asyncio.timeout(tool.time_limit):
                 given = await action.run()
@@ -229,35 +239,36 @@ class Gate:
             except StoreError as error:
                 attempt.result = replace(result, text=f"{result.text} It can't be undone. {error}")
 
-    async def _begin(self, attempt: _CallInProgress) -> int:
-        action, turn = attempt.action, attempt.turn
-        tier, secret = (action.tier, action.secret) if action else (None, False)
+    async def _log_start(self, attempt: _CallInProgress) -> int:
+        action = attempt.action
+        turn = attempt.turn
+        tier = action.tier if action else None
+        secret = action.secret if action else False
         return await self._audit.begin(attempt.call, tier, turn.number, turn.text, secret=secret)
 
-    async def _close(self, attempt: _CallInProgress, receipt: Receipt) -> None:
+    async def _log_end(self, attempt: _CallInProgress, receipt: Receipt) -> None:
         secret = bool(
             attempt.action and attempt.action.secret and receipt.outcome is Outcome.OK and not receipt.undo
         )
         try:
-            await self._audit.end(attempt.entry or await self._begin(attempt), receipt, secret=secret)
+            await self._audit.end(attempt.entry or await self._log_start(attempt), receipt, secret=secret)
         except StoreError as error:
             log.error("The end of a call wasn't logged: %s", error)
 
 
 def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Receipt:
-    action, call = attempt.action, attempt.call
-    tier, summary = (action.tier, action.summary) if action else (None, f"Use {call.tool}")
-    text, source, file, account = map(_clean, (result.text, result.source, result.file, result.account))
+    action = attempt.action
+    summary = action.summary if action else f"Use {attempt.call.tool}"
     return Receipt(
-        call,
-        tier,
-        outcome,
-        visible(summary, ""),
-        text,
+        call=attempt.call,
+        tier=action.tier if action else None,
+        outcome=outcome,
+        summary=visible(summary, keep=""),
+        result=_clean(result.text),
         undo=attempt.undo,
-        source=source,
-        file=file,
-        account=account,
+        source=_clean(result.source),
+        file=_clean(result.file),
+        account=_clean(result.account),
         last=result.last,
         effect=_effect(attempt),
         found=result.found,
@@ -266,7 +277,7 @@ def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Rece
 
 
 def _effect(attempt: _CallInProgress) -> Effect:
-    """A command that ran confined can only have looked."""
+    """The effect that the tool declares, unless the call ran at the read tier, as a confined command does."""
     if attempt.tool is None or (attempt.action and attempt.action.tier is Tier.READ):
         return Effect.READS
     return attempt.tool.effect(_action_of(attempt))
@@ -282,6 +293,6 @@ def _clean(text: str) -> str:
 
 
 def _storable(call: Call) -> Call:
-    """JSON can carry half of a surrogate pair, which no file, database or screen can."""
+    """Replaces any half of a surrogate pair, which JSON can carry but no file, database or screen can."""
     args = json.loads(_clean(json.dumps(dict(call.args), ensure_ascii=False)))
     return replace(call, tool=_clean(call.tool[:80]), args=args)

@@ -9,12 +9,16 @@ from agents.contracts.tool import Action
 
 @dataclass(frozen=True)
 class Grant:
+    """A yes for the rest of the session, for one tool and one scope."""
+
     id: int
     tool: str
     scope: str
 
 
 class Grants:
+    """The grants that are in force."""
+
     def __init__(self) -> None:
         self._held: dict[tuple[str, str], tuple[Grant, int]] = {}
         self._numbers = itertools.count(1)
@@ -30,7 +34,7 @@ class Grants:
         return action.tier is Tier.SENSITIVE and held is not None and held[1] == action.basis
 
     def revoke(self, number: int | None) -> tuple[Grant, ...]:
-        """One grant, or all. Returns those that went."""
+        """Revokes one grant, or all if `number` is None. Returns those that went."""
         gone = tuple(grant for grant in self.all() if number in (None, grant.id))
         for grant in gone:
             del self._held[grant.tool, grant.scope]

@@ -13,6 +13,8 @@ from agents.platform.store import Store
 
 @dataclass(frozen=True)
 class Done:
+    """An entry of the undo journal: a call that was made, and the data from which its tool can reverse it."""
+
     id: int
     tool: str
     tier: Tier
@@ -23,11 +25,13 @@ class Done:
 
 
 def blank(db: sqlite3.Connection, numbers: Sequence[int]) -> None:
-    """For calls that were erased from the audit trail. They can still be undone."""
+    """Blanks the summaries of calls that were erased from the audit trail. They can still be undone."""
     db.executemany("UPDATE undo SET summary = 'An erased action' WHERE id = ?", [(each,) for each in numbers])
 
 
 class Journal:
+    """The undo journal in the database. An entry is spent once it has been undone."""
+
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store = store
         self._now = now
@@ -39,7 +43,10 @@ class Journal:
         )
 
     async def find(self, number: int | None) -> Done | None:
-        """That one, or the last, unless it has been undone. "That" is never what a job is doing unseen."""
+        """Returns the entry with this number, or else the last one, leaving out those that have been undone.
+
+        The last one is never from a job that the user hasn't been told of, since "undo that" can't mean it.
+        """
         unseen = "SELECT -id FROM jobs WHERE NOT told"
         sql = (
             "SELECT * FROM undo WHERE NOT spent AND coalesce(id = ?, "
@@ -47,7 +54,14 @@ class Journal:
         )
         for row in await self._store.rows(sql, (number,)):
             age = self._now().timestamp() - row["at"]
-            return Done(row["id"], row["tool"], Tier(row["tier"]), row["summary"], json.loads(row["data"]), age)
+            return Done(
+                id=row["id"],
+                tool=row["tool"],
+                tier=Tier(row["tier"]),
+                summary=row["summary"],
+                data=json.loads(row["data"]),
+                age=age,
+            )
         return None
 
     async def open(self) -> frozenset[int]:

@@ -54,13 +54,13 @@ def is_label(text: str) -> bool:
 
 
 def _is_card(number: str) -> bool:
-    """By Luhn's check digit."""
+    """Whether the number passes Luhn's check, as a card number does."""
     digits = [int(each) for each in reversed(number) if each.isdecimal()]
     return (sum(digits[::2]) + sum(sum(divmod(2 * each, 10)) for each in digits[1::2])) % 10 == 0
 
 
 def secrets_in(text: str) -> list[str]:
-    """Those that a person has typed or said."""
+    """Returns the secrets that a person has typed or said in `text`, the longest first."""
     found = [each["value"] for each in _SPOKEN.finditer(text)]
     found += [each[0] for each in _CARD.finditer(text) if _is_card(each[0])]
     written = (each[0][len(each[1]) :] for pattern in _PATTERNS for each in pattern.finditer(text))
@@ -77,16 +77,21 @@ def without(secrets: Iterable[str], text: str, mask: str = MASK) -> str:
 
 
 class Masker:
+    """Masks secrets by their patterns, and remembers those that it has met so as to mask them again."""
+
     def __init__(self) -> None:
         self._known: deque[str] = deque(maxlen=_MOST_KNOWN)
         self._heard: deque[str] = deque(maxlen=_MOST_KNOWN)
 
     def hear(self, text: str) -> None:
-        """The user has said this. From now on its secrets are masked wherever they come again."""
+        """Notes the secrets in something that the user has said. From now on they are masked wherever they come."""
         self._heard += (each for each in secrets_in(text) if each not in self._heard)
 
     def without_heard(self, value: Any) -> Any:
-        """For a text, or JSON. It masks nothing by pattern, so a file's text stays as it is."""
+        """Masks the secrets that the user has said, in a text or in JSON.
+
+        It masks nothing by pattern, so a file's text stays as it is.
+        """
         if not self._heard:
             return value
         if isinstance(value, dict):
@@ -96,7 +101,7 @@ class Masker:
         return without(sorted(self._heard, key=len, reverse=True), value) if isinstance(value, str) else value
 
     def learn(self, secret: str) -> None:
-        """The model has seen this, and may repeat parts of it."""
+        """Notes the words of a secret that the model has seen, since it may repeat parts of it."""
         words = (word for word in _WORD.findall(secret) if not (word.isalpha() and word.islower()))
         self._known += (word for word in words if word not in self._known)
 

@@ -26,6 +26,8 @@ def _require_shared(path: Path) -> None:
 
 @dataclass(frozen=True)
 class Places:
+    """Warden's own folders, and the rules that give a tier to reading or changing any path."""
+
     workspace: Path
     settings: Path
     records: Path
@@ -35,13 +37,16 @@ class Places:
     memory: tuple[str, ...] = ()
     """The names of the files in the workspace that only the memory tool may change."""
     standing: tuple[str, ...] = ()
-    """And of those that hold instructions."""
+    """The names of the files in the workspace that hold instructions."""
     jobs_run: Callable[[], bool] = bool
     closed: tuple[Path, ...] = ()
     """More places to treat as secret."""
 
     def resolve(self, path: str, *, follow: bool = True) -> Path:
-        """Where `path` really leads. A relative one starts in the workspace. Unfollowed, a last link is itself."""
+        """Returns where `path` really leads. A relative one starts in the workspace.
+
+        Without `follow`, a link at the end of the path stands for itself.
+        """
         try:
             given = self._anchored(Path(path).expanduser())
             if follow or given.name in ("", ".."):
@@ -51,7 +56,7 @@ class Places:
             raise RefusedError(f"{path[:200]!r} isn't a usable path: {error}") from None
 
     def _anchored(self, path: Path) -> Path:
-        """ "Documents" and its like are the user's folders, unless the workspace has one of that name."""
+        """Makes a path absolute. "Documents" and its like are the user's folders, unless the workspace has one."""
         first = path.parts[0] if path.parts else ""
         if first.casefold() in FOLDERS and not os.path.lexists(self.workspace / first):
             folder = user_folder(first)
@@ -60,7 +65,7 @@ class Places:
         return self.workspace / path
 
     def spoken(self, path: Path) -> str:
-        """Such as "lease.pdf in Documents"."""
+        """A path as it is said aloud, such as "lease.pdf in Documents"."""
         return f"{path.name} in {self.spoken_folder(path.parent)}"
 
     def spoken_folder(self, folder: Path) -> str:
@@ -97,14 +102,17 @@ class Places:
         return origin and f"{origin}, by way of {path.name}"
 
     def to_read(self, path: Path) -> tuple[Tier, str]:
-        """The tier, and why it asks."""
+        """Returns the tier for reading `path`, and the reason if that tier asks."""
         _require_shared(path)
         if self.is_secret(path):
             return Tier.SENSITIVE, "It may hold passwords, keys or private data, and the model would see them."
         return Tier.READ, ""
 
     def to_change(self, path: Path) -> tuple[Tier, str]:
-        """The tier, and why it asks. Moving a folder changes all that it holds."""
+        """Returns the tier for changing `path`, and the reason if that tier asks.
+
+        Moving a folder changes all that it holds.
+        """
         _require_shared(path)
         if self.is_record(path) or self.records.resolve().is_relative_to(path):
             raise RefusedError(RECORDS)

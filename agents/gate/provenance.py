@@ -20,6 +20,8 @@ _FILE_NOUN = r"(?:file|document|doc|note|sheet|spreadsheet|pdf|folder|directory)
 
 
 class Provenance:
+    """Objects to calls that a stranger's text may have prompted, and marks the files that such text went into."""
+
     def __init__(self, workspace: Path) -> None:
         self._workspace = workspace
         self._public: dict[str, None] = {}
@@ -36,7 +38,7 @@ class Provenance:
         return ""
 
     def learn(self, action: Action, result: Result) -> None:
-        """Words that have gone out, or that came from the open web, are nobody's secret."""
+        """Notes the words that have gone out, or that came from the open web, since those are nobody's secret."""
         for word in words.content(f"{action.sends} {result.text[:_MOST_READ] if result.is_public else ''}"):
             self._public[word] = None
         if len(self._public) > _MOST_PUBLIC:
@@ -47,11 +49,13 @@ class Provenance:
         if origin := action.carries or (sources[-1] if sources else ""):
             workspace = self._workspace.resolve()
             for path in action.writes:
-                for file in _files(path) if path.is_relative_to(workspace) else ():
-                    origins.mark(file, origin)
-            for file in _files(workspace) if action.writes_anywhere else ():
-                if file.lstat().st_ctime_ns >= since:
-                    origins.mark(file, origin)
+                if path.is_relative_to(workspace):
+                    for file in _files(path):
+                        origins.mark(file, origin)
+            if action.writes_anywhere:
+                for file in _files(workspace):
+                    if file.lstat().st_ctime_ns >= since:
+                        origins.mark(file, origin)
 
     def _private_words(self, text: str, request: str) -> list[str]:
         said = words.content(request)
@@ -66,7 +70,10 @@ class Provenance:
 
 
 def is_named(path: Path, request: str) -> bool:
-    """By its whole name with its ending, or as in "the tax folder". A word in passing names nothing."""
+    """Whether the request names `path`: by its whole name with its ending, or as in "the tax folder".
+
+    A word in passing names nothing.
+    """
     stem = r"[ _-]".join(map(re.escape, re.split(r"[ _-]", path.stem)))
     ways = [
         rf"{stem} {_FILE_NOUN}",

@@ -11,6 +11,8 @@ _END = 700
 
 
 class Spool:
+    """Keeps the last few long results, so that the model can read them page by page."""
+
     def __init__(self, how_to_read_on: str) -> None:
         """`how_to_read_on` is for the model, with places for the result's {number} and for the {start}."""
         self._how_to_read_on = how_to_read_on
@@ -18,11 +20,12 @@ class Spool:
         self._numbers = itertools.count(1)
 
     def capped(self, result: Result) -> Result:
-        """The end stays too, since that is where a command says how it went."""
+        """Cuts the middle out of a long result. The end stays, since that is where a command says how it went."""
         text = result.text
         if len(text) <= MAX_RESULT:
             return result
-        number, start = next(self._numbers), PAGE - _END - 50
+        number = next(self._numbers)
+        start = PAGE - _END - 50
         self._kept = dict([*self._kept.items(), (number, result)][-KEPT_RESULTS:])
         gap = f"[{len(text) - start - _END:,} characters left out. {self._how(number, start)}]"
         return replace(result, text=f"{text[:start]}\n{gap}\n{text[-_END:]}")

@@ -17,5 +17,5 @@ class ToolSet:
         self.own |= {tool.name: tool for tool in tools}
 
     def all(self) -> dict[str, Tool[Any]]:
-        """By name. No other tool can take the name of one of Warden's own."""
+        """Returns all the tools by name. No other tool can take the name of one of Warden's own."""
         return {**self.changing(), **self.own}

@@ -15,6 +15,8 @@ _UNTIL = re.compile(r"\b(?:until|till|through|ending(?: on)?) ")
 
 @dataclass(frozen=True)
 class Bounds:
+    """The limits of a repetition: its first day, and its last day or its length. Any may be missing."""
+
     first: date | None = None
     last: date | None = None
     length: relativedelta | None = None
@@ -24,7 +26,7 @@ class Bounds:
 
 
 def take_bounds(text: str, today: date) -> tuple[Bounds, str]:
-    """And the rest of `text`. Raises ValueError for a day that doesn't exist."""
+    """Returns the bounds that `text` names, and the rest of it. Raises ValueError for a day that doesn't exist."""
     if until := _UNTIL.search(text):
         last, rest = take_day(text[until.end() :], today)
         if last:
@@ -36,6 +38,7 @@ def take_bounds(text: str, today: date) -> tuple[Bounds, str]:
     if (within := _WITHIN.search(text)) and not re.search(r"\b(?:starting|from) $", text[: within.start()]):
         start = today - timedelta(today.weekday()) if within[2] == "week" else today.replace(day=1)
         length = relativedelta(weeks=1) if within[2] == "week" else relativedelta(months=1)
-        start += length if within[1] == "next" else relativedelta()
+        if within[1] == "next":
+            start += length
         return Bounds(max(start, today), start + length - timedelta(1)), text.replace(within[0], " ")
     return Bounds(), text

@@ -16,15 +16,16 @@ _HOW = "It has five fields: minute, hour, day of the month, month and day of the
 
 @dataclass(frozen=True)
 class Cron:
+    """A repetition that is given by a cron expression of five fields."""
+
     expression: str
 
     @classmethod
     def of_rule(cls, text: str) -> "Cron | None":
-        """None for what doesn't look like one. Raises RefusedError for a wrong one."""
+        """Returns None for what doesn't look like a cron expression, and raises RefusedError for a wrong one."""
         text = " ".join(text.split())
-        if not (found := _FORM.fullmatch(_NAMED.get(text.lower(), text))) or not re.search(
-            r"\*|^[\d ,/-]+$", found[1]
-        ):
+        found = _FORM.fullmatch(_NAMED.get(text.lower(), text))
+        if not found or not re.search(r"\*|^[\d ,/-]+$", found[1]):
             if "*" in text:
                 raise RefusedError(f"{text[:60]!r} isn't a cron expression. {_HOW}")
             return None
@@ -49,6 +50,9 @@ class Cron:
         return words[0].lower() + words[1:]
 
     def after(self, start: datetime, moment: datetime) -> datetime:
-        """A time that the clocks skip comes just after the gap, and one that they repeat comes once."""
+        """Returns the first time later than `moment`.
+
+        A time that the clocks skip comes just after the gap, and one that they repeat comes once.
+        """
         times = CronSim(self.expression, moment)
         return next(each for each in times if each.timestamp() > moment.timestamp())

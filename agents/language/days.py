@@ -63,18 +63,25 @@ def _resolved(said: dict[str, str], today: date) -> date:
             return today + timedelta(ahead + 7)
         return today + timedelta(ahead if said.get("week") else ahead % 7)
     day = today + timedelta(_OFFSETS.get(said.get("named", ""), 0))
-    count = (int(said["count"]) if said["count"].isdecimal() else 1) if "count" in said else 0
+    count = 0
+    if "count" in said:
+        count = int(said["count"]) if said["count"].isdecimal() else 1
     days, months = {"day": (1, 0), "week": (7, 0), "month": (0, 1), "year": (0, 12)}[said.get("unit", "day")]
     return day + relativedelta(days=days, months=months) * (-count if "ago" in said else count)
 
 
 def _dated(said: dict[str, str], today: date) -> date:
-    number, name = ordinal_of(said["day"]), said.get("month", "")
-    month = int(name) if name.isdecimal() else name and [each[:3] for each in MONTHS].index(name[:3]) + 1
+    number = ordinal_of(said["day"])
+    name = said.get("month", "")
+    month: int | str = ""
+    if name.isdecimal():
+        month = int(name)
+    elif name:
+        month = [each[:3] for each in MONTHS].index(name[:3]) + 1
     if said.get("year"):
         return date(int(said["year"]), int(month), number)
     if said.get("which"):
-        return (today + relativedelta(months=int(said["which"] == "next"))).replace(day=number)
+        return (today + relativedelta(months=1 if said["which"] == "next" else 0)).replace(day=number)
     for ahead in range(12 * 8):
         first = today.replace(day=1) + relativedelta(months=ahead)
         exists = month in ("", first.month) and number <= monthrange(first.year, first.month)[1]

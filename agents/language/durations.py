@@ -33,12 +33,17 @@ def parse_duration(text: str) -> int | None:
         return round(sum(float(n or 0) * size for n, size in zip(iso.groups(), _SECONDS.values(), strict=True)))
     if not DURATION.fullmatch(text):
         return None
-    total, larger = 0.0, float("inf")
+    total = 0.0
+    larger = float("inf")
     for part in _PARTS.finditer(text):
         size = _SECONDS[part["unit"][0]]
         if size >= larger:  # "5 minutes, 10 minutes" is a correction or a list, not a sum.
             return None
-        count = float(part["whole"] or part["count"] or 0) + bool(part["one"]) + 2 * bool(part["couple"])
+        count = float(part["whole"] or part["count"] or 0)
+        if part["one"]:
+            count += 1
+        if part["couple"]:
+            count += 2
         total += (count + _FRACTIONS.get(part["fraction"], 0) + _FRACTIONS.get(part["extra"], 0)) * size
         larger = size
     return round(total)

@@ -13,7 +13,8 @@ from agents.language.plain import plain
 from agents.language.repeats import Repeat, on_clock, take_repeat
 
 _HOW = 'Give the time as words such as "3 pm on Friday", or in ISO 8601.'
-_UNTIL, _TO = re.compile(r"(.+) (?:until|till) (.+)"), re.compile(r"(.+)(?<!quarter) to (.+)")
+_UNTIL = re.compile(r"(.+) (?:until|till) (.+)")
+_TO = re.compile(r"(.+)(?<!quarter) to (.+)")
 _LONGEST = timedelta(366)
 
 
@@ -30,6 +31,8 @@ class Placed(Protocol):
 
 @dataclass(frozen=True)
 class Slot:
+    """The time that an event takes up, and how it repeats."""
+
     start: datetime
     end: datetime
     all_day: bool = False
@@ -66,12 +69,12 @@ def _end(start: datetime, length: str, usual: float, *, all_day: bool) -> dateti
     if seconds is not None and seconds > _LONGEST.total_seconds():
         raise RefusedError("An event can last a year at most.")
     if seconds is not None:
-        return (
-            midnight(start.date() + timedelta(max(1, round(seconds / 86400))), start.tzinfo)
-            if all_day
-            else later(start, seconds)
-        )
-    if (until := _when(re.sub("^(?:until|till|to) ", "", length), start)) and all_day and until.day:
+        if all_day:
+            days = max(1, round(seconds / 86400))
+            return midnight(start.date() + timedelta(days), start.tzinfo)
+        return later(start, seconds)
+    until = _when(re.sub("^(?:until|till|to) ", "", length), start)
+    if until and all_day and until.day:
         return midnight(until.day + timedelta(1), start.tzinfo)
     if until is None or until.at is None:
         raise RefusedError('Give length as words such as "45 minutes", or as the time at which it ends.')
@@ -79,7 +82,7 @@ def _end(start: datetime, length: str, usual: float, *, all_day: bool) -> dateti
 
 
 def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
-    """An hour, unless it says otherwise. A day alone, or several, is all day."""
+    """Reads the time of a new event. It lasts an hour unless the words say otherwise; days alone are all day."""
     when = _when(words, now)
     if when and when.repeat and not re.search(r"(?i)every|each|days\b", words) and " to " in words:
         when = None  # For an event, "Monday to Friday" is one stretch.
@@ -87,8 +90,9 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
     stretched = when is None
     if stretched and (span := _UNTIL.fullmatch(stretch) or _TO.fullmatch(stretch)):
         if (days := parse_period(words, now)) and ":" not in words:
-            return Slot(days.start, days.end, True)
-        when, length = _when(span[1], now), span[2]
+            return Slot(days.start, days.end, all_day=True)
+        when = _when(span[1], now)
+        length = span[2]
     if when is None:
         raise RefusedError(_HOW)
     again = Repeat.of_rule(repeat) or take_repeat(plain(repeat))[0] or when.repeat
@@ -98,16 +102,18 @@ def slot_of(words: str, length: str, repeat: str, now: datetime) -> Slot:
     start = when.at if when.at and not all_day else midnight(when.day or now.date(), now.tzinfo)
     if again and again.days:
         start = Repeat("week", 1, again.days).after(start, start - timedelta(seconds=1))
-    end = _end(start, length.replace("all day", ""), 3600, all_day=all_day)
-    half_a_day, is_open = timedelta(hours=12), not re.search(r"(?i)\d ?a\.?m\b|morning|\d{4}-|\b0\d:", words)
-    if stretched and is_open and start + half_a_day < end and start.date() == end.date():
+    end = _end(start, length.replace("all day", ""), usual=3600, all_day=all_day)
+    half_a_day = timedelta(hours=12)
+    may_be_pm = not re.search(r"(?i)\d ?a\.?m\b|morning|\d{4}-|\b0\d:", words)
+    if stretched and may_be_pm and start + half_a_day < end and start.date() == end.date():
         start += half_a_day  # "7 till 9 in the evening".
     return Slot(start, end, all_day, again)
 
 
 def moved(event: Placed, words: str, length: str, now: datetime) -> Slot:
-    """What isn't said stays: the day, the time of day, the length."""
-    start, all_day = event.start, event.all_day
+    """Reads the new time of an event. What isn't said stays: the day, the time of day, the length."""
+    start = event.start
+    all_day = event.all_day
     if seconds := parse_shift(plain(words)):
         if abs(seconds) > _LONGEST.total_seconds():
             raise RefusedError(_HOW)
@@ -118,11 +124,15 @@ def moved(event: Placed, words: str, length: str, now: datetime) -> Slot:
         if when.at is None:
             start = on_clock(datetime.combine(when.day or start.date(), start.time()), now.tzinfo)
         elif when.day or re.search(r"\bin |from now", words):
-            start, all_day = when.at, False
+            start = when.at
+            all_day = False
         else:
             on_its_day = _when(f"{start.date()} {words}", start - timedelta(2))
-            start, all_day = (on_its_day and on_its_day.at) or when.at, False
+            start = (on_its_day and on_its_day.at) or when.at
+            all_day = False
     usual = event.end.timestamp() - event.start.timestamp() if all_day == event.all_day else 3600
-    if (by := re.fullmatch(r"(.+) (longer|shorter)", plain(length))) and (seconds := parse_duration(by[1])):
-        usual, length = usual + (seconds if by[2] == "longer" else -seconds), ""
+    by = re.fullmatch(r"(.+) (longer|shorter)", plain(length))
+    if by and (seconds := parse_duration(by[1])):
+        usual += seconds if by[2] == "longer" else -seconds
+        length = ""
     return Slot(start, _end(start, length, usual, all_day=all_day), all_day)

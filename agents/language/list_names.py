@@ -2,7 +2,8 @@
 
 import re
 
-TO_DO, SHOPPING = "to-do", "shopping"
+TO_DO = "to-do"
+SHOPPING = "shopping"
 USUAL_LISTS = (
     (TO_DO, r"(?:to[ -]?do'?s?|things to do|tasks?|chores?|errands?|)"),
     (SHOPPING, r"(?:grocery shopping|shopping|grocery|groceries)"),

@@ -1,3 +1,5 @@
+"""Finding email addresses in a text, and showing one with its owner's name."""
+
 import re
 
 ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]{1,64}@[\w-]+(?:\.[\w-]+)*")

@@ -35,6 +35,8 @@ _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 
 @dataclass(frozen=True)
 class When:
+    """A moment that was read from words, with its repetition if it has one."""
+
     at: datetime | None
     """None while the time of day is still missing."""
     repeat: Repeat | None = None
@@ -50,7 +52,7 @@ class _Said:
     day: date | None = None
     part: str = ""
     times: tuple[time, ...] = ()
-    """Two, where it is open whether morning or evening is meant."""
+    """The times of day that may be meant. There are two where it may be morning or evening."""
 
 
 def parse_when(text: str, now: datetime, *, waking: bool = False) -> When | None:
@@ -64,10 +66,12 @@ def parse_when(text: str, now: datetime, *, waking: bool = False) -> When | None
 
 
 def parse_iso(text: str, now: datetime) -> datetime | None:
-    """Without an offset it is local time. A date alone is no moment."""
+    """Reads a moment in ISO 8601. Without an offset it is local time. A date alone is no moment."""
     try:
-        given = datetime.fromisoformat(text.strip().upper()) if ":" in text else None
-        return given and (given.astimezone(now.tzinfo) if given.tzinfo else on_clock(given, now.tzinfo))
+        if ":" not in text:
+            return None
+        given = datetime.fromisoformat(text.strip().upper())
+        return given.astimezone(now.tzinfo) if given.tzinfo else on_clock(given, now.tzinfo)
     except (ValueError, OverflowError):
         return None
 
@@ -82,7 +86,7 @@ def parse_day(text: str, today: date) -> date | None:
 
 
 def later(now: datetime, seconds: float) -> datetime:
-    """Seconds that really pass, whatever the clocks do meanwhile."""
+    """Adds seconds that really pass, whatever the clocks do meanwhile."""
     return (now.astimezone(UTC) + timedelta(seconds=seconds)).astimezone(now.tzinfo).replace(microsecond=0)
 
 
@@ -124,7 +128,7 @@ def _absolute(text: str, now: datetime, waking: bool) -> When | None:
 
 
 def _take_clock(text: str) -> tuple[tuple[time, ...], str]:
-    match = next((found for form in _CLOCKS if (found := form.search(text))), None)
+    match = next(filter(None, (form.search(text) for form in _CLOCKS)), None)
     if match is None:
         return (), text
     said = match.groupdict("")
@@ -132,15 +136,14 @@ def _take_clock(text: str) -> tuple[tuple[time, ...], str]:
     if hour > 23 or (said["half"] == "a" and hour > 12):
         raise ValueError("there is no such hour")
     if said["half"]:
-        hours = [hour % 12 + 12 * (said["half"] == "p")]
+        hours = [hour % 12 + 12 if said["half"] == "p" else hour % 12]
     else:
         hours = [hour % 12, hour % 12 + 12] if said["hour"][0] in "123456789" and hour <= 12 else [hour]
     by = {"quarter": 15, "half": 30}.get(said.get("by", "")) or int(said.get("by") or 0)
     if by > 59:
         raise ValueError("there is no such minute")
-    minutes = int(said.get("minute") or said.get("unit") or 0) + (
-        by if said.get("way", "past") in ("past", "after") else -by
-    )
+    minutes = int(said.get("minute") or said.get("unit") or 0)
+    minutes += by if said.get("way", "past") in ("past", "after") else -by
     times = (time(*divmod((60 * each + minutes) % 1440, 60), int(said.get("second") or 0)) for each in hours)
     return tuple(sorted(times)), text.replace(match[0], " ", 1)
 

@@ -12,13 +12,15 @@ from agents.language.words import content
 
 T = TypeVar("T")
 _ALIKE = 72
-_SHORT, _ONE_SLIP = 4, 82
-"""Letters of a short word; and how alike a longer one is with one letter wrong."""
+_SHORT = 4
+"""The most letters of a short word."""
+_ONE_SLIP = 82
+"""How alike a longer word is to itself with one letter wrong."""
 _MOST_MENTIONED = 4
 
 
 def folded(text: str) -> str:
-    """Without case or accents."""
+    """Returns `text` without case or accents."""
     if text.isascii():
         return text.lower()
     return "".join(
@@ -32,7 +34,10 @@ def _words(text: str) -> list[str]:
 
 
 def called(name: str, things: Sequence[T], name_of: Callable[[T], str], *, alike: float = _ALIKE) -> list[T]:
-    """Those with just that name, or else with its words, or else spelled alike. All of them for no name."""
+    """Returns the things with just that name, or else with its words, or else spelled alike.
+
+    An empty name fits all of them.
+    """
     if not name.strip():
         return list(things)
     wanted = _words(name) or [name]
@@ -49,10 +54,12 @@ def called(name: str, things: Sequence[T], name_of: Callable[[T], str], *, alike
 
 
 def _is_respelled(wanted: list[str], words: list[str]) -> bool:
-    """Another number makes another thing, and so does another short word: invoice 1047 or 1041, Dan or Jan."""
-    said, there = (
-        "".join(word for word in one if word not in other) for one, other in ((wanted, words), (words, wanted))
-    )
+    """Whether the two names differ only in their spelling.
+
+    Another number makes another thing, and so does another short word: invoice 1047 or 1041, Dan or Jan.
+    """
+    said = "".join(word for word in wanted if word not in words)
+    there = "".join(word for word in words if word not in wanted)
     if re.findall(r"\d+", said) != re.findall(r"\d+", there):
         return False
     if not (said and there) or folded(said) == folded(there):
@@ -69,13 +76,13 @@ def mentioned(
     """The few whose names share the most words with `text`. One that adds no word to a better one is left out."""
     said = content(text[:2000]) - content(" ".join(ignoring))
     starts = {word[:3] for word in said}
-    shared = [
-        (thing, common, len(common) / len(own))
-        for thing in things
+    shared = []
+    for thing in things:
         # Stemming every name would take too long.
-        if any(start in folded(name_of(thing)) for start in starts)
-        and (common := said & (own := content(name_of(thing))))
-    ]
+        if any(start in folded(name_of(thing)) for start in starts):
+            own = content(name_of(thing))
+            if common := said & own:
+                shared.append((thing, common, len(common) / len(own)))
     best = sorted(shared, key=lambda each: (-len(each[1]), -each[2]))[:50]
     return [
         thing

@@ -73,20 +73,22 @@ _NOTHING_THERE = re.compile(r"(?i)n't\b|\b(?:not|no|never|nothing|none|unless|ot
 
 @dataclass(frozen=True)
 class Part:
+    """One thing that a request asks for."""
+
     text: str
     checks: bool = False
-    """It is a condition, which is only looked up."""
+    """Whether the part is a condition, which is only looked up."""
     if_found: bool | None = None
-    """It is to be done only if the condition before it found something, or only if that found nothing."""
+    """What the condition before this part must come to: True to find something, or False to find nothing."""
 
 
 def opening(text: str) -> str:
-    """Its first word after the courtesies."""
+    """Returns the first word of `text` after any courtesies."""
     return next(iter(re.findall(r"[\w'-]+", _plainly(text).casefold())), "")
 
 
 def is_question(text: str) -> bool:
-    """ "Could you move it?" is none."""
+    """Whether `text` asks a question. A polite order such as "Could you move it?" doesn't."""
     asks = _ASKS.match(_plainly(text))
     return bool(asks) and not (re.match(r"(?i)is\b", _plainly(text)) and _A_FAVOUR.search(text))
 
@@ -96,7 +98,7 @@ def clauses_of(text: str) -> list[str]:
 
 
 def orders_in(text: str) -> list[str]:
-    """Its clauses that begin with a word for changing something."""
+    """Returns the clauses of `text` that begin with a word for changing something."""
     clauses = clauses_of(text)
     # "I need to book a taxi. When is my flight?" gives a reason, and asks a question.
     asked = [each for each in clauses if not (_OWN_PLAN.match(each) and is_question(clauses[-1]))]
@@ -104,7 +106,7 @@ def orders_in(text: str) -> list[str]:
 
 
 def only_looks(text: str) -> bool:
-    """Whether it is a question, or asks only to be shown something."""
+    """Whether `text` is a question, or asks only to be shown something."""
     shows = re.match(
         r"(?i)(?:check(?!.*\boff\b)|read|show|list|search|find|look|summari[sz]e|tell me)\b", _plainly(text)
     )
@@ -121,17 +123,19 @@ def only_looks(text: str) -> bool:
 
 
 def wants_words(text: str) -> bool:
-    """Whether it asks to be told something, whatever else it asks."""
+    """Whether `text` asks to be told something, whatever else it asks."""
     return bool(_WANTS_WORDS.search(text)) or any(map(is_question, _JOINT.split(text[:2000])))
 
 
 def parts_of(text: str) -> list[Part]:
-    """Quoted and dictated words are never cut."""
+    """Cuts a request into its parts. Quoted and dictated words are never cut."""
     seen = hiding(text, quotations(text)).replace("’", "'")
-    seen = seen[: dictated.start()] if (dictated := DICTATION.search(seen)) else seen
+    if dictated := DICTATION.search(seen):
+        seen = seen[: dictated.start()]
     if conditional := _conditional(text, seen):
         return conditional
-    parts, start = [], 0
+    parts = []
+    start = 0
     for joint in _JOINT.finditer(seen):
         rest = text[joint.end() :]
         implied = _TO_SOMEONE.match(rest) or ("and" in joint[0] and _NEED.match(rest))
@@ -159,19 +163,26 @@ def _is_request(text: str) -> bool:
 
 
 def _is_one_look(first: str, second: str) -> bool:
-    """As in "Open the page. What does it cost?", where the order only says where to look."""
+    """Whether one clause only says where to look for the other, as in "Open the page. What does it cost?"."""
     return not orders_in(first) and not orders_in(second) and is_question(first) != is_question(second)
 
 
 def _conditional(text: str, seen: str) -> list[Part]:
     branch = _BRANCH.search(seen)
     check = branch and (_CHECK.search(seen, 0, branch.start()) or _QUESTION.search(seen, 0, branch.start()))
+    word = _IF.search(seen)
+    comma = re.compile(r",\s+(?:then )?| then ").search(seen, word.end()) if word else None
+    sense = ""
     if branch and check:
-        condition, order, sense = text[check.start() : branch.start()], text[branch.end() :], branch[0]
-    elif (word := _IF.search(seen)) and (comma := re.compile(r",\s+(?:then )?| then ").search(seen, word.end())):
-        condition, order, sense = text[word.start() : comma.start()], text[comma.end() :], ""
+        condition = text[check.start() : branch.start()]
+        order = text[branch.end() :]
+        sense = branch[0]
+    elif word and comma:
+        condition = text[word.start() : comma.start()]
+        order = text[comma.end() :]
     elif word and opening(text) in VERBS and not _CHECK.search(seen) and not _WANTS_WORDS.search(seen):
-        condition, order, sense = text[word.start() :], text[: word.start()], ""
+        condition = text[word.start() :]
+        order = text[: word.start()]
     else:
         return []
     if opening(order) not in VERBS and not DICTATION.match(order):

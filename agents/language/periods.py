@@ -19,6 +19,8 @@ _STEPS = {"this": 0, "the": 0, "my": 0, "": 0, "next": 1, "last": -1}
 
 @dataclass(frozen=True)
 class Period:
+    """A stretch of time, from `start` up to but not including `end`."""
+
     start: datetime
     end: datetime
     text: str
@@ -51,7 +53,8 @@ def parse_period(words: str, now: datetime, *, past: bool = False) -> Period | N
     text = re.sub(
         r"^(?:(?:on|for|in|from|between|during|over) )+", "", plain(re.sub(r"(?<=\d)/(?=\d{4}-)", " to ", text))
     )
-    today, zone = now.date(), now.tzinfo
+    today = now.date()
+    zone = now.tzinfo
     try:
         if found := re.fullmatch(
             rf"(?:to(?=night)|(?:this|(?P<day>.+?)(?: in the)?) )(?P<part>{'|'.join(_PARTS)})", text
@@ -63,19 +66,13 @@ def parse_period(words: str, now: datetime, *, past: bool = False) -> Period | N
                 on_clock(datetime.combine(day, time()) + timedelta(hours=hour), zone)
                 for hour in _PARTS[found["part"]]
             )
-            return Period(
-                start,
-                end,
-                text
-                if day == today
-                else f"{day_text(day, today)} in the {found['part'].replace('night', 'evening')}",
-            )
+            if day == today:
+                return Period(start, end, text)
+            return Period(start, end, f"{day_text(day, today)} in the {found['part'].replace('night', 'evening')}")
         if span := _span(text, today, past):
-            return (
-                Period.of_days(span[0], span[1], zone, span[2])
-                if 1 < span[0].year <= span[1].year < 9990 and span[0] < span[1]
-                else None
-            )
+            first, after, said = span
+            if 1 < first.year <= after.year < 9990 and first < after:
+                return Period.of_days(first, after, zone, said)
     except (ValueError, OverflowError):
         pass
     return None
@@ -87,14 +84,11 @@ def _day(text: str, today: date, past: bool) -> date | None:
     day = parse_day(text, today)
     if not (past and day and day > today) or re.search(r"\d{4}|tomorrow|next|in ", text):
         return day
-    back = (
-        relativedelta(days=7)
-        if re.fullmatch(rf"(?:this )?{WEEKDAY}", text)
-        else relativedelta(months=1)
-        if re.fullmatch(r"the \w+", text)
-        else relativedelta(years=1)
-    )
-    return day - back
+    if re.fullmatch(rf"(?:this )?{WEEKDAY}", text):
+        return day - relativedelta(days=7)
+    if re.fullmatch(r"the \w+", text):
+        return day - relativedelta(months=1)
+    return day - relativedelta(years=1)
 
 
 def _span(text: str, today: date, past: bool) -> tuple[date, date, str] | None:
@@ -102,33 +96,45 @@ def _span(text: str, today: date, past: bool) -> tuple[date, date, str] | None:
         return _calendar_span(_STEPS[found[1] or ""], found[2], today, past)
     if found := re.fullmatch(r"(?:the )?(next|coming|last|past) (?:(\d{1,3}|few) )?(day|week|month)s?", text):
         count = 3 if found[2] == "few" else int(found[2] or 1)
-        days, ahead = count * {"day": 1, "week": 7, "month": 30}[found[3]], found[1] in ("next", "coming")
+        days = count * {"day": 1, "week": 7, "month": 30}[found[3]]
+        ahead = found[1] in ("next", "coming")
         first = today if ahead else today - timedelta(days)
         return first, today + timedelta(days if ahead else 1), f"in the {text.removeprefix('the ')}"
     if found := re.fullmatch(rf"({'|'.join(MONTHS)})(?: (\d{{4}}))?", text):
         month = MONTHS.index(found[1]) + 1
-        year = int(found[2] or today.year + (-(month > today.month) if past else month < today.month))
+        if found[2]:
+            year = int(found[2])
+        elif past:
+            year = today.year - 1 if month > today.month else today.year
+        else:
+            year = today.year + 1 if month < today.month else today.year
         return date(year, month, 1), date(year, month, 1) + relativedelta(months=1), f"in {found[1].title()} {year}"
-    if text.startswith("since ") and (since := _span(text[6:], today, True)):
+    if text.startswith("since ") and (since := _span(text[6:], today, past=True)):
         return since[0], today + timedelta(1), f"since {since[2].removeprefix('on ').removeprefix('in ')}"
     if day := _day(text, today, past):
         return day, day + timedelta(1), day_text(day, today)
-    if (found := re.fullmatch("(.+) (?:to|and|until|through) (.+)", text)) and (
-        begin := _day(found[1], today, past)
-    ):
-        last = _day(found[2], today if re.search("today|tomorrow|yesterday", found[2]) else begin, False)
+    found = re.fullmatch("(.+) (?:to|and|until|through) (.+)", text)
+    if found and (begin := _day(found[1], today, past)):
+        last = _day(found[2], today if re.search("today|tomorrow|yesterday", found[2]) else begin, past=False)
         names = (day_text(each, today).removeprefix("on ") for each in (begin, last or begin))
         return (begin, last + timedelta(1), f"from {' to '.join(names)}") if last else None
     return None
 
 
 def _calendar_span(step: int, unit: str, today: date, past: bool) -> tuple[date, date, str]:
-    """What is gone of this week or month is left out, unless the `past` is asked about."""
+    """Returns the first day, the day after the last, and the name of a week, weekend, month or year.
+
+    What is gone of the current one is left out, unless the `past` is asked about.
+    """
     if unit.startswith("week"):
-        first = today + timedelta(7 * step - today.weekday())
-        first, after = first + timedelta(5 * (unit == "weekend")), first + timedelta(7)
+        monday = today + timedelta(7 * step - today.weekday())
+        first = monday + timedelta(5) if unit == "weekend" else monday
+        after = monday + timedelta(7)
     else:
         length = relativedelta(months=1 if unit == "month" else 12)
         first = today.replace(month=today.month if unit == "month" else 1, day=1) + length * step
         after = first + length
-    return first if step or past else max(first, today), after, f"{('this', 'next', 'last')[step]} {unit}"
+    if step == 0 and not past:
+        first = max(first, today)
+    which = {0: "this", 1: "next", -1: "last"}[step]
+    return first, after, f"{which} {unit}"

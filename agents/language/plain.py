@@ -47,7 +47,8 @@ def over_a_bell(text: str) -> str:
 
 def as_written(words: str, text: str) -> str:
     """The stretch of `text` whose plain form is `words`, with its capitals, commas and spelling."""
-    written, size = text.split(), len(words.split())
+    written = text.split()
+    size = len(words.split())
     for length in sorted(range(1, size + 4), key=lambda each: abs(each - size)):
         for start in range(len(written) - length + 1):
             if plain(stretch := " ".join(written[start : start + length])) == words:

@@ -14,7 +14,8 @@ _FREQUENCIES = {
 }  # fmt: skip
 _UNITS = {frequency: unit for unit, frequency in _FREQUENCIES.items()}
 _CODES = [day[:2].upper() for day in WEEKDAYS]
-_WORKING, _FREE = (0, 1, 2, 3, 4), (5, 6)
+_WORKING = (0, 1, 2, 3, 4)
+_FREE = (5, 6)
 _RULE = re.compile(
     rf"FREQ=({'|'.join(_UNITS)})(?:;INTERVAL=([1-9]\d{{0,2}}))?(?:;BYDAY=((?:,?(?:{'|'.join(_CODES)}))+))?"
 )
@@ -39,6 +40,8 @@ _FORMS = [
 
 @dataclass(frozen=True)
 class Repeat:
+    """A repetition every `count` units, such as every 2 weeks, perhaps on certain weekdays (Monday is 0)."""
+
     unit: str
     count: int = 1
     days: tuple[int, ...] = ()
@@ -104,5 +107,8 @@ def _resolved(said: dict[str, str]) -> Repeat:
     if "first" in said:
         first = weekday_of(said["first"])
         days = {(first + ahead) % 7 for ahead in range((weekday_of(said["last"]) - first) % 7 + 1)}
-    days |= set(_WORKING if "working" in said else _FREE if "free" in said else ())
+    if "working" in said:
+        days |= set(_WORKING)
+    elif "free" in said:
+        days |= set(_FREE)
     return Repeat("week" if days else said.get("unit", "day"), count, tuple(sorted(days)))

@@ -43,6 +43,8 @@ _LEAD = re.compile(r"(?i)(?:(?:at|on|for|by|around|about|in(?= the (?:last|past)
 
 @dataclass(frozen=True)
 class Span:
+    """A stretch of a text, with its place in that text."""
+
     text: str
     start: int
     end: int
@@ -52,30 +54,41 @@ class Span:
 
 
 def quotations(text: str) -> list[Span]:
-    """Each lies between its marks, and has its text without them. One may hold another, or never be closed."""
-    found, start, depth = [], 0, 0
+    """Returns the quotations in `text`.
+
+    Each span covers the quotation marks, and has its text without them. One may hold another, or never be closed.
+    """
+    found = []
+    start = 0
+    depth = 0
     for at, char in enumerate(text):
-        before, after = text[at - 1 : at] if at else "", text[at + 1 : at + 2]
+        before = text[at - 1 : at] if at else ""
+        after = text[at + 1 : at + 2]
         opens = char in _CLOSERS and (not before or before.isspace() or before in "(:=") and after.strip()
         if opens and (not depth or char == text[start]):
-            start, depth = start if depth else at, depth + 1
-        elif depth and char == _CLOSERS[text[start]] and not after.isalnum() and not (depth := depth - 1):
-            found.append(Span(text[start + 1 : at], start, at + 1))
+            if depth == 0:
+                start = at
+            depth += 1
+        elif depth and char == _CLOSERS[text[start]] and not after.isalnum():
+            depth -= 1
+            if depth == 0:
+                found.append(Span(text[start + 1 : at], start, at + 1))
     if depth and text[start + 1].isupper():
-        end = courtesy.start() if (courtesy := _COURTESY.search(text, start)) else len(text)
+        courtesy = _COURTESY.search(text, start)
+        end = courtesy.start() if courtesy else len(text)
         found.append(Span(text[start + 1 : end], start, end))
     return found
 
 
 def hiding(text: str, spans: Iterable[Span], mark: str = HIDDEN) -> str:
-    """Every place in the text stays where it is."""
+    """Overwrites the spans with `mark`, so that every other place in the text stays where it is."""
     for span in spans:
         text = text[: span.start] + mark * (span.end - span.start) + text[span.end :]
     return text
 
 
 def longest(spans: Iterable[Span]) -> list[Span]:
-    """Those that no longer one overlaps, in the order of the text."""
+    """Returns the spans in the order of the text, leaving out any that overlaps a longer one."""
     kept: list[Span] = []
     for span in sorted(spans, key=lambda each: each.start - each.end):
         if not span.overlaps(kept):
@@ -93,14 +106,14 @@ class Words:
         self.unquoted = hiding(text, self.quotations)
 
     def without(self, spans: Iterable[Span]) -> "Words":
-        """No phrase reaches across what was taken out."""
+        """Returns the text with these spans blanked out. No phrase reaches across what was taken out."""
         return Words(hiding(self.text, spans, "|"), self.now)
 
     def has(self, span: Span) -> bool:
         return self.text[span.start] != "|"
 
     def is_possessive(self, span: Span) -> bool:
-        """As in "Friday's meeting", but not in "Friday's a holiday"."""
+        """Whether the span is an owner, as in "Friday's meeting", but not in "Friday's a holiday"."""
         means_is = re.match(r" (?:an?|the|my|our|not|when|going|fine|good|better)\b", self.text[span.end :])
         return not means_is and re.search(r"['’]s$", self.text[span.start : span.end]) is not None
 
@@ -108,9 +121,8 @@ class Words:
         return [Span(each[0], *each.span()) for each in re.finditer(pattern, self.unquoted)]
 
     def follows(self, span: Span, lead: str) -> bool:
-        return (
-            re.search(rf"(?i)\b(?:{lead})[\s,:]*$", self.unquoted[max(0, span.start - 80) : span.start]) is not None
-        )
+        before = self.unquoted[max(0, span.start - 80) : span.start]
+        return re.search(rf"(?i)\b(?:{lead})[\s,:]*$", before) is not None
 
     def phrases(self, most: int = 12) -> Iterator[Span]:
         """Each run of up to `most` words within a sentence, with no quotation in it and no loose end."""
@@ -123,24 +135,29 @@ class Words:
                     break
                 raw = self.text[word.start : last.end]
                 text = raw.lstrip(_EDGES.replace(".", ""))
-                start, text = last.end - len(text), text.rstrip(_EDGES)
+                start = last.end - len(text)
+                text = text.rstrip(_EDGES)
                 if text and not _DANGLING.fullmatch(last.text.strip(_EDGES)):
                     yield Span(text, start, start + len(text))
                 if re.search(r"(?<!\b[AaPp]\.[Mm])(?<!\b[DM]r)(?<!\bMrs)[.!?]$", last.text):
                     break
 
     def days(self) -> list[Span]:
-        """Such as "Friday" and "the last 3 days"."""
+        """The stretches of days, such as "Friday" and "the last 3 days"."""
         found = self._parsed(lambda words: not _ALONE_NO_DAY.fullmatch(words) and parse_period(words, self.now))
         return [_bare(each) for each in longest(each for each in found if ":" not in each.text)]
 
     def lengths(self) -> list[Span]:
-        """Not those that are part of a time, as in "in 20 minutes" and "the last 3 days"."""
+        """The lengths of time, but not those within a time, as in "in 20 minutes" and "the last 3 days"."""
         taken = [each for each in (*self.days(), *self.moments()) if not parse_duration(each.text)]
         return [each for each in longest(self._parsed(parse_duration)) if not each.overlaps(taken)]
 
     def repeats(self) -> list[Span]:
-        return longest(self._parsed(lambda words: (taken := take_repeat(words))[0] and not taken[1].strip()))
+        def is_repeat(words: str) -> bool:
+            repeat, rest = take_repeat(words)
+            return repeat is not None and not rest.strip()
+
+        return longest(self._parsed(is_repeat))
 
     def moments(self, lead: str = "") -> list[Span]:
         """Days and times of day. With `lead`, only those that follow it."""
@@ -160,12 +177,15 @@ class Words:
     def _is_moment(self, words: str) -> bool:
         if _STRETCH.search(words):
             with contextlib.suppress(RefusedError):
-                return not slot_of(words, "", "", self.now).all_day
+                return not slot_of(words, length="", repeat="", now=self.now).all_day
         doubtful = _ALONE_NO_DAY.fullmatch(words) or re.search(r"\b(?!(?:5|10|20|25) )\d+ to \d", words)
         return not doubtful and parse_when(words, self.now) is not None
 
     def _stands_alone(self, span: Span) -> bool:
-        """A bare number is an hour in "at 5", but not in "Room 5" or "for 5 people"."""
+        """Whether the span is a time where it stands.
+
+        A bare number is an hour in "at 5", but not in "Room 5" or "for 5 people".
+        """
         if self.follows(span, "half|quarter|past"):  # Part of a time is no time.
             return False
         if span.text.casefold().startswith("in ") and self.follows(span, "put|pencil|book|fit|squeeze|slot"):
@@ -177,6 +197,6 @@ class Words:
 
 
 def _bare(span: Span) -> Span:
-    """Its text without the words that lead up to it. It still covers them."""
+    """Returns the span with the words that lead up to it taken out of its text. It still covers them."""
     lead = _LEAD.match(span.text)
     return Span(span.text[lead.end() :] if lead else span.text, span.start, span.end)

@@ -61,7 +61,8 @@ _FEW_WORDS = 3
 
 
 def trails_off(text: str) -> bool:
-    words, request = plain(text), bare(text)
+    words = plain(text)
+    request = bare(text)
     if _SHORT_AND_WHOLE.fullmatch(words) or (is_aside(text) and not re.search(r"\b(?:um|uh|so)$", words)):
         return False
     if text.rstrip().endswith(("...", "…", ",", "-")) or not request or _STUBS.fullmatch(request):
@@ -70,7 +71,10 @@ def trails_off(text: str) -> bool:
 
 
 def may_go_on(text: str) -> bool:
-    """For words that no reflex took. Whisper often makes a whole word of a trailing "the" or "to"."""
+    """Whether more may follow words that no reflex took.
+
+    Whisper often makes a whole word of a trailing "the" or "to".
+    """
     if is_aside(text) or _SHORT_AND_WHOLE.fullmatch(plain(text)):
         return False
     request = bare(text)

@@ -29,7 +29,11 @@ def day_text(day: date, today: date) -> str:
 def distance_text(day: date, today: date) -> str:
     """Such as "in 9 days", or "3 days ago"."""
     days = (day - today).days
-    return f"in {counted(days, 'day')}" if days > 0 else f"{counted(-days, 'day')} ago" if days else "today"
+    if days > 0:
+        return f"in {counted(days, 'day')}"
+    if days < 0:
+        return f"{counted(-days, 'day')} ago"
+    return "today"
 
 
 def size_text(size: float) -> str:
@@ -50,7 +54,8 @@ def sentence(text: str) -> str:
 
 def duration_text(seconds: float, *, adjective: bool = False) -> str:
     """Such as "1 hour and 5 minutes", or, before a noun, "1 hour 5 minute"."""
-    parts, left = [], round(seconds)
+    parts = []
+    left = round(seconds)
     for unit, size in _UNITS:
         count, left = divmod(left, size)
         if count:

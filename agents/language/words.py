@@ -43,7 +43,7 @@ def content(text: str) -> frozenset[str]:
 
 
 def key(text: str) -> str:
-    """The same for texts that differ only in case, spacing and punctuation."""
+    """Returns a key that is the same for texts that differ only in case, spacing and punctuation."""
     return " ".join(re.findall(r"[^\W_]+|[+#@$€£%]|-(?=\d)", unicodedata.normalize("NFC", text).lower())) or text
 
 
@@ -56,12 +56,12 @@ def sentences(text: str) -> list[str]:
 
 
 def codes(text: str) -> frozenset[str]:
-    """Its words with a digit in them."""
+    """Returns the words that have a digit in them."""
     return frozenset(word for word in words(text) if re.search(r"\d", word))
 
 
 def names(text: str) -> frozenset[str]:
-    """Its words with a capital that the start of a sentence doesn't explain."""
+    """Returns the stems of the words with a capital that the start of a sentence doesn't explain."""
     inner = (word for each in sentences(text) for word in _WORD.findall(each)[1:] if word[0].isupper())
     return content(" ".join(inner))
 
@@ -72,7 +72,8 @@ def is_negative(text: str) -> bool:
 
 def is_grounded(claim: str, source: str, share: float = 0.7) -> bool:
     """Whether `source` has most of the words of `claim`, and all its names and numbers."""
-    claimed, there = content(claim), content(source)
+    claimed = content(claim)
+    there = content(source)
     return bool(claimed) and len(claimed & there) >= share * len(claimed) and codes(claim) | names(claim) <= there
 
 
@@ -84,4 +85,7 @@ def excerpt(text: str, query: str, length: int) -> str:
     wanted = content(query[:2000])
     start = text.index(max(sentences(text), key=lambda each: len(content(each) & wanted)))
     start = min(start, len(text) - length + 2)
-    return f"{'…' * bool(start)}{text[start : start + length - 2]}{'…' * (start + length - 2 < len(text))}"
+    end = start + length - 2
+    opening = "…" if start else ""
+    closing = "…" if end < len(text) else ""
+    return f"{opening}{text[start:end]}{closing}"

@@ -21,24 +21,31 @@ def _rows(table: str) -> list[list[str]]:
 
 
 class Zones:
+    """Looks up time zones by the name of a place."""
+
     def __init__(self, table: str) -> None:
         """`table` is TOML: each zone with the names of places in it, between commas."""
         self._table = table
 
     def of(self, place: str) -> list[ZoneInfo]:
-        """Several for a country that has several; none for a place that isn't known."""
-        key, words = _key(place), _key(place).split()
+        """Returns the place's zones: several for a country that has several, and none for an unknown place."""
+        key = _key(place)
+        words = key.split()
         found = self._places.get(key, [])
         # "Paris, France" is Paris only if the two agree: "Paris, Texas" isn't.
-        for cut in range(1, 0 if found else len(words)):
-            city, region = (self._places.get(" ".join(part), []) for part in (words[:cut], words[cut:]))
-            found = found or [zone for zone in city if zone in region]
+        for cut in range(1, len(words)):
+            if found:
+                break
+            city = self._places.get(" ".join(words[:cut]), [])
+            region = self._places.get(" ".join(words[cut:]), [])
+            found = [zone for zone in city if zone in region]
         return [ZoneInfo(zone) for zone in found]
 
     @cached_property
     def _places(self) -> dict[str, list[str]]:
         countries = {code: _key(re.sub(r" \(.*", "", name)) for code, name in _rows("iso3166.tab")}
-        places, inside = {}, defaultdict(list)
+        places = {}
+        inside = defaultdict(list)
         for code, _, zone, *_ in _rows("zone.tab"):
             places[_key(zone)] = places[_key(zone.rpartition("/")[2])] = [zone]
             inside[countries[code]].append(zone)

@@ -17,6 +17,8 @@ VERDICT = {
 
 
 class Advisers:
+    """Asks the vision model about pictures and the judge about plans. Both are on the seat's server."""
+
     def __init__(self, seat: Callable[[], ServedModel], judging: str) -> None:
         self.vision = self.judge = ""
         """The models' names."""
@@ -41,14 +43,16 @@ class Advisers:
         return answer
 
     async def objection(self, plan: str) -> str:
-        """Empty if the judge has none, or if there is no judge."""
+        """Returns the judge's objection to a plan. It is empty if the judge has none, or if there is no judge."""
         if not self.judge:
             return ""
         async with self._model(self.judge) as model:
             answer = await model.answer(f"{self._judging}\n{plan}", schema=VERDICT)
         try:
             verdict = json.loads(answer)
-            return "" if verdict["fits"] is True else str(verdict["reason"])[:500] or "It gave no reason."
+            if verdict["fits"] is True:
+                return ""
+            return str(verdict["reason"])[:500] or "It gave no reason."
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError("The judge model's verdict was garbled. Change or clear models.judge.") from error
 

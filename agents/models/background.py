@@ -1,3 +1,5 @@
+"""A model for background work, which gives way whenever the user needs the model."""
+
 import contextlib
 from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping, Sequence
 from typing import Any, TypeVar
@@ -10,7 +12,10 @@ T = TypeVar("T")
 
 
 class BackgroundModel:
-    """A model for the background. Its reply comes whole, since it may have to be asked for twice."""
+    """Wraps a model so that its calls wait for the user's.
+
+    A reply comes whole rather than streamed, since an interrupted one has to be asked for again.
+    """
 
     def __init__(self, current: Callable[[], ServedModel], priority: ModelPriority) -> None:
         """`current` is asked each time, so that a change of settings holds for a job under way."""
@@ -32,20 +37,22 @@ class BackgroundModel:
         return self._whole(lambda: self._current().chat(messages, tools, may_call=may_call))
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
-        await self._politely(lambda: self._current().warm(messages, tools))
+        await self._when_free(lambda: self._current().warm(messages, tools))
 
     async def answer(
         self, question: str, *, schema: object = None, head: Message | None = None, tools: Sequence[ToolSpec] = ()
     ) -> str:
-        return await self._politely(lambda: self._current().answer(question, schema=schema, head=head, tools=tools))
+        return await self._when_free(
+            lambda: self._current().answer(question, schema=schema, head=head, tools=tools)
+        )
 
     async def _whole(self, begin: Callable[[], AsyncGenerator[Piece, None]]) -> AsyncGenerator[Piece, None]:
         async def gathered() -> list[Piece]:
             async with contextlib.aclosing(begin()) as stream:
                 return [piece async for piece in stream]
 
-        for piece in await self._politely(gathered):
+        for piece in await self._when_free(gathered):
             yield piece
 
-    async def _politely(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    async def _when_free(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         return await self._priority.when_free(self._current().choice.url, work)

@@ -21,9 +21,14 @@ class Speeds(Protocol):
 async def is_guided(
     calls: Calls, *, has_tools: bool, parameters: float, speed: Callable[[], Awaitable[float]]
 ) -> bool:
-    """`parameters` and `speed` are 0 where the server doesn't say. Such a model is taken for a large one."""
-    if not has_tools or calls != "auto":
-        return not has_tools or calls == "guided"
+    """Whether to ask the model the guided way.
+
+    `parameters` and `speed` are 0 where the server doesn't say. Such a model is taken for a large one.
+    """
+    if not has_tools:
+        return True
+    if calls != "auto":
+        return calls == "guided"
     if not parameters or parameters >= LARGE:
         return False
     return parameters < SMALL or 0 < await speed() < QUICK

@@ -15,30 +15,41 @@ from agents.models.ollama import profile_of
 from agents.models.served import Profile, Request, ServedModel, call_of, lines_of, tool_json
 
 _OLLAMA_CONTEXT = 4096
-"""Its default, which can't be changed through this API and is cut without a word."""
+"""Ollama's default context, which can't be changed through this API. A longer prompt is cut without a word."""
 
 
 class CompatibleModel(ServedModel):
+    """A model on a server with an OpenAI-compatible API."""
+
     server = "the model server"
     advice = "Start it, or check its address."
 
     async def _describe(self) -> Profile:
-        """The API says nothing of a model, so the servers' own are tried."""
+        """The API says nothing of a model's abilities, so Ollama's and llama.cpp's own endpoints are tried."""
         listed = await self._fetch("/models")
-        choice, root = self.choice, self.choice.url.removesuffix("/v1")
-        if "capabilities" in (shown := await self._optional(f"{root}/api/show", {"model": choice.name})):
+        choice = self.choice
+        root = choice.url.removesuffix("/v1")
+        shown = await self._optional(f"{root}/api/show", {"model": choice.name})
+        if "capabilities" in shown:
             return profile_of(shown, replace(choice, context=min(choice.context, _OLLAMA_CONTEXT)))
         properties = await self._optional(f"{root}/props")
         size = properties.get("default_generation_settings", {}).get("n_ctx") or choice.context
         tools = properties.get("chat_template_caps", {}).get("supports_tool_calls", True)
         vision = properties.get("modalities", {}).get("vision", not properties)
-        models = listed.get("data") or [] if isinstance(listed, dict) else []
+        models = (listed.get("data") or []) if isinstance(listed, dict) else []
         own = [each for each in models if each.get("id") == choice.name or len(models) == 1]
         parameters = (own[0].get("meta") or {}).get("n_params", 0) if own else 0  # Only llama.cpp says.
-        return Profile(tools, False, vision, min(choice.context, size), choice.looks_remote, parameters)
+        return Profile(
+            tools=tools,
+            thinking=False,
+            vision=vision,
+            context=min(choice.context, size),
+            remote=choice.looks_remote,
+            parameters=parameters,
+        )
 
     async def _optional(self, url: str, body: object = None) -> dict[str, Any]:
-        async with self._open(url, body, 10) as response:
+        async with self._open(url, body, seconds=10) as response:
             with contextlib.suppress(ValueError, TypeError):
                 return {} if response.is_error else dict(json.loads(await response.aread()))
         return {}
@@ -81,14 +92,12 @@ class CompatibleModel(ServedModel):
                 if "error" in chunk:
                     raise self._failure(chunk["error"])
                 if chunk.get("usage"):
-                    self.readings.append(
-                        (
-                            chunk["usage"].get("prompt_tokens", 0),
-                            chunk.get("timings", {}).get("prompt_ms", 0) / 1000,
-                        )
-                    )
+                    tokens = chunk["usage"].get("prompt_tokens", 0)
+                    seconds = chunk.get("timings", {}).get("prompt_ms", 0) / 1000
+                    self.readings.append((tokens, seconds))
                 for choice in chunk.get("choices", ())[:1]:
-                    delta, ended = choice.get("delta") or {}, ended or bool(choice.get("finish_reason"))
+                    delta = choice.get("delta") or {}
+                    ended = ended or bool(choice.get("finish_reason"))
                     if thought := delta.get("reasoning_content") or delta.get("reasoning"):
                         yield Thought(thought)
                     if delta.get("content"):
@@ -105,7 +114,7 @@ class CompatibleModel(ServedModel):
 
 
 def _gather(calls: dict[int, dict[str, Any]], part: dict[str, Any]) -> None:
-    """A call's arguments come as pieces of text."""
+    """Adds a streamed piece to its call. A call's arguments come as pieces of text."""
     call = calls.setdefault(
         part.get("index", len(calls)), {"id": part.get("id") or "", "function": {"name": "", "arguments": ""}}
     )

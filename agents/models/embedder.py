@@ -15,8 +15,10 @@ _MOST_TOKENS = 256
 
 
 class Embedder:
+    """Turns texts into vectors, on one thread of the processor."""
+
     def __init__(self, model: Path) -> None:
-        """Its tokenizer.json lies beside `model`."""
+        """`model` is the ONNX file, and its tokenizer.json lies beside it."""
         folder = model.parent
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

@@ -25,7 +25,8 @@ _BUSY_TOKENS = 24
 
 
 def profile_of(shown: dict[str, Any], choice: ModelChoice) -> Profile:
-    capabilities, info = shown.get("capabilities") or [], shown.get("model_info") or {}
+    capabilities = shown.get("capabilities") or []
+    info = shown.get("model_info") or {}
     return Profile(
         tools="tools" in capabilities,
         thinking="thinking" in capabilities,
@@ -37,6 +38,8 @@ def profile_of(shown: dict[str, Any], choice: ModelChoice) -> Profile:
 
 
 class OllamaModel(ServedModel):
+    """A model that is reached through Ollama's own API."""
+
     server = "Ollama"
     advice = "Start it, or run `warden setup`."
 
@@ -53,9 +56,10 @@ class OllamaModel(ServedModel):
         return True
 
     async def warm_beside(self, messages: Sequence[Message], tools: Sequence[ToolSpec], other: Message) -> None:
-        """Ollama gives a prompt the free slot that shares most of its start, however little: never an empty one.
+        """Has `other` read into a second cache slot.
 
-        So the slot that has `messages` is kept busy while `other` arrives.
+        Ollama gives a prompt the free slot that shares most of its start, however little: never an empty one. So
+        the slot that has `messages` is kept busy while `other` arrives.
         """
         request = Request([*messages, Message("user", "Count to twenty.")], tools)
         async with (
@@ -105,7 +109,7 @@ class OllamaModel(ServedModel):
         return body
 
     def _think(self, profile: Profile) -> bool | str:
-        if profile.thinking and "gpt-oss" in self.choice.name:  # It can't stop, and wants a level.
+        if profile.thinking and "gpt-oss" in self.choice.name:  # This model always thinks, and wants a level.
             return "medium" if self.choice.thinking else "low"
         return profile.thinking and self.choice.thinking
 

@@ -10,34 +10,44 @@ T = TypeVar("T")
 
 
 class ModelPriority:
+    """Tracks who needs the model for the user, and runs background calls only while nobody does."""
+
     def __init__(self) -> None:
         self._holders: set[str] = set()
-        self._free, self._taken = asyncio.Event(), asyncio.Event()
+        self._free = asyncio.Event()
+        self._taken = asyncio.Event()
         # One call at a time for each server, so that a second cache slot is always left to the seat.
-        self._lines: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._server_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._free.set()
 
     def hold(self, holder: str, held: bool) -> None:
-        (self._holders.add if held else self._holders.discard)(holder)
-        on, off = (self._taken, self._free) if self._holders else (self._free, self._taken)
-        off.clear()
-        on.set()
+        if held:
+            self._holders.add(holder)
+        else:
+            self._holders.discard(holder)
+        if self._holders:
+            self._free.clear()
+            self._taken.set()
+        else:
+            self._taken.clear()
+            self._free.set()
 
     @contextlib.contextmanager
     def held_by(self, holder: str) -> Iterator[None]:
-        self.hold(holder, True)
+        self.hold(holder, held=True)
         try:
             yield
         finally:
-            self.hold(holder, False)
+            self.hold(holder, held=False)
 
     async def when_free(self, server: str, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """`work` is cancelled whenever the user needs the model, and begun again afterwards."""
-        async with self._lines[server.removesuffix("/v1")]:
+        async with self._server_locks[server.removesuffix("/v1")]:
             while True:
                 while self._holders:
                     await self._free.wait()
-                task, taken = asyncio.create_task(work()), asyncio.create_task(self._taken.wait())
+                task = asyncio.create_task(work())
+                taken = asyncio.create_task(self._taken.wait())
                 try:
                     await asyncio.wait((task, taken), return_when=asyncio.FIRST_COMPLETED)
                     if task.done():

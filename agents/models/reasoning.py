@@ -27,6 +27,8 @@ _TAGS = {f"<{name}>": f"</{name}>" for name in _NAMES} | {
 
 
 class ReasoningFilter:
+    """Splits a stream of text into the answer and `Thought`s, even where a tag arrives in pieces."""
+
     def __init__(self) -> None:
         self._held = ""
         self._closing = ""
@@ -37,7 +39,8 @@ class ReasoningFilter:
             # A template may open the reasoning itself, so a closing tag can come alone.
             tags = [self._closing] if self._closing else [*_TAGS, *_TAGS.values()]
             lower = "".join(char.lower() if char.isascii() else char for char in self._held)
-            if not (found := [(at, tag) for tag in tags if (at := lower.find(tag)) >= 0]):
+            found = [(lower.find(tag), tag) for tag in tags if tag in lower]
+            if not found:
                 break
             at, tag = min(found)
             before, self._held = self._held[:at], self._held[at + len(tag) :]

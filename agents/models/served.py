@@ -23,8 +23,10 @@ from agents.models.reasoning import ReasoningFilter
 
 # Nothing is sent while a model is loaded and its prompt is read, which on a slow computer takes many minutes.
 _TIMEOUT = httpx.Timeout(1800, connect=3)
-LONGEST_PAUSE, LONGEST_REPLY = 120, 1200
-"""Seconds, once a reply has begun: between two of its pieces, and in all."""
+LONGEST_PAUSE = 120
+"""Seconds between two pieces of a reply, once it has begun."""
+LONGEST_REPLY = 1200
+"""Seconds for a whole reply, once it has begun."""
 LARGEST_REPLY = 1_000_000
 """Characters."""
 _PROBE = "Say nothing about these numbers: {}"
@@ -34,6 +36,8 @@ Keys = Callable[[str], Awaitable[str]]
 
 @dataclass(frozen=True)
 class ModelChoice:
+    """Which model the settings choose, on which server, and how it is to be run."""
+
     url: str
     name: str
     context: int = 8192
@@ -49,6 +53,8 @@ class ModelChoice:
 
 @dataclass(frozen=True)
 class Profile:
+    """What the server says that a model can do."""
+
     tools: bool
     thinking: bool
     vision: bool
@@ -61,18 +67,22 @@ class Profile:
 
 @dataclass(frozen=True)
 class Request:
+    """One request to a model, before it is put into a server's wire format."""
+
     messages: Sequence[Message]
     tools: Sequence[ToolSpec] = ()
     schema: object = None
     image: bytes = b""
     most: int = 0
-    """Tokens, where not as many as the context allows."""
+    """The most tokens to write. With 0, the limit follows from the context."""
 
 
 class ServedModel(ABC):
+    """The base of the models on a server. It keeps the connection, limits replies, and explains failures."""
+
     server: ClassVar[str]
     advice: ClassVar[str]
-    """For when it can't be reached."""
+    """What to tell the user when the server can't be reached."""
 
     def __init__(self, choice: ModelChoice, keys: Keys | None = None, speeds: calling.Speeds | None = None) -> None:
         self.choice = choice
@@ -81,7 +91,8 @@ class ServedModel(ABC):
         self._keys = keys
         self._http: httpx.AsyncClient | None = None
         self._profile: Profile | None = None
-        self._used = self._keyed = False
+        self._used = False
+        self._keyed = False
         self.read_seconds = 0.0
         """How long the server took to read the last prompt, if it says."""
         self.readings: deque[tuple[int, float]] = deque(maxlen=1000)
@@ -141,15 +152,16 @@ class ServedModel(ABC):
     async def chat(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, may_call: bool = True
     ) -> AsyncGenerator[Piece, None]:
-        spoke = insists = False
+        spoke = False
+        tried_to_call = False
         async with contextlib.aclosing(self._reply(Request(messages, tools))) as stream:
             async for piece in stream:
                 if isinstance(piece, Call) and not may_call:
-                    insists = True
+                    tried_to_call = True
                     continue
                 spoke = spoke or (isinstance(piece, str) and bool(piece.strip()))
                 yield piece
-        if insists and tools and not spoke:
+        if tried_to_call and tools and not spoke:
             async with contextlib.aclosing(self.chat(messages, (), may_call=False)) as stream:
                 async for piece in stream:
                     yield piece
@@ -199,7 +211,8 @@ class ServedModel(ABC):
     async def _pieces(self, request: Request) -> AsyncGenerator[Piece, None]:
         # A name on this computer can be pointed at the cloud at any time.
         profile = await self.profile(fresh=self.choice.local_only)
-        size, ends = 0, math.inf
+        size = 0
+        ends = math.inf
         with self._explained():
             async with contextlib.aclosing(self._stream(request, profile)) as stream:
                 while True:
@@ -208,13 +221,7 @@ class ServedModel(ABC):
                     if piece is None:
                         return
                     yield piece
-                    size += (
-                        len(piece)
-                        if isinstance(piece, str)
-                        else len(piece.text)
-                        if isinstance(piece, Thought)
-                        else 1
-                    )
+                    size += _size_of(piece)
                     ends = min(ends, time.monotonic() + LONGEST_REPLY)
                     if size > LARGEST_REPLY or time.monotonic() > ends:
                         yield CutShort()
@@ -231,24 +238,27 @@ class ServedModel(ABC):
     async def _open(
         self, path: str, body: object = None, seconds: float | None = None
     ) -> AsyncIterator[httpx.Response]:
-        """The keyring is asked only by a server that wants a key."""
-        client, method = await self._client(), "GET" if body is None else "POST"
-        for last in (False, True):
+        """Sends a request, and once more with the API key if the server wants one.
+
+        Only then is the keyring asked.
+        """
+        client = await self._client()
+        method = "GET" if body is None else "POST"
+        for is_retry in (False, True):
             async with client.stream(method, path, json=body, timeout=seconds or _TIMEOUT) as response:
                 if response.is_error:
                     await response.aread()
-                key = (
-                    await self._keys(self.choice.url)
-                    if response.status_code == 401 and self._keys and not last
-                    else ""
-                )
+                key = ""
+                if response.status_code == 401 and self._keys and not is_retry:
+                    key = await self._keys(self.choice.url)
                 if not key:
                     yield response
                     return
-                client.headers["Authorization"], self._keyed = f"Bearer {key}", True
+                client.headers["Authorization"] = f"Bearer {key}"
+                self._keyed = True
 
     async def _fetch(self, path: str, body: object = None) -> Any:
-        async with self._open(path, body, 10) as response:
+        async with self._open(path, body, seconds=10) as response:
             self._check(response)
             return json.loads(await response.aread())
 
@@ -295,7 +305,8 @@ class ServedModel(ABC):
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
-        url, server = self.choice.url, self._named
+        url = self.choice.url
+        server = self._named
         try:
             yield
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
@@ -308,9 +319,18 @@ class ServedModel(ABC):
             raise ModelError(f"{url} doesn't answer as {self.server} does. Check models.server.") from error
 
 
+def _size_of(piece: Piece) -> int:
+    if isinstance(piece, str):
+        return len(piece)
+    if isinstance(piece, Thought):
+        return len(piece.text)
+    return 1
+
+
 async def lines_of(response: httpx.Response) -> AsyncIterator[str]:
     """Raises ValueError for a line without end, and stops a stream that sends much and says little."""
-    waiting, size = b"", 0
+    waiting = b""
+    size = 0
     async for data in response.aiter_bytes():
         *lines, waiting = (waiting + data).split(b"\n")
         size += len(data)

@@ -12,10 +12,13 @@ from agents.platform import keys
 
 
 def served(choice: ModelChoice, key_of: Keys | None = None, speeds: Speeds | None = None) -> ServedModel:
-    return (CompatibleModel if is_compatible(choice.url) else OllamaModel)(choice, key_of, speeds)
+    kind = CompatibleModel if is_compatible(choice.url) else OllamaModel
+    return kind(choice, key_of, speeds)
 
 
 class ServerKeys:
+    """The model servers' API keys, kept in the keyring. Call it with a server's address to get the key."""
+
     def __init__(self, home: str) -> None:
         """`home` names this instance in the keyring."""
         self._home = home

@@ -8,13 +8,17 @@ import time
 from collections.abc import Callable, Iterator
 
 # At each token Ollama has an even chance of noticing that nobody listens.
-_TOKENS, _LONGEST = 6, 1.0
+_TOKENS = 6
+_LONGEST = 1.0
 
 
 class Slot:
+    """Estimates how long to wait until Ollama has freed the slot of an abandoned reply."""
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._token_seconds, self._free_at = 0.05, 0.0
+        self._token_seconds = 0.05
+        self._free_at = 0.0
 
     @property
     def free_in(self) -> float:
@@ -22,8 +26,12 @@ class Slot:
 
     @contextlib.contextmanager
     def replying(self) -> Iterator[Callable[[], None]]:
-        """Gives what to call at each token. Leaving by an exception abandons the reply."""
-        first, count = 0.0, 0
+        """Times one reply, and yields a function to call at each token.
+
+        Leaving by an exception abandons the reply.
+        """
+        first = 0.0
+        count = 0
 
         def token() -> None:
             nonlocal first, count

@@ -19,17 +19,22 @@ def fit(embed: Embed, examples: Sequence[tuple[str, str]]) -> bytes:
     sentences, kinds = zip(*examples, strict=True)
     model = LogisticRegression(C=100, max_iter=2000).fit(embed(sentences), kinds)
     words = sorted({word for sentence, kind in examples if kind != OTHER for word in sentence.split()})
-    np.savez(data := io.BytesIO(), kinds=model.classes_, weights=model.coef_, bias=model.intercept_, words=words)
+    data = io.BytesIO()
+    np.savez(data, kinds=model.classes_, weights=model.coef_, bias=model.intercept_, words=words)
     return data.getvalue()
 
 
 class Classifier:
+    """Gives the chance of each kind of request for a sentence, from saved weights."""
+
     def __init__(self, embed: Embed, weights: Path) -> None:
         self._embed = embed
         with np.load(weights) as saved:
-            self._kinds, self._weights, self._bias = saved["kinds"].tolist(), saved["weights"], saved["bias"]
+            self._kinds = saved["kinds"].tolist()
+            self._weights = saved["weights"]
+            self._bias = saved["bias"]
             self.words = frozenset(saved["words"].tolist())
-            """Those that occur in the examples of requests."""
+            """The words that occur in the examples of requests."""
         self.chances = lru_cache(64)(self._chances)
 
     def _chances(self, sentence: str) -> dict[str, float]:

@@ -39,12 +39,15 @@ _A_SENTENCE = re.compile(r"\b(?:so|but|because|since|they|we|i|he|she|list)\b")
 
 
 def is_about_an_existing_one(words: str) -> bool:
-    """ "Make that timer 45 minutes" mustn't start a second one."""
+    """Whether the words are about an existing timer, alarm or reminder, as "make that timer 45 minutes" is.
+
+    Such a request mustn't start a second one.
+    """
     return _EXISTING.search(words) is not None
 
 
 def says_when(text: str) -> bool:
-    """For a reminder's own words. A day or a repetition in them would be lost, so such a request is no reflex's."""
+    """Whether a reminder's own words name a day or a repetition. That would be lost, so no reflex takes them."""
     return _WHEN_IN_WORDS.search(text) is not None
 
 
@@ -54,15 +57,15 @@ def has_time_left_over(frame: str) -> bool:
 
 
 def is_a_sentence(item: str) -> bool:
-    """A list's entry has no clause of its own, and names no second list."""
+    """Whether a list's entry has a clause of its own or names a second list, which a real entry doesn't."""
     return _A_SENTENCE.search(item) is not None
 
 
 def is_doubtful(frame: str, *, acts: bool) -> bool:
-    """A question may be answered, but never acted on."""
+    """Whether the frame has words that may change its meaning, or is a question that would be acted on."""
     return bool(_TURNS.search(frame) or (acts and _QUESTION.search(frame)))
 
 
 def is_doubtful_text(words: str) -> bool:
-    """For the free words of a reminder or a list entry."""
+    """Whether the free words of a reminder or a list entry have something in them that may change the request."""
     return _IN_TEXT.search(words) is not None

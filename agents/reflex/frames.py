@@ -96,11 +96,15 @@ _ANOTHER = re.compile(r"and(?: then| also)?(?: another| a second| one| 1)*(?: al
 
 @dataclass(frozen=True)
 class Frame:
+    """One reading of a request: its words with stand-ins, and the values that those stand for."""
+
     words: str
     values: Mapping[str, str]
 
 
 class Framer:
+    """Finds the frames of a request."""
+
     def __init__(self, is_place: Callable[[str], bool]) -> None:
         self._is_place = is_place
 
@@ -142,9 +146,12 @@ def _timed(text: str, now: datetime) -> Frame:
         words[start:end] = [*lead, stand_in]
     links = [" and " if _ANOTHER.match(joint) else " " for joint in joints]
     time = "".join(piece + link for piece, link in zip(said, [*links, ""], strict=False))
-    frame, values = " ".join(words), {"time": time} if said else {}
-    if not said and len(numbers := re.findall(r"\b\d+\b", frame)) == 1:
-        frame, values = frame.replace(numbers[0], "7"), {"time": numbers[0]}
+    frame = " ".join(words)
+    values = {"time": time} if said else {}
+    numbers = re.findall(r"\b\d+\b", frame)
+    if not said and len(numbers) == 1:
+        frame = frame.replace(numbers[0], "7")
+        values = {"time": numbers[0]}
     return Frame(frame, values)
 
 
@@ -170,8 +177,11 @@ def _reminder(words: str, now: datetime) -> Frame | None:
     if not joint:
         return None
     lead = _timed(" ".join([match["lead"], *rest[:early]]), now)
-    text, before = joint.string[joint.end() :], lead.values.get("time", "")
-    text, after = split_reminder(text, now) if not re.search(r"\d|noon|hour|minute", before) else (text, "")
+    text = joint.string[joint.end() :]
+    before = lead.values.get("time", "")
+    after = ""
+    if not re.search(r"\d|noon|hour|minute", before):
+        text, after = split_reminder(text, now)
     if is_timely(text.split()[0]) and before:
         return None
     # A moment in the middle of the text may or may not be the reminder's.
@@ -190,7 +200,7 @@ def _listed(words: str) -> Frame | None:
         name = "shopping" if name.endswith(("buy", "get")) else "to do"
     words = f"{words[: match.start()]}my list{words[match.end() :]}"
     values = {"list": name} if name else {}
-    item = next((each for pattern in _ITEMS if (each := pattern.search(words))), None)
+    item = next(filter(None, (pattern.search(words) for pattern in _ITEMS)), None)
     if item and not _NO_ITEM.fullmatch(item["item"]):
         return Frame(_masked(item, "item", "something"), values | {"item": item["item"]})
     return Frame(words, values)

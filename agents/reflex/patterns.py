@@ -32,7 +32,10 @@ def matched(reflexes: Iterable[Reflex], heard: Heard) -> Match | None:
 
 
 def plain_values(values: Mapping[str, str], heard: Heard) -> dict[str, str] | None:
-    """None unless a day is one, a time too, and no other value runs on. Those get back their capitals."""
+    """Returns the values with their capitals restored, except for days, times and amounts.
+
+    Returns None if a day or a time can't be read as one, or if another value runs on into more of the request.
+    """
     if not all(_is_plain(name, value, heard.now) for name, value in values.items()):
         return None
     return {name: value if name in _KEPT_BARE else as_written(value, heard.text) for name, value in values.items()}
@@ -53,12 +56,15 @@ def _call(reflex: Reflex, values: Mapping[str, str], heard: Heard) -> Match | No
 
 @cache
 def _compiled(pattern: str, flags: re.RegexFlag) -> re.Pattern[str]:
-    """Warden has more patterns than the `re` module keeps."""
+    """Keeps the compiled patterns, since Warden has more of them than the `re` module keeps."""
     return re.compile(pattern, flags)
 
 
 def _values(found: re.Match[str]) -> dict[str, str]:
-    """A pattern can't have two groups of one name, so the second has an underscore after it."""
+    """Returns the named groups that matched.
+
+    A pattern can't have two groups of one name, so the second has an underscore after it.
+    """
     return {name.rstrip("_"): value for name, value in found.groupdict().items() if value}
 
 
@@ -66,5 +72,6 @@ def _is_plain(name: str, value: str, now: datetime) -> bool:
     if name == "day":
         return parse_period(value, now) is not None
     if name == "at":
-        return (when := parse_when(value, now)) is not None and when.at is not None
+        when = parse_when(value, now)
+        return when is not None and when.at is not None
     return name == "amount" or not _JOINED.search(value)

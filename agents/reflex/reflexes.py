@@ -19,7 +19,8 @@ from agents.reflex.templates import recognized
 
 MAX_LENGTH = 200
 _LONGEST_FACT = 1000
-_SURE_TO_ACT, _SURE_TO_TELL = 0.7, 0.6
+_SURE_TO_ACT = 0.7
+_SURE_TO_TELL = 0.6
 _BEFORE_A_THING = re.compile(r"the|my|your|our|his|her|this|an?|in|on|for|of|to|from|by")
 _NO_ANSWER = re.compile(r"(?:no|nothing|yes|is|are|do you|can|tell me|hello)\b")
 
@@ -56,7 +57,10 @@ class Reflexes:
         return self.own.get(bare(text), text) if self.own and len(text) <= MAX_LENGTH else text
 
     def is_stop(self, text: str, *, ringing: bool = False) -> bool:
-        """Stopping is harmless and must always work, so it holds whatever the language setting."""
+        """Whether `text` asks Warden to stop.
+
+        That is harmless and must always work, whatever the language setting.
+        """
         if len(text) > MAX_LENGTH:
             return False
         words = re.sub(r"^(.+?)(?: \1)+$", r"\1", bare(self.meaning(text)))
@@ -118,13 +122,16 @@ class Reflexes:
             return True
         if self.classifier is None:
             return False
-        words, known = frame.words.split(), self.classifier.words
+        words = frame.words.split()
+        known = self.classifier.words
         if any(word not in known and (is_timely(word) or re.search(r"\d", word)) for word in words):
             return False
-        strange = [words[at - 1] if at else "" for at, word in enumerate(words) if known.isdisjoint(_stems(word))]
-        if len(strange) > (len(words) > 2) + (len(words) > 8) or any(
-            _BEFORE_A_THING.fullmatch(before) for before in strange
-        ):
+        # For each word that the classifier has never seen, the word before it.
+        before_unknown = [
+            words[at - 1] if at else "" for at, word in enumerate(words) if known.isdisjoint(_stems(word))
+        ]
+        names_an_unknown_thing = any(map(_BEFORE_A_THING.fullmatch, before_unknown))
+        if names_an_unknown_thing or len(before_unknown) > _most_unknown_words(len(words)):
             return False
         chance = self.classifier.chances(frame.words).get(rule.kind, 0)
         return chance >= (_SURE_TO_TELL if rule.frame.asks else _SURE_TO_ACT)
@@ -144,6 +151,13 @@ class Reflexes:
         if match and when:
             match = self._filler.given(match, "at", when, heard)
         return match and self._filler.asking(match, waiting.missing)
+
+
+def _most_unknown_words(length: int) -> int:
+    """How many words the classifier may not know in a frame of `length` words."""
+    if length > 8:
+        return 2
+    return 1 if length > 2 else 0
 
 
 def _stems(word: str) -> set[str]:

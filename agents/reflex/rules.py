@@ -91,7 +91,9 @@ class Filler:
                 return int(number[1]) if number else None
             case "day":
                 day = parse_day(words, now.date())
-                return day and ("" if day == now.date() else day.isoformat())
+                if day is None:
+                    return None
+                return "" if day == now.date() else day.isoformat()
             case "today":
                 return "" if words.removeprefix("for ") == "today" else None
             case "which":
@@ -101,11 +103,9 @@ class Filler:
             case "application":
                 name = _APP_NOUN.sub("", words)
                 written = as_written(name, text)
-                return (
-                    written
-                    if not is_doubtful(name, acts=False) and (name != words or self.can_open(written))
-                    else None
-                )
+                if is_doubtful(name, acts=False):
+                    return None
+                return written if name != words or self.can_open(written) else None
             case _:
                 return words
 
@@ -116,17 +116,15 @@ def _slots(value: str, rule: Rule) -> list[str]:
 
 
 def _twice(match: Match, words: str, now: datetime) -> Match | None:
-    """Two alarms at once. A day, or a "pm", that is said once holds for both."""
+    """Reads the times of two alarms at once. A day, or a "pm", that is said once holds for both."""
     repeat, rest = take_repeat(words)
     pieces = rest.split(" and ")
     if repeat or len(pieces) != 2:
         return None
     days, clocks = zip(*(take_day(piece, now.date()) for piece in pieces), strict=True)
     half = re.search(r"(?<=[\d ])[ap]m\b", clocks[1])
-    clocks = (
-        f"{clocks[0].strip()} {half[0]}" if half and clocks[0].strip()[-1:].isdecimal() else clocks[0],
-        clocks[1],
-    )
+    if half and clocks[0].strip()[-1:].isdecimal():
+        clocks = (f"{clocks[0].strip()} {half[0]}", clocks[1])
     first, second = (
         parse_when(f"{day or other or ''} {clock}".strip(), now, waking=True)
         for day, other, clock in zip(days, days[::-1], clocks, strict=True)
@@ -143,9 +141,9 @@ def _at(match: Match, words: str, now: datetime) -> Match | None:
     if waking and " and " in words and not parse_when(words, now):
         with contextlib.suppress(ValueError, OverflowError):
             return _twice(match, words, now)
-    when = parse_when(f"{match.day} {words}".strip(), now, waking=waking) or (
-        parse_when(words, now, waking=waking) if match.day and length_in(words) else None
-    )
+    when = parse_when(f"{match.day} {words}".strip(), now, waking=waking)
+    if when is None and match.day and length_in(words):
+        when = parse_when(words, now, waking=waking)
     if when is None:
         return None
     if when.at is None:

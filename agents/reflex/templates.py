@@ -19,7 +19,10 @@ _NOT_IN_A_NAME = re.compile(
 
 
 def recognized(words: str, intents: Intents, reflexes: Sequence[Reflex]) -> tuple[Reflex, Match] | None:
-    """Each intent is named for the place of its reflex in `reflexes`."""
+    """Returns the reflex whose template fits best, with its match.
+
+    Each intent is named for the place of its reflex in `reflexes`.
+    """
     lengths = DURATION.findall(words)
     results = recognize_all(DURATION.sub(_PLACEHOLDER, words), intents)
     for result in sorted(results, key=lambda each: -each.text_chunks_matched):

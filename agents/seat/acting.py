@@ -14,12 +14,16 @@ from agents.seat.turn import Turn
 
 
 class Record(Protocol):
+    """Where the messages of each turn are kept."""
+
     def add(self, turn: int, messages: Sequence[Message]) -> None: ...
 
     def forget(self, turn: int) -> None: ...
 
 
 class Prompter(Protocol):
+    """Builds the model's prompt, and knows which results and strangers' texts the last prompt held."""
+
     toolbox: Toolbox
     receipts: list[Receipt]
     sources: list[str]
@@ -33,6 +37,8 @@ class Prompter(Protocol):
 
 
 class Acting:
+    """Makes a model's calls through the gate, gives out the reply, and writes both to the history."""
+
     def __init__(self, gate: Gate, history: Record, guards: Sequence[Guard]) -> None:
         self.guards = guards
         self.gate = gate
@@ -46,7 +52,7 @@ class Acting:
         first = len(turn.receipts)
         try:
             for index, call in enumerate(message.calls):
-                if index and self.must_stop_before(call, turn):
+                if index > 0 and self.must_stop_before(call, turn):
                     break
                 if (await self.gate.run(call, turn)).last:
                     break
@@ -73,7 +79,7 @@ class Acting:
         self.history.add(turn.number, [Message("assistant", text, source=source, by_code=by_code)])
 
     def remark(self, turn: Turn, said: str, note: str) -> None:
-        """A word to the model alone."""
+        """Adds a note that only the model sees to the history, after anything that the model `said`."""
         turn.new_paragraph()
         spoken = [Message("assistant", said)] if said.strip() else []
         self.history.add(turn.number, [*spoken, Message("user", "", note=note)])

@@ -51,18 +51,26 @@ class Briefing(Protocol):
 
 
 class Context:
+    """Builds the seat's prompts, and condenses or drops old turns when they no longer fit."""
+
     def __init__(self, history: History, toolbox: Toolbox, briefing: Briefing) -> None:
         self.toolbox = toolbox
         self.receipts: list[Receipt] = []
-        """Of the turns in the last prompt. An answer may repeat a result that has since been dropped."""
+        """The receipts of the turns in the last prompt.
+
+        An answer may repeat a result that has since been dropped.
+        """
         self._history = history
         self._briefing = briefing
         self._memory = ""
-        self._first_turn = self._first_with_background = self._first_whole = 0
-        self._size = self._compactions = 0
+        self._first_turn = 0
+        self._first_with_background = 0
+        self._first_whole = 0
+        self._size = 0
+        self._compactions = 0
         self._taken_for: tuple[int | None, int] = None, 0
         self.sources: list[str] = []
-        """Of the strangers' text in the last prompt that no call brought."""
+        """The sources of the strangers' text in the last prompt that came as background, and not from a call."""
 
     @property
     def first_turn(self) -> int:
@@ -71,7 +79,10 @@ class Context:
     def prompt(
         self, system: str, size: int, number: int | None, share: float = 1.0, *, with_tools: bool = True
     ) -> tuple[list[Message], Sequence[ToolSpec]]:
-        """`number` is the turn in hand, which is never dropped. `share` scales the room, after a wrong estimate."""
+        """Returns the prompt's messages, and the tools to show.
+
+        `number` is the turn in hand, which is never dropped. `share` scales the room, after a wrong estimate.
+        """
         # A reflex that has overtaken the turn in hand is no part of its prompt.
         turns = {each: turn for each, turn in sorted(self._history.turns().items()) if not number or each <= number}
         recent = " ".join(messages[0].text for messages in list(turns.values())[-3:])
@@ -79,7 +90,8 @@ class Context:
 
         def compact(for_words: str) -> None:
             self._compactions += 1
-            self._size, self._memory = size, self._briefing.copy(size)
+            self._size = size
+            self._memory = self._briefing.copy(size)
             self._first_with_background = max(turns, default=0) + 1
             self._first_whole = min(list(turns)[-_KEPT_WHOLE:], default=0)
             self.toolbox.refill(size - 2 * budget.tokens(self._memory), for_words)

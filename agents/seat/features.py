@@ -77,7 +77,7 @@ class Features:
             await each.after_turn(number)
 
     async def close(self) -> None:
-        """All stop their work first, since one feature's work may be using what another has started."""
+        """Stops all features before it closes any, since one's work may be using what another has started."""
         for each in self._features:
             await each.stop()
         await asyncio.gather(*(each.close() for each in self._features))

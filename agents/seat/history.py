@@ -15,7 +15,7 @@ from agents.platform.store import Store, number, set_state
 LOADED_TURNS = 200
 CUT = "[interrupted]"
 START = "history.start"
-"""The first turn of the current thought."""
+"""The key under which the number of the first turn of the current thought is stored."""
 _MASKED = "history.masked"
 """Set once the turns that earlier versions stored in clear have been masked."""
 _CODEC = TypeAdapter(Message)
@@ -37,7 +37,10 @@ def store_turn(db: sqlite3.Connection, turn: int, messages: Sequence[Message], *
 
 
 class History:
-    """Holds the current thought. Earlier ones are in the database alone."""
+    """Holds the turns of the current thought, which is the conversation since it was last begun afresh.
+
+    Earlier turns are in the database alone.
+    """
 
     def __init__(self, store: Store, masker: Masker) -> None:
         self._masker = masker
@@ -85,7 +88,8 @@ class History:
 
     def cut_reply(self, turn: int, heard: str) -> None:
         """The user interrupted: of what the seat said in `turn`, keep only the start that they heard."""
-        kept, left = [], len(heard.split())
+        kept = []
+        left = len(heard.split())
         for message in self._turns.get(turn, []):
             if message.role == "assistant":
                 words = list(re.finditer(r"\S+", message.text))
@@ -102,7 +106,7 @@ class History:
         self._write(turn, [], replacing=True)
 
     def seal(self, turn: int) -> None:
-        """The model has a secret in clear only for the turn in which the user gives it."""
+        """Masks the secrets in an ended turn, so the model has one in clear only in the turn that gives it."""
         if turn in self._turns:
             self._turns[turn] = [*map(self._masked, self._turns[turn])]
 

@@ -1,6 +1,6 @@
 """The tool loop: the model speaks or calls, the gate decides, and the result goes back.
 
-A small model is asked the guided way instead (`agents.guided`). Either way, code tells what was changed.
+A small model is asked the guided way instead (`agents.seat.guided`). Either way, code tells what was changed.
 """
 
 import asyncio
@@ -89,21 +89,29 @@ class Loop:
         return self._context.first_turn
 
     async def converse(self, turn: Turn, coach: Callable[[], str] | None = None) -> None:
-        """With a `coach`, who may have a word before each step, there is no limit to the steps."""
-        async with self._reading:  # The turn needs that prefix, and a later piece would push the turn out.
+        """Has the model answer the turn.
+
+        A `coach` may give the model a note before each step. With one, there is no limit to the steps.
+        """
+        # Wait for any warming to end: the turn needs that prefix, and a later piece would push the turn out.
+        async with self._reading:
             pass
         try:
             foreign = None if turn.errand else await self._foreign_intent(turn.text)
             if await self.model.is_guided():
-                prompt, draft = partial(self._guided_prompt, turn), partial(self._draft, turn)
-                asking = Asking(self.model, prompt, draft, partial(self._heard, turn), coach)
+                asking = Asking(
+                    model=self.model,
+                    prompt=partial(self._guided_prompt, turn),
+                    draft=partial(self._draft, turn),
+                    heard=partial(self._log_model_text, turn),
+                    coach=coach,
+                )
                 await self._guide.converse(turn, asking, foreign)
             elif turn.errand or not self._requires_a_call:
-                await self._natively(turn, Intent(), coach)
+                await self._converse_natively(turn, Intent(), coach)
             else:
-                await self._natively(
-                    turn, foreign or await intent.by_router(self._planner.router, turn.text), coach
-                )
+                wish = foreign or await intent.by_router(self._planner.router, turn.text)
+                await self._converse_natively(turn, wish, coach)
         except ContextFullError:
             # Left in, a request that fits nowhere would push all earlier turns out of the next prompt.
             if not turn.receipts:
@@ -118,7 +126,10 @@ class Loop:
         return await self._acting.call(turn, message)
 
     async def warm(self, progress: Callable[[float], None] | None = None) -> None:
-        """With `progress`, the prompt is read in pieces, and it hears what share has been."""
+        """Has the model read the prompt ahead of the next request.
+
+        With `progress`, the prompt is read in pieces, and `progress` is given the share that has been read.
+        """
         await self._planner.router.chances("")
         messages, tools = await self.between_turns()
         if progress is None:
@@ -141,7 +152,7 @@ class Loop:
         return self._context.prompt(self.instructions.native, size, None)
 
     async def _foreign_intent(self, request: str) -> Intent | None:
-        """None for a request in English, which code can read by itself."""
+        """Asks the model what a request in another language is after. None for English, which code can read."""
         english = self.instructions.language == ENGLISH and await self._planner.router.is_english(request)
         if english or not self._requires_a_call:
             return None
@@ -151,7 +162,7 @@ class Loop:
         size = await self.model.context_size()
         return self._context.prompt(self.instructions.guided, size, turn.number, share, with_tools=False)[0]
 
-    async def _natively(self, turn: Turn, wish: Intent, coach: Callable[[], str] | None) -> None:
+    async def _converse_natively(self, turn: Turn, wish: Intent, coach: Callable[[], str] | None) -> None:
         nudges = 0
         for _ in itertools.count() if coach else range(MAX_STEPS):
             if coach and (word := coach()):
@@ -165,8 +176,9 @@ class Loop:
             said = "" if draft.held else draft.text
             if calls:
                 message = Message("assistant", said, thinking=draft.thinking, calls=(*calls,))
-                if (last := (await self.act(turn, message))[-1]).last:
-                    await self._tell(turn, last.account)
+                receipts = await self.act(turn, message)
+                if receipts[-1].last:
+                    await self._tell(turn, receipts[-1].account)
                     return
             elif nudges < MAX_NUDGES and (nudge := self._nudge(turn, wish, draft)):
                 nudges += 1
@@ -184,7 +196,7 @@ class Loop:
         return "".join(guard.changes(turn.receipts) for guard in self._guards)
 
     def _is_unfounded(self, turn: Turn, wish: Intent) -> bool:
-        """Words would stand in for a call: for the change that was asked, or for a look at the user's data."""
+        """Whether the turn still lacks a call: for the change that was asked, or for a look at the user's data."""
         if wish.acts:
             return all(each.effect is Effect.READS for each in turn.receipts)
         return wish.looks and not (turn.receipts or turn.read or turn.remembered)
@@ -202,7 +214,8 @@ class Loop:
 
     async def _answer(self, turn: Turn, wish: Intent, draft: Draft) -> None:
         """Code tells what was changed and what failed. The model's words follow where they answer something."""
-        changes, undone = self._changes(turn), self._undone(turn)
+        changes = self._changes(turn)
+        undone = self._undone(turn)
         turn.bluffed = draft.false_claim or draft.promised
         words = "" if draft.garbled else draft.text
         if not draft.held and words.strip():
@@ -249,23 +262,24 @@ class Loop:
                 turn.read = self._context.receipts
                 turn.remembered = _memory_bears_on(turn.text, prompt, self.instructions.native)
                 held = bool(self._undone(turn) or self._changes(turn) or self._is_unfounded(turn, wish))
-                return await self._listen(turn, prompt, tools, self._draft(turn, held), may_call)
+                return await self._read_reply(turn, prompt, tools, self._draft(turn, held), may_call)
             except ContextFullError:
                 continue
         raise ContextFullError
 
     def _draft(self, turn: Turn, held: bool) -> Draft:
-        """A `held` one is read whole before any of it is given out."""
-        turn.read, turn.background = self._context.receipts, self._context.sources
+        """Starts a draft with the guards' filters. A `held` one is read whole before any of it is given out."""
+        turn.read = self._context.receipts
+        turn.background = self._context.sources
         tools = self._context.toolbox.names
         filters = [each for guard in self._guards for each in guard.filters(turn, tools)]
         return Draft(filters, None if held else turn.say)
 
-    async def _heard(self, turn: Turn, raw: str) -> None:
+    async def _log_model_text(self, turn: Turn, raw: str) -> None:
         if raw.strip():
             await self._audit.said(turn.number, "model", raw)
 
-    async def _listen(
+    async def _read_reply(
         self, turn: Turn, prompt: Sequence[Message], tools: Sequence[ToolSpec], draft: Draft, may_call: bool
     ) -> Draft:
         try:
@@ -279,7 +293,7 @@ class Loop:
                 self._acting.said(turn, draft.text)
             raise
         finally:
-            await self._heard(turn, draft.raw)
+            await self._log_model_text(turn, draft.raw)
         draft.finish()
         return draft
 

@@ -72,8 +72,8 @@ class Seat:
         self._now = now
         self._emit = emit
         self._one_at_a_time = asyncio.Lock()
-        self._beside = asyncio.Lock()
-        """For the reflexes that overtake the model."""
+        self._overtaking = asyncio.Lock()
+        """The lock for the reflexes that are answered while the model is still busy with an earlier request."""
         self._conversing = False
         self._open: list[Turn] = []
         self._question: tuple[Match, datetime] | None = None
@@ -100,15 +100,22 @@ class Seat:
 
     def understand(self, text: str) -> Match | None:
         """What the reflexes make of `text` at this point of the conversation. Changes nothing."""
-        now, question = self._now(), self._question
-        waiting = question[0] if question and (now - question[1]).total_seconds() < ANSWER_WITHIN else None
+        now = self._now()
+        waiting = None
+        if self._question:
+            question, asked_at = self._question
+            if (now - asked_at).total_seconds() < ANSWER_WITHIN:
+                waiting = question
         return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
 
     def overtakes(self, text: str) -> bool:
         """Whether a reflex would answer `text` at once, while the model works on an earlier request."""
-        if not self._conversing or len(text) > MAX_REQUEST or not (match := self.understand(text)):
+        if not self._conversing or len(text) > MAX_REQUEST:
             return False
-        return match.tool != STOP and match.tool in self._gate.tools and self._gate.tools[match.tool].overtakes
+        match = self.understand(text)
+        if match is None or match.tool == STOP:
+            return False
+        return match.tool in self._gate.tools and self._gate.tools[match.tool].overtakes
 
     def submit(
         self,
@@ -133,7 +140,7 @@ class Seat:
             self.stop()
             self._emit(StopAsked())
         if not (errand or meaning) and self.overtakes(turn.text):
-            turn.task = asyncio.create_task(self._take_beside(turn))
+            turn.task = asyncio.create_task(self._take_overtaking(turn))
         else:
             if self._open and not errand and not self.is_stop(turn.text):
                 self._emit(TurnQueued(turn.number, turn.text, turn.origin))
@@ -152,7 +159,7 @@ class Seat:
             raise ToolError(answer.error or answer.reply or "It was stopped.")
 
     def stop(self, *, keep_question: bool = False) -> None:
-        """`keep_question` is for a stop that only makes way for the next request."""
+        """Cancels all open turns. `keep_question` is for a stop that only makes way for the next request."""
         if not keep_question:
             self._question = None
         for turn in self._open:
@@ -178,9 +185,12 @@ class Seat:
                         self._history.forget(turn.number)
                     await finished(self._features.after_turn(turn.number))
 
-    async def _take_beside(self, turn: Turn) -> None:
-        """Memory files turns in their order, so it takes this one up after the next ordinary turn."""
-        async with self._beside, self._reporting_errors(turn):
+    async def _take_overtaking(self, turn: Turn) -> None:
+        """Answers by reflex while the model is still busy with an earlier turn.
+
+        Memory files turns in their order, so it takes this one up after the next ordinary turn.
+        """
+        async with self._overtaking, self._reporting_errors(turn):
             await self._answer_and_keep(turn, self.understand(turn.text) or Match(STOP, reply=_LAPSED))
 
     @contextlib.asynccontextmanager
@@ -210,15 +220,17 @@ class Seat:
         note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
         if errand := turn.errand:
             note = f"{note}. {errand.note}. {errand.remark}".rstrip()
-            match = (
-                None if errand.is_silent or errand.resumes or errand.report else self.reflexes.match(turn.text, now)
-            )
-            match = meaning or (None if match and match.missing else match)
+            may_be_reflex = not (errand.is_silent or errand.resumes or errand.report)
+            match = self.reflexes.match(turn.text, now) if may_be_reflex else None
+            if match and match.missing:
+                match = None
+            match = meaning or match
             turn.say(errand.remark)
             turn.new_paragraph()
         else:
-            match, self._question = meaning or self.understand(turn.text), None
-        # The model knows the conversation, which is private.
+            match = meaning or self.understand(turn.text)
+            self._question = None
+        # While the screen is locked only reflexes answer, because the model knows the private conversation.
         if match is None and self._gate.locked and not turn.unattended:
             turn.route = Route.REFLEX
             turn.say(LOCKED)
@@ -244,17 +256,22 @@ class Seat:
         if match.tool == STOP or match.reply:
             reply = match.reply or "Stopped."
         elif match.missing:
-            reply, self._question = match.question, (match, now)
+            reply = match.question
+            self._question = (match, now)
         else:
             (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(Call(match.tool, match.args),)))
             reply = receipt.account or receipt.result
             if match.then and receipt.outcome is Outcome.OK:
-                reply, self._question = match.then.question, (match.then, now)
+                reply = match.then.question
+                self._question = (match.then, now)
         turn.say(reply)
         self._history.add(turn.number, [Message("assistant", reply, by_code=True)])
 
     async def _resume(self, turn: Turn, call: Call, after: int) -> None:
-        """The model goes on only if it still sees its earlier steps, or it would take them again."""
+        """Makes a call that had waited for the user.
+
+        The model then goes on only if it still sees its earlier steps, or it would take them again.
+        """
         earlier = self._history.turns().get(after)
         receipt = (await self.loop.act(turn, Message("assistant", "", calls=(call,))))[-1]
         if (
@@ -269,7 +286,7 @@ class Seat:
             self._history.add(turn.number, [Message("assistant", turn.reply, by_code=True)])
 
     async def _go_on_from(self, turn: Turn, call: Call) -> None:
-        """The user hears of the job even if the model has gone."""
+        """Fetches a finished job's report for the model. The user hears of the job even if the model fails."""
         (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(call,)))
         try:
             await self._converse(turn)

@@ -18,8 +18,10 @@ _SHARE = 0.4
 MOST_TOKENS = 1750
 """By the estimate, which leaves out names and wrapping: under 2,500 on the wire."""
 _ROOM_TO_JOIN = 600
-_MOST_JOINING, _MOST_JOINING_OF_MANY = 3, 10
-_MEANING, _NEAR = 12, 0.08
+_MOST_JOINING = 3
+_MOST_JOINING_OF_MANY = 10
+_MEANING_WEIGHT = 12
+_LEAST_NEARNESS = 0.08
 _WORTH_THE_CACHE = 1.8
 _MOST_NAMED = 40
 _COMMON = frozenset("the and that this with for you your what from can are how its has not".split())  # noqa: SIM905
@@ -28,10 +30,14 @@ _COMMON = frozenset("the and that this with for you your what from can are how i
 def relevance(spec: ToolSpec, text: str) -> float:
     text = text[-2000:].casefold()
     cued = len(set(re.findall(rf"\b(?:{spec.cues})", text))) if spec.cues else 0
-    asked, described = (
-        {word[:5] for word in re.findall(r"[a-z]{3,}", each)} for each in (text, spec.description.lower())
-    )
-    return 3 * bool(re.search(rf"\b{re.escape(spec.name)}", text)) + cued + len(asked & described - _COMMON) / 2
+    asked = _word_starts(text)
+    described = _word_starts(spec.description.lower())
+    named = 3 if re.search(rf"\b{re.escape(spec.name)}", text) else 0
+    return named + cued + len(asked & (described - _COMMON)) / 2
+
+
+def _word_starts(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"[a-z]{3,}", text)}
 
 
 def _described(spec: ToolSpec) -> str:
@@ -39,8 +45,10 @@ def _described(spec: ToolSpec) -> str:
 
 
 class Toolbox:
+    """Holds the specs of all tools, and chooses those that are `shown` in the prompt."""
+
     def __init__(self, ranker: Ranker | None = None, *, fixed: bool = False) -> None:
-        """A `fixed` one always shows all that it has."""
+        """A `fixed` toolbox always shows all the tools that it has."""
         self._ranker = ranker
         self._fixed = fixed
         self._own: dict[str, ToolSpec] = {}
@@ -58,18 +66,19 @@ class Toolbox:
         return ", ".join(self.names[:_MOST_NAMED])
 
     def stock(self, specs: Sequence[ToolSpec]) -> None:
-        """Where nothing else tells them apart, the earlier ones are preferred."""
+        """Adds Warden's own tools. Where nothing else tells them apart, the earlier ones are preferred."""
         self._own |= {spec.name: spec for spec in specs}
 
     def extend(self, specs: Sequence[ToolSpec]) -> None:
-        """The tools of extensions, in place of those so far."""
-        had, self._added = bool(self._added), {spec.name: spec for spec in specs}
+        """Replaces the tools that come from extensions."""
+        had_any = bool(self._added)
+        self._added = {spec.name: spec for spec in specs}
         self.shown = tuple(spec for spec in self.shown if self._all.get(spec.name) == spec)
-        if self.shown and had != bool(specs):
+        if self.shown and had_any != bool(specs):
             self.refill(self._context, "")
 
     async def sense(self, text: str) -> None:
-        """Among many tools, words aren't enough. This lets `take_up` go by the meaning of `text` too."""
+        """Measures how near each tool is to `text` in meaning, for `take_up`. Among many, words aren't enough."""
         if self._added and self._ranker:
             specs = list(self._all.values())
             nearness = await self._ranker.nearness(text, [*map(_described, specs)])
@@ -86,18 +95,15 @@ class Toolbox:
         self.shown = tuple(spec for spec in self._own.values() if spec in shown)
 
     def take_up(self, text: str, also: Sequence[str] = ()) -> list[ToolSpec]:
-        """The tools that suit `text` best. Those that weren't shown now are, as are those named `also`."""
+        """Returns the tools that suit `text` best, and adds them and those named in `also` to the shown ones."""
         near = self._sensed[1] if self._sensed[0] == text else {}
         fit = {
-            name: relevance(spec, text) + _MEANING * max(0, near.get(name, 0) - _NEAR)
+            name: relevance(spec, text) + _MEANING_WEIGHT * max(0, near.get(name, 0) - _LEAST_NEARNESS)
             for name, spec in self._all.items()
         }
         ranked = sorted(self._all.values(), key=lambda each: -fit[each.name])
-        found = [
-            spec
-            for spec in ranked[: _MOST_JOINING_OF_MANY if self._added else _MOST_JOINING]
-            if fit[spec.name] >= 1
-        ]
+        most = _MOST_JOINING_OF_MANY if self._added else _MOST_JOINING
+        found = [spec for spec in ranked[:most] if fit[spec.name] >= 1]
         if self._added and all(
             spec in self.shown for spec in found[:_MOST_JOINING] if fit[spec.name] >= _WORTH_THE_CACHE
         ):

@@ -11,25 +11,28 @@ from agents.contracts.events import Answer, CallEnded, CallStarted, Emit, ReplyT
 
 @dataclass(frozen=True)
 class Errand:
-    """What goes with a request that the user isn't making just now."""
+    """The details of a request that the user isn't making just now, such as a scheduled one."""
 
     note: str
-    """For the model."""
+    """A note for the model on where the request comes from."""
     remark: str = ""
-    """Opens the reply."""
+    """Words that open the reply."""
     is_silent: Callable[[Answer], bool] | None = None
-    """With this, the turn is shown only once it has ended, and not at all if this holds."""
+    """If this is given, the turn is shown only once it has ended, and not at all if this returns true."""
     resumes: Call | None = None
     """A call that waited for the user, who is here now."""
     sources: tuple[str, ...] = ()
     after: int = 0
     """The turn that made that call."""
     report: Call | None = None
-    """Fetches a finished job, for the model to go on from."""
+    """The call that fetches a finished job, for the model to go on from."""
 
 
 class Turn:
-    """A handle: wait for its answer, or cancel it, which stops the model, the tool and any open approval."""
+    """One request and its reply so far.
+
+    Wait for its answer, or cancel it, which stops the model, the tool and any open approval.
+    """
 
     def __init__(
         self,
@@ -48,19 +51,19 @@ class Turn:
         self.read: list[Receipt] = []
         """The results that are in the model's prompt, earlier turns' too."""
         self.background: list[str] = []
-        """The sources of what else a stranger wrote there."""
+        """The sources of any other text in the prompt that a stranger wrote."""
         self.remembered = False
         """Memory has something on the request, which an answer may rest on."""
         self.error = ""
         self.errand = errand
         self.gave_way = False
-        """It was stopped for a newer request, and not for its own sake."""
+        """Whether the turn was stopped to make way for a newer request, and not for its own sake."""
         self.bluffed = False
         """The model's last word claimed or promised what no result shows."""
         self.conclusion = ""
         """The reply without what was said between calls."""
         self.overheard = False
-        """It was spoken without the wake word, so it may not have been meant for Warden."""
+        """Whether the request was spoken without the wake word, and so may not have been meant for Warden."""
         self.doubt = ""
         """Why a change that would run unasked must be confirmed."""
         self.asker = ""

@@ -12,7 +12,8 @@ from app.errors import NotFoundError
 from app.wiring.records import Records
 
 SHOWN_CALLS = 100
-_FIRST_BACKUP_AFTER, _EXPIRE_EVERY = 120, 3600
+_FIRST_BACKUP_AFTER = 120
+_EXPIRE_EVERY = 3600
 
 
 class Activity:
@@ -40,8 +41,8 @@ class Activity:
     async def run(self) -> None:
         while True:
             with contextlib.suppress(StoreError):  # The next request says what is wrong with the database.
-                deeds = tuple(map(LoggedCall.of, await self._records.audit.latest(SHOWN_CALLS)))
-                self._emit(ActivityChanged(deeds, self.grants(), await self._records.journal.open()))
+                calls = tuple(map(LoggedCall.of, await self._records.audit.latest(SHOWN_CALLS)))
+                self._emit(ActivityChanged(calls, self.grants(), await self._records.journal.open()))
             await self._stale.sleep()
 
     async def keep_records(self, keep_days: Callable[[], int], report: Callable[[str], None]) -> None:

@@ -99,8 +99,12 @@ class Assistant:
         self._status = Status()
         self._circumstances = Circumstances()
         self._problems: dict[str, str] = {}
-        self._muted = self._started = self._microphone_tried = self._microphone_wanted = False
-        self._trying_wake_word = self._talking = False
+        self._muted = False
+        self._started = False
+        self._microphone_tried = False
+        self._microphone_wanted = False
+        self._trying_wake_word = False
+        self._talking = False
         self._tasks = Tasks(self._on_failure)
         self._spawn = self._tasks.spawn
         self._quitting = asyncio.Event()
@@ -113,10 +117,10 @@ class Assistant:
         self.caption = Caption(bus)
         self._speech = Speech(home, devices, from_any_thread)
         self._activity = Activity(core.records, core.consent.grants, to_windows)
-        self._preferences = Preferences(home, self._tasks, self._apply, self._note)
-        self._keeper = ModelKeeper(servers, core, partial(self._note, "model"), self._refresh)
+        self._preferences = Preferences(home, self._tasks, self._apply, self._set_problem)
+        self._keeper = ModelKeeper(servers, core, partial(self._set_problem, "model"), self._refresh)
         self._readiness = Readiness(core.seat, self._speech, self._keeper)
-        self._key = TalkKey(self.talk, self._speech.ears, self._spawn, partial(self._note, "shortcut"))
+        self._key = TalkKey(self.talk, self._speech.ears, self._spawn, partial(self._set_problem, "shortcut"))
         self._around = Surroundings(bus, self._on_surroundings)
         self._ringer = Ringer(
             mouth=self._speech.mouth,
@@ -155,10 +159,10 @@ class Assistant:
             self._spawn(self._activity.run())
             self._spawn(
                 self._activity.keep_records(
-                    lambda: self._core.settings.app.keep_days, partial(self._note, "backup")
+                    lambda: self._core.settings.app.keep_days, partial(self._set_problem, "backup")
                 )
             )
-            self._note("database", records.backups.notice)
+            self._set_problem("database", records.backups.notice)
             self._spawn(self._preferences.follow(self._begin, self._stamps, self._has_more_models))
             await self._quitting.wait()
         finally:
@@ -179,7 +183,7 @@ class Assistant:
                 "Warden is muted. Unmute it first." if self._muted else f"Warden can't listen. {reason}"
             )
         self._trying_wake_word = False
-        self._get_ready()
+        self._prepare_for_request()
         self._voice.talk()
         self._refresh()
 
@@ -240,14 +244,15 @@ class Assistant:
         await self._core.records.back_up_to(path)
 
     async def set_muted(self, muted: bool) -> None:
-        self._muted, self._microphone_tried = muted, False
+        self._muted = muted
+        self._microphone_tried = False
         self._refresh()
         await self._core.records.store.remember("muted", "yes" if muted else "no")
 
     def _follow(self, event: Event) -> None:
         match event:
             case Problem(part, text):
-                self._note(part, text)
+                self._set_problem(part, text)
             case Due():
                 self._announce(event)
             case PromptDisplaced():
@@ -265,7 +270,10 @@ class Assistant:
 
     @property
     def _speaking(self) -> bool:
-        """The mouth's own word of it arrives just after the turn has ended."""
+        """Whether Warden is speaking.
+
+        The mouth is asked directly too, since its event comes just after the turn ends.
+        """
         return self._voice.speaking or self._speech.mouth.busy
 
     @property
@@ -282,13 +290,14 @@ class Assistant:
             self._keeper.check()
         self._key.apply(settings.voice)
         problems: dict[str, str] = {}
-        reflexes, sentence_model = self._core.seat.reflexes, self._core.sentence_model
+        reflexes = self._core.seat.reflexes
+        sentence_model = self._core.sentence_model
         await asyncio.gather(
             asyncio.to_thread(complete, reflexes, self._home, sentence_model, problems.__setitem__),
             self._speech.load(settings.voice, self._core.seat.understand),
         )
         for part, problem in problems.items():
-            self._note(part, problem)
+            self._set_problem(part, problem)
         self._refresh()
 
     def _begin(self) -> None:
@@ -301,14 +310,14 @@ class Assistant:
         self._spawn(self._readiness.keep_tidy(lambda: self._status.state in _QUIET))
 
     async def _has_more_models(self) -> bool:
-        """`warden setup` may have fetched those that were missing."""
+        """Whether a missing speech model has arrived, as it may have through `warden setup`."""
         return await self._speech.can_load_more(self._preferences.current.voice)
 
     def _stamps(self) -> tuple[object, ...]:
         return stamp(OwnPhrases(self._home).path), self._core.sentence_model.ready()
 
     async def _announce_the_notice(self) -> None:
-        """An update or a restore leaves word of how it went, for the next start."""
+        """Announces how an update or a restore went, if one has left a notice for this start."""
         with contextlib.suppress(OSError):
             self._announce(Due(await asyncio.to_thread(self._home.notice.read_text)))
             await asyncio.to_thread(self._home.notice.unlink)
@@ -322,12 +331,13 @@ class Assistant:
         self._voice.stop()
         self._core.seat.submit("snooze", Unprompted(Origin.COMMAND, self._chat))
 
-    def _get_ready(self) -> None:
+    def _prepare_for_request(self) -> None:
         self._readiness.before_request()
         self._spawn(self._around.look())
 
-    def _tend_devices(self) -> None:
-        voice, talking = self._preferences.current.voice, self._voice.listening
+    def _update_devices(self) -> None:
+        voice = self._preferences.current.voice
+        talking = self._voice.listening
         # A microphone that is missing is watched for, so that the message goes when it is back.
         needed = talking or self._trying_wake_word or "microphone" in self._problems
         wanted = self._speech.can_hear and not self._muted and (needed or not voice.push_to_talk_only)
@@ -366,17 +376,17 @@ class Assistant:
                 self._microphone_tried = True
                 if event.message:
                     self._voice.stop_listening()
-            self._note(event.part, event.message)
+            self._set_problem(event.part, event.message)
         elif self._trying_wake_word and not isinstance(event, Speaking):
             if isinstance(event, Addressed | Unheard):
                 self._emit(WakeTried(isinstance(event, Addressed)))
         else:
             if isinstance(event, Woke):
-                self._get_ready()
+                self._prepare_for_request()
             self._voice.on_voice(event)
             self._refresh()
 
-    def _note(self, part: str, problem: str) -> None:
+    def _set_problem(self, part: str, problem: str) -> None:
         if problem and problem != self._problems.get(part):
             log.warning("%s", problem)
         if problem:
@@ -386,15 +396,15 @@ class Assistant:
         self._refresh()
 
     def _refresh(self) -> None:
-        self._tend_devices()
+        self._update_devices()
         status = Status(
-            self._state(),
-            self._muted,
-            tuple(self._problems.items()),
-            self._keeper.remote,
-            self._core.models.remote_roles,
-            self._around.locked,
-            self._keeper.reading,
+            state=self._state(),
+            muted=self._muted,
+            problems=tuple(self._problems.items()),
+            remote=self._keeper.remote,
+            remote_roles=self._core.models.remote_roles,
+            locked=self._around.locked,
+            model_reading=self._keeper.reading,
         )
         # A spoken turn has the processor from the wake word until its reply has been heard.
         thinking = self._talking and status.state is State.THINKING
@@ -424,7 +434,7 @@ class Assistant:
         return State.IDLE if self._can_hear else State.MUTED
 
     def _on_failure(self, error: BaseException) -> None:
-        self._note("internal", f"A part of Warden stopped ({error}). Restart it; {self._home.log} has more.")
+        self._set_problem("internal", f"A part of Warden stopped ({error}). Restart it; {self._home.log} has more.")
 
 
 async def live(

@@ -23,6 +23,8 @@ class Resumed(events.Event):
 
 @dataclass(frozen=True)
 class SettingsApplied(events.Event):
+    """These settings are now in force."""
+
     settings: Settings
 
 
@@ -37,6 +39,8 @@ class Announced(events.Event):
 
 @dataclass(frozen=True)
 class SystemTheme(events.Event):
+    """Whether the desktop prefers a dark or a light look."""
+
     dark: bool | None
     """None where the desktop states no preference."""
 
@@ -71,18 +75,20 @@ class LoggedCall:
             "Model": " ".join(entry["messages"])[:1000],
         }
         return cls(
-            entry["turn"],
-            datetime.fromisoformat(entry["at"]),
-            entry["intent"] or "",
-            entry["summary"] or f"Use {entry['tool']}",
-            entry["outcome"] and Outcome(entry["outcome"]),
-            "\n".join(f"{name}: {value}" for name, value in facts.items() if value),
-            entry["undo"] or 0,
+            turn=entry["turn"],
+            at=datetime.fromisoformat(entry["at"]),
+            intent=entry["intent"] or "",
+            summary=entry["summary"] or f"Use {entry['tool']}",
+            outcome=entry["outcome"] and Outcome(entry["outcome"]),
+            details="\n".join(f"{name}: {value}" for name, value in facts.items() if value),
+            undo=entry["undo"] or 0,
         )
 
 
 @dataclass(frozen=True)
 class ActivityChanged(events.Event):
+    """What the Activity page shows: the latest calls, the grants, and the numbers of what can still be undone."""
+
     deeds: tuple[LoggedCall, ...]
     grants: tuple[Grant, ...]
     undoable: frozenset[int]
@@ -90,6 +96,8 @@ class ActivityChanged(events.Event):
 
 @dataclass(frozen=True)
 class ShowAsked(events.Event):
+    """Someone has asked for the main window, or for the galaxy, to be shown."""
+
     galaxy: bool = False
 
 

@@ -14,6 +14,8 @@ _RETRY_AFTER = 4
 
 
 class ModelKeeper:
+    """Starts Warden's own model server if need be, has the model read its prompt, and retries after a failure."""
+
     def __init__(
         self, servers: OwnServers, core: Core, report: Callable[[str], None], progressed: Callable[[], None]
     ) -> None:
@@ -31,7 +33,7 @@ class ModelKeeper:
         self._wanted = Wakeup()
 
     def warm(self) -> None:
-        """A request is on its way."""
+        """Has the model loaded even on battery, because a request is on its way."""
         self._urgent = True
         self._wanted.set()
 
@@ -45,7 +47,7 @@ class ModelKeeper:
             # A server that someone else started is theirs to start again.
             if self._servers.has_died(self._core.model.choice.url):
                 await self._start_server()
-            problem = await self._try()
+            problem = await self._check_and_warm()
             self._report(problem)
             await self._wanted.sleep(_RETRY_AFTER if problem else None)
 
@@ -53,8 +55,10 @@ class ModelKeeper:
         with contextlib.suppress(WardenError):  # The first request says the same, with the fix.
             await asyncio.to_thread(self._servers.start, self._core.model.choice.url)
 
-    async def _try(self) -> str:
-        model, urgent, self._urgent = self._core.model, self._urgent, False
+    async def _check_and_warm(self) -> str:
+        model = self._core.model
+        urgent = self._urgent
+        self._urgent = False
         self.remote = model.remote and not model.choice.local_only
         try:
             self.remote = (await model.profile(fresh=True)).remote
@@ -63,16 +67,16 @@ class ModelKeeper:
             # Nothing goes to another machine unless the user has asked something.
             if worth_it and not self._core.seat.busy and not self.remote and model.choice.keep_alive_minutes:
                 cold = self._warmed is not model or not await model.is_loaded()
-                await self._core.seat.loop.warm(self._show if cold else None)
+                await self._core.seat.loop.warm(self._set_reading if cold else None)
                 self._warmed = model
         except ModelError as error:
             self._warmed = None
             return str(error) if model is self._core.model else ""
         finally:
-            self._show(None)
+            self._set_reading(None)
         return ""
 
-    def _show(self, share: float | None) -> None:
+    def _set_reading(self, share: float | None) -> None:
         if share != self.reading:
             self.reading = share
             self._progressed()

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 async def _notify(
-    bus: Bus, replaced: int, title: str, body: str, buttons: list[str], hints: dict[str, Variant]
+    bus: Bus, *, replaced: int, title: str, body: str, buttons: list[str], hints: dict[str, Variant]
 ) -> int:
     icon = APP_ID if flatpak.inside() else str(resources.ROOT / "icons" / "app.svg")
     values = ("Warden", replaced, icon, title, html.escape(body, quote=False), buttons, hints, -1)
@@ -42,27 +42,35 @@ class Caption:
         self._in_order = asyncio.Lock()
 
     async def show(self, title: str, body: str) -> None:
-        """Without a title, it is taken away."""
+        """Shows or rewrites the caption. An empty title takes it away."""
         hints = dict.fromkeys(("transient", "suppress-sound"), Variant("b", True))
         async with self._in_order:
             if title:
                 with contextlib.suppress(BusError):
-                    self._number = await _notify(self._bus, self._number, title, body, [], hints)
+                    self._number = await _notify(
+                        self._bus, replaced=self._number, title=title, body=body, buttons=[], hints=hints
+                    )
             elif self._number:
                 await _close(self._bus, self._number)
                 self._number = 0
 
 
 class Notifications:
+    """Shows notifications with buttons, and runs a button's action when it is clicked."""
+
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._actions: dict[int, Mapping[str, Callable[[], None]]] = {}
         self._subscribed = False
 
     async def show(self, text: str, actions: Mapping[str, Callable[[], None]], *, urgent: bool = False) -> int:
-        """Returns its number, or 0. A click on the notification itself counts as the first action."""
+        """Returns the notification's number, or 0.
+
+        A click on the notification itself counts as the first action.
+        """
         buttons = [part for label in actions for part in (label, label)]
-        buttons += ["default", ""] if actions else []
+        if actions:
+            buttons += ["default", ""]
         hints = {"urgency": Variant("y", 2 if urgent else 1)}
         try:
             if not self._subscribed:
@@ -70,7 +78,7 @@ class Notifications:
                 await self._bus.subscribe(f"{SERVICE}.ActionInvoked", self._invoked)
                 await self._bus.subscribe(f"{SERVICE}.NotificationClosed", self._closed)
             # The words go in the summary, which is never read as markup.
-            number = await _notify(self._bus, 0, text, "", buttons, hints)
+            number = await _notify(self._bus, replaced=0, title=text, body="", buttons=buttons, hints=hints)
         except BusError as error:
             log.warning("A notification couldn't be shown: %s", error)
             return 0
@@ -84,7 +92,9 @@ class Notifications:
     def _invoked(self, message: Message) -> None:
         number, key = message.body
         if actions := self._actions.get(number):
-            actions.get(key, next(iter(actions.values())))()
+            first = next(iter(actions.values()))
+            action = actions.get(key, first)
+            action()
 
     def _closed(self, message: Message) -> None:
         self._actions.pop(message.body[0], None)

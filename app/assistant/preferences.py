@@ -16,6 +16,8 @@ _LOOK_EVERY = 1.0
 
 
 class Preferences:
+    """Holds the `current` settings, and applies them again whenever their file changes."""
+
     def __init__(
         self,
         home: Home,
@@ -24,7 +26,10 @@ class Preferences:
         note: Callable[[str, str], None],
     ) -> None:
         """`apply` is given the settings before and after. `note` hears of a part, and what is wrong with it."""
-        self._home, self._tasks, self._apply, self._note = home, tasks, apply, note
+        self._home = home
+        self._tasks = tasks
+        self._apply = apply
+        self._note = note
         self._file = SettingsFile(home)
         self._applying = asyncio.Lock()
         self.current = self._file.load().settings
@@ -37,7 +42,8 @@ class Preferences:
         async with self._applying:
             loaded = await asyncio.to_thread(self._file.load)
             self._note("settings", loaded.problem)
-            before, self.current = self.current, loaded.settings
+            before = self.current
+            self.current = loaded.settings
             if self.current.app.start_at_login != before.app.start_at_login:
                 self._tasks.spawn(self._set_login())
             await self._apply(before, self.current)
@@ -45,7 +51,11 @@ class Preferences:
     async def follow(
         self, loaded: Callable[[], None], others: Callable[[], object], lacked: Callable[[], Awaitable[bool]]
     ) -> None:
-        """Reloads when the file changes, when `others` gives something else, or when what was `lacked` has come."""
+        """Loads the settings, calls `loaded`, and then keeps watch.
+
+        It reloads when the file changes, when `others` returns something new, or when `lacked` says that something
+        which was missing has come.
+        """
 
         def stamps() -> object:
             return stamp(self._file.path), others()
@@ -59,7 +69,8 @@ class Preferences:
             self._tasks.spawn(self._set_login())
         while True:
             await asyncio.sleep(_LOOK_EVERY)
-            if (saved := await asyncio.to_thread(stamps)) != seen or await lacked():
+            saved = await asyncio.to_thread(stamps)
+            if saved != seen or await lacked():
                 seen = saved
                 await self.reload()
 

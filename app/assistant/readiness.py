@@ -14,6 +14,8 @@ _VOICED_WITHIN = 3
 
 
 class Readiness:
+    """Warms the model and the usual spoken answers ahead of time, and frees memory while Warden is idle."""
+
     def __init__(self, seat: Seat, speech: Speech, keeper: ModelKeeper) -> None:
         self._seat = seat
         self._speech = speech
@@ -25,7 +27,7 @@ class Readiness:
             self._speech.mouth.rehearse(rehearsal.of_the_moment(local_time.now()))
 
     async def after_turn(self) -> None:
-        """The model reads the turn while the reply plays. Any sooner, it would slow the synthesis."""
+        """Has the model read the ended turn while the reply plays. Any sooner, it would slow the synthesis."""
         for _ in range(_VOICED_WITHIN * 20):
             if not self._speech.mouth.composing:
                 break
@@ -33,7 +35,7 @@ class Readiness:
         self._keeper.check()
 
     def between_requests(self, *, on_battery: bool) -> None:
-        """The next one finds the prompt read and the usual answers at hand."""
+        """Has the prompt read and the usual answers synthesized, ready for the next request."""
         self._keeper.check()
         if not on_battery and self._seat.reflexes.understands:
             self._speech.mouth.rehearse(rehearsal.everyday())

@@ -15,6 +15,8 @@ _MOST_SHOWN = 1200
 
 
 class Ringer:
+    """Announces timers, alarms, reminders and news, each in a task of its own, until it ends or is silenced."""
+
     def __init__(
         self,
         mouth: Mouth,
@@ -47,29 +49,31 @@ class Ringer:
     async def _announce(self, due: Due) -> None:
         around = self._around
         await around.look()
-        text = (around.locked and due.discreet) or due.text
+        text = due.discreet if around.locked and due.discreet else due.text
         # People sleep under Do Not Disturb, and any recorder looks like a call, so an alarm's bell still sounds.
         aloud = due.aloud and not around.wants_quiet
         if due.rings_for or aloud:
             self._mouth.say(chimes.prompt() if due.gentle else chimes.ring())
         if aloud:
             sentences = Sentences()
-            for piece in [*sentences.feed(text), *sentences.flush()] if due.gentle else [text]:
+            pieces = [*sentences.feed(text), *sentences.flush()] if due.gentle else [text]
+            for piece in pieces:
                 self._mouth.say(piece)
-        actions = {"Stop" if due.rings_for else "OK": self._dismiss}
-        note = await self._notifications.show(
-            text[:_MOST_SHOWN], actions | ({"Snooze": self._snooze} if due.snoozes else {}), urgent=not due.gentle
-        )
+        actions: dict[str, Callable[[], None]] = {"Stop" if due.rings_for else "OK": self._dismiss}
+        if due.snoozes:
+            actions["Snooze"] = self._snooze
+        note = await self._notifications.show(text[:_MOST_SHOWN], actions, urgent=not due.gentle)
         try:
             await self._keep_ringing(due.rings_for)
         except asyncio.CancelledError:
-            # A ring that nobody stopped leaves its notification behind.
+            # Only a ring that someone stopped takes its notification away. Any other leaves it behind.
             await self._notifications.withdraw(note)
             raise
 
     async def _keep_ringing(self, seconds: float) -> None:
         clock = asyncio.get_running_loop().time
-        until, quiet_since = clock() + seconds, clock()
+        until = clock() + seconds
+        quiet_since = clock()
         while clock() < until or self._mouth.busy:
             await asyncio.sleep(0.1)
             if self._mouth.busy:

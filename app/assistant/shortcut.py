@@ -25,6 +25,8 @@ async def is_offered() -> bool:
 
 
 class Shortcut:
+    """Binds the talk shortcut, and reports each press and release of it."""
+
     def __init__(self, pressed: Callable[[bool], None], report: Callable[[str], None]) -> None:
         self._pressed = pressed
         self._report = report
@@ -34,7 +36,8 @@ class Shortcut:
         """Holds the shortcut until cancelled, and binds it again whenever the portal comes back."""
         # A connection of its own, since the portal takes an application's id only before any other call.
         with contextlib.closing(Bus()) as bus:
-            portal, restarted = Portal(bus), asyncio.Event()
+            portal = Portal(bus)
+            restarted = asyncio.Event()
             try:
                 await bus.subscribe(f"{_SHORTCUTS}.Activated", self._key)
                 await bus.subscribe(f"{_SHORTCUTS}.Deactivated", self._key)

@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 
 class Speech:
+    """The microphone, the ears, the mouth and the ducking of other sound, with the models that they need."""
+
     def __init__(self, home: Home, devices: Devices, emit: Callable[[VoiceEvent], None]) -> None:
         """`emit` is called from several threads."""
         self.ears = Ears(emit)
@@ -53,7 +55,10 @@ class Speech:
         await asyncio.gather(self._load_hearing(voice, understand), self._load_voice(voice))
 
     def release_memory(self) -> None:
-        """The models free their working memory, but the C library would keep a hundred megabytes of it."""
+        """Returns freed memory to the system.
+
+        The C library would keep a hundred megabytes that the models freed.
+        """
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
             trim(0)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 
 class State(StrEnum):
+    """The one word for what Warden is doing, as the tray and the window show it."""
+
     STARTING = "starting"
     IDLE = "idle"
     LISTENING = "listening"
@@ -17,6 +19,8 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Status:
+    """A snapshot of Warden's state and problems, for the windows and for `warden status`."""
+
     state: State = State.STARTING
     muted: bool = False
     problems: tuple[tuple[str, str], ...] = ()
@@ -24,7 +28,7 @@ class Status:
     remote: bool = False
     """Whether requests to the chat model leave this computer."""
     remote_roles: tuple[str, ...] = ()
-    """The other roles whose text does."""
+    """The roles, other than the seat, whose model runs on another computer."""
     locked: bool = False
     model_reading: float | None = None
     """The share of its prompt that the chat model has read, while it gets ready."""

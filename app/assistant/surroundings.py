@@ -26,13 +26,20 @@ _DO_NOT_DISTURB = (
     ("org.erikreider.swaync.cc", "/org/erikreider/swaync/cc", "org.erikreider.swaync.cc.GetDnd"),
     ("org.xfce.Xfconf", "/org/xfce/Xfconf", "org.xfce.Xfconf.GetProperty", "xfce4-notifyd", "/do-not-disturb"),
 )
-_LOOK_EVERY, _LOCKERS_EVERY = 30, 2
+_LOOK_EVERY = 30
+_LOCKERS_EVERY = 2
 
 
 class Surroundings:
+    """Keeps track of the lock, the battery, calls and Do Not Disturb, and calls `changed` after each look."""
+
     def __init__(self, session: Bus, changed: Callable[[], None]) -> None:
-        self.on_battery = self.in_call = self.do_not_disturb = False
-        self._said_to_be_locked = self._locker_runs = self._goes_by_the_hint = False
+        self.on_battery = False
+        self.in_call = False
+        self.do_not_disturb = False
+        self._said_to_be_locked = False
+        self._locker_runs = False
+        self._goes_by_the_hint = False
         self._session = session
         self._system = Bus(os.environ.get("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/run/dbus/system_bus_socket"))
         self._changed = changed
@@ -64,19 +71,26 @@ class Surroundings:
             self._system.close()
 
     async def watch_lockers(self) -> None:
-        """GNOME and KDE have a lock of their own, so there it is enough to look when Warden is spoken to."""
+        """Keeps looking for a screen locker's process.
+
+        GNOME and KDE have a lock of their own, so there it is enough to look when Warden is spoken to.
+        """
         while True:
             if self._locker_runs or not re.search("GNOME|KDE", os.environ.get("XDG_CURRENT_DESKTOP", "")):
                 await self._look_for_a_locker()
             await asyncio.sleep(_LOCKERS_EVERY)
 
     async def _look_for_a_locker(self) -> None:
-        if (runs := await asyncio.to_thread(lockers.one_runs)) != self._locker_runs:
+        runs = await asyncio.to_thread(lockers.one_runs)
+        if runs != self._locker_runs:
             self._locker_runs = runs
             self._changed()
 
     async def look(self) -> None:
-        """Calls and Do Not Disturb have no common signal, so they are looked up when they matter."""
+        """Looks up lockers, calls and Do Not Disturb.
+
+        They have no common signal, so this is done when they matter.
+        """
         await self._look_for_a_locker()
         asked = (_is_true(self._session, *question) for question in _DO_NOT_DISTURB)
         self.in_call, *modes = await asyncio.gather(
@@ -119,7 +133,11 @@ class Surroundings:
 
 
 async def _is_true(bus: Bus, name: str, path: str, method: str, *texts: str, silent: bool = False) -> bool:
-    """False without such a service, which isn't started for this. `silent` is for one that doesn't answer."""
+    """Whether a D-Bus method returns true.
+
+    The answer is False without such a service, which isn't started for this, and `silent` if it doesn't answer in
+    time.
+    """
     try:
         if not (await bus.daemon("NameHasOwner", "s", name))[0]:
             return False

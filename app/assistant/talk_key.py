@@ -16,6 +16,8 @@ Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
 
 
 class TalkKey:
+    """Binds the shortcut while the settings want it, and turns its presses into listening."""
+
     def __init__(self, talk: Callable[[], None], ears: Ears, spawn: Spawn, report: Callable[[str], None]) -> None:
         self._talk = talk
         self._ears = ears
@@ -36,7 +38,7 @@ class TalkKey:
         self._note(self._problem)
 
     def _note(self, problem: str) -> None:
-        """With the wake word on, nobody needs to be told that there is no key."""
+        """Reports a problem with the key only if it is needed. With the wake word on, nobody needs to be told."""
         self._problem = problem
         self._report(problem if self._needed else "")
 

@@ -9,6 +9,8 @@ log = logging.getLogger(__name__)
 
 
 class Tasks:
+    """Starts background tasks, reports those that fail, and cancels the rest on closing."""
+
     def __init__(self, failed: Callable[[BaseException], None]) -> None:
         self._failed = failed
         self._running: set[asyncio.Task[None]] = set()
@@ -16,7 +18,7 @@ class Tasks:
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._running.add(task)
-        task.add_done_callback(self._reap)
+        task.add_done_callback(self._on_done)
         return task
 
     async def close(self) -> None:
@@ -24,7 +26,7 @@ class Tasks:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
 
-    def _reap(self, task: asyncio.Task[None]) -> None:
+    def _on_done(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("A part of Warden stopped", exc_info=error)

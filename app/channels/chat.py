@@ -23,7 +23,10 @@ class Settled(Event):
 
 
 class ChatChannel(Channel):
-    """Only Warden's own dialog, or the user's voice, can answer its questions. D-Bus has no method for that."""
+    """Passes events to the windows, and puts questions in the approval dialog.
+
+    Only Warden's own dialog, or the user's voice, can answer its questions. D-Bus has no method for that.
+    """
 
     origin = Origin.CHAT
     is_at_screen = True
@@ -48,5 +51,6 @@ class ChatChannel(Channel):
 
     def answer(self, question: Question, decision: Decision) -> None:
         """An answer to a question that has lapsed does nothing."""
-        if (answer := self._open.get(question)) and not answer.done():
+        answer = self._open.get(question)
+        if answer and not answer.done():
             answer.set_result(decision)

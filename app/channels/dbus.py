@@ -204,6 +204,6 @@ def _refusal(error: WardenError) -> DBusError:
 
 
 def _unless_refusal(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """dbus-next raises a refusal again after it has sent it to the caller."""
+    """Logs the loop's errors except refusals, which dbus-next raises again after it has sent them to the caller."""
     if not isinstance(context.get("exception"), DBusError):
         loop.default_exception_handler(context)

@@ -32,10 +32,11 @@ class TerminalChannel(Channel):
 
 
 async def _fresh_line() -> str:
-    """What is typed from now on. Keys pressed before the question was shown are no answer to it."""
+    """Reads the next line that is typed. Keys pressed before the question was shown are no answer to it."""
     import termios
 
-    loop, typed = asyncio.get_running_loop(), asyncio.Event()
+    loop = asyncio.get_running_loop()
+    typed = asyncio.Event()
     with Path("/dev/stdin").open("rb", buffering=0) as terminal:  # noqa: ASYNC230
         termios.tcflush(terminal, termios.TCIFLUSH)
         loop.add_reader(terminal, typed.set)

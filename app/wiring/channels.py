@@ -11,7 +11,7 @@ from app.wiring.core import Core
 def channels_of(
     *, core: Core, home: Home, chat: ChatChannel, voice: VoiceChannel, controls: Controls
 ) -> list[Channel]:
-    """The app makes the chat and the voice itself, since it owns the windows and the sound devices."""
+    """Lists the channels. The app makes the chat and the voice itself, since it owns the windows and the sound."""
     return [
         chat,
         voice,

@@ -44,10 +44,13 @@ def catalogue() -> Catalogue:
 
 
 class Core:
-    """It has no features until `opened_core` adds those of the list in `app.wiring.features`."""
+    """Builds and holds the seat, the gate, the models, the records and the services.
+
+    A core has no features until `wired_core` adds those of the list in `app.wiring.features`.
+    """
 
     def __init__(self, home: Home, settings: Settings, *, emit: Emit, resident: bool, parts: Parts) -> None:
-        """`resident` is whether this is the app, and no command."""
+        """`resident` is true in the running app, and false in a one-off command."""
         self.settings = settings
         self.emit = emit
         self.now = parts.clock or local_time.now

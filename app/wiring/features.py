@@ -49,8 +49,9 @@ from app.wiring.crew import crew_of
 
 
 def features_of(core: Core, home: Home, channel: Channel, guards: Sequence[Guard]) -> list[Feature]:
-    """The most used come first: where nothing else tells two tools apart, a prompt has room for the earlier one.
+    """Makes all the features.
 
+    The most used come first: where nothing else tells two tools apart, a prompt has room for the earlier one.
     `channel` is the one through which a page's calls, and the turns that Warden begins by itself, ask for approval.
     """
     services = core.services

@@ -25,7 +25,10 @@ def wired_core(
     resident: bool = False,
     parts: Parts | None = None,
 ) -> Core:
-    """It has read and written nothing yet. `channel` gets every event, and asks where a turn has no other."""
+    """Builds a core with its features, without reading or writing any records yet.
+
+    `channel` gets every event, and asks for approval where a turn has no channel of its own.
+    """
     events = events or EventHub()
     parts = parts or Parts()
     core = Core(home, settings, emit=events.emit, resident=resident, parts=parts)

@@ -25,11 +25,11 @@ class Records:
     def __init__(self, home: Home, now: Callable[[], datetime], emit: Emit) -> None:
         loop = asyncio.get_running_loop()
 
-        def tell_of_mending(notice: str) -> None:
+        def report_repair(notice: str) -> None:
             loop.call_soon_threadsafe(emit, Problem("database", notice))
 
         self._now = now
-        self.backups = backups_of(home, tell_of_mending)
+        self.backups = backups_of(home, report_repair)
         self.store = Store(home.database, self.backups)
         self.masker = Masker()
         self.history = History(self.store, self.masker)
@@ -38,13 +38,13 @@ class Records:
         self.changes = Changes(home.data / "undo")
 
     async def expire(self, keep_days: int) -> None:
-        """Deletes the audit trail's and undo's entries that are older than that."""
-        unbelieved = self._now() - await self.store.run(partial(expiry.believed, now=self._now()))
-        age = unbelieved + timedelta(keep_days)
+        """Deletes the entries of the audit trail and of undo that are older than `keep_days`."""
+        untrusted_time = self._now() - await self.store.run(partial(expiry.believed, now=self._now()))
+        age = untrusted_time + timedelta(days=keep_days)
         await self.audit.expire(self._now() - age)
         await self.journal.expire(self._now() - age)
         # A day's grace, so that no entry outlives its copy. The copies' times come from the system's own clock.
-        await asyncio.to_thread(self.changes.expire, time.time() - (age + timedelta(1)).total_seconds())
+        await asyncio.to_thread(self.changes.expire, time.time() - (age + timedelta(days=1)).total_seconds())
 
     async def back_up_if_due(self) -> None:
         if await self.store.run(lambda _: self.backups.is_due()):

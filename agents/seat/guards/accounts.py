@@ -11,37 +11,39 @@ NOT_DONE = "I haven't done that. Ask again in other words, or choose a larger mo
 NOT_LOOKED_UP = "I haven't looked that up, so I can't say. Ask again in other words."
 CUT_SHORT = "That answer was cut short, because it reached its limit."
 _MOST_SAID = 400
-_IN_A_RUT = 3
+_MOST_ALIKE_IN_A_ROW = 3
 
 
 def plain_account(receipt: Receipt) -> str:
     if receipt.outcome is Outcome.DENIED:
         return "I didn't do that, because it wasn't approved."
     words = receipt.account or receipt.result
-    words = words if len(words) <= _MOST_SAID or receipt.account else f"{words[:_MOST_SAID]}…"
+    if len(words) > _MOST_SAID and not receipt.account:
+        words = f"{words[:_MOST_SAID]}…"
     says_it_all = receipt.outcome is Outcome.OK or receipt.has_steps or receipt.undo or words.endswith("?")
     return words if says_it_all else f"That didn't work. {words}"
 
 
 def one_of_several(receipt: Receipt, others: Sequence[Receipt]) -> str:
-    """As `plain_account`. Where something else was done, "that" wouldn't say what wasn't."""
+    """Like `plain_account`, but names a denied call where something else was done and "that" would be unclear."""
     if receipt.outcome is Outcome.DENIED and any(each.acted for each in others):
         return f"I didn't {receipt.summary[0].lower()}{receipt.summary[1:]}, because it wasn't approved."
     return plain_account(receipt)
 
 
 def changes(receipts: Sequence[Receipt]) -> str:
-    """All that was changed or sent, in the tools' own words. A plan speaks for its steps."""
+    """Tells all that was changed or sent, in the tools' own words. A plan's account covers its steps."""
     made = [each for each in receipts if each.acted and each.effect is Effect.CHANGES]
     plans = " ".join(each.account for each in receipts if each.has_steps).casefold()
     return " ".join(plain_account(each) for each in made if each.summary.casefold() not in plans)
 
 
 def instead_of_a_claim(request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> str:
-    """For when the model has claimed or promised what this turn's calls don't show."""
+    """What to say when the model has claimed or promised what this turn's calls don't show."""
     if any(each.acted for each in receipts):
         return "That is all that I did."
-    if asks_what_was_done(request) and (last := [each for each in earlier if each.acted][-3:]):
+    last = [each for each in earlier if each.acted][-3:]
+    if last and asks_what_was_done(request):
         deeds = (plain_account(each) if each.effect is Effect.CHANGES else f"{each.summary}." for each in last)
         return f"This is what I did last: {' '.join(deeds)}"
     return NOT_DONE
@@ -72,24 +74,30 @@ def left_undone(receipts: Sequence[Receipt]) -> Receipt | None:
 
 
 def has_output(failed: Receipt) -> bool:
-    """A command that fails has still printed something, which may be the very answer."""
+    """Whether a failed call is a command, which has still printed something that may be the very answer."""
     ran = failed.outcome is Outcome.FAILED and failed.effect is not Effect.CHANGES
     return ran and bool(failed.account) and not failed.has_steps
 
 
 def is_circling(call: Call, receipts: Sequence[Receipt], *, strictly: bool = False) -> bool:
-    """A call that the user turned down, or one that has twice come to the same end with nothing changed since.
+    """Whether making `call` would be going round in circles.
 
-    With `strictly`, any change that was made before, and any look that was made since the last change.
+    That is so if the user turned it down, or if it has twice come to the same end with nothing changed since. With
+    `strictly`, it is also so of any change that was made before, and any look that was made since the last change.
     """
     if strictly:
         changed = max((at for at, each in enumerate(receipts) if each.acted), default=0)
         made = (each for at, each in enumerate(receipts) if at >= changed or each.effect is Effect.CHANGES)
         return any(each.call.same_as(call) for each in made) or is_circling(call, receipts)
     # A small model varies arguments that mean nothing, so what the calls came to counts too.
-    kind, last = (call.tool, call.args.get("action")), receipts[-_IN_A_RUT:]
+    kind = (call.tool, call.args.get("action"))
+    last = receipts[-_MOST_ALIKE_IN_A_ROW:]
     ends = {((each.call.tool, each.call.args.get("action")), each.summary, each.result) for each in last}
-    if len(last) == _IN_A_RUT and ends == {(kind, last[0].summary, last[0].result)} and "…" not in last[0].summary:
+    if (
+        len(last) == _MOST_ALIKE_IN_A_ROW
+        and ends == {(kind, last[0].summary, last[0].result)}
+        and "…" not in last[0].summary
+    ):
         return True
     same: list[Receipt] = []
     for receipt in receipts:

@@ -1,7 +1,7 @@
 """Finds, in English, a claim to have done something or a promise to.
 
-This is a second net, for words that nobody asked for. It can only hold a sentence back: what was changed is told by
-code, and an order's reply is never the model's.
+This is a second line of defence, for words that nobody asked for. It can only hold a sentence back: what was
+changed is told by code, and an order's reply is never the model's.
 """
 
 import re
@@ -97,14 +97,19 @@ TRIGGER = re.compile(r"\b(?:i|let)\b", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Claim:
+    """A statement by the model that something was done."""
+
     verb: str
     is_own: bool
-    """As in "I sent it". "It was sent" may be about anyone."""
+    """Whether the model says that it did this itself, as in "I sent it". "It was sent" may be about anyone."""
     is_state: bool = False
-    """As in "your alarm is set", which a look can show."""
+    """Whether it describes a state that a look can show, as in "your alarm is set"."""
 
     def may_pass(self, receipts: Sequence[Receipt], *, asked: bool) -> bool:
-        """`asked` is whether the user wants to be told something, which a result may be the answer to."""
+        """Whether the receipts allow this claim.
+
+        `asked` is whether the user wants to be told something, which a result may be the answer to.
+        """
         done = [each for each in receipts if each.outcome is Outcome.OK]
         if any(each.effect is Effect.RUNS for each in done):  # Only the model can say what a command came to.
             return True
@@ -116,32 +121,35 @@ class Claim:
 
 
 def _plain(sentence: str) -> str:
-    return " ".join(re.sub(r"[*_`]", "", _QUOTED.sub("x.xx", sentence)).replace("’", "'").casefold().split())
+    unmarked = re.sub(r"[*_`]", "", _QUOTED.sub("x.xx", sentence))
+    return " ".join(unmarked.replace("’", "'").casefold().split())
 
 
 def claims_in(sentence: str, *, passive: bool) -> list[Claim]:
     words = _plain(sentence)
-    found = [
-        match for pattern in (_FIRST_PERSON, *(_PASSIVE, _BARE) * passive) for match in pattern.finditer(words)
-    ]
+    patterns = (_FIRST_PERSON, _PASSIVE, _BARE) if passive else (_FIRST_PERSON,)
+    found = [match for pattern in patterns for match in pattern.finditer(words)]
     claims = []
     for match in found:
         clause = re.split(r"[,;:] | but ", words[: match.end()])[-1]
         asks = words.endswith("?") and not re.search(r"[,;—]", words[match.end() :]) and match.re is not _BARE
         if not asks and not _HEDGED.search(clause) and not _is_other_sense(match):
             groups = match.groupdict()
-            claims.append(
-                Claim(groups["verb"] or groups["past"], match.re is not _PASSIVE, bool(groups.get("state")))
-            )
-            claims += (Claim(each.split()[0], True) for each in _FURTHER.split(words[match.start() :])[1:])
+            verb = groups["verb"] or groups["past"]
+            claims.append(Claim(verb, is_own=match.re is not _PASSIVE, is_state=bool(groups.get("state"))))
+            claims += (Claim(each.split()[0], is_own=True) for each in _FURTHER.split(words[match.start() :])[1:])
     if (knows := _WILL_KNOW.search(words)) and not _HEDGED.search(words):
-        claims.append(Claim("forgotten" if knows["forget"] else "remembered", True))
+        claims.append(Claim("forgotten" if knows["forget"] else "remembered", is_own=True))
     return claims
 
 
 def _is_other_sense(match: re.Match[str]) -> bool:
-    """ "I set timers" says what Warden can do, and "I've made a list:" is about the reply itself."""
-    verb, rest = match["verb"], match.string[match.end("verb") :]
+    """Whether the words only look like a claim.
+
+    "I set timers" says what Warden can do, and "I've made a list:" is about the reply itself.
+    """
+    verb = match["verb"]
+    rest = match.string[match.end("verb") :]
     if re.match(r"made (?:sure|up|a mistake)|(?:ran|run) (?:out|into)", f"{verb}{rest}"):
         return True
     if match[0] in ("i set", "i put", "i run"):
@@ -155,7 +163,7 @@ def is_promise(sentence: str) -> bool:
 
 
 def asks_for_words(request: str) -> bool:
-    """In a story or a translation, "I" isn't Warden."""
+    """Whether the request is for a text such as a story or a translation, in which "I" isn't Warden."""
     request = request[:2000].casefold()
     return bool(_ASKS_FOR_WORDS.search(request)) and not _ON_THE_COMPUTER.search(request)
 

@@ -13,16 +13,23 @@ def _numbers(text: str) -> list[str]:
 
 
 def are_made_up(answer: str, known: str) -> bool:
-    """A small count, or an hour on another clock, needn't stand in a result as it is said."""
+    """Whether the answer has a number that isn't in `known`.
+
+    A small count, or an hour on another clock, needn't stand in a result as it is said.
+    """
     there = {*map(Decimal, _numbers(known)), *map(Decimal, re.findall(r"\d{1,30}", known))} - {0}
     there |= {Decimal(each.replace(",", ".")) for each in re.findall(r"\d{1,30},\d{1,2}\b", known)}
-    there |= {Decimal(0)} if re.search(r"(?<![\w.:,-])0(?:\.0+)?(?![\w:]|\.\d)", known) else set()
+    if re.search(r"(?<![\w.:,-])0(?:\.0+)?(?![\w:]|\.\d)", known):
+        there.add(Decimal(0))
     said = [each for each in _numbers(answer) if not (each.isdecimal() and 0 < int(each) <= _LARGEST_COUNT)]
     return any(Decimal(each) not in there for each in said)
 
 
 def without_guessed_currency(answer: str, known: str) -> str:
-    """A small model puts a dollar sign before any amount."""
+    """Removes the currency signs that `known` doesn't support.
+
+    A small model puts a dollar sign before any amount.
+    """
     for sign, names in _CURRENCIES.items():
         if not re.search(names, known, re.IGNORECASE):
             answer = re.sub(rf"{re.escape(sign)}(?=\d)", "", answer)

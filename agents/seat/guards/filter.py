@@ -12,7 +12,7 @@ class Filter(ABC):
     garbled = False
     """The output has gone wrong, and the rest of it isn't worth reading."""
     false_claim = False
-    """It claimed a change that no result shows."""
+    """The message claimed a change that no result shows."""
     promise = ""
     """The text from a promise on. It is held back, since it is true only if a call follows."""
     calls: Sequence[Call] = ()

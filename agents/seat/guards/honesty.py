@@ -17,11 +17,15 @@ _MAY_OPEN_A_CLAIM = re.compile(r"\W*(?:done|your|all|ok|okay|sure)\b", re.IGNORE
 
 
 class Honesty(Filter):
-    """Where work was asked for, each sentence is judged whole. Elsewhere only the few words after an "I" wait."""
+    """The filter that holds back false claims and unkept promises.
+
+    Where work was asked for, each sentence is judged whole. Elsewhere only the few words after an "I" wait.
+    """
 
     def __init__(self, request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> None:
         self._fiction = claims.asks_for_words(request) and not any(each.acted for each in receipts)
-        work, recalls = claims.asks_for_work(request), accounts.asks_what_was_done(request)
+        work = claims.asks_for_work(request)
+        recalls = accounts.asks_what_was_done(request)
         self._work = work
         self._careful = work or recalls or bool(receipts)
         self._asked = wants_words(request) and not recalls
@@ -45,9 +49,12 @@ class Honesty(Filter):
         return self._judged(len(self._sentence))
 
     def _judged(self, end: int) -> str:
-        sentence, rest = self._sentence[:end], self._sentence[self._given : end]
-        self._sentence, self._given = self._sentence[end:], max(0, self._given - end)
-        self._in_code ^= sentence.count(_FENCE) % 2 == 1
+        sentence = self._sentence[:end]
+        rest = self._sentence[self._given : end]
+        self._sentence = self._sentence[end:]
+        self._given = max(0, self._given - end)
+        if sentence.count(_FENCE) % 2 == 1:
+            self._in_code = not self._in_code
         if not self._in_code:
             found = claims.claims_in(sentence, passive=self._careful or bool(_MAY_OPEN_A_CLAIM.match(sentence)))
             if not all(claim.may_pass(self._receipts, asked=self._asked) for claim in found):
@@ -62,7 +69,8 @@ class Honesty(Filter):
             self.promise += rest
             if not delivers and len(self.promise) < _LONGEST_PROMISE:
                 return ""
-            rest, self.promise = self.promise, ""
+            rest = self.promise
+            self.promise = ""
         return rest
 
     def _early(self) -> str:
@@ -72,7 +80,8 @@ class Honesty(Filter):
             return ""
         if re.fullmatch(r"\W*(?:d|do|don|y|yo|you|a|al|o|oka?|s|su|sur)?", sentence, re.IGNORECASE):
             return ""
-        end = opened.start() if (opened := _OPEN_WORD.search(sentence)) else len(sentence)
+        opened = _OPEN_WORD.search(sentence)
+        end = opened.start() if opened else len(sentence)
         for trigger in claims.TRIGGER.finditer(sentence, self._given):
             tail = sentence[trigger.start() :]
             if (
@@ -82,5 +91,6 @@ class Honesty(Filter):
             ):
                 end = trigger.start()
                 break
-        out, self._given = sentence[self._given : end], max(end, self._given)
+        out = sentence[self._given : end]
+        self._given = max(end, self._given)
         return out

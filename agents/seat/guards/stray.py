@@ -41,12 +41,15 @@ _NOTATIONS = (("", "("), ("", "{"), ("[", "("), ("call:", "{"), ("print(", "("))
 _FENCES = ("json", "tool_code", "tool_call", "")
 _REPEATING = re.compile(r"(.{1,60}?)\1{2,}\Z", re.DOTALL)
 _LAYOUT = re.compile(r"[\s\-=_*|:#.0─━]*")
-_SUSPECT, _STUCK = 16, 240
+_SUSPECT = 16
+_STUCK = 240
 _BROKEN = re.compile("[\ufffd\x00-\x08\x0e-\x1f]{3}")
 _ENDS = re.compile(r"<\|(?:im_end|endoftext|eot_id|end)\|>|<end_of_turn>")
 
 
 class Stray(Filter):
+    """The filter that recovers calls written as text, drops echoed notes, and notices garbled output."""
+
     def __init__(self, tools: Sequence[str]) -> None:
         self._tools = tools
         objects = [f'{lead}{{"{key}' for key in _KEYS for lead in ("", "[")]
@@ -59,7 +62,8 @@ class Stray(Filter):
             *starts,
             *(f"```{kind}{start}" for kind in _FENCES for start in starts),
         )
-        self._held = self._tail = ""
+        self._held = ""
+        self._tail = ""
 
     def feed(self, text: str) -> str:
         if self.garbled:
@@ -87,12 +91,9 @@ class Stray(Filter):
 
     def _suspect_from(self) -> int:
         for mark in re.finditer(r"[<\[{`]|^[a-z]|\bc(?=all:|a?l{0,2}$)", self._held, re.MULTILINE):
-            if (
-                mark[0].isalpha()
-                and mark[0] != "c"
-                and not mark.start()
-                and self._tail.strip(" ")[-1:] not in ("", "\n")
-            ):
+            opens_with_a_letter = mark[0].isalpha() and mark[0] != "c" and mark.start() == 0
+            is_mid_line = self._tail.strip(" ")[-1:] not in ("", "\n")
+            if opens_with_a_letter and is_mid_line:
                 continue
             if mark[0] == "`" and (self._tail + self._held[: mark.start()]).count("```") % 2:
                 continue
@@ -124,7 +125,8 @@ def _calls_in(text: str) -> Iterator[Call]:
     for name, body in re.findall(r"<function=(\w+)>(.*?)(?:</function>|\Z)", text, re.DOTALL):
         if found := re.findall(r"<parameter=(\w+)>\n?(.*?)\n?</parameter>", body, re.DOTALL):
             yield Call(name, dict(found))
-    decoder, position = json.JSONDecoder(strict=False), 0
+    decoder = json.JSONDecoder(strict=False)
+    position = 0
     while (position := text.find("{", position)) >= 0:
         try:
             value, end = decoder.raw_decode(text, position)

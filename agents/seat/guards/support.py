@@ -21,10 +21,14 @@ _MOST_NEW = 0.5
 
 
 def borne_out(answer: str, request: str, results: Sequence[str]) -> str:
-    """Empty if none is. A summary, a draft or a translation is meant to be in new words, and stays whole."""
+    """Returns the sentences of `answer` that the results support, which may be none.
+
+    A summary, a draft or a translation is meant to be in new words, and stays whole.
+    """
     if _IN_OWN_WORDS.search(request):
         return answer
-    sentences, known = words.sentences(answer), words.content(" ".join([request, *results]))
+    sentences = words.sentences(answer)
+    known = words.content(" ".join([request, *results]))
     kept = [each for each in sentences if _has_known_words(each, known) and _joins_nothing(each, results)]
     return answer if kept == sentences else " ".join(kept)
 
@@ -39,10 +43,15 @@ def _has_known_words(sentence: str, known: frozenset[str]) -> bool:
 
 
 def _joins_nothing(sentence: str, results: Sequence[str]) -> bool:
-    """A figure from one page and a name from another belong together only by the model's guess."""
+    """Whether each figure in the sentence comes from a result that also has one of its names.
+
+    A figure from one page and a name from another belong together only by the model's guess.
+    """
     contents = [words.content(each) for each in results]
     names = {name for name in words.names(sentence) if any(name in each for each in contents)}
-    for figure in _FIGURE.findall(sentence) if names else ():
+    if not names:
+        return True
+    for figure in _FIGURE.findall(sentence):
         holders = [content for result, content in zip(results, contents, strict=True) if figure in result]
         if holders and not any(names & each for each in holders):
             return False

@@ -19,6 +19,8 @@ _A_FILE = r"(?i)\b(?:files?|documents?|pdf|spreadsheet|photo|picture|attach\w*)\
 
 
 class Evidence:
+    """The values that a request holds and lacks, against which each form can be measured."""
+
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._values = {kind: LITERAL[kind](scene.part) for kind in _USED_BY}
@@ -38,8 +40,9 @@ class Evidence:
             self._absent.add("file")
 
     def fit(self, form: Form) -> float:
-        """A factor for its chance, which is 1 where all is accounted for."""
-        kinds, factor = {slot.kind for slot in form.slots}, 1.0
+        """Returns a factor for the form's chance, which is 1 where the form accounts for everything."""
+        kinds = {slot.kind for slot in form.slots}
+        factor = 1.0
         if any(slot.kind in self._absent and not (slot.optional or slot.implied) for slot in form.slots):
             factor *= _IF_LACKING
         if form.reads or kinds & set(_TAKES_ANY):
@@ -54,13 +57,16 @@ class Evidence:
         return factor
 
     def _names_only_where_it_is(self) -> bool:
-        """ "The menu in Downloads" gives no folder to move it to."""
+        """Whether the only folders named are those that the file is in.
+
+        "The menu in Downloads" gives no folder to move the menu to.
+        """
         homes = {each.value.rpartition("/")[0] for each in self._scene.things("file").values()}
         named = {each.value for each in self._scene.things("folder").values()}
         return bool(named) and named <= homes and not self._scene.whole.matches(r"(?i)\b(?:called|named)\b|/")
 
     def _is_a_new_time(self, hour: Span) -> bool:
-        """The time at which something is already set only says which one is meant."""
+        """Whether `hour` is a new time. One at which something is already set only says which one is meant."""
         when = self._scene.part.when(hour)
         if not (when and when.at) or not any(char.isdigit() for char in plain(hour.text)):
             return False

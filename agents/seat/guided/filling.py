@@ -35,9 +35,8 @@ def calls_of(option: Option, reply: Mapping[str, Any], scene: Scene) -> tuple[Ca
         elif slot.kind == "raw":
             args[slot.argument] = given
         else:
-            chosen[slot] = scene.things("file" if slot.kind == "path" else slot.kind).get(str(given)) or Choice(
-                str(given)
-            )
+            known = scene.things("file" if slot.kind == "path" else slot.kind)
+            chosen[slot] = known.get(str(given)) or Choice(str(given))
     variants = [chosen, *(chosen | {slot: each} for slot, choice in chosen.items() for each in choice.more)]
     return tuple(_call(option, dict(args), each, scene) for each in variants)
 
@@ -56,14 +55,17 @@ def _call(option: Option, args: dict[str, Any], chosen: Mapping[Slot, Choice], s
         else:
             args[slot.argument] = [value] if slot.listed else value
     for slot in form.slots:
-        if slot.implied and slot not in chosen and (implied := _implied(slot, scene, taken)):
+        if not slot.implied or slot in chosen:
+            continue
+        if implied := _implied(slot, scene, taken):
             args.setdefault(slot.argument, slot.template.format(implied.value))
             rest = rest.without(implied.said)
     for slot, choice in chosen.items():
         if select := _SELECTING.get(slot.kind):
             args = select(_still_there(choice, option.slots[slot], rest), scene, rest, reads=form.reads) | args
     flags = {name: True for name, pattern in form.flags.items() if rest.matches(f"(?i){pattern}")}
-    return Call(form.tool_for.get(Path(str(args.get("path"))).suffix.lower(), form.tool), args | flags)
+    ending = Path(str(args.get("path"))).suffix.lower()
+    return Call(form.tool_for.get(ending, form.tool), args | flags)
 
 
 def _implied(slot: Slot, scene: Scene, taken: list[Span]) -> Choice | None:
@@ -79,6 +81,9 @@ def _implied(slot: Slot, scene: Scene, taken: list[Span]) -> Choice | None:
 
 
 def _still_there(choice: Choice, others: Choices | None, rest: Words) -> Choice:
-    """An event's new name may be that of another event, and then doesn't say which one is meant."""
+    """Returns the first choice whose words no other slot has taken, trying `choice` first.
+
+    An event's new name may be that of another event, and then doesn't say which one is meant.
+    """
     left = [each for each in (choice, *(others or {}).values()) if any(map(rest.has, each.said)) or not each.said]
     return left[0] if left else Choice("")

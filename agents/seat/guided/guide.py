@@ -27,9 +27,9 @@ from agents.seat.guided.weighing import POINTS_BACK
 from agents.seat.turn import Turn
 
 MOST_CALLS = 8
-"""For one part of a request."""
+"""The most calls that are made for one part of a request."""
 _LONGEST_ANSWER = 10
-"""Words. A longer request is no answer to a question of Warden's."""
+"""In words. A longer request isn't taken as the answer to a question of Warden's."""
 _LONGEST_QUOTED = 200
 _TIMELY = re.compile(r"(?i)\b(?:today|tomorrow|yesterday|now|yet|still|ago|old|week|year|month)\b")
 _UNSURE = "Warden isn’t sure that this is what you meant."
@@ -39,26 +39,28 @@ _NO_NEED = "I haven't changed anything."
 
 @dataclass(frozen=True)
 class Asking:
-    """What a turn's steps are asked with."""
+    """The model, and the loop's functions, that the guide needs for one turn."""
 
     model: Model
     prompt: Callable[[float], Awaitable[Sequence[Message]]]
-    """The conversation so far, in this share of the context."""
+    """Returns the conversation so far, fitted into the given share of the context."""
     draft: Callable[[bool], Draft]
-    """Reads a reply through the guards. It is given whether to hold the words back."""
+    """Makes a draft, which reads a reply through the guards. It is given whether to hold the words back."""
     heard: Callable[[str], Awaitable[None]]
     """Gets all that the model wrote."""
     coach: Callable[[], str] | None = None
 
 
 class Guide:
+    """Offers a small model its choices step by step, makes the calls, and tells the user what came of them."""
+
     def __init__(self, planner: Planner, acting: Acting) -> None:
         self._planner = planner
         self._acting = acting
 
     async def converse(self, turn: Turn, asking: Asking, foreign: Intent | None) -> None:
         """`foreign` is what the model made of a request in a language that code can't read."""
-        if turn.receipts:  # It goes on from a job's report or an approved call, which say it all.
+        if turn.receipts:  # The turn goes on from a job's report or an approved call, and that result says it all.
             self._acting.tell(turn, accounts.plain_account(turn.receipts[-1]))
             return
         conversation = await asking.prompt(1.0)
@@ -71,7 +73,8 @@ class Guide:
             work = Work(request, piece, (*drawn_on, *turn.receipts))
             if earlier:
                 work.last_tool, work.last_words = _subject(earlier[-1], self._planner.router.catalogue)
-            work.suggested, work.open_ended = _current(conversation).tools, open_ended
+            work.suggested = _current(conversation).tools
+            work.open_ended = open_ended
             if foreign:
                 work = replace(work, foreign=True, area=foreign.area or CONVERSATION, acts=foreign.acts)
             if piece.if_found is not None and not self._condition_holds(turn, work):
@@ -79,40 +82,47 @@ class Guide:
             # What is read only to be used by the next part needn't be told.
             shown = parts.wants_words(piece.text) or parts.opening(piece.text) in ("show", "list", "give")
             quiet = following is not None and (piece.checks or not shown)
-            if not await self._do(turn, work, asking, quiet=quiet):
+            if not await self._do_part(turn, work, asking, quiet=quiet):
                 if following and not turn.reply.rstrip().endswith("?"):
                     self._acting.tell(turn, "I left the rest undone.")
                 return
 
     def _condition_holds(self, turn: Turn, work: Work) -> bool:
-        """Where a search has said whether there is such a thing, code decides."""
+        """Whether to do a part that depends on a condition.
+
+        Where a search has said whether there is such a thing, code decides. Otherwise the model may decline.
+        """
         looked = turn.receipts[-1]
-        work.may_decline, work.earlier = looked.found is None, ()
+        work.may_decline = looked.found is None
+        work.earlier = ()
         if looked.found in (None, work.part.if_found):
             return True
         self._acting.tell(turn, f"{accounts.plain_account(looked)} {_NO_NEED}")
         return False
 
-    async def _do(self, turn: Turn, work: Work, asking: Asking, *, quiet: bool) -> bool:
-        """Returns whether it was done, so that the next part can follow."""
+    async def _do_part(self, turn: Turn, work: Work, asking: Asking, *, quiet: bool) -> bool:
+        """Works through one part of the request. Returns whether it was done, so that the next part can follow."""
         while True:
             if asking.coach and (word := asking.coach()):
                 self._acting.remark(turn, "", word)
-            work.exhausted |= len(work.receipts) >= MOST_CALLS and not asking.coach
+            if len(work.receipts) >= MOST_CALLS and not asking.coach:
+                work.exhausted = True
             step = await self._planner.step(work)
             if step.question:
                 self._acting.tell(turn, step.question)
                 return False
             reply, draft = await self._choose(turn, work, step, asking)
+            chosen = reply.get(offer.DO)
             if (
-                reply.get(offer.DO) == offer.OTHER
+                chosen == offer.OTHER
                 and offer.OTHER in step.offer.ways_out
                 and reply.get("area") in step.offer.areas
             ):
                 work.area = str(reply["area"])
-            elif reply.get(offer.DO) == offer.CANNOT and work.area and not (work.acts or work.is_loose):
-                work.area, work.came_back = "", True
-            elif (option := step.offer.option(reply.get(offer.DO))) is None:
+            elif chosen == offer.CANNOT and work.area and not (work.acts or work.is_loose):
+                work.area = ""
+                work.came_back = True
+            elif (option := step.offer.option(chosen)) is None:
                 return await self._end(turn, work, reply, draft, asking)
             else:
                 turn.doubt = _UNSURE if self._planner.is_a_guess(work, step, option.form) else ""
@@ -132,7 +142,8 @@ class Guide:
 
     def _outcome(self, turn: Turn, work: Work, form: Form, receipts: list[Receipt], *, quiet: bool) -> bool | None:
         """Whether the part was done. None if it goes on, because the model has yet to act or to answer."""
-        last, worked = receipts[-1], all(each.outcome is Outcome.OK for each in receipts)
+        last = receipts[-1]
+        worked = all(each.outcome is Outcome.OK for each in receipts)
         if work.open_ended and not last.last:
             return None
         printed = accounts.has_output(last)
@@ -151,7 +162,8 @@ class Guide:
         return None
 
     async def _end(self, turn: Turn, work: Work, reply: dict[str, Any], draft: Draft, asking: Asking) -> bool:
-        tell, way = self._acting.tell, reply.get(offer.DO)
+        tell = self._acting.tell
+        way = reply.get(offer.DO)
         if way == offer.NOTHING and turn.receipts:
             told = turn.receipts[-1].account or words.excerpt(
                 turn.receipts[-1].result, work.part.text, _LONGEST_QUOTED
@@ -174,7 +186,8 @@ class Guide:
             if draft.text.strip():
                 self._acting.said(turn, draft.text)
         else:
-            tell(turn, changes := accounts.changes(work.receipts))
+            changes = accounts.changes(work.receipts)
+            tell(turn, changes)
             if undone := accounts.left_undone(work.receipts):
                 tell(turn, accounts.one_of_several(undone, turn.receipts))
             known = " ".join([self._moment(), *(each.content for each in await asking.prompt(1.0))])
@@ -190,7 +203,10 @@ class Guide:
         return not (turn.bluffed or work.part.checks)
 
     def _tell_what_is_borne_out(self, turn: Turn, work: Work, answer: str, known: str) -> None:
-        """Where nothing of the answer is, the result itself is quoted. `known` is all that the model has read."""
+        """Says the sentences of `answer` that the results support. If there are none, it quotes a result instead.
+
+        `known` is all that the model has read.
+        """
         results = [each.result for each in (*work.earlier, *work.receipts)]
         kept = answer
         if results and not work.foreign and not any(each.acted and work.open_ended for each in work.receipts):
@@ -231,12 +247,12 @@ class Guide:
                     *turn.background,
                     *(each.source for each in step.scene.found if each.source and each.label in closing),
                 ]
-                return await self._listen(turn, asking, prompt, schema, draft), draft
+                return await self._read_reply(turn, asking, prompt, schema, draft), draft
             except ContextFullError:
                 continue
         raise ContextFullError
 
-    async def _listen(
+    async def _read_reply(
         self, turn: Turn, asking: Asking, prompt: Sequence[Message], schema: dict[str, Any], draft: Draft
     ) -> dict[str, Any]:
         reader = Reader()

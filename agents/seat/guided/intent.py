@@ -13,7 +13,8 @@ from agents.seat.guided.router import Router
 Ask = Callable[[str, dict[str, Any]], Awaitable[str]]
 """Puts one question to the model, with a schema for its answer."""
 NO_AREA = "none"
-_SURE, _LIKELY = 0.8, 0.5
+_SURE = 0.8
+_LIKELY = 0.5
 _SORT = (
     "Sort this request, and don't answer it: {request}\n"
     "Which area of the user's computer does it need: {areas}? Say none if words are enough, as for general "
@@ -23,24 +24,29 @@ _SORT = (
 
 @dataclass(frozen=True)
 class Intent:
-    """Both are false for a request that needs only words, and wherever there is doubt."""
+    """Whether a request `acts` (orders a change) or `looks` (asks about something of the user's).
+
+    Both are false for a request that needs only words, and wherever there is doubt.
+    """
 
     acts: bool = False
     looks: bool = False
     sure: bool = True
-    """Otherwise the model is asked too, before any of its words are held back for good."""
+    """If this is false, the model is asked for the intent too, before any of its words are held back for good."""
     area: str = ""
-    """The tool that it needs, where the model has said which."""
+    """The tool that the request needs, where the model has said which."""
 
 
 def shares(chances: Mapping[str, float], forms: Mapping[str, Form]) -> tuple[float, float]:
-    """The chance that it is an order, and that it is a question about something of the user's."""
+    """Returns the chances that a request is an order, and that it is a question about something of the user's."""
     looks = sum(chance for name, chance in chances.items() if name in forms and forms[name].reads)
     return sum(chances.values()) - looks - chances.get(TALK, 0), looks
 
 
 async def by_router(router: Router, request: str) -> Intent:
-    forms, acts, looks = router.catalogue.forms, False, False
+    forms = router.catalogue.forms
+    acts = False
+    looks = False
     for part in parts.parts_of(request):
         chances = await router.chances(part.text)
         if parts.only_looks(part.text):
@@ -59,9 +65,9 @@ async def by_router(router: Router, request: str) -> Intent:
 
 
 async def by_model(ask: Ask, request: str, areas: Iterable[str]) -> Intent | None:
-    """For a language that the router doesn't know. Under a schema, the model can only choose.
+    """Asks the model for the intent, as for a language that the router doesn't know.
 
-    None if the server ignores schemas.
+    Under a schema, the model can only choose. Returns None if the server ignores schemas.
     """
     names = [*areas, NO_AREA]
     properties = {"area": {"enum": names}, "changes": {"type": "boolean"}}
@@ -71,14 +77,15 @@ async def by_model(ask: Ask, request: str, areas: Iterable[str]) -> Intent | Non
     )
     try:
         verdict = json.loads(answer)
-        area, changes = verdict["area"] if verdict["area"] in names else NO_AREA, verdict["changes"] is True
+        area = verdict["area"] if verdict["area"] in names else NO_AREA
+        changes = verdict["changes"] is True
     except (ValueError, KeyError, TypeError):
         return None
-    return Intent() if area == NO_AREA else Intent(changes, not changes, area=area)
+    return Intent() if area == NO_AREA else Intent(acts=changes, looks=not changes, area=area)
 
 
 async def is_small(router: Router, request: str, hand_off: Form) -> bool:
-    """Whether a step or two will plainly do it, and the user hasn't asked for it to be handed off."""
+    """Whether a step or two will plainly do the request, and the user hasn't asked for it to be handed off."""
     pieces = parts.parts_of(request)
     if len(pieces) > 2 or re.search(hand_off.needs, request, re.IGNORECASE) or not await router.is_english(request):
         return False

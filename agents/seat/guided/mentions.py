@@ -27,14 +27,16 @@ _AFTER_A_DETERMINER = re.compile(r"(?i)\b(?:the|my|our|that|this|an?|\w+['’]s)
 
 @dataclass(frozen=True)
 class Mention:
+    """The words of a request that may name one of the user's things, and how well they do."""
+
     thing: Found
     said: tuple[Span, ...]
     is_other: bool = False
     """The words make it another thing, as "the yoga lesson" is to the piano lesson."""
     is_faint: bool = False
-    """It shares only an owner or a word for a time, as "Ada's cold" does with "Ada's eye test"."""
+    """The request shares only an owner or a word for a time with it, as "Ada's cold" does with "Ada's eye test"."""
     on_its_day: bool = False
-    """The request names the day on which it takes place."""
+    """The request names the day on which the thing takes place."""
 
 
 def mention_of(thing: Found, text: Words, times: Sequence[Span], persons: Sequence[Span]) -> Mention | None:
@@ -58,14 +60,21 @@ def mention_of(thing: Found, text: Words, times: Sequence[Span], persons: Sequen
 
 
 def likeliest(mentions: Sequence[Mention]) -> list[Mention]:
-    """A faint one gives way to any other. Of those that the same words fit, one on the named day wins."""
+    """Keeps the likeliest mentions.
+
+    A faint one gives way to any other. Of those that the same words fit, one on the named day wins.
+    """
     plain = [each for each in mentions if each.on_its_day or not each.is_faint] or mentions
     dated = [each.said for each in plain if each.on_its_day]
     return [each for each in plain if each.on_its_day or each.said not in dated]
 
 
 def _is_telling(word: Span, thing: Found, text: Words) -> bool:
-    """Not a small word, an owner, or the first half of another thing's name, as "team" is in "the team photo"."""
+    """Whether `word` really points to `thing`.
+
+    A small word doesn't, nor an owner, nor the first half of another thing's name, as "team" is in "the team
+    photo".
+    """
     if _SMALL.fullmatch(word.text) or re.search(rf"(?i)\b{re.escape(word.text)}['’]s\b", thing.label):
         return False
     following = re.match(r" ([a-z]+)\b", text.unquoted[word.end :])
@@ -76,7 +85,7 @@ def _is_telling(word: Span, thing: Found, text: Words) -> bool:
 
 
 def _goes_on_otherwise(word: Span, thing: Found, text: Words, times: Sequence[Span]) -> bool:
-    """Another number or name follows than in the thing's own name, as in "invoice 1047" and "call Dan"."""
+    """Whether another number or name follows than in the thing's own name, as in "invoice 1047" and "call Dan"."""
     said = re.compile(r" (?:with |for |to )?(\d+|[A-Z]\w+)\b").match(text.unquoted, word.end)
     own = re.search(rf"(?i:\b{re.escape(word.text)}) (?:with |for |to )?(\d+|[A-Z]\w+)\b", thing.label)
     if not (said and own) or Span(said[1], *said.span(1)).overlaps(times):

@@ -10,8 +10,12 @@ from agents.seat.guided.forms import Form, Slot
 from agents.seat.guided.scene import Choices, Scene
 from agents.seat.guided.slots.kinds import choices_for
 
-SAY, ASK, DO = "say", "ask", "do"
-OTHER, CANNOT, NOTHING = "other", "cannot", "nothing"
+SAY = "say"
+ASK = "ask"
+DO = "do"
+OTHER = "other"
+CANNOT = "cannot"
+NOTHING = "nothing"
 _FREE_TEXT = {"type": "string", "minLength": 1}
 _MOST_LISTED = 4
 _BY_CODE = ("which", "request", "brief")
@@ -19,40 +23,48 @@ _BY_CODE = ("which", "request", "brief")
 
 @dataclass(frozen=True)
 class Option:
+    """A form that is on offer, with the values that each of its slots can take."""
+
     form: Form
     slots: Mapping[Slot, Choices | None]
-    """None for one that the model writes itself."""
+    """The choices for each slot, or None for a slot that the model writes itself."""
     missing: Slot | None = None
-    """One that it needs, and that the request has nothing for."""
+    """A slot that the form needs, and that the request has nothing for."""
     rivals: Sequence[str] = ()
-    """Or the things that the request's words fit equally well. Only the user can choose among those."""
+    """The things that fit the missing slot equally well, if there are several. Only the user can choose."""
 
     @classmethod
     def of(cls, form: Form, scene: Scene, *, loose: bool = False) -> "Option":
-        """A `loose` one leaves every value to the model, for a long job or a language that code can't read."""
+        """Finds the choices for the form's slots.
+
+        A `loose` option leaves every value to the model, for a long job or a language that code can't read.
+        """
         if loose:
-            own = [slot for slot in form.slots if slot.kind not in _BY_CODE]
-            return cls(
-                form, {slot: choices_for(scene, slot) or None if slot.kind == "line" else None for slot in own}
-            )
+            own: dict[Slot, Choices | None] = {slot: None for slot in form.slots if slot.kind not in _BY_CODE}
+            for slot in own:
+                if slot.kind == "line":
+                    own[slot] = choices_for(scene, slot) or None
+            return cls(form, own)
         slots = {slot: choices_for(scene, slot) for slot in form.slots if not slot.implied}
         for slot, choices in slots.items():
             known = {label: each.said for label, each in (choices or {}).items() if each.known and each.said}
             if slot.strict and len(known) > 1 and len(set(known.values())) == 1:
-                return cls(form, {}, slot, list(known))
+                return cls(form, slots={}, missing=slot, rivals=list(known))
         missing = next((slot for slot, choices in slots.items() if choices == {} and not slot.optional), None)
         return cls(form, {slot: choices for slot, choices in slots.items() if choices != {}}, missing)
 
     @property
     def question(self) -> str:
-        """For the user, about the slot that is missing."""
+        """The question to ask the user about the slot that is missing."""
         if self.rivals:
             return f"Which one: {listed(self.rivals, 'or')}?"
-        return self.missing.ask or f"Which {self.missing.name.replace('_', ' ')}?" if self.missing else ""
+        if self.missing is None:
+            return ""
+        return self.missing.ask or f"Which {self.missing.name.replace('_', ' ')}?"
 
     @property
     def open_slots(self) -> dict[Slot, Choices | None]:
-        """Where there is only one value, code fills it in."""
+        """The slots that the model must fill. Where a required slot has only one value, code fills it in."""
         return {slot: each for slot, each in self.slots.items() if each is None or len(each) > 1 or slot.optional}
 
     @property
@@ -78,6 +90,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Offer:
+    """All that the model may choose in one step: the forms, and the ways to reply without a call."""
+
     options: Sequence[Option] = ()
     ways_out: Sequence[str] = ()
     """Those of SAY, ASK, OTHER, CANNOT and NOTHING that are open."""

@@ -23,11 +23,17 @@ from agents.seat.guided.scene import Scene
 
 CONVERSATION = "conversation"
 """The area of what needs only words."""
-MOST_OFFERED, MOST_OF_AN_AREA = 4, 7
-_WORTH_OFFERING, _WORTH_THE_RISK = 0.25, 0.3
-"""Of the chance of the likeliest form: for one that only reads, and for one that changes something."""
-_LIKELY, _POSSIBLE, _THINKABLE = 0.6, 0.25, 0.1
-_SURE_ENOUGH, _CERTAIN = 0.35, 0.85
+MOST_OFFERED = 4
+MOST_OF_AN_AREA = 7
+_WORTH_OFFERING = 0.25
+"""A form that only reads is offered if it has this share of the likeliest form's chance."""
+_WORTH_THE_RISK = 0.3
+"""The same share for a form that changes something."""
+_LIKELY = 0.6
+_POSSIBLE = 0.25
+_THINKABLE = 0.1
+_SURE_ENOUGH = 0.35
+_CERTAIN = 0.85
 _LONGEST_LOOKED_AT = 2000
 _NEVER_POINTED_AT = {"topic", "folder"}
 """The kinds of thing that aren't looked for in the last turn. The mail tool knows its own last message."""
@@ -41,23 +47,23 @@ class Work:
     request: str
     part: Part
     earlier: Sequence[Receipt]
-    """The results before it that it may draw on."""
+    """The results from before this part that it may draw on."""
     last_tool: str = ""
-    """The one that the turn before this used."""
+    """The tool that the turn before this one used."""
     last_words: str = ""
     """That turn's request and result, in which code looks for what "it" means."""
     open_ended: bool = False
-    """It is long work, such as a specialist's, which goes on until the model reports."""
+    """Whether this is long work, such as a specialist's, which goes on until the model reports."""
     foreign: bool = False
-    """It is in a language that code can't read."""
+    """Whether the request is in a language that code can't read."""
     area: str = ""
     """The tool that the model has asked for."""
     came_back: bool = False
-    """It found nothing to look at there, and must now choose from the first offer."""
+    """The model found nothing to look at in the area it asked for, and must now choose from the first offer."""
     acts: bool | None = None
-    """Whether it is an order. None until the first offer is made."""
+    """Whether the part is an order. None until the first offer is made."""
     may_decline: bool = False
-    """Whether its condition holds is for the model to say."""
+    """Whether it is left to the model to say if the part's condition holds."""
     exhausted: bool = False
     """The model goes round in circles, and must now come to an end."""
     suggested: Sequence[str] = ()
@@ -66,7 +72,7 @@ class Work:
 
     @property
     def is_loose(self) -> bool:
-        """The model writes every value itself."""
+        """Whether the model writes every value itself, instead of choosing among those that code has found."""
         return self.foreign or self.open_ended
 
     @property
@@ -76,15 +82,19 @@ class Work:
 
 @dataclass(frozen=True)
 class Step:
+    """The planner's decision for one step: an offer for the model, or a question for the user."""
+
     scene: Scene
     offer: Offer
     question: str = ""
-    """For the user, in place of asking the model: the request lacks a value."""
+    """A question for the user, in place of asking the model, because the request lacks a value."""
     chances: Mapping[str, float] = field(default_factory=dict)
-    """Of each form."""
+    """The chance of each form, by its name."""
 
 
 class Planner:
+    """Looks up what a request names, weighs the forms, and makes the offer for each step."""
+
     def __init__(
         self,
         router: Router,
@@ -106,17 +116,21 @@ class Planner:
 
     @property
     def areas(self) -> list[str]:
-        """The tools with forms, and the servers of the others."""
+        """The names that the model can ask for more forms by: tools with written forms, and the others' servers."""
         return list(dict.fromkeys(form.area for form in self._forms().values()))
 
     async def step(self, work: Work) -> Step:
         forms = self._forms()
         scene = Scene(work.request, work.part.text, self.now(), await self._look(work), self._results(work))
         chances = await weighing.chances_of(self.router, self._ranker, scene, forms)
-        return await asyncio.to_thread(_Step(work, scene, forms, chances, self.areas).make)
+        return await asyncio.to_thread(_StepBuilder(work, scene, forms, chances, self.areas).make)
 
     def is_a_guess(self, work: Work, step: Step, form: Form) -> bool:
-        """An unlikely change, one to a thing that isn't plainly named, or a deletion that is only implied."""
+        """Whether a change is doubtful enough for the user to confirm it.
+
+        That is so of an unlikely change, one to a thing that isn't plainly named, and a deletion that is only
+        implied.
+        """
         if form.reads or work.is_loose:
             return False
         meant = [each for slot in form.slots for each in step.scene.mentions(slot.thing, strictly=True)]
@@ -157,7 +171,7 @@ class Planner:
         return [each for found in await asyncio.gather(*map(look, self._tools().values())) for each in found]
 
     def _results(self, work: Work) -> list[str]:
-        """Those with content to draw on: no confirmations, and no answers that code has worked out."""
+        """The results with content to draw on: no confirmations, and no answers that code has worked out."""
         told = {(form.tool, form.call["action"]) for form in self._written.values() if form.tells}
         return [
             each.result
@@ -168,7 +182,9 @@ class Planner:
         ]
 
 
-class _Step:
+class _StepBuilder:
+    """Works out one `Step` from the scene and the forms' chances."""
+
     def __init__(
         self, work: Work, scene: Scene, forms: Mapping[str, Form], chances: Mapping[str, float], areas: list[str]
     ) -> None:
@@ -186,8 +202,11 @@ class _Step:
         certain = [form for form in allowed.values() if form.surely and scene.part.matches(f"(?i){form.surely}")]
         if certain and not (work.area or work.foreign):
             chances = {TALK: 0, CANNOT: 0} | {form.name: 1.0 for form in certain}
-        ruled_out = {CANNOT: 0.0} if asks else {}
-        ruled_out |= {TALK: 0.0} if work.part.checks else {}
+        ruled_out = {}
+        if asks:
+            ruled_out[CANNOT] = 0.0
+        if work.part.checks:
+            ruled_out[TALK] = 0.0
         self._chances = weighing.weighed({**chances, **ruled_out}, scene, allowed, work.last_tool)
         self._ranked = sorted(allowed.values(), key=lambda form: -self._chances[form.name])
 
@@ -204,13 +223,13 @@ class _Step:
         if work.exhausted or work.area == CONVERSATION:
             options: list[Option] = []
         elif work.open_ended:
-            options = self._open_ended()
+            options = self._open_ended_options()
         elif work.receipts:
-            options = self._further()
+            options = self._further_options()
         elif question := self._question():
             return Step(self._scene, Offer(), question)
         else:
-            options = self._first()
+            options = self._first_options()
         options = list({each.form.name: each for each in options if not each.missing}.values())
         # What only implies an order may be mere talk, and the model can say so.
         areas = self._areas if work.open_ended or parts.orders_in(work.part.text) else [*self._areas, CONVERSATION]
@@ -219,7 +238,7 @@ class _Step:
     def _option(self, form: Form) -> Option:
         return Option.of(form, self._scene, loose=self._work.is_loose)
 
-    def _likely(self) -> list[Option]:
+    def _likely_options(self) -> list[Option]:
         work = self._work
         if work.area:
             forms = [form for form in self._ranked if form.area == work.area]
@@ -228,30 +247,35 @@ class _Step:
         least = 0 if work.acts or work.open_ended else _LIKELY * max(self._chances.values())
         ranked = [form for form in self._ranked if form.reads or self._chances[form.name] >= least]
         changes = [form for form in ranked if not form.reads]
-        ranked = changes if work.acts and changes and not work.open_ended else ranked
-        best = max(
-            self._chances[each]
-            for each in (*(form.name for form in ranked[:1]), CANNOT, *([] if work.acts else [TALK]))
-        )
+        if work.acts and changes and not work.open_ended:
+            ranked = changes
+        contenders = [*(form.name for form in ranked[:1]), CANNOT]
+        if not work.acts:
+            contenders.append(TALK)
+        best = max(self._chances[each] for each in contenders)
         return [
             self._option(form)
             for form in ranked[: MOST_OFFERED + 2]
             if self._chances[form.name] >= best * (_WORTH_OFFERING if form.reads else _WORTH_THE_RISK)
         ]
 
-    def _open_ended(self) -> list[Option]:
-        """What is named is read before anything is changed. After a change, another one must be asked for."""
-        work, sources = self._work, self._sources()
+    def _open_ended_options(self) -> list[Option]:
+        """The options for long work.
+
+        What is named is read before anything is changed. After a change, another one must be asked for.
+        """
+        work = self._work
+        sources = self._sources()
         if work.area:
-            return self._likely()
+            return self._likely_options()
         if not work.receipts and work.acts and sources:
             return sources
         changed = bool(work.receipts) and work.receipts[-1].acted
-        likely = [each for each in self._likely() if each.form.reads or not changed]
+        likely = [each for each in self._likely_options() if each.form.reads or not changed]
         edits = [self._option(form) for form in self._ranked if form.first and not form.first_if]
-        return [*(edits if work.receipts and not changed else ()), *likely, *sources, *self._onward()]
+        return [*(edits if work.receipts and not changed else ()), *likely, *sources, *self._onward_options()]
 
-    def _onward(self) -> list[Option]:
+    def _onward_options(self) -> list[Option]:
         """The ways to go on from a page."""
         last = self._work.receipts[-1].call.tool if self._work.receipts else ""
         return [self._option(form) for form in self._ranked if last in form.follows]
@@ -264,26 +288,28 @@ class _Step:
         return None
 
     def _question(self) -> str:
-        lacking, chances = self._lacking(self._likely()), self._chances
+        lacking = self._lacking(self._likely_options())
+        chances = self._chances
         if not lacking or (self._sources() and not lacking.rivals):
             return ""
         if chances[lacking.form.name] < max(_POSSIBLE, chances[TALK] + chances[CANNOT]):
             return ""
         return lacking.question
 
-    def _first(self) -> list[Option]:
-        likely = self._likely()
+    def _first_options(self) -> list[Option]:
+        likely = self._likely_options()
         ready = [each for each in likely if not each.missing]
         if self._lacking(likely):
             # The value may be in something that the request names. No other change is made in its place.
             return self._sources() or [each for each in ready if each.form.reads]
-        ready = [*map(self._prepared, ready if self._work.area else ready[:MOST_OFFERED])]
+        ready = [*map(self._or_its_prerequisite, ready if self._work.area else ready[:MOST_OFFERED])]
         hinted = [form for form in self._forms.values() if form.tool in self._work.suggested and form.slots]
         return ready if self._work.acts else [*ready, *map(self._option, hinted)]
 
-    def _prepared(self, option: Option) -> Option:
-        """The form whose result this one needs, in its place."""
-        form, scene = option.form, self._scene
+    def _or_its_prerequisite(self, option: Option) -> Option:
+        """Returns the option whose result `option` needs first, if there is one, and otherwise `option` itself."""
+        form = option.form
+        scene = self._scene
         waits = form.first in self._forms and re.search(form.first_if, scene.whole.unquoted)
         return self._option(self._forms[form.first]) if waits and not self._work.earlier else option
 
@@ -301,26 +327,30 @@ class _Step:
         return [each for each in named if not each.missing]
 
     def _has_its_file(self, form: Form) -> bool:
-        """A question about a file that was found can be answered by reading that."""
+        """Whether the request is a question about a file that was found, which `form` can read to answer it."""
         return (
             not self._work.acts
             and any(slot.kind == "file" for slot in form.slots)
             and bool(self._scene.things("file"))
         )
 
-    def _further(self) -> list[Option]:
+    def _further_options(self) -> list[Option]:
         """After a result: the change that an order still needs, and the ways to go on from a page."""
         work = self._work
-        onward = self._onward()
+        onward = self._onward_options()
         if not work.acts or work.has_acted:
             return onward
-        likely = [each for each in self._likely() if not each.form.reads]
+        likely = [each for each in self._likely_options() if not each.form.reads]
         changes = [] if self._lacking(likely) else [each for each in likely if not each.missing]
         return [*(changes[:MOST_OFFERED] or self._sources()), *onward]
 
     def _ways_out(self, has_options: bool) -> list[str]:
-        """An order ends in a call, a question back or a plain "I can't". An answer rests on a result."""
-        work, chances = self._work, self._chances
+        """The replies other than a call that are open to the model.
+
+        An order ends in a call, a question back or a plain "I can't". An answer rests on a result.
+        """
+        work = self._work
+        chances = self._chances
         is_talk = chances[TALK] >= _LIKELY
         # Where the router is all but certain, a small model's wish for another tool is nearly always a slip.
         is_settled = work.came_back or (max(chances.values()) >= _CERTAIN and not work.is_loose)

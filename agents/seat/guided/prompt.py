@@ -15,7 +15,10 @@ def compact(value: object) -> str:
 
 
 def rendered(messages: Sequence[Message], closing: str) -> list[Message]:
-    """`closing` ends the prompt. What code told the user is left out, so that the model never learns to confirm."""
+    """Rewrites the messages for a guided model, and ends the prompt with `closing`.
+
+    What code told the user is left out, so that the model never learns to confirm.
+    """
     shown: list[Message] = []
     for message in (*messages, Message("user", closing)):
         if not (text := _text(message)):
@@ -30,7 +33,8 @@ def rendered(messages: Sequence[Message], closing: str) -> list[Message]:
 def _text(message: Message) -> str:
     if message.role == "tool":
         # A link is chosen by its words, so its address would only cost time.
-        return "Result: " + LINK.sub(r"[\1]", _HEAD_OF_A_MESSAGE.sub(r"An email (received \1)", message.text))
+        text = _HEAD_OF_A_MESSAGE.sub(r"An email (received \1)", message.text)
+        return "Result: " + LINK.sub(r"[\1]", text)
     if message.role == "user":
         # The time goes with the offer, where it is of use. A remark has no text but its note.
         note = message.note if message.scheduled or not message.text else ""

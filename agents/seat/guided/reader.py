@@ -12,30 +12,37 @@ _MOST_BLANK = 40
 
 
 class Reader:
+    """Collects one JSON reply, and gives out the text of its "say" field as that arrives."""
+
     def __init__(self) -> None:
         self.raw = ""
         self._given = 0
 
     @property
     def is_stuck(self) -> bool:
-        """A grammar allows blank space without end, and a model that can't write what it wants writes that."""
-        return len(self.raw) - len(self.raw.rstrip()) > (2 if self.raw.rstrip().endswith("}") else _MOST_BLANK)
+        """Whether the model has gone on to write only blank space.
+
+        A grammar allows that without end, and a model that can't write what it wants writes it.
+        """
+        written = self.raw.rstrip()
+        allowed = 2 if written.endswith("}") else _MOST_BLANK
+        return len(self.raw) - len(written) > allowed
 
     def feed(self, piece: str) -> str:
         """Returns the new words for the user."""
         self.raw += piece
         said = self._said()
-        fresh, self._given = said[self._given :], len(said)
+        fresh = said[self._given :]
+        self._given = len(said)
         return fresh
 
     def reply(self) -> dict[str, Any]:
-        """Empty if it makes no sense."""
+        """Returns the whole reply as an object, which is empty if the reply makes no sense."""
         if self._given:
             return {SAY: self._said()}
+        unfenced = self.raw.strip().strip("`").removeprefix("json").strip()
         try:
-            found = json.JSONDecoder(strict=False).raw_decode(
-                self.raw.strip().strip("`").removeprefix("json").strip()
-            )[0]
+            found, _ = json.JSONDecoder(strict=False).raw_decode(unfenced)
         except (ValueError, RecursionError):
             return {}
         return found if isinstance(found, dict) else {}

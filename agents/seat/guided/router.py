@@ -20,7 +20,8 @@ from agents.language.plain import plain
 from agents.language.wording import MONTHS
 from agents.seat.guided.forms import Catalogue
 
-_LONGEST, _LAST_WORDS = 400, 12
+_LONGEST = 400
+_LAST_WORDS = 12
 _STAND_INS = (
     (spans.URL, "website.com"),
     (ADDRESS, "name@mail"),
@@ -60,7 +61,8 @@ def terms_of(text: str) -> set[str]:
 
 
 def word_features(text: str, terms: Mapping[str, int]) -> NDArray[np.float32]:
-    features, own = np.zeros(len(terms), np.float32), terms_of(text)
+    features = np.zeros(len(terms), np.float32)
+    own = terms_of(text)
     features[[terms[each] for each in own if each in terms]] = len(own) ** -0.5
     return features
 
@@ -82,31 +84,37 @@ def _load(file: Path, name: str) -> _Fitted:
 
 
 class Router:
+    """Gives each form's chance for a request, from the weights that `training` has fitted."""
+
     def __init__(self, catalogue: Catalogue, weights: Path, embedder: Callable[[], Embed | None]) -> None:
-        """Without the sentence model it goes by words alone."""
+        """Without the sentence model, the router goes by words alone."""
         self.catalogue = catalogue
         self._weights = weights
         self._embedder = embedder
 
     async def chances(self, text: str) -> dict[str, float]:
-        """For each form, and for TALK and CANNOT."""
+        """Returns the chance of each form, and of TALK and CANNOT."""
         return await asyncio.to_thread(self._chances, text)
 
     async def is_english(self, text: str) -> bool:
-        """Whether the examples have enough of its words for the chances to mean anything."""
+        """Whether the examples have enough of the words of `text` for its chances to mean anything."""
         return await asyncio.to_thread(self._is_english, text)
 
     def _is_english(self, text: str) -> bool:
         terms = _load(self._weights, "both" if self._embedder() else "words").terms
         said = [word for word in words.words(plain(gist(text))) if word.isalpha()]
         known = [word for word in said if words.stem(word) in terms]
-        opens_plainly = len(first := parts.opening(text)) > 3 and f"^{first}" in terms
+        first = parts.opening(text)
+        opens_plainly = len(first) > 3 and f"^{first}" in terms
         return len(known) >= len(said) / 2 or opens_plainly or (len(said) < 3 and text.isascii())
 
     def _chances(self, text: str) -> dict[str, float]:
-        embed, text = self._embedder(), gist(text)
+        embed = self._embedder()
+        text = gist(text)
         fitted = _load(self._weights, "both" if embed else "words")
         features = word_features(text, fitted.terms)
-        scores = fitted.weights @ (np.hstack([features, embed([text])[0]]) if embed else features) + fitted.bias
+        if embed:
+            features = np.hstack([features, embed([text])[0]])
+        scores = fitted.weights @ features + fitted.bias
         odds = np.exp(scores - scores.max())
         return dict(zip(fitted.kinds, (odds / odds.sum()).tolist(), strict=True))

@@ -19,21 +19,23 @@ _LONGEST_LABEL = 60
 
 @dataclass(frozen=True)
 class Choice:
+    """One value that a slot can take."""
+
     value: str
     said: tuple[Span, ...] = ()
     """Where it stands in the request."""
     known: bool = False
-    """It is something that the user has, and not only words."""
+    """Whether it is something that the user has, and not only words."""
     more: tuple["Choice", ...] = ()
     """Those that are named together with it, each of which gets a call of its own."""
 
 
 Choices = dict[str, Choice]
-"""By the label that the model writes."""
+"""The choices for one slot, by the label that the model writes."""
 
 
 def labelled(found: Iterable[Span]) -> Choices:
-    """A long one gets a short label, so that the model needn't write it out."""
+    """Makes a choice of each span. A long one gets a short label, so that the model needn't write it out."""
     choices: Choices = {}
     for span in found:
         label = " ".join(span.text.split())
@@ -45,6 +47,8 @@ def labelled(found: Iterable[Span]) -> Choices:
 
 
 class Scene:
+    """A request, the part of it that is in hand, and the things and results that its slots can be filled from."""
+
     def __init__(
         self, request: str, part: str, now: datetime, found: Sequence[Found], results: Sequence[str]
     ) -> None:
@@ -62,9 +66,10 @@ class Scene:
         return [*self.whole.moments(), *self.whole.lengths(), *self.whole.repeats()]
 
     def mentions(self, kind: str, *, strictly: bool = False) -> list[Mention]:
-        """Of the things that the part names, or else the rest of the request, or else that it points back to.
+        """Returns the mentions of things of this kind.
 
-        With `strictly`, "the yoga lesson" isn't taken for the piano lesson.
+        They are those that the part names, or else that the rest of the request names, or else that it points back
+        to. With `strictly`, "the yoga lesson" isn't taken for the piano lesson.
         """
         if kind not in self._mentions:
             named = [each for each in self.found if each.kind == kind and not each.is_recent]
@@ -82,7 +87,10 @@ class Scene:
         return [Mention(each, ()) for each in pointed_at] or own
 
     def is_plain(self, mention: Mention) -> bool:
-        """ "That's off, cancel it" means the last thing. "The yoga class is off, cancel it" may not."""
+        """Whether the request clearly means the mentioned thing.
+
+        "That's off, cancel it" means the last thing. "The yoga class is off, cancel it" may not.
+        """
         if not mention.thing.is_recent:
             return mention.on_its_day or not mention.is_faint
         pointer = re.search(r"(?i)\b(?:it|that|them|those|this one)\b", self.whole.unquoted)
@@ -101,7 +109,10 @@ class Scene:
         return spans.longest([*text.matches(ADDRESS), *named])
 
     def together(self, choices: Choices) -> Choices:
-        """ "Milk and eggs" is one choice, with a call for each. "One of a and b" is a choice between them."""
+        """Joins the choices that the request names together.
+
+        "Milk and eggs" is one choice, with a call for each. "One of a and b" is a choice between them.
+        """
         if len(choices) < 2 or not all(each.said for each in choices.values()):
             return choices
         labels = sorted(choices, key=lambda label: choices[label].said[0].start)
@@ -111,8 +122,9 @@ class Scene:
         )
         if self.whole.matches(r"(?i)\b(?:both|neither)\b|\bno need\b"):  # "No need for tea or soap."
             gaps = (gap.replace(" or ", " and ") for gap in gaps)
-        if not all(map(_AND.fullmatch, gaps)) or self.whole.follows(
+        is_either = self.whole.follows(
             first.said[0], "(?:one|either|any|which|larger|smaller|newer|older) of|between"
-        ):
+        )
+        if is_either or not all(map(_AND.fullmatch, gaps)):
             return choices
         return {" and ".join(labels): replace(first, more=tuple(others))}

@@ -16,11 +16,12 @@ _TOPIC = re.compile(r"(?i)(?<= about )[^|?\ue000]+?(?= (?:to|on to|saying|and|th
 
 
 def event(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[str, str]:
-    """`rest` is the request without the words that other slots have taken."""
-    days, moments = rest.days(), rest.moments()
-    people = scene.persons(rest) or (
-        scene.persons(scene.whole) if rest.matches(r"\bwith (?:them|him|her)\b") else []
-    )
+    """Returns the selectors for an event. `rest` is the request without the words that other slots have taken."""
+    days = rest.days()
+    moments = rest.moments()
+    people = scene.persons(rest)
+    if not people and rest.matches(r"\bwith (?:them|him|her)\b"):
+        people = scene.persons(scene.whole)
     title = choice.value if choice.known else _own_words(choice, rest, [*days, *moments, *people], EVENT_NOUN)
     if title and not choice.known:
         said = words.content(title)
@@ -38,19 +39,22 @@ def event(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[str
     if hours and not title:
         day = hours[0].isoformat()
     if choice.known:
-        before = Words(f"{rest.without(days).text[: choice.said[0].start] if choice.said else ''}one", rest.now)
-        which = place_in_order(before, "")
+        before = rest.without(days).text[: choice.said[0].start] if choice.said else ""
+        which = place_in_order(Words(f"{before}one", rest.now), name="")
     else:
         which = place_in_order(rest.without(days), title)
     whole_day = day and not (title or hours) and rest.matches(r"(?i)\b(?:clear|empty|wipe)\b")
-    which = which or ("all" if whole_day or (not title and _is_plural(rest, EVENT_NOUN)) else "")
+    if not which and (whole_day or (not title and _is_plural(rest, EVENT_NOUN))):
+        which = "all"
     person = people[0].text if people and (not title or rest.follows(people[0], "with")) else ""
     return _given(title=title, person=person, day=day, which=which)
 
 
 def message(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[str, str]:
     days = [each for each in rest.days() if _says_when_it_came(each, choice, rest)]
-    people = scene.persons(rest) or (scene.persons(scene.whole) if rest.matches(r"\b(?:they|he|she)\b") else [])
+    people = scene.persons(rest)
+    if not people and rest.matches(r"\b(?:they|he|she)\b"):
+        people = scene.persons(scene.whole)
     people = [each for each in people if each.text != "the sender"]
     senders = [each for each in people if rest.follows(each, "from(?: the)?")] or people
     taken = [*rest.days(), *rest.moments(), *people]
@@ -62,10 +66,16 @@ def message(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[s
     topics = [each.label for each in scene.found if each.kind == "topic" and words.content(each.label) & own]
     if reads and not quoted and (topics or senders):
         # A question's own words, as in "about the price", needn't be the message's.
-        query = topics[0] if topics else _own_words(choice, rest, taken, MESSAGE_NOUN) if not query else ""
+        if topics:
+            query = topics[0]
+        elif query:
+            query = ""
+        else:
+            query = _own_words(choice, rest, taken, MESSAGE_NOUN)
     else:
         query = query or _own_words(choice, rest, taken, MESSAGE_NOUN)
-    query = query or ("" if senders else " ".join(each.text for each in strangers))
+    if not query and not senders:
+        query = " ".join(each.text for each in strangers)
     several = _is_plural(rest, MESSAGE_NOUN) or (not reads and rest.matches(_ALL_OF_THEM))
     which = place_in_order(rest.without(days), query) or ("all" if several else "")
     selectors = _given(
@@ -77,9 +87,13 @@ def message(choice: Choice, scene: Scene, rest: Words, *, reads: bool) -> dict[s
 
 
 def _best_message(scene: Scene, rest: Words, selectors: dict[str, str], *, reads: bool) -> dict[str, str]:
-    """The one that the request fits best, though not word for word. For a change, most of the words must fit."""
+    """Selects the message that the request fits best, though not word for word.
+
+    For a change, most of the words must fit.
+    """
     for topic in (each for each in scene.found if each.kind == "topic" and each.value):
-        fitting, wanted = words.content(topic.label), words.content(selectors.get("query", ""))
+        fitting = words.content(topic.label)
+        wanted = words.content(selectors.get("query", ""))
         from_them = words.content(selectors.get("sender", "")) <= fitting
         about_it = reads or 2 * len(wanted & fitting) > len(wanted)
         if from_them and about_it and fitting <= words.content(scene.whole.text if reads else rest.text):
@@ -92,7 +106,10 @@ def _given(**selectors: str) -> dict[str, str]:
 
 
 def _says_when_it_came(day: Span, choice: Choice, text: Words) -> bool:
-    """A message can't be from a day that is still to come, so most days in a request are about something else."""
+    """Whether `day` says when the message came.
+
+    A message can't be from a day that is still to come, so most days in a request are about something else.
+    """
     looks_back = re.search(
         r"(?i)\b(?:from|since|last|past|yesterday|today|this (?:morning|week))\b", text.text[day.start : day.end]
     )

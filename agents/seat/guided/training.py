@@ -26,7 +26,10 @@ def examples(folder: Path) -> Iterator[tuple[str, str]]:
 
 
 def _examples_in(text: str) -> Iterator[tuple[str, str]]:
-    """Each with its kind. A line such as [timer] names the kind of those below it, and " | " parts a line's."""
+    """Yields each example with its kind.
+
+    A line such as [timer] names the kind of those below it, and " | " separates the examples on one line.
+    """
     kind = ""
     for line in text.splitlines():
         if line.startswith("["):
@@ -36,7 +39,7 @@ def _examples_in(text: str) -> Iterator[tuple[str, str]]:
 
 
 def digest(labelled: Sequence[tuple[str, str]]) -> str:
-    """It changes with the examples and with the way in which they are read."""
+    """A hash that changes with the examples, and with the way in which they are read."""
     read = [(sorted(terms_of(gist(text))), kind) for text, kind in labelled]
     return hashlib.sha256(repr(read).encode()).hexdigest()
 
@@ -46,7 +49,8 @@ def fit(labelled: Sequence[tuple[str, str]], embed: Embed) -> bytes:
     from scipy import sparse
     from sklearn.linear_model import LogisticRegression
 
-    texts, kinds = [gist(text) for text, _ in labelled], [kind for _, kind in labelled]
+    texts = [gist(text) for text, _ in labelled]
+    kinds = [kind for _, kind in labelled]
     seen = Counter(term for text in texts for term in terms_of(text))
     terms = {term: at for at, term in enumerate(sorted(each for each in seen if seen[each] >= _LEAST_SEEN))}
     by_words = sparse.vstack([sparse.csr_matrix(word_features(text, terms)) for text in texts])
@@ -61,5 +65,6 @@ def fit(labelled: Sequence[tuple[str, str]], embed: Embed) -> bytes:
         model = LogisticRegression(C=60, max_iter=300, class_weight=weights).fit(features, kinds)
         saved[f"{name}_weights"] = np.where(abs(model.coef_) < _SMALLEST_WEIGHT, 0, model.coef_).astype(np.float16)
         saved[f"{name}_bias"] = model.intercept_
-    np.savez_compressed(data := io.BytesIO(), allow_pickle=False, **saved)
+    data = io.BytesIO()
+    np.savez_compressed(data, allow_pickle=False, **saved)
     return data.getvalue()

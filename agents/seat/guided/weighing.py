@@ -17,7 +17,9 @@ _REACTS = re.compile(
 """What follows such a word is mostly about what was just said."""
 _KNOWN_THING, _NAMED_TOOL, _SAME_TOOL = 4, 3, 4
 """How much likelier a form is when its thing was found, its tool is named, or it goes on with the last tool."""
-_NEAR, _AS_NEAR, _MOST_ADDED = 0.25, 4, 3
+_NEAR = 0.25
+_AS_NEAR = 4
+_MOST_ADDED = 3
 _ADDS = re.compile(r"(?i)\b(?:add|another|block|book|create|new|pencil|put|schedule|set up|stick|after|before)\b")
 """Without such a word, a request that names an event is seldom for a new one."""
 _NO_SIGN_OF_A_FORM = {"person", "list"}
@@ -25,12 +27,15 @@ _NO_SIGN_OF_A_FORM = {"person", "list"}
 
 
 def goes_on(request: str) -> bool:
-    """Whether it may be about the turn before it."""
+    """Whether the request may be about the turn before it."""
     return bool(POINTS_BACK.search(request) or _REACTS.match(request))
 
 
 async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mapping[str, Form]) -> dict[str, float]:
-    """A tool that has no examples, such as an MCP server's, goes by how near its description is in meaning."""
+    """Returns the router's chances, with chances for the added tools that fit best.
+
+    A tool that has no examples, such as an MCP server's, goes by how near its description is in meaning.
+    """
     text = scene.part.text.strip("| ")
     # The examples know only a few names, and any name means the same to the router.
     names = [re.escape(each.label) for each in scene.found if each.kind == "person" and not each.value]
@@ -50,30 +55,32 @@ async def chances_of(router: Router, ranker: Ranker, scene: Scene, forms: Mappin
 def weighed(
     chances: Mapping[str, float], scene: Scene, forms: Mapping[str, Form], last_tool: str
 ) -> dict[str, float]:
-    """Of `forms`, TALK and CANNOT alone. They add up to one."""
+    """Returns the weighed chances of `forms`, TALK and CANNOT alone. They add up to one."""
     kinds = {each.kind for each in scene.found} - _NO_SIGN_OF_A_FORM
     mentions = {kind: scene.mentions(kind, strictly=True) for kind in kinds}
     mentions = {kind: [each for each in found if scene.is_plain(each)] for kind, found in mentions.items()}
     known = {kind for kind, found in mentions.items() if found}
     one_message = any(each.kind == "topic" and each.value for each in scene.found)
     evidence = Evidence(scene)
-    about_topics = {form.tool for form in forms.values() for slot in form.slots if slot.thing == "topic" in known}
+    about_topics: set[str] = set()
+    if "topic" in known:
+        about_topics = {form.tool for form in forms.values() for slot in form.slots if slot.thing == "topic"}
     result = {TALK: chances[TALK], CANNOT: chances[CANNOT]}
     for name, form in forms.items():
         result[name] = chances.get(name, 0) * evidence.fit(form)
+        takes_a_title = any(slot.kind == "name" and slot.name == "title" for slot in form.slots)
         if any(slot.thing in known - {"topic"} for slot in form.slots):
             result[name] *= _KNOWN_THING
         elif "topic" in known and any(slot.thing == "topic" for slot in form.slots):
             # An event and a message often share their words, so those say nothing of a change to the message.
-            result[name] *= (
-                (_KNOWN_THING if one_message else _KNOWN_THING / 2) if form.reads and not form.tells else 1
-            )
+            if form.reads and not form.tells:
+                result[name] *= _KNOWN_THING if one_message else _KNOWN_THING / 2
         elif form.reads and any(slot.kind == "event" for slot in form.slots) and known & {"topic", "file"}:
             result[name] /= _KNOWN_THING  # No event has that name, and something else has.
         elif form.tool in about_topics and form.tells and not known - {"topic"}:
             result[name] /= _KNOWN_THING  # One message is meant, and not a list of them.
-        elif "event" in known and any(slot.kind == "name" and slot.name == "title" for slot in form.slots):
-            result[name] /= 1 if scene.whole.matches(_ADDS) else _KNOWN_THING
+        elif "event" in known and takes_a_title and not scene.whole.matches(_ADDS):
+            result[name] /= _KNOWN_THING
         if form.cue and scene.part.matches(f"(?i){form.cue}"):
             result[name] *= _NAMED_TOOL
         if form.tool == last_tool and goes_on(scene.whole.unquoted):

@@ -35,12 +35,12 @@ from voice.mouth import Mouth
 
 FOLLOW_UP_WITHIN = 4.0
 MAX_FOLLOW_UPS = 4
-"""In a row, so that a television can't keep a conversation going."""
+"""The most follow-ups in a row, so that a television can't keep a conversation going."""
 _WHILE_IT_LASTS = 3600.0
 
 
 class Opening(Enum):
-    """Why speech needs no name just now."""
+    """Why the user can speak without the wake word just now, if they can."""
 
     NONE = auto()
     ASKED = auto()
@@ -70,7 +70,7 @@ class VoiceChannel(Channel):
         self._screen = screen
         self.speaking = False
         self.timing: dict[str, float] = {}
-        """Of the last spoken request, for the benchmark."""
+        """The timings of the last spoken request, for the benchmark."""
         self._seat = seat
         self._history = history
         self._ears = ears
@@ -83,7 +83,11 @@ class VoiceChannel(Channel):
         self._reply: SpokenReply | None = None
         self._overtaken: int | None = None
         """A spoken turn that the model still works on, while a reflex has answered a later one."""
-        self._by_voice = self._ringing = self._hearing = self._addressed = self._over_own_voice = False
+        self._by_voice = False
+        self._ringing = False
+        self._hearing = False
+        self._addressed = False
+        self._over_own_voice = False
         self._opening = Opening.NONE
         self._follow_ups = 0
 
@@ -95,7 +99,7 @@ class VoiceChannel(Channel):
 
     @property
     def hearing(self) -> bool:
-        """From the wake word on, before it is sure that Warden is meant."""
+        """Whether speech is coming in. That is so from the wake word on, before it is sure that Warden is meant."""
         return self._hearing or self.listening
 
     def talk(self) -> None:
@@ -133,14 +137,16 @@ class VoiceChannel(Channel):
 
     def set_ringing(self, ringing: bool) -> None:
         self._ringing = ringing
-        self._reconsider()
+        self._update_opening()
 
     def on_voice(self, event: VoiceEvent) -> None:
         match event:
             case Stirred() if self._opening is Opening.REPLYING:
                 self._mouth.hesitate()
             case Woke() | SpeechBegan():
-                self._hearing, self._addressed, self._began_at = True, False, time.monotonic() - event.ago
+                self._hearing = True
+                self._addressed = False
+                self._began_at = time.monotonic() - event.ago
                 self._over_own_voice = self.speaking or self._mouth.echoes_at(self._began_at)
                 self._mouth.prepare()
                 # Falling silent is undone if it turns out to have been a noise.
@@ -157,17 +163,18 @@ class VoiceChannel(Channel):
             case Unheard():
                 self._hearing = False
                 self._mouth.hold(False)
-                self._reconsider()
+                self._update_opening()
             case InvitationLapsed():
                 self._opening = Opening.NONE
-                self._reconsider()
+                self._update_opening()
             case Speaking(active):
                 self.speaking = active
-                self._reconsider()
+                self._update_opening()
 
     def _ask_aloud(self, question: Question) -> None:
         """Put an approval aloud too, if the request was spoken."""
-        voice, reply = self._settings(), self._reply
+        voice = self._settings()
+        reply = self._reply
         if not (reply and self._by_voice) or reply.cut or voice.language != "en" or question.asker:
             return
         reply.aside("")
@@ -215,7 +222,7 @@ class VoiceChannel(Channel):
         if not (heard.named or self._seat.is_stop(heard.text) or self._is_for_warden(heard.text)):
             self._mouth.hold(False)
             self._open(self._opening if self._opening is not Opening.FOLLOW_UP else Opening.NONE)
-            self._reconsider()
+            self._update_opening()
             return
         self.timing = {"heard_at": time.monotonic(), "transcription": heard.seconds}
         overheard = not (heard.named or self._opening is Opening.ASKED)
@@ -239,7 +246,8 @@ class VoiceChannel(Channel):
         return not (self._over_own_voice and reply.echoed_by(text)) and (reply.asks or not is_aside(text))
 
     def _begin_reply(self, event: TurnStarted) -> None:
-        voice, earlier = self._settings(), self._reply
+        voice = self._settings()
+        earlier = self._reply
         if earlier and earlier.turn < event.turn and not (earlier.written or earlier.first_clause_at):
             earlier.interrupt()
             self._overtaken = earlier.turn
@@ -256,7 +264,7 @@ class VoiceChannel(Channel):
         reply.finish(event.answer.error)
         if reply.cut:
             self._history.cut_reply(reply.turn, reply.heard)
-        self._reconsider()
+        self._update_opening()
 
     def _interrupt(self) -> None:
         self._silence_ringing()
@@ -267,15 +275,16 @@ class VoiceChannel(Channel):
             if reply.written:
                 self._history.cut_reply(reply.turn, reply.heard)
 
-    def _reconsider(self) -> None:
-        """Open or close the ears to nameless speech, as what sounds has changed."""
+    def _update_opening(self) -> None:
+        """Decides again whether to listen without the wake word, now that what is playing has changed."""
         if self._hearing or self._opening is Opening.ASKED:
             return
         reply = self._reply
         replying = (
             reply is not None and not reply.cut and not reply.heard_whole and (self.speaking or not reply.written)
         )
-        voice, answerable = self._settings(), self._by_voice and not self._wants_quiet()
+        voice = self._settings()
+        answerable = self._by_voice and not self._wants_quiet()
         conversing = answerable and voice.follow_ups and self._follow_ups < MAX_FOLLOW_UPS
         if voice.push_to_talk_only:
             opening = Opening.NONE

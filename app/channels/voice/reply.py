@@ -16,6 +16,8 @@ _ECHO_LIKENESS = 80
 
 
 class SpokenReply:
+    """Speaks one turn's reply sentence by sentence, and knows how much of it the user has heard."""
+
     def __init__(self, turn: int, mouth: Mouth, *, english: bool) -> None:
         """Warden's own remarks on a reply that is late, or not for the ear, are made only in English."""
         self.turn = turn
@@ -27,9 +29,8 @@ class SpokenReply:
         self._sentences = Sentences()
         self._lines: list[Line] = []
         self._asides: list[Line] = []
-        self._waiting = asyncio.get_running_loop().call_later(
-            _ACKNOWLEDGE_AFTER, self.aside, "One moment." * english
-        )
+        acknowledgement = "One moment." if english else ""
+        self._waiting = asyncio.get_running_loop().call_later(_ACKNOWLEDGE_AFTER, self.aside, acknowledgement)
 
     @property
     def heard(self) -> str:
@@ -68,7 +69,8 @@ class SpokenReply:
     def echoed_by(self, text: str) -> bool:
         """Whether `text` could be this reply, come back through the microphone."""
         started = [str(line.sound) for line in (*self._asides, *self._lines) if line.track and line.track.position]
-        said, words = plain(" ".join(started[-4:])), plain(text)
+        said = plain(" ".join(started[-4:]))
+        words = plain(text)
         if len(words.split()) < 3:
             return re.search(rf"\b{re.escape(words)}", said) is not None
         return len(words) < len(said) + 10 and fuzz.partial_ratio(words, said) >= _ECHO_LIKENESS

@@ -22,9 +22,15 @@ _MOST_READ = 100
 
 
 def _verb(question: Question) -> str:
-    """A summary opens with what is to be done. "Do it" and "make it" would name nothing."""
+    """The words that name the action: the verb that opens its summary.
+
+    "Do it" and "make it" would name nothing, so such a verb comes with the summary's last word.
+    """
     verb, *rest = plain(question.summary).split()
-    return verb if verb not in ("do", "make", "take", "use", "go") else f"{verb} the {(rest or ['thing'])[-1]}"
+    if verb not in ("do", "make", "take", "use", "go"):
+        return verb
+    noun = rest[-1] if rest else "thing"
+    return f"{verb} the {noun}"
 
 
 def _how(question: Question) -> str:
@@ -33,7 +39,10 @@ def _how(question: Question) -> str:
 
 
 def names_the_action(words: str, question: Question) -> bool:
-    """ "Yes, send it" and "send the mail" do. It has the summary's verb, and no word from elsewhere."""
+    """Whether `words` have the summary's verb and no word from elsewhere.
+
+    "Yes, send it" and "send the mail" do.
+    """
     said = {*map(stem, words.split())}
     allowed = {*map(stem, plain(f"{question.summary} {_AROUND_THE_VERB}").split())}
     if _verb(question) in _ALSO_A_NO and not re.match(r"(?:yes|yeah|yep|sure|i approve)\b", words):
@@ -42,6 +51,8 @@ def names_the_action(words: str, question: Question) -> bool:
 
 
 class SpokenApproval:
+    """Reads a question aloud. A spoken yes counts only if it names the action while nothing else is playing."""
+
     def __init__(self, question: Question, mouth: Mouth, answer: Callable[[Question, Decision], None]) -> None:
         self.question = question
         self._mouth = mouth
@@ -49,9 +60,12 @@ class SpokenApproval:
         self._watch = asyncio.create_task(self._until_other_sound())
         detail = question.detail.removeprefix("# in the workspace\n")
         readable = not question.is_diff and len(detail) <= _MOST_READ and re.fullmatch(r"[\w .,/-]*", detail)
-        said = (
-            "" if detail in question.summary else f" {detail}." if readable else " The details are on the screen."
-        )
+        if detail in question.summary:
+            said = ""
+        elif readable:
+            said = f" {detail}."
+        else:
+            said = " The details are on the screen."
         caution = " Something that I read may have prompted this." if question.caution else ""
         self._line = mouth.say(f"I need your approval. {question.summary}.{said}{caution} {_how(question)}")
 
@@ -60,7 +74,8 @@ class SpokenApproval:
 
     def hear(self, text: str, began_at: float) -> bool:
         """Whether `text` was an answer. A no always counts."""
-        if _NO.match(words := plain(text)):
+        words = plain(text)
+        if _NO.match(words):
             self._answer(self.question, Decision.NO)
         elif _YES.fullmatch(f"{words} "):  # A television says that too.
             self._mouth.say(_how(self.question))

@@ -25,7 +25,7 @@ _LONGEST_LABEL = 30
 
 
 def file(scene: Scene, slot: Slot) -> Choices:
-    """One that is there. A name that is written out reaches the tool even if no file has it."""
+    """The choices for a file that exists. A name that is written out reaches the tool even if no file has it."""
     named = _named(scene, slot, "file")
     choices = {label: each for label, each in named.items() if re.search(rf"(?i)(?:{slot.ending})$", label)}
     if any(each.known for each in choices.values()):
@@ -38,7 +38,7 @@ def file(scene: Scene, slot: Slot) -> Choices:
 
 
 def words_to_find(scene: Scene, slot: Slot) -> Choices | None:
-    """Not those that only speak of the search, as "where did I say it was" does."""
+    """The words to search files for, without those that only speak of the search, as "where did I say" does."""
     choices = wording.phrases(scene, slot)
     return choices and (
         {label: each for label, each in choices.items() if content(label) - _OF_A_SEARCH} or choices
@@ -46,7 +46,7 @@ def words_to_find(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def folder(scene: Scene, slot: Slot) -> Choices:
-    choices = _led(scene, slot, _named(scene, slot, "folder"))
+    choices = _after_its_lead(scene, slot, _named(scene, slot, "folder"))
     # "The School folder, under Documents" is one folder.
     inner = [each.value for each in choices.values() if each.known]
     choices = {
@@ -58,33 +58,36 @@ def folder(scene: Scene, slot: Slot) -> Choices:
 
 
 def known_folder(scene: Scene, slot: Slot) -> Choices:
-    return _led(scene, slot, scene.things("folder"))
+    return _after_its_lead(scene, slot, scene.things("folder"))
 
 
 def path(scene: Scene, slot: Slot) -> Choices | None:
-    """Of a file that may be new. One that is written out comes first, and goes in the folder that is named."""
-    choices = _led(scene, slot, _named(scene, slot, "file"))
+    """The choices for a file that may be new.
+
+    A name that is written out comes first, in the folder that is named.
+    """
+    choices = _after_its_lead(scene, slot, _named(scene, slot, "file"))
     written = {
         label: each for label, each in choices.items() if each.said and each.said[0] in _written(scene, "file")
     }
     folders = [each for each in _named(scene, slot, "folder").values() if each.said]
     folders = [each for each in folders if scene.whole.follows(each.said[0], "(?:in|into|on)(?: the| my)?")]
     if folders:
-        written = {
-            label: each
-            if "/" in each.said[0].text
-            else replace(each, value=f"{folders[0].value}/{each.said[0].text}")
-            for label, each in written.items()
-        }
+        for label, each in written.items():
+            name = each.said[0].text
+            if "/" not in name:
+                written[label] = replace(each, value=f"{folders[0].value}/{name}")
     # A file that shares only a word with the request mustn't be written over.
     pointed_at = {label: each for label, each in choices.items() if not each.said and not slot.after}
-    return scene.together(written) or pointed_at or ({} if slot.optional else None)
+    if found := scene.together(written) or pointed_at:
+        return found
+    return {} if slot.optional else None
 
 
 def destination(scene: Scene, slot: Slot) -> Choices:
-    """A file or a folder. A copy that is given only a name stays beside its original."""
+    """The file or folder to copy or move to. A copy that is given only a name stays beside its original."""
     named = _named(scene, slot, "file") | _named(scene, slot, "folder")
-    choices = _led(scene, replace(slot, optional=True), named)
+    choices = _after_its_lead(scene, replace(slot, optional=True), named)
     homes = {each.value.rpartition("/")[0] for each in file(scene, slot).values() if each.known}
     if len(homes) != 1:
         return choices
@@ -117,7 +120,8 @@ def _written(scene: Scene, kind: str) -> list[Span]:
 
 
 def _named(scene: Scene, slot: Slot, kind: str) -> Choices:
-    known, written = scene.things(kind, strictly=slot.strict), _written(scene, kind)
+    known = scene.things(kind, strictly=slot.strict)
+    written = _written(scene, kind)
     renames = slot.kind == "file" and all(scene.whole.follows(each, _NEW_NAME) for each in written)
     # What is written out is more certain than a rough name, or than "it".
     choices = {
@@ -134,7 +138,7 @@ def _named(scene: Scene, slot: Slot, kind: str) -> Choices:
     return choices
 
 
-def _led(scene: Scene, slot: Slot, choices: Choices) -> Choices:
+def _after_its_lead(scene: Scene, slot: Slot, choices: Choices) -> Choices:
     if not slot.after:
         return choices
     lead = rf"(?:{slot.after})(?: (?:the|my|a|new|folder|called|named))*"

@@ -46,6 +46,12 @@ KINDS: dict[str, Finder] = {
 
 
 def choices_for(scene: Scene, slot: Slot) -> Choices | None:
-    """Any other kind is a kind of thing that a tool's `look_for` finds, and the user names."""
-    unled = slot.optional and slot.after and not scene.part.matches(rf"(?i)\b(?:{slot.after})\b")
-    return {} if unled else KINDS.get(slot.kind, things.named)(scene, slot)
+    """Finds a slot's choices by its kind.
+
+    A kind that isn't in `KINDS` is a kind of thing that a tool's `look_for` finds, and the user names.
+    """
+    lacks_its_lead = slot.optional and slot.after and not scene.part.matches(rf"(?i)\b(?:{slot.after})\b")
+    if lacks_its_lead:
+        return {}
+    find = KINDS.get(slot.kind, things.named)
+    return find(scene, slot)

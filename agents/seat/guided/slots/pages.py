@@ -14,7 +14,10 @@ _MOST_LINKS = 40
 
 
 def address(scene: Scene, slot: Slot) -> Choices:
-    """A link is chosen by its words. A page that has been read isn't offered again."""
+    """The addresses in the request and the results.
+
+    A link is chosen by its words. A page that has been read isn't offered again.
+    """
     given = scene.whole.matches(spans.URL) or scene.whole.matches(
         r"(?<![\w@.])[\w-]+\.(?:com|org|net)\b[^\s,?]*(?<!\.)"
     )
@@ -27,7 +30,10 @@ def address(scene: Scene, slot: Slot) -> Choices:
 
 
 def control(scene: Scene, slot: Slot) -> Choices:
-    """Of the newest page. A `field` is one that takes text."""
+    """The controls of the newest page.
+
+    A slot of the kind `field` gets those that take text, and others the rest.
+    """
     controls: list[tuple[str, str, str]] = next(filter(None, map(_CONTROL.findall, reversed(scene.results))), [])
     wanted = [(mark, name) for mark, role, name in controls if (role in _FIELDS) == (slot.kind == "field")]
     return {name.strip() or mark: Choice(mark) for mark, name in wanted}

@@ -11,7 +11,10 @@ _JOINS = re.compile(r",? (?:and )?")
 
 
 def people(scene: Scene, slot: Slot) -> Choices:
-    """Those who are named together are one choice. Those who are only spoken of in a message aren't offered."""
+    """The people whom something is for.
+
+    Those who are named together are one choice. Those who are only spoken of in a message aren't offered.
+    """
     text = scene.part
     named = [each for each in scene.persons(text) if slot.kind != "name_only" or "@" not in each.text]
     if slot.optional:
@@ -28,7 +31,7 @@ def people(scene: Scene, slot: Slot) -> Choices:
 
 
 def guests(scene: Scene, slot: Slot) -> Choices:
-    """In "if I haven't seen Ada, book a meeting", it is with her."""
+    """The guests of an event. In "if I haven't seen Ada, book a meeting", the meeting is with her."""
     named = scene.persons(scene.part)
     if not named and scene.part.matches(r"(?i)\bmeeting\b|\bwith (?:them|him|her)\b"):
         return _grouped(scene, scene.persons(scene.whole))
@@ -59,7 +62,10 @@ def _unknown_names(scene: Scene) -> list[Span]:
 
 
 def _grouped(scene: Scene, named: list[Span], *, strangers_too: bool = True) -> Choices:
-    """A name that nobody has stays in its group, or a message would go to the others alone, without a word."""
+    """Makes one choice of each group of people who are named together.
+
+    A name that nobody has stays in its group, or a message would go to the others alone, without a word.
+    """
     groups: list[list[Span]] = []
     for person in sorted([*named, *(_unknown_names(scene) if strangers_too else ())], key=lambda each: each.start):
         gap = scene.whole.text[groups[-1][-1].end : person.start] if groups else ""

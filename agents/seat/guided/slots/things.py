@@ -35,7 +35,10 @@ _NO_NAME = re.compile(
 
 
 def named(scene: Scene, slot: Slot) -> Choices | None:
-    """A name that nothing has must reach the tool, or "the egg timer" would mean the only timer there is."""
+    """The choices for a thing that the user names, such as a timer.
+
+    A name that nothing has must reach the tool, or "the egg timer" would mean the only timer there is.
+    """
     mentions = scene.mentions(slot.kind, strictly=slot.strict)
     # Where a look needs no name, one word in passing mustn't narrow it.
     if not slot.strict and slot.optional and scene.part.days() and not any(each.on_its_day for each in mentions):
@@ -44,16 +47,19 @@ def named(scene: Scene, slot: Slot) -> Choices | None:
     if any(each.said or scene.is_plain(each) for each in mentions):
         return scene.together(known)
     before_noun = scene.part.matches(rf"(?i)\b(?:(?<=the )|(?<=my ))[a-z]+(?= {slot.kind}\b)")
-    if (unknown := [each for each in before_noun if not _NO_NAME.fullmatch(each.text)]) or slot.optional:
+    unknown = [each for each in before_noun if not _NO_NAME.fullmatch(each.text)]
+    if unknown or slot.optional:
         return labelled(unknown) or known
     if scene.part.matches(rf"(?i)\b(?:that|this|the|my) {slot.kind}\b(?! (?:about|for|to \D))"):
         return known or {slot.kind: Choice("")}
     # What the last turn was about may be meant in other words, or may not be meant at all.
-    return known | _whatever_is_named(scene, slot, or_the_last=False) if known else wording.phrases(scene, slot)
+    if known:
+        return known | _whatever_is_named(scene, slot, or_the_last=False)
+    return wording.phrases(scene, slot)
 
 
 def list_name(scene: Scene, slot: Slot) -> Choices:
-    """A list that the user has may have several words in its name."""
+    """The choices for a list's name. A list that the user has may have several words in its name."""
     known = [each.label for each in scene.found if each.kind == "list"]
     written = [span for name in known for span in scene.part.matches(rf"(?i)\b{re.escape(name)}\b(?= list\b)")]
     said = spans.longest([*written, *scene.part.matches(_LIST_NAME)])
@@ -82,13 +88,13 @@ def message(scene: Scene, slot: Slot) -> Choices:
 
 
 def other_event(scene: Scene, slot: Slot) -> Choices:
-    """The one in "after the dentist"."""
+    """The event by which another one is placed, as in "after the dentist"."""
     leads = scene.part.matches(rf"(?i)\b(?:{slot.after})\b")
-    known = {
-        label: replace(each, said=said)
-        for label, each in scene.things("event").items()
-        if leads and (said := tuple(span for span in each.said if span.start > leads[0].start))
-    }
+    known: Choices = {}
+    for label, each in scene.things("event").items():
+        said = tuple(span for span in each.said if leads and span.start > leads[0].start)
+        if said:
+            known[label] = replace(each, said=said)
     if not known and scene.part.matches(rf"(?i)\b(?:{slot.after}) (?:it|that|this)(?! \w)"):
         return scene.things("event") or {slot.kind: Choice("it")}
     return known or labelled(each for each in scene.part.phrases(5) if scene.part.follows(each, slot.after))
@@ -100,7 +106,10 @@ def which(scene: Scene, slot: Slot) -> Choices:
 
 
 def place_in_order(text: Words, name: str) -> str:
-    """Such as "last", where that word stands before a noun for events or messages, or before a word of `name`."""
+    """Returns the key of `ORDER` that the text gives, such as "last".
+
+    The word must stand before a noun for events or messages, or before a word of `name`.
+    """
     nouns = "|".join([EVENT_NOUN, MESSAGE_NOUN, "one", *map(re.escape, words.keywords(name))])
     for value, said in ORDER.items():
         if text.matches(rf"(?i)\b(?:{said})(?: [\w'’-]+){{0,4}}? (?:{nouns})\b"):
@@ -109,7 +118,10 @@ def place_in_order(text: Words, name: str) -> str:
 
 
 def _whatever_is_named(scene: Scene, slot: Slot, *, or_the_last: bool = True) -> Choices:
-    """As in "the yoga class". With no such words, the tool takes the one that was last spoken of."""
+    """The phrases that may name a thing which wasn't found, as in "the yoga class".
+
+    With no such words, the tool takes the one that was last spoken of.
+    """
     text = scene.part.without(scene.times)
     phrases = [
         each
@@ -123,12 +135,13 @@ def _whatever_is_named(scene: Scene, slot: Slot, *, or_the_last: bool = True) ->
 
 
 def _noun_phrases(text: Words, nouns: str) -> list[Span]:
-    """Such as "next team meeting about the roof"."""
+    """The phrases around any of `nouns`, such as "next team meeting about the roof"."""
     found = []
     for noun in text.matches(rf"(?i)(?<=[\w'’] )(?:{nouns})\b"):
         if not text.follows(noun, "to|you|please|and|by"):  # There it is a verb, as in "please email Ada".
             more = _MORE_ABOUT_IT.match(text.unquoted, noun.end)
-            start, end = _start_of_phrase(text.unquoted, noun.start), more.end() if more else noun.end
+            start = _start_of_phrase(text.unquoted, noun.start)
+            end = more.end() if more else noun.end
             found.append(Span(text.text[start:end], start, end))
     return found
 

@@ -19,8 +19,13 @@ SOONEST = re.compile(
 _RULED_OUT = r"from|since|instead of|rather than|not|(?:can['’]t|cannot|won['’]t) (?:do|make(?: it)?|be \w+)"
 
 
+def _has_hour(text: Words, moment: Span) -> bool:
+    when = text.when(moment)
+    return when is not None and when.at is not None
+
+
 def _dates(text: Words) -> list[Span]:
-    """As vCard has them: --05-04, or with the year if one follows."""
+    """The dates in the text as vCard writes them: --05-04, or with the year if one follows."""
     found = []
     for each in text.days():
         if (when := text.when(each)) and when.day:
@@ -30,7 +35,7 @@ def _dates(text: Words) -> list[Span]:
 
 
 def _coming_days(text: Words) -> list[Span]:
-    """The days on which an alarm or a reminder is to be left out. None where it is to go for good."""
+    """The days on which an alarm or a reminder is to be left out. There are none where it is to go for good."""
     if text.matches(r"(?i)\b(?:for good|any ?more|permanently|from now on|altogether)\b"):
         return []
     periods = {each: parse_period(each.text, text.now) for each in text.days()}
@@ -42,7 +47,7 @@ LITERAL: dict[str, Callable[[Words], list[Span]]] = {
     "coming_days": _coming_days,
     "length": Words.lengths,
     "repeat": Words.repeats,
-    "hour": lambda text: [each for each in text.moments() if (when := text.when(each)) and when.at],
+    "hour": lambda text: [each for each in text.moments() if _has_hour(text, each)],
     "date": _dates,
     "phone": lambda text: text.matches(spans.PHONE),
     "address": lambda text: text.matches(ADDRESS),
@@ -54,11 +59,13 @@ def literal(scene: Scene, slot: Slot) -> Choices:
     find = LITERAL[slot.kind]
     found = find(scene.part) or find(scene.whole)
     led = [each for each in found if slot.after and scene.whole.follows(each, slot.after)]
-    return labelled(led or found) or ({} if slot.implied else _from_results(scene, find))
+    if choices := labelled(led or found):
+        return choices
+    return {} if slot.implied else _from_results(scene, find)
 
 
 def start(scene: Scene, slot: Slot) -> Choices:
-    """An event can also start at the first time that is free."""
+    """The choices for an event's start: the first time that is free, if that is asked for, or else a moment."""
     if free := scene.whole.matches(SOONEST):
         return {FIRST_FREE: Choice(FIRST_FREE, tuple(free))}
     return moments(scene, slot)
@@ -71,15 +78,20 @@ def moments(scene: Scene, slot: Slot) -> Choices:
     every = [each for each in every if not text.follows(each, _RULED_OUT)] or every
     led = [each for each in text.moments(slot.after) if not text.is_possessive(each)] if slot.after else []
     # The time in the order itself counts, and not that of the reason before it.
-    orders = [Span(each, at, at + len(each)) for each in orders_in(text.text) if (at := text.text.find(each)) >= 0]
-    ordered = [each for each in every if each.overlaps(orders) and (when := text.when(each)) and when.at]
+    orders = []
+    for order in orders_in(text.text):
+        at = text.text.find(order)
+        if at >= 0:
+            orders.append(Span(order, at, at + len(order)))
+    ordered = [each for each in every if each.overlaps(orders) and _has_hour(text, each)]
     found = [each for each in led if not ordered or each.overlaps(orders)] or ordered or every
-    every = [each for each in every if each in ordered or not (ordered and (when := text.when(each)) and when.at)]
+    if ordered:
+        every = [each for each in every if each in ordered or not _has_hour(text, each)]
     return _joined(text, found, every) or labelled(found) or _from_results(scene, Words.moments)
 
 
 def _joined(text: Words, found: list[Span], every: list[Span]) -> Choices:
-    """A day and a time of day that stand apart belong together, as in "at 12 with Ada for May 7"."""
+    """Joins a day and a time of day that stand apart, as in "at 12 with Ada for May 7"."""
     if not found:
         return {}
     looks_back = text.matches(r"(?i)\bthat (?:morning|afternoon|evening|night|day)\b")

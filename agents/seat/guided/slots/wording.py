@@ -20,7 +20,7 @@ _BOUNDARY = re.compile(
 _LOOSE_ENDS = re.compile(r"(?i)^(?:up|to|with|at|in|on|for|from|right|after|before) |\b(?:right|straight|just)$")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|his|him|her)\b")
 _SAID_TO_THEM = re.compile(r"^s?he(?=['’](?:ll|d)\b| (?:will|would|can|could|should|must|may|might|won['’]t)\b)")
-"""As in "tell her she can come"."""
+"""A "he" or "she" that means the one who gets the message, as in "tell her she can come"."""
 _ALSO_SAYS = re.compile(r"(?i)\b(?:thank|congratulate) (?!you)|\bapologi[sz]e")
 _A_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Ss]he|[Hh]e)\b")
 _UNNAMED = re.compile(r"(?i)^\w+ (?:it|them|that)(?: \w+)?$|^(?:it|that|this|them)$")
@@ -52,7 +52,7 @@ def phrases(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def entries(scene: Scene, slot: Slot) -> Choices | None:
-    """For a list. Things that are named in a row come together, so that none is left out."""
+    """The entries for a list. Things that are named in a row come together, so that none is left out."""
     text = scene.part.without(scene.part.matches(_THE_LIST))
     if not (choices := _among(scene, text, slot)):
         return choices
@@ -66,7 +66,10 @@ def entries(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def _apart(row: Choice) -> Choice:
-    """ "Fish and chips" may be one thing. "Feed the cat and water the roses" and "tea and a mug" are two."""
+    """Splits a row of entries where it plainly has several.
+
+    "Fish and chips" may be one thing. "Feed the cat and water the roses" and "tea and a mug" are two.
+    """
     chores = re.match(r"\w+ (?:the|my|an?|some) ", row.value)
     joint = r",? and (?=\w+ (?:the|my|an?|some) )" if chores else r",? and (?=(?:an?|some) )"
     first, *others = re.split(joint, row.value)
@@ -74,7 +77,7 @@ def _apart(row: Choice) -> Choice:
 
 
 def names(scene: Scene, slot: Slot) -> Choices | None:
-    """A title mustn't come back with its time attached, or be only the name of a guest."""
+    """The choices for a title, which mustn't have its time attached, or be only the name of a guest."""
     text = scene.whole if scene.part.matches(_OF_SOMETHING_ELSE) else scene.part
     choices = _among(scene, text.without([*scene.times, *text.matches(SOONEST)]), slot, without=",")
     if choices and slot.composed and all(map(_UNNAMED.search, choices)):  # "Renew it" wouldn't say what.
@@ -86,20 +89,23 @@ def names(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def texts(scene: Scene, slot: Slot) -> Choices | None:
-    """The words after its lead, or a quotation. Without either, the model composes it."""
-    return _led(scene.part, slot, _whole_phrases(scene.part)) or _unclaimed(scene.part, slot)
+    """The words after the slot's leading words, or a quotation. Without either, the model composes the text."""
+    return _after_its_lead(scene.part, slot, _whole_phrases(scene.part)) or _unclaimed(scene.part, slot)
 
 
 def dictation(scene: Scene, slot: Slot) -> Choices | None:
-    """As a text, but to the end of a sentence."""
+    """Like `texts`, but each choice runs to the end of a sentence."""
     text = scene.part
     starts = [*text.quotations, *text.matches(r"(?i)(?!that\b|by e-?mail\b)(?<!\S)[^\s|\ue000]+")]
-    if not (led := [each for each in starts if slot.after and text.follows(each, slot.after)]):
+    led = [each for each in starts if slot.after and text.follows(each, slot.after)]
+    if not led:
         return {} if slot.optional else _unclaimed(text, slot)
     if led[0] in text.quotations:
         return labelled(led[:1])
-    start, rest = led[0].start, text.text[led[0].start :].rstrip("| ")
-    rest = _SAID_TO_THEM.sub("you", rest) if text.follows(led[0], "him|her|(?:him|her) that") else rest
+    start = led[0].start
+    rest = text.text[start:].rstrip("| ")
+    if text.follows(led[0], "him|her|(?:him|her) that"):
+        rest = _SAID_TO_THEM.sub("you", rest)
     # What is said about the one whom it goes to must be put into other words, as must "thank her".
     if _THIRD_PERSON.search(rest) or rest.startswith("to ") or _ALSO_SAYS.search(text.text, 0, start):
         return None
@@ -115,7 +121,7 @@ def places(scene: Scene, slot: Slot) -> Choices:
 
 
 def command(scene: Scene, slot: Slot) -> Choices | None:
-    """One that the user has spelt out is run as it is."""
+    """The command that the user has spelt out, to be run as it is. Without one, the model writes it."""
     text = scene.part
     quoted = [each for each in text.quotations if text.follows(each, "run|execute|command")]
     bare = [each for each in text.matches(_COMMAND) if shutil.which(each.text.split()[0])]
@@ -123,7 +129,7 @@ def command(scene: Scene, slot: Slot) -> Choices | None:
 
 
 def line(scene: Scene, slot: Slot) -> Choices | None:
-    """Of the file that was last read."""
+    """The lines of the file that was last read."""
     lines = [each for each in scene.results[-1].splitlines() if each.strip()] if scene.results else []
     return {each.strip(): Choice(each.strip()) for each in lines[:_MOST_CHOICES]} or None
 
@@ -133,7 +139,7 @@ def the_part(scene: Scene, slot: Slot) -> Choices:
 
 
 def the_request(scene: Scene, slot: Slot) -> Choices:
-    """For a specialist, without the words that hand it over."""
+    """The whole request as a specialist's brief, without the words that hand it over."""
     return {slot.kind: Choice(_HANDING_OFF.sub("", scene.whole.text).strip(", ") or scene.whole.text)}
 
 
@@ -141,7 +147,7 @@ def _whole_phrases(text: Words) -> list[Span]:
     return [each for each in text.phrases(20) if _BOUNDARY.match(text.unquoted, each.end)]
 
 
-def _led(text: Words, slot: Slot, candidates: list[Span]) -> Choices:
+def _after_its_lead(text: Words, slot: Slot, candidates: list[Span]) -> Choices:
     if not slot.after:
         return {}
     quoted = [each for each in text.quotations if text.follows(each, slot.after)]
@@ -150,7 +156,10 @@ def _led(text: Words, slot: Slot, candidates: list[Span]) -> Choices:
 
 
 def _unclaimed(text: Words, slot: Slot) -> Choices | None:
-    """A quotation that is no subject, or for a subject, one that is nothing else."""
+    """The quotations that no other slot has a claim to.
+
+    A subject doesn't take one that follows "saying", and other slots don't take one that is given as a subject.
+    """
     others = "saying|says?|with" if "subject" in slot.after else "about|subject|titled?|(?:title|call) it"
     return labelled(each for each in text.quotations if not text.follows(each, others)) or None
 
@@ -158,15 +167,11 @@ def _unclaimed(text: Words, slot: Slot) -> Choices | None:
 def _among(scene: Scene, text: Words, slot: Slot, without: str = "\0") -> Choices | None:
     candidates = [each for each in _whole_phrases(text) if without not in each.text]
     # The order's own verb is no part of a value, and neither is a word that only leads up to one.
-    verb = (
-        scene.part.matches(rf"(?i)\b{re.escape(opening(scene.part.text))}\b")[:1]
-        if opening(scene.part.text) in VERBS
-        else []
-    )
-    candidates = [
-        each for each in candidates if not (each.overlaps(verb) or _LOOSE_ENDS.search(each.text))
-    ] or candidates
-    if led := _led(text, slot, candidates):
+    first_word = opening(scene.part.text)
+    verb = scene.part.matches(rf"(?i)\b{re.escape(first_word)}\b")[:1] if first_word in VERBS else []
+    clean = [each for each in candidates if not (each.overlaps(verb) or _LOOSE_ENDS.search(each.text))]
+    candidates = clean or candidates
+    if led := _after_its_lead(text, slot, candidates):
         return led
     if slot.optional:
         return {} if slot.after else labelled(candidates)
