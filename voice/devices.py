@@ -20,6 +20,8 @@ _LATENCY: dict[Kind, float] = {"microphone": 0.1, "speaker": 0.06}
 
 @dataclass(frozen=True)
 class Choice:
+    """The microphone or speaker that was chosen."""
+
     name: str
     label: str
     served: bool
@@ -35,6 +37,8 @@ def _portaudio() -> Any:
 
 
 class Devices:
+    """Lists and chooses sound devices, and opens and closes their PortAudio streams."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._open: set[Any] = set()
@@ -111,7 +115,10 @@ class Devices:
             self._open.discard(stream)
 
     def _is_deliberate(self, monitor: Device) -> bool:
-        """When a microphone is unplugged, the server falls back on a monitor. That is no microphone."""
+        """Whether the user made this monitor the default source on purpose.
+
+        When a microphone is unplugged, the server falls back on a monitor, which is no microphone.
+        """
         if self._had_microphone or not monitor.default:
             return False
         return not any(sink.default and sink.name == monitor.monitors for sink in sound_server.devices("speaker"))
@@ -125,14 +132,17 @@ class Devices:
         return [Device(name, name, default=name == "default") for name in names]
 
     def _rescan(self, portaudio: Any) -> None:
-        """PortAudio lists devices only as it starts, and restarting it would close every stream."""
+        """Restarts PortAudio, which lists devices only as it starts, unless that would close an open stream."""
         if not self._open:
             portaudio._terminate()
             portaudio._initialize()
 
 
 def _route(kind: Kind, choice: Choice, names: list[str]) -> int:
-    """Never by ALSA's own bridge to PipeWire: on that, PortAudio spins for good once the server has gone."""
+    """The index of the PortAudio device through which `choice` is reached.
+
+    It is never ALSA's own bridge to PipeWire: on that, PortAudio spins for good once the server has gone.
+    """
     if "pipewire" in names and not choice.served:
         raise VoiceError(f"The {kind} can't be reached. Start pipewire-pulse, or install it.")
     bridges = ("pulse",) if "pipewire" in names else ("pulse", "default")
@@ -146,7 +156,7 @@ def _route(kind: Kind, choice: Choice, names: list[str]) -> int:
 
 @contextlib.contextmanager
 def _routed(kind: Kind, choice: Choice) -> Iterator[None]:
-    """ALSA's bridge to the sound server takes its device from the environment, as it opens."""
+    """Names the device in the environment, where ALSA's bridge to the sound server looks for it as it opens."""
     names = (_VARIABLES[kind],) if choice.served else ()
     before = {name: os.environ.get(name) for name in names}
     os.environ.update(dict.fromkeys(names, choice.name))

@@ -15,17 +15,20 @@ ONSET = frames_in(0.2)
 """Frames by which the start of a word may come before it is noticed."""
 _EDGES = np.round(np.geomspace(125, 7200, 17) * FRAME / RATE).astype(int)
 _WINDOW = np.hanning(FRAME).astype(np.float32)
-_CLEARLY, _BANDS = 4.0, 3
+_CLEARLY = 4.0
+_BANDS = 3
 _UNLEARNED = 2.0
 _SPREADS = 0.003
-_MISSES, _FADES = 0.05, 0.7
+_MISSES = 0.05
+_FADES = 0.7
 _QUIET = 2e-3
 _LEARNS_FOR = frames_in(0.55)
 _REMEMBERS = frames_in(1.2)
 _STAYS = frames_in(0.4)
 _SETTLED = 3
 _COMPARED = _SETTLED * FRAME
-_ALIKE, _MISJUDGED = 0.6, 0.5
+_ALIKE = 0.6
+_MISJUDGED = 0.5
 
 
 def _bands(frame: Samples) -> NDArray[np.float64]:
@@ -34,6 +37,8 @@ def _bands(frame: Samples) -> NDArray[np.float64]:
 
 
 class DoubleTalk:
+    """Decides, a frame at a time, whether the user is speaking over Warden."""
+
     def __init__(self) -> None:
         self._played = silence((PARTS * FRAME + _COMPARED) / RATE)
         self._rest = self._echo = silence(_COMPARED / RATE)
@@ -41,19 +46,20 @@ class DoubleTalk:
         self._leaks: deque[NDArray[np.float64]] = deque(maxlen=_REMEMBERS)
         self._noise = np.full(len(_EDGES) - 1, _QUIET)
         self._expected = np.zeros_like(self._noise)
-        self._learning, self._user = _LEARNS_FOR, 0
+        self._learning = _LEARNS_FOR
+        self._user_frames_left = 0
         self._spoken = 0
         self.lost = False
         """Whether the last frame showed that the echo has moved, as it does when the sound stutters."""
 
     def doubt(self) -> None:
-        """The volume or the delay may have changed."""
+        """Starts to learn afresh how much echo gets through, since the volume or the delay may have changed."""
         self._learning = _LEARNS_FOR
         self._leaks.clear()
 
     def rest(self, heard: Samples) -> None:
-        """A frame with no echo in it."""
-        self._user = 0
+        """Learns the room's noise from a frame with no echo in it."""
+        self._user_frames_left = 0
         self._noise = np.maximum(_QUIET, np.minimum(self._noise * 1.02, 0.9 * self._noise + 0.3 * _bands(heard)))
 
     def __call__(self, rest: Samples, echo: Samples, played: Samples) -> bool:
@@ -70,14 +76,19 @@ class DoubleTalk:
         explained = usual * source + _MISSES * self._expected + self._noise
         stands_out = int(np.count_nonzero(left > _CLEARLY * explained)) >= _BANDS
         self.lost = stands_out and self._spoken < _SETTLED and self._is_echo()
-        self._user = 0 if self.lost else _STAYS if stands_out else max(0, self._user - 1)
-        self._spoken = self._spoken + 1 if self._user else 0
+        if self.lost:
+            self._user_frames_left = 0
+        elif stands_out:
+            self._user_frames_left = _STAYS
+        else:
+            self._user_frames_left = max(0, self._user_frames_left - 1)
+        self._spoken = self._spoken + 1 if self._user_frames_left else 0
         self._learning = max(0, self._learning - bool(played.any()))
-        if not self._user and played.any():
+        if not self._user_frames_left and played.any():
             self._leaks.append(left / source)
         elif played.any():  # Sound that goes on although Warden doesn't pause for it must in the end count as echo.
             self._leaks.append(np.minimum(left / source, 1.5 * usual))
-        return bool(self._user)
+        return bool(self._user_frames_left)
 
     def _usual_leak(self) -> NDArray[np.float64]:
         earlier = list(self._leaks)[:-ONSET]

@@ -89,6 +89,8 @@ def restore(path: Path) -> bool:
 
 
 class Ducker:
+    """Turns other programs down and up on a thread of its own, and starts the watchdog."""
+
     def __init__(self, journal: Path) -> None:
         self._journal = journal
         self._wanted = self._closing = False
@@ -118,7 +120,8 @@ class Ducker:
     def _run(self) -> None:
         while True:
             self._changed.clear()
-            closing, settled = self._closing, False
+            closing = self._closing
+            settled = False
             if not self._wanted and not closing and self._changed.wait(_LINGERS):
                 continue
             try:

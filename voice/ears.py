@@ -22,7 +22,10 @@ log = logging.getLogger(__name__)
 
 
 class Ears:
-    """Every method may be called from any thread; the work is done in order on this one's own."""
+    """Removes the echo from the microphone's sound, feeds it to the listener, and has Whisper transcribe.
+
+    Every method may be called from any thread. The work is done in order on the listening thread.
+    """
 
     def __init__(self, emit: Callable[[VoiceEvent], None]) -> None:
         self.metering = False
@@ -105,7 +108,8 @@ class Ears:
         try:
             reading = hearing.read(samples, expectation, lambda: number < self._readings)
         except VoiceError as error:
-            reading, problem = Reading("", "", False, Ending.COMPLETE), str(error)
+            reading = Reading(transcript="", request="", named=False, ending=Ending.COMPLETE)
+            problem = str(error)
         if problem or self._failed:
             self._failed = bool(problem)
             self._emit(Trouble("transcription", problem))

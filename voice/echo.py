@@ -16,7 +16,8 @@ from voice.samples import FRAME, RATE, Samples, silence
 
 _BLOCK = RATE // 100
 _MOST_AHEAD = RATE
-_TRACE, _FAINT = 0.2, 0.05
+_TRACE = 0.2
+_FAINT = 0.05
 
 
 def _power(frame: Samples) -> float:
@@ -24,6 +25,8 @@ def _power(frame: Samples) -> float:
 
 
 class Echo:
+    """Pairs what the microphone hears with what was played, and yields frames without the echo."""
+
     def __init__(self) -> None:
         self._canceller = EchoCanceller(RATE)
         self._path = EchoPath()
@@ -33,7 +36,7 @@ class Echo:
         self._ringing = 0
 
     def played(self, samples: Samples) -> None:
-        """Tell it what went to the speaker, silence included, as it goes."""
+        """Takes note of what went to the speaker. Call it as the sound goes out, silence included."""
         self._played = np.concatenate([self._played, samples])[-_MOST_AHEAD:]
 
     def cleaned(self, samples: Samples) -> Iterator[Samples]:
@@ -45,8 +48,10 @@ class Echo:
         done = len(self._suppressed)
         self._heard = np.concatenate([self._heard, samples])
         size = (len(self._heard) - done) // _BLOCK * _BLOCK
-        played, ready = np.zeros(size, np.float32), self._played[:size]
-        played[: len(ready)], self._played = ready, self._played[size:]
+        played = np.zeros(size, np.float32)
+        ready = self._played[:size]
+        played[: len(ready)] = ready
+        self._played = self._played[size:]
         heard = self._heard[done : done + size]
         self._paired = np.concatenate([self._paired, played])
         if size and (self._ringing or self._paired.any()):
@@ -54,7 +59,8 @@ class Echo:
         self._suppressed = np.concatenate([self._suppressed, heard])
         while len(self._suppressed) >= FRAME:
             yield self._frame(self._heard[:FRAME], self._paired[:FRAME], self._suppressed[:FRAME])
-            self._heard, self._paired = self._heard[FRAME:], self._paired[FRAME:]
+            self._heard = self._heard[FRAME:]
+            self._paired = self._paired[FRAME:]
             self._suppressed = self._suppressed[FRAME:]
 
     def _frame(self, heard: Samples, played: Samples, suppressed: Samples) -> Samples:

@@ -8,13 +8,15 @@ import numpy as np
 from voice.samples import FRAME, Samples
 
 PARTS = 18
-"""Frames of delay and reverberation that it covers."""
+"""How many frames of delay and reverberation the filter covers."""
 _UNKNOWN = 0.5
 _DRIFT = 0.02
 _FLOOR = 1e-6
 
 
 class EchoPath:
+    """An adaptive filter that predicts the echo of what was played."""
+
     def __init__(self) -> None:
         self._played = np.zeros((PARTS, FRAME + 1), np.complex64)
         self._filter = np.zeros_like(self._played)
@@ -23,14 +25,15 @@ class EchoPath:
         self._last = np.zeros(FRAME, np.float32)
 
     def doubt(self) -> None:
-        """The volume or the delay may have changed."""
+        """Raises the filter's uncertainty, so that it adapts quickly: the volume or delay may have changed."""
         strength = np.abs(self._filter) ** 2
         self._doubt += (strength + np.roll(strength, 1, 0) + np.roll(strength, -1, 0)) / 2 + _UNKNOWN / 100
         np.minimum(self._doubt, _UNKNOWN + strength, out=self._doubt)
 
     def subtract(self, heard: Samples, played: Samples) -> Samples:
         self._played = np.roll(self._played, 1, 0)
-        self._played[0], self._last = np.fft.rfft(np.concatenate([self._last, played])), played
+        self._played[0] = np.fft.rfft(np.concatenate([self._last, played]))
+        self._last = played
         echo = np.fft.irfft((self._played * self._filter).sum(0))[FRAME:]
         rest: Samples = (heard - echo).astype(np.float32)
         error = np.fft.rfft(np.pad(rest, (FRAME, 0)))

@@ -41,7 +41,12 @@ _AMOUNT = r"\d+(?:,\d{3})*(?:\.\d+)?"
 
 def _count(number: str, noun: str, plural: str = "") -> str:
     first, per, rest = noun.partition(" per ")
-    usual = "feet" if noun == "foot" else noun if noun.endswith("z") else f"{first}s{per}{rest}"
+    if noun == "foot":
+        usual = "feet"
+    elif noun.endswith("z"):
+        usual = noun
+    else:
+        usual = f"{first}s{per}{rest}"
     return f"{number} {noun if number == '1' else plural or usual}"
 
 
@@ -50,15 +55,19 @@ def _scale(suffix: str | None) -> str:
 
 
 def _money(match: re.Match[str]) -> str:
-    (unit, small, smalls), whole, part = _CURRENCIES[match[1]], match[2], match[3] or ""
+    unit, small, smalls = _CURRENCIES[match[1]]
+    whole = match[2]
+    part = match[3] or ""
     if match[4] or len(part) not in (0, 2):
         return f"{whole}{'.' + part if part else ''}{_scale(match[4])} {unit}s"
     change = _count(str(int(part)), small, smalls) if part.strip("0") else ""
-    return change if whole == "0" and change else f"{_count(whole, unit)}{' and ' + change if change else ''}"
+    if not change:
+        return _count(whole, unit)
+    return change if whole == "0" else f"{_count(whole, unit)} and {change}"
 
 
 def _digits(code: str) -> str:
-    """One at a time, with a pause between groups."""
+    """Spells out a code one digit at a time, with a pause between groups."""
     groups = re.findall(r"\d+", code)
     if len(groups) == 1 and len(groups[0]) > 6:
         groups = re.findall(r"\d{4}$|\d{1,3}?(?=(?:\d{3})*\d{4}$)", groups[0])
@@ -71,7 +80,7 @@ def _phone(match: re.Match[str]) -> str:
 
 
 def _fraction(match: re.Match[str]) -> str:
-    """ "24/7" and "3/15" are none, and neither is what follows a word for a date."""
+    """Words for a fraction. "24/7" and "3/15" stay as they are, as does what follows a word for a date."""
     top, bottom = int(match[2]), int(match[3])
     dated = re.search(r"(?i)\b(?:on|by|until|due|day),? $", match.string[: match.start()])
     if dated or not 0 < top < bottom or bottom not in (2, 3, 4, 5, 8, 16) or Fraction(top, bottom).numerator != top:
@@ -89,8 +98,15 @@ def _roman(numeral: str) -> int:
 
 
 def _clock(match: re.Match[str]) -> str:
-    hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
-    minutes = num2words(minute) if minute >= 10 else f"oh {num2words(minute)}" if minute else ""
+    hour = int(match[1])
+    minute = int(match[2] or 0)
+    half = (match[3] or "").lower()
+    if minute >= 10:
+        minutes = num2words(minute)
+    elif minute:
+        minutes = f"oh {num2words(minute)}"
+    else:
+        minutes = ""
     suffix = {"a": "ay em", "p": "pee em"}.get(half, "" if minute else "o'clock")
     return " ".join(filter(None, (num2words(hour), minutes, suffix)))
 

@@ -42,12 +42,14 @@ class NameAlone:
 
 @dataclass(frozen=True)
 class Heard:
+    """The user has finished saying a request."""
+
     text: str
     """The request, without the name."""
     named: bool
     transcript: str
     seconds: float = 0.0
-    """What the transcription took."""
+    """How long the transcription took."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,15 @@ class InvitationLapsed:
 
 @dataclass(frozen=True)
 class Speaking:
+    """Warden has begun to speak, or has finished."""
+
     active: bool
 
 
 @dataclass(frozen=True)
 class Trouble:
+    """A part, such as the microphone or the speaker, has stopped working or works again."""
+
     part: str
     message: str
     """Empty once the part works again."""

@@ -19,6 +19,8 @@ ASK_WITHIN = 6.0
 
 @dataclass(frozen=True)
 class Hearing:
+    """The wake model, Whisper and the judge of finished sentences, from which listeners are made."""
+
     transcribe: Callable[[Samples, str, Callable[[str], bool]], str]
     is_wake_word: Callable[[Samples, bool], bool]
     name: Name
@@ -30,16 +32,23 @@ class Hearing:
     def read(
         self, samples: Samples, expectation: Expectation, outdated: Callable[[], bool] = lambda: False
     ) -> Reading:
-        """Once it is `outdated`, a reading of more speech waits behind this one."""
+        """Transcribes the speech, finds the name in it, and judges whether the request is finished.
+
+        `outdated` says that a reading of more speech waits behind this one, which then gets no second attempt.
+        """
 
         def will_do(transcript: str) -> bool:
-            """The name alone always comes with a low confidence, and a whole reflex is no chance result."""
+            """Whether a transcript is good enough despite a low confidence.
+
+            The name alone always comes with a low confidence, and a whole reflex is no chance result.
+            """
             rest = self.name.after(transcript, expectation)
             if outdated() or (rest is None and expectation is Expectation.WOKEN and self.confirm):
                 return True
             return rest == "" or self.judge(transcript if rest is None else rest) is Ending.COMPLETE
 
-        started, hint = time.monotonic(), self.name.hint if self.confirm else ""
+        started = time.monotonic()
+        hint = self.name.hint if self.confirm else ""
         transcript = self.transcribe(samples, hint if expectation is Expectation.CONFIRMED else "", will_do)
         rest = self.name.after(transcript, expectation)
         # Shown the name, Whisper is apt to hear it anywhere. So it is shown only to settle a near miss.
@@ -56,7 +65,7 @@ class Hearing:
         return Listener(VoiceActivity(), self.is_wake_word, read, emit, self.pace)
 
     def patient_listener(self, emit: Callable[[ListenerEvent], None]) -> Listener:
-        """For recordings: time stands still while Whisper reads."""
+        """A listener for recordings, which takes no further frame until Whisper has read."""
 
         def read(samples: Samples, expectation: Expectation) -> Future[Reading]:
             future: Future[Reading] = Future()

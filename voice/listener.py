@@ -47,6 +47,8 @@ class Ending(Enum):
 
 @dataclass(frozen=True)
 class Reading:
+    """What Whisper made of the speech so far: its words, whether they had the name, and how finished they are."""
+
     transcript: str
     request: str
     named: bool
@@ -70,7 +72,7 @@ class _Utterance:
     """Where the first reading ended, if that was at a pause."""
     name_dropped: bool = False
     reading: Future[Reading] | None = None
-    """Of all that has been said so far."""
+    """The reading of all that has been said so far."""
     first_reading: Future[Reading] | None = None
     """Kept even when speech goes on, because it settles whether the name was said."""
 
@@ -78,7 +80,9 @@ class _Utterance:
     def expectation(self) -> Expectation:
         if self.name_dropped:
             return Expectation.NONE
-        return Expectation.CONFIRMED if self.named else Expectation.WOKEN if self.woken else Expectation.NONE
+        if self.named:
+            return Expectation.CONFIRMED
+        return Expectation.WOKEN if self.woken else Expectation.NONE
 
     @property
     def closed(self) -> bool:
@@ -87,6 +91,8 @@ class _Utterance:
 
 
 class Listener:
+    """The state machine that takes frames of sound, and emits events as a request begins and ends."""
+
     def __init__(
         self,
         is_speech: Callable[[Samples], bool],
@@ -118,7 +124,7 @@ class Listener:
         self._invited = frames_in(seconds)
 
     def press(self) -> None:
-        """While the talk key is down, no pause ends the request."""
+        """Notes that the talk key is down. While it is, no pause ends the request."""
         self._pressed = True
 
     def release(self, *, ends: bool) -> None:
@@ -129,7 +135,8 @@ class Listener:
     def reset(self) -> None:
         """Forget what is being said."""
         self._recent.clear()
-        self._invited, self._pressed = 0, False
+        self._invited = 0
+        self._pressed = False
         if self._utterance:
             self._finish(Unheard())
 
@@ -139,7 +146,8 @@ class Listener:
         woke = self._is_wake_word(frame, speech and not (self._utterance and self._utterance.woken))
         self._recent.append(frame)
         self._since_gap = 1 if speech and self._quiet >= _GAP else self._since_gap + 1
-        self._quiet, self._spoken = (0, self._spoken + 1) if speech else (self._quiet + 1, 0)
+        self._quiet = 0 if speech else self._quiet + 1
+        self._spoken = self._spoken + 1 if speech else 0
         if self._utterance:
             self._utterance.woken |= woke
             self._extend(self._utterance, frame)
@@ -160,15 +168,14 @@ class Listener:
         utterance = self._utterance
         if utterance is None:
             return
-        first, latest = utterance.first_reading, utterance.reading
+        first = utterance.first_reading
+        latest = utterance.reading
         if first and first.done() and not utterance.named:
             utterance.named = first.result().named
             if utterance.named:
                 if utterance.name_ends and not first.result().request:  # Each word that Whisper writes costs time.
-                    utterance.frames, utterance.name_dropped = (
-                        utterance.frames[utterance.name_ends - _READ_AFTER :],
-                        True,
-                    )
+                    utterance.frames = utterance.frames[utterance.name_ends - _READ_AFTER :]
+                    utterance.name_dropped = True
                 self._emit(Addressed())
             elif utterance.needs_name:
                 self._finish(Unheard())
@@ -205,7 +212,8 @@ class Listener:
         if not utterance.reading and (full or self._quiet >= pause):
             utterance.reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
             if not utterance.first_reading:
-                utterance.first_reading, utterance.name_ends = utterance.reading, len(utterance.frames)
+                utterance.first_reading = utterance.reading
+                utterance.name_ends = len(utterance.frames)
         elif utterance.needs_name and not utterance.first_reading and utterance.age >= frames_in(max(1, 4 * pace)):
             utterance.first_reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
 

@@ -17,6 +17,8 @@ _STALLED_AFTER = 3.0
 
 
 class Microphone:
+    """Delivers the microphone's samples at 16 kHz, and watches the device from a thread of its own."""
+
     def __init__(
         self, devices: Devices, deliver: Callable[[Samples], None], emit: Callable[[Trouble], None]
     ) -> None:
@@ -36,7 +38,7 @@ class Microphone:
         self._thread.start()
 
     def want(self, name: str | None) -> None:
-        """Part of a device's name, empty for the system's choice, or None to close the microphone."""
+        """Chooses the microphone: by part of its name, "" for the system's choice, or None to close it."""
         if name != self._wanted:
             self._wanted, self._told = name, None
             self._changed.set()
@@ -71,7 +73,7 @@ class Microphone:
         return ""
 
     def _open(self, choice: Choice) -> None:
-        stream = self._devices.open("microphone", choice, self._move)
+        stream = self._devices.open("microphone", choice, self._take_block)
         self._resampler = None if stream.samplerate == RATE else soxr.ResampleStream(stream.samplerate, RATE, 1)
         started = time.monotonic()
         self._devices.start(stream)
@@ -80,7 +82,7 @@ class Microphone:
             if time.monotonic() - started > _STALLED_AFTER:
                 raise VoiceError(f"The microphone {choice.label} gives no sound. Reconnect it.")
 
-    def _move(self, block: Samples) -> None:
+    def _take_block(self, block: Samples) -> None:
         self._last_block = time.monotonic()
         if self._wanted is not None:
             self._deliver(self._resampler.resample_chunk(block) if self._resampler else block.copy())

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Line:
-    """Something queued. It tells how much of itself has been heard."""
+    """A text or clip that is queued to be played, and how much of it has been heard."""
 
     sound: str | Clip
     track: Track | None = None
@@ -44,7 +44,7 @@ class Line:
 
 
 class Mouth:
-    """Every method may be called from any thread."""
+    """Synthesizes and plays what Warden says, in order, on its own thread. Any thread may call its methods."""
 
     def __init__(self, speaker: Speaker, emit: Callable[[Speaking | Trouble], None]) -> None:
         self.synthesize: Callable[[str, Callable[[Clip], None] | None], Clip | None] | None = None
@@ -79,7 +79,7 @@ class Mouth:
         self._device = name
 
     def say(self, sound: str | Clip) -> Line:
-        """A Speaking(False) always follows, once all is played or hushed."""
+        """Queues a text or a clip. A Speaking(False) always follows, once all is played or hushed."""
         line = Line(sound)
         with self._changed:
             self._lines.append(line)
@@ -159,7 +159,7 @@ class Mouth:
             rehearsal = self._rehearsals.popleft() if self._rehearsals and not self._speaking else None
             self._voicing = line is not None
             if line is None and rehearsal is None:
-                self._rest()
+                self._wait_for_work()
                 return
         if line:
             self._voice(line)
@@ -187,7 +187,7 @@ class Mouth:
                 if track:
                     self._speaker.play(track)
 
-    def _rest(self) -> None:
+    def _wait_for_work(self) -> None:
         if self._closing or (not self._speaker.is_open and time.monotonic() < self._needed_until):
             return
         if self._speaker.is_open:

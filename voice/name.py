@@ -34,12 +34,16 @@ class Expectation(Enum):
 
 
 class Name:
+    """The wake phrase, which is matched against a transcript by its sound rather than its spelling."""
+
     def __init__(self, phrase: str) -> None:
         words = _WORD.findall(phrase.casefold())
         self.hint = f"{' '.join(words).title()}."
         self._greeted = len(words) > 1 and words[0] in _GREETINGS
         self._size = len(words)
-        self._sound, self._whole = _sound("".join(words[self._greeted :])), _sound("".join(words))
+        name = words[1:] if self._greeted else words
+        self._sound = _sound("".join(name))
+        self._whole = _sound("".join(words))
 
     def after(self, transcript: str, expectation: Expectation) -> str | None:
         """What follows the name, or None if the name isn't there."""
@@ -63,7 +67,10 @@ class Name:
         return rest if again is None else again
 
     def _may_follow(self, before: list[str], expectation: Expectation) -> bool:
-        """Talk about "the warden" isn't a call. Whisper often mishears a greeting that opens the sound."""
+        """Whether the name, after the words `before`, can be a call to Warden.
+
+        Talk about "the warden" isn't a call. Whisper often mishears a greeting that opens the sound.
+        """
         if not before or (len(before) == 1 and before[0] in _GREETINGS):
             return True
         if expectation is Expectation.NONE or before[-1] in _DETERMINERS:

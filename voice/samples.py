@@ -20,6 +20,8 @@ MAX_FILE_SECONDS = 3600
 
 @dataclass(frozen=True, eq=False)
 class Clip:
+    """A piece of sound, with its sample rate."""
+
     samples: Samples
     rate: int
 

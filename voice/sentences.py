@@ -29,6 +29,8 @@ def _open_span(text: str) -> bool:
 
 
 class Sentences:
+    """Collects a reply as it streams in, and gives back each piece that is ready to be spoken."""
+
     def __init__(self) -> None:
         self._text = ""
         self._first = True
@@ -38,11 +40,13 @@ class Sentences:
         pieces = []
         while cut := self._cut():
             pieces.append(self._text[:cut])
-            self._text, self._first = self._text[cut:], False
+            self._text = self._text[cut:]
+            self._first = False
         return pieces
 
     def flush(self) -> list[str]:
-        rest, self._text = self._text, ""
+        rest = self._text
+        self._text = ""
         return [rest] if rest.strip() else []
 
     def _cut(self) -> int:

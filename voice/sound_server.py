@@ -11,11 +11,13 @@ Kind = Literal["microphone", "speaker"]
 
 
 class NoServerError(VoiceError):
-    pass
+    """No sound server can be reached, or the library for it is missing."""
 
 
 @dataclass(frozen=True)
 class Device:
+    """A microphone or speaker, as the sound server or ALSA lists it."""
+
     name: str
     label: str
     default: bool = False
@@ -45,11 +47,11 @@ def devices(kind: Kind) -> list[Device]:
     default = server.default_source_name if kind == "microphone" else server.default_sink_name
     return [
         Device(
-            each.name,
-            each.description,
-            each.name == default,
-            each.proplist.get("device.bus") == "bluetooth" or each.name.startswith("bluez"),
-            getattr(each, "monitor_of_sink_name", None) or "",
+            name=each.name,
+            label=each.description,
+            default=each.name == default,
+            bluetooth=each.proplist.get("device.bus") == "bluetooth" or each.name.startswith("bluez"),
+            monitors=getattr(each, "monitor_of_sink_name", None) or "",
         )
         for each in found
     ]

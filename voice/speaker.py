@@ -19,11 +19,13 @@ _NOTHING = silence(1 / BLOCKS_A_SECOND)
 
 @dataclass
 class Track:
+    """A clip cut into blocks for the speaker, and how far it has been played."""
+
     blocks: Samples
     reference: Samples
     """The same blocks at the microphone's rate."""
     audible: int
-    """The blocks before its closing pause."""
+    """How many blocks come before its closing pause."""
     position: int = 0
     whole: bool = True
     """False while it is only the opening of a clip."""
@@ -33,7 +35,7 @@ class Track:
         return min(1.0, self.position / len(self.blocks)) if self.whole else 0.0
 
     def complete(self, whole: "Track") -> None:
-        """The order matters, since it may be playing."""
+        """Replaces the opening with the whole clip. The order of the assignments matters: it may be playing."""
         self.reference, self.audible = whole.reference, whole.audible
         self.blocks = whole.blocks
         self.whole = True
@@ -44,7 +46,10 @@ def _in_blocks(samples: Samples, size: int, count: int) -> Samples:
 
 
 class Speaker:
-    """`held`, `held_until` and `clear` are for any thread; the rest belongs to the one that owns the speaker."""
+    """Owns the output stream, and plays the queued tracks on it.
+
+    `held`, `held_until` and `clear` are for any thread. The rest belongs to the thread that owns the speaker.
+    """
 
     def __init__(self, devices: Devices, played: Callable[[Samples], None]) -> None:
         self.held = False
@@ -73,7 +78,8 @@ class Speaker:
             self.close()
         if not self.is_open:
             stream = self._devices.open("speaker", self._devices.choose("speaker", wanted), self._fill)
-            self._lead_in, self._last_block = _LEAD_IN, time.monotonic()
+            self._lead_in = _LEAD_IN
+            self._last_block = time.monotonic()
             self._devices.start(stream)
             self._stream = stream
 

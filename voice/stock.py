@@ -17,7 +17,10 @@ def _digest(text: str) -> str:
 
 
 class Stock:
-    """Only `phrases` are ever written, so nothing of the user's is. A file that fails is merely made again."""
+    """A cache on disk of the clips for fixed phrases.
+
+    Only `phrases` are ever written, so nothing of the user's is. A file that can't be read is made again.
+    """
 
     def __init__(self, folder: Path, voice: str, phrases: Iterable[str]) -> None:
         """`voice` stands for all that shapes the sound. What another one left in `folder` is removed."""

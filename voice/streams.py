@@ -7,13 +7,17 @@ from typing import Any
 
 from voice.sound_server import NoServerError, connected
 
-_PROPERTIES, _MARK = "PULSE_PROP", "warden.instance"
+_PROPERTIES = "PULSE_PROP"
+_MARK = "warden.instance"
 _NO_CLIENT = 0xFFFFFFFF
 _NO_CALL = ("test", "music", "production", "abstract")
 
 
 def mark_own() -> None:
-    """For a Flatpak, where every app has the same process id. It must come before any sound is opened."""
+    """Tags this process's streams, since in a Flatpak every app has the same process id.
+
+    It must be called before any sound is opened.
+    """
     os.environ[_PROPERTIES] = f"{os.environ.get(_PROPERTIES, '')} {_MARK}={secrets.token_hex(8)}".strip()
 
 
@@ -24,12 +28,12 @@ def _is_own(stream: Any) -> bool:
 
 
 def _is_anothers(stream: Any) -> bool:
-    """The server's own streams, such as a loopback, have no client."""
+    """Whether another program owns the stream. The server's own streams, such as a loopback, have no client."""
     return bool(stream.client != _NO_CLIENT and not _is_own(stream))
 
 
 def _is_meter(stream: Any) -> bool:
-    """As PulseAudio says it, and as PipeWire does."""
+    """Whether the stream only measures the level. PulseAudio and PipeWire each mark that in their own way."""
     return bool(stream.resample_method == "peaks" or stream.proplist.get("stream.monitor") == "true")
 
 

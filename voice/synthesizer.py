@@ -24,7 +24,7 @@ _VOLUME = 0.8
 _OPENING_FRAMES = 44
 
 Early = Callable[[Clip], None]
-"""Is given the opening of a clip while the rest is still being made."""
+"""A callback that is given the opening of a clip while the rest is still being made."""
 
 
 def _session(model: Path, threads: int) -> onnxruntime.InferenceSession:
@@ -38,11 +38,11 @@ def _session(model: Path, threads: int) -> onnxruntime.InferenceSession:
 
 
 def load_voice(model: Path, threads: int) -> PiperVoice:
-    return _load(model, threads, None)[0]
+    return _load(model, threads, folder=None)[0]
 
 
 def _load(model: Path, threads: int, folder: Path | None) -> tuple[PiperVoice, Vocoder | None]:
-    """Beside a vocoder, the voice gives frames in place of sound."""
+    """Loads the voice, in two halves if it can. With a vocoder, the voice gives frames in place of sound."""
     try:
         config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
         if folder and config.num_speakers == 1 and (parts := halves(model, folder)):
@@ -63,6 +63,8 @@ def _peak(samples: Samples) -> float:
 
 
 class Synthesizer:
+    """Turns text into clips with a Piper voice, and keeps the short ones for the next time."""
+
     def __init__(self, model: Path, speed: float = 1.0, folder: Path | None = None) -> None:
         """Only with a `folder` to keep the voice's halves in can a clip's opening come early."""
         self._voice, self._vocoder = _load(model, min(len(os.sched_getaffinity(0)), 4), folder)
@@ -122,7 +124,8 @@ class Synthesizer:
         return sound * (_VOLUME / _peak(sound))
 
     def _opening_first(self, vocoder: Vocoder, frames: Samples, early: Early) -> Samples:
-        started, count = time.monotonic(), frames.shape[1]
+        started = time.monotonic()
+        count = frames.shape[1]
         opening = vocoder(frames, 0, _OPENING_FRAMES)
         rest_takes = (time.monotonic() - started) * (count / _OPENING_FRAMES - 1)
         gain = _VOLUME / max(_peak(opening), *self._peaks)  # The sentence's own peak isn't known yet.

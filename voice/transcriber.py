@@ -24,8 +24,12 @@ from voice.errors import VoiceError
 from voice.gpu import gpu_problem
 from voice.samples import RATE, Samples, silence
 
-SHORTEST_WINDOW, FULL_WINDOW, MARGIN = 10, 30, 3
-_SURE, _DOUBTFUL, _HOPELESS = -0.4, -1.3, -1.1
+SHORTEST_WINDOW = 10
+FULL_WINDOW = 30
+MARGIN = 3
+_SURE = -0.4
+_DOUBTFUL = -1.3
+_HOPELESS = -1.1
 _NO_SPEECH = 0.6
 
 # What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
@@ -48,8 +52,14 @@ def repeats(text: str) -> bool:
 
 
 def without_loops(text: str, *, ran_on: bool = False) -> str:
-    """Words that come three times in a row are Whisper stuck. So are two, if it `ran_on` over the same sound."""
-    return (_TWICE if ran_on else _STUCK).sub(r"\1", text) if repeats(text) else text
+    """Removes the repeats of a Whisper that got stuck.
+
+    Words count as stuck when they come three times in a row, or twice if Whisper `ran_on` over the same sound.
+    """
+    if not repeats(text):
+        return text
+    pattern = _TWICE if ran_on else _STUCK
+    return pattern.sub(r"\1", text)
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,8 @@ class _Attempt:
 
 
 class Transcriber:
+    """Turns speech into text with Whisper, on the GPU if that is wanted and works, or else on the CPU."""
+
     def __init__(self, folder: Path, language: str, *, gpu: bool = False) -> None:
         self._folder = folder
         self._language = language

@@ -7,13 +7,17 @@ from voice.samples import FRAME, Samples, frames_in, frames_of
 
 _STARTS, _STOPS = 0.5, 0.35
 _CONTEXT = 64
-_STIRS, _FLOOR_RISES, _NOTHING = 2.5, 1.005, 1e-9
+_STIRS = 2.5
+_FLOOR_RISES = 1.005
+_NOTHING = 1e-9
 _RESTS_AFTER = frames_in(0.5)
 LEAD_FRAMES = frames_in(0.4)
 """Sound kept from before speech is noticed, since a word begins sooner than the model is sure of it."""
 
 
 class VoiceActivity:
+    """Says of each frame in turn whether it is speech."""
+
     def __init__(self) -> None:
         self._session = get_vad_model().session
         self._h = self._c = np.zeros((1, 1, 128), np.float32)

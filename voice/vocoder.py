@@ -19,7 +19,10 @@ _REACH = 12
 
 
 def halves(model: Path, folder: Path) -> tuple[Path, Path] | None:
-    """Of a one-speaker voice; they replace all else in `folder`. None for another build, or if saving fails."""
+    """The files of a one-speaker voice's two halves, which are made if need be and replace all else in `folder`.
+
+    None for a voice that is built another way, or if saving fails.
+    """
     stat = model.stat()
     version = f"{model.stem}.{stat.st_size}.{stat.st_mtime_ns}"
     planner, vocoder = folder / f"{version}.planner", folder / f"{version}.vocoder"
@@ -40,7 +43,10 @@ def halves(model: Path, folder: Path) -> tuple[Path, Path] | None:
 
 
 def _save_simplified(part: bytes, path: Path) -> None:
-    """Simplifying is most of the time that a voice takes to load. At this level the result suits any processor."""
+    """Saves a half with its graph simplified, which is otherwise most of the time that a voice takes to load.
+
+    At this level of simplifying, the result suits any processor.
+    """
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = str(path)
@@ -66,6 +72,8 @@ def _cut(model: Path) -> list[bytes]:
 
 
 class Vocoder:
+    """The second half of a voice, which turns any stretch of frames into sound."""
+
     def __init__(self, session: onnxruntime.InferenceSession) -> None:
         self._session = session
 

@@ -32,13 +32,18 @@ def pretrained() -> dict[str, Path]:
 
 
 def _leave_out_verifier_training() -> None:
-    """openWakeWord imports scikit-learn for it, which takes a second. Warden trains no such verifier."""
+    """Stubs out openWakeWord's verifier training, which Warden doesn't use.
+
+    Its import of scikit-learn would take a second.
+    """
     blank = ModuleType("openwakeword.custom_verifier_model")
     vars(blank)["train_custom_verifier"] = None
     sys.modules.setdefault(blank.__name__, blank)
 
 
 class WakeWord:
+    """Listens for the wake word, a frame at a time, with an openWakeWord model."""
+
     def __init__(self, model: Path, threshold: float) -> None:
         _leave_out_verifier_training()
         import openwakeword
@@ -71,5 +76,6 @@ class WakeWord:
             score = max(score, *self._model.predict(to_pcm(step)).values())
         if score < self._threshold:
             return False
-        fired, self._resting = not self._resting, _REST
+        fired = not self._resting
+        self._resting = _REST
         return fired

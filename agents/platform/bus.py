@@ -17,6 +17,8 @@ PROPERTIES = "org.freedesktop.DBus.Properties"
 
 
 class BusError(ToolError):
+    """The bus can't be reached, or a call on it failed. `name` is D-Bus's name for the error, if it gave one."""
+
     def __init__(self, message: str, name: str = "") -> None:
         super().__init__(message)
         self.name = name
@@ -28,6 +30,8 @@ def session_address() -> str:
 
 
 class Bus:
+    """Calls methods and listens for signals on a D-Bus bus, by default the session's."""
+
     def __init__(self, address: str | None = None) -> None:
         self._address = address or session_address()
         self._connection: MessageBus | None = None

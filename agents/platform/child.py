@@ -15,7 +15,7 @@ MOST_MEMORY = 1 << 30
 
 
 async def within(seconds: float, late: str, function: str, *arguments: Any) -> Any:
-    """As `apart`, with `late` as the error when the time is up."""
+    """Calls `function` as `apart` does, and raises ToolError with the text `late` when the time is up."""
     try:
         async with asyncio.timeout(seconds):
             return await apart(function, *arguments)
@@ -24,7 +24,7 @@ async def within(seconds: float, late: str, function: str, *arguments: Any) -> A
 
 
 async def apart(function: str, *arguments: Any) -> Any:
-    """Call "module:name" with plain values. Its ToolError is raised here."""
+    """Calls "module:name" in a child process, with plain values. A ToolError there is raised again here."""
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", __name__, function),
         stdin=asyncio.subprocess.PIPE,
@@ -51,7 +51,8 @@ def _serve(function: str) -> None:
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     module, _, name = function.partition(":")
-    error, value = "", None
+    error = ""
+    value = None
     try:
         with contextlib.redirect_stdout(sys.stderr):
             value = getattr(importlib.import_module(module), name)(*marshal.loads(sys.stdin.buffer.read()))

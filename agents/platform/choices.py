@@ -4,6 +4,8 @@ from agents.platform.store import Store
 
 
 class Choices:
+    """Stores the user's choices of one kind, as a text value for each name."""
+
     def __init__(self, store: Store, kind: str) -> None:
         self._store = store
         self._kind = kind
@@ -17,7 +19,7 @@ class Choices:
         return str(rows[0][0]) if rows else ""
 
     async def set(self, name: str, value: str) -> None:
-        """An empty value takes it away."""
+        """Stores a choice. An empty value removes it."""
         if value:
             await self._store.write("INSERT OR REPLACE INTO choices VALUES (?, ?, ?)", (self._kind, name, value))
         else:

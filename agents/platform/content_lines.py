@@ -31,7 +31,7 @@ def unfolded(text: str) -> list[str]:
 
 
 def joined(lines: list[str]) -> str:
-    """Folded, as servers want them."""
+    """Joins the lines into a file's text, with long ones folded as servers want them."""
     return "".join(f"{_folded(line)}\r\n" for line in lines)
 
 

@@ -15,6 +15,8 @@ from agents.platform.files import decode
 
 @dataclass(frozen=True)
 class Application:
+    """An installed application, as its .desktop file describes it."""
+
     name: str
     command: Sequence[str]
     categories: Sequence[str]
@@ -47,7 +49,7 @@ def _application(file: Path) -> Application | None:
 
 
 def installed() -> Iterator[Application]:
-    """Of entries with one id, the first folder's counts, even if it only hides the others."""
+    """The applications to offer. Of entries with one id, the first folder's counts, even if it is hidden."""
     files: dict[Path, Path] = {}
     for folder in _data_folders():
         for file in sorted((folder / "applications").glob("**/*.desktop")):

@@ -6,22 +6,27 @@ from datetime import datetime
 from agents.platform.store import number, set_state
 
 _DAY = 86400
-_LONGEST_STEP, _BELIEVED_AFTER = 3 * _DAY, 7 * _DAY
+_LONGEST_STEP = 3 * _DAY
+_BELIEVED_AFTER = 7 * _DAY
 _LONGEST_WAIT = 90 * _DAY
 """A second jump of more than this starts the wait again."""
-_BELIEVED, _JUMPED = "clock.believed", "clock.jumped"
+_BELIEVED = "clock.believed"
+_JUMPED = "clock.jumped"
 
 
 def believed(db: sqlite3.Connection, now: datetime) -> datetime:
-    """After a jump of over three days, it stays where it was, until the clock has kept to its time for a week.
+    """The time to expire records by, which is `now` unless the clock has jumped ahead.
 
-    A long holiday looks the same as a wrong clock, so records then stay up to a week longer.
+    After a jump of over three days, it stays where it was, until the clock has kept to its time for a week. A long
+    holiday looks the same as a wrong clock, so records then stay up to a week longer.
     """
     moment = int(now.timestamp())
     (logged,) = db.execute("SELECT CAST(strftime('%s', max(at)) AS INTEGER) FROM transcript").fetchone()
-    trusted, jumped = number(db, _BELIEVED) or logged or moment, number(db, _JUMPED)
+    trusted = number(db, _BELIEVED) or logged or moment
+    jumped = number(db, _JUMPED)
     if moment - trusted <= _LONGEST_STEP or (jumped and _BELIEVED_AFTER <= moment - jumped <= _LONGEST_WAIT):
-        trusted, jumped = moment, 0
+        trusted = moment
+        jumped = 0
     elif not 0 <= moment - jumped <= _BELIEVED_AFTER:
         jumped = moment
     for key, value in ((_BELIEVED, trusted), (_JUMPED, jumped)):

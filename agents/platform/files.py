@@ -15,7 +15,7 @@ _IN_USE = (
     "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "koi8-r", "cp932", "euc_jp", "gb18030",
     "big5hkscs", "cp949",
 )  # fmt: skip
-"""With DOS's and other rare encodings among the candidates, a short text is often taken for one of those."""
+"""The encodings that are tried. If DOS's and other rare ones were too, a short text would often match those."""
 
 
 def encoding_of(data: bytes) -> str | None:
@@ -28,7 +28,8 @@ def encoding_of(data: bytes) -> str | None:
 def decode(data: bytes, label: str | None = None) -> str | None:
     """`data` as text with plain line ends, or None if it isn't text. `label` is the charset that it came with."""
     stated = webencodings.lookup(label) if label and "ascii" not in label.lower() else None
-    if not (encoding := stated.codec_info.name if stated else encoding_of(data)):
+    encoding = stated.codec_info.name if stated else encoding_of(data)
+    if not encoding:
         return None
     return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -68,7 +69,7 @@ def write_atomically(path: Path, data: bytes, *, expected: bytes | None = None) 
 
 
 def remove_scratch(folder: Path) -> None:
-    """What `write_atomically` left in `folder` when its process was killed."""
+    """Deletes what `write_atomically` left in `folder` when its process was killed."""
     for path in folder.glob(f".warden-{'[0-9a-f]' * 12}.tmp"):
         path.unlink(missing_ok=True)
 

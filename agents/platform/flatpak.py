@@ -42,7 +42,7 @@ def shut_in() -> bool:
 
 
 def keep_to_itself() -> None:
-    """For a process that shares nothing with the host: from now on it acts as if there were none."""
+    """Makes this process act as if it weren't in a Flatpak. It is for one that shares nothing with the host."""
     _info().clear()
 
 
@@ -52,7 +52,8 @@ def override(option: str) -> str:
 
 def switch() -> str:
     """The command that switches host commands on, or off if they are on."""
-    return override(f"--{'no-' * reaches_host()}talk-name={_WAY_OUT}")
+    option = "--no-talk-name" if reaches_host() else "--talk-name"
+    return override(f"{option}={_WAY_OUT}")
 
 
 def lacking(what: str) -> str:
@@ -66,7 +67,8 @@ def require_host(what: str) -> None:
 
 def user_base(kind: str) -> str:
     """The desktop's CONFIG or DATA folder. A Flatpak's own variables name private ones."""
-    value = os.environ.get(f"{'HOST_' * inside()}XDG_{kind}_HOME", "")
+    prefix = "HOST_" if inside() else ""
+    value = os.environ.get(f"{prefix}XDG_{kind}_HOME", "")
     return value if value.startswith("/") else os.path.expanduser(f"~/{_XDG[kind]}")
 
 
@@ -82,7 +84,7 @@ def shares(path: str) -> bool:
 
 
 def python() -> str:
-    """For those of Warden's modules that need only the standard library, where `on_host` runs things."""
+    """The Python with which `on_host` can run those of Warden's modules that need only the standard library."""
     return "python3" if reaches_host() else sys.executable
 
 
@@ -91,7 +93,10 @@ def host_path(path: str) -> str:
 
 
 def on_host(command: Sequence[str], passing: Iterable[str] = (), *, options: Sequence[str] = ()) -> list[str]:
-    """It runs in the same folder. Of this process's variables, it gets only those named in `passing`."""
+    """Wraps `command` so that it runs on the host, in the same folder, if host commands are on.
+
+    Of this process's variables, it then gets only those named in `passing`.
+    """
     if not reaches_host():
         return list(command)
     spawn = ["flatpak-spawn", "--host", *options, "--", *command]
@@ -100,7 +105,7 @@ def on_host(command: Sequence[str], passing: Iterable[str] = (), *, options: Seq
 
 
 def ask_host(*command: str) -> str:
-    """What it prints. Empty if it fails."""
+    """Runs a command through `on_host`, and returns what it prints. Empty if it fails."""
     try:
         return subprocess.run(
             on_host(command, options=["--directory=/"]),
@@ -127,7 +132,7 @@ def python_module(module: str) -> list[str]:
 
 
 def _spawn_with(names: str, program: str, *arguments: str) -> None:
-    """Variables go by a descriptor, since anyone can read a command line."""
+    """Runs flatpak-spawn with the named variables, sent by a descriptor since anyone can read a command line."""
     descriptor = os.memfd_create("variables", 0)
     os.write(descriptor, b"".join(os.fsencode(f"{name}={os.environ[name]}\0") for name in names.split()))
     os.lseek(descriptor, 0, os.SEEK_SET)

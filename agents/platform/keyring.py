@@ -10,7 +10,7 @@ from agents.contracts.errors import ToolError
 
 @contextlib.contextmanager
 def _opened(*, unlock: bool) -> Iterator[secretstorage.Collection]:
-    """Background work doesn't `unlock`, or the desktop would ask again and again."""
+    """Opens the default keyring. Background work doesn't `unlock` it, or the desktop would ask again and again."""
     try:
         with contextlib.closing(secretstorage.dbus_init()) as connection:
             collection = secretstorage.get_default_collection(connection)

@@ -4,16 +4,17 @@ from agents.platform.child import within
 
 _KEYRING = "agents.platform.keyring"
 _LATE = "The keyring didn't answer. Unlock it, and try again."
-_UNATTENDED, _MAY_ASK = 10, 120
+_UNATTENDED = 10
+_MAY_ASK = 120
 
 
 async def keep(home: str, key: str, name: str, secret: str) -> None:
-    """`home` names this instance in the keyring."""
+    """Stores a secret. `home` names this instance of Warden in the keyring."""
     await within(_MAY_ASK, _LATE, f"{_KEYRING}:keep", home, key, name, secret)
 
 
 async def fetch(home: str, key: str, gone: str = "") -> str:
-    """`gone` is the error for one that isn't there, if it is no account's password."""
+    """Returns a secret. `gone` is the error for a missing one; the default speaks of an account's password."""
     return str(await within(_UNATTENDED, _LATE, f"{_KEYRING}:fetch", home, key, gone))
 
 

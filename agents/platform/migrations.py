@@ -180,7 +180,7 @@ MIGRATIONS = (
 
 
 def migrate(db: sqlite3.Connection, version: int = len(MIGRATIONS)) -> None:
-    """Each step is one transaction."""
+    """Brings the database up to `version`. Each step is one transaction."""
     start = db.execute("PRAGMA user_version").fetchone()[0]
     for reached, script in enumerate(MIGRATIONS[start:version], start + 1):
         db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {reached}; COMMIT;")

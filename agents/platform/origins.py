@@ -14,7 +14,10 @@ Place = str | os.PathLike[str]
 
 
 def of(path: Place) -> str:
-    """Where its text came from. Empty for the user's own; on a disk without such marks, nothing counts as that."""
+    """Where the file's text came from, or "" for the user's own.
+
+    On a disk that can't keep the mark, no file counts as the user's own.
+    """
     try:
         return os.getxattr(path, _ATTRIBUTE).decode(errors="replace")
     except OSError as error:
@@ -22,7 +25,7 @@ def of(path: Place) -> str:
 
 
 def mark(path: Place, origin: str) -> None:
-    """A disk that can't keep the mark needs none."""
+    """Records where the file's text came from. A disk that can't keep the mark needs none: see `of`."""
     try:
         mode = os.stat(path).st_mode
         if read_only := not os.access(path, os.W_OK):  # Only who may write a file may mark it.

@@ -14,6 +14,8 @@ PORTAL, PORTAL_PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal
 
 
 class Portal:
+    """Calls the desktop's portals, and waits for the signal that answers each request."""
+
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._listening: object = None

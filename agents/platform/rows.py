@@ -10,6 +10,8 @@ from agents.platform.store import Store
 
 
 class Rows:
+    """Records which rows of a table a call changed, and puts them back for undo."""
+
     def __init__(self, store: Store, table: str, changed: Callable[[], None] = lambda: None) -> None:
         self._store = store
         self._table = table
@@ -44,5 +46,5 @@ class Rows:
 
 
 def _is_as_left(row: dict[str, Any] | None, left: dict[str, Any] | None) -> bool:
-    """The table may have gained columns since."""
+    """Whether a row still is as the call left it. Columns that the table has gained since are ignored."""
     return left.items() <= row.items() if row and left else row == left

@@ -41,7 +41,8 @@ def within(path: str, folder: str) -> bool:
 def usual_vaults() -> list[str]:
     """Where programs keep secrets, with links followed: a key folder is often a link into a repository."""
     home = os.path.expanduser("~")
-    config, data = flatpak.user_base("CONFIG"), flatpak.user_base("DATA")
+    config = flatpak.user_base("CONFIG")
+    data = flatpak.user_base("DATA")
     groups = ((home, _IN_HOME), (config, _IN_CONFIG), (data, _IN_DATA), ("", _IN_SYSTEM))
     paths = [os.path.join(f"{folder}/", name) for folder, names in groups for name in names]
     paths.append(os.environ.get("XAUTHORITY", ""))
@@ -51,12 +52,14 @@ def usual_vaults() -> list[str]:
 
 
 class Secrets:
+    """Tells whether a path is secret: by its name, or by lying in a vault, a place where secrets are kept."""
+
     def __init__(self, vaults: Sequence[str], workspace: str) -> None:
         self.vaults = list(vaults)
         self.workspace = workspace
 
     def cover(self, path: str) -> bool:
-        """`path` has its links resolved. The workspace is ordinary even where it lies inside a vault."""
+        """Whether `path`, with its links resolved, is secret. The workspace is ordinary even inside a vault."""
         if within(path, self.workspace):
             inner = (vault for vault in self.vaults if within(vault, self.workspace))
             return bool(_NAMED.search(path[len(self.workspace) :])) or any(within(path, vault) for vault in inner)

@@ -14,24 +14,27 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class SharedFile:
+    """Reads and edits a text file by lines, keeping its encoding, its line ends and the user's own saves."""
+
     def __init__(self, path: Path, megabytes: int = 1) -> None:
         self.path = path
         self._megabytes = megabytes
 
     def lines(self) -> list[str] | None:
-        """None if there is no such file."""
+        """The file's lines, or None if there is no such file."""
         with self._explained():
             return _split(self._decoded(self._read())[0]) if self.path.exists() else None
 
     def edit(self, change: Callable[[list[str]], list[str]]) -> None:
-        """`change` gets the lines as they are now, and gets them again if the user saves meanwhile."""
+        """Saves what `change` makes of the lines. It is called again if the user saves meanwhile."""
         with self._explained():
             for _ in range(_TRIES):
                 old = self._read()
                 text, encoding = self._decoded(old)
                 if (lines := change(_split(text))) == _split(text):
                     return
-                end = found[0] if (found := _LINE_END.search(text)) else "\n"
+                found = _LINE_END.search(text)
+                end = found[0] if found else "\n"
                 new = _encoded("".join(line + end for line in lines), encoding)
                 if old.endswith(b"\n") and new.startswith(old):
                     self._append(new[len(old) :])
@@ -78,7 +81,7 @@ def _split(text: str) -> list[str]:
 
 
 def _encoded(text: str, encoding: str) -> bytes:
-    """As UTF-8, where the file's own encoding lacks one of the characters."""
+    """Encodes `text` in the file's own encoding, or as UTF-8 if that lacks one of the characters."""
     try:
         return text.encode(encoding)
     except UnicodeEncodeError:

@@ -17,17 +17,17 @@ _TYPES = {"INTEGER": (int,), "REAL": (int, float), "TEXT": (str,), "BLOB": (byte
 _NO_DAMAGE = ("BUSY", "LOCKED", "FULL", "READONLY", "CANTOPEN", "PERM", "NOMEM", "IOERR", "CONSTRAINT", "INTERRUPT")
 
 Columns = dict[str, str]
-"""Each with its type."""
+"""The type of each column of a table, by the column's name."""
 
 
 def may_be_damage(error: sqlite3.Error) -> bool:
-    """Not a full disk, a lock or a missing permission, under which a sound database can't be read either."""
+    """Whether the error may mean damage. A full disk, a lock or a missing permission stops a sound database too."""
     name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
     return not name.startswith(_NO_DAMAGE) or name == "IOERR_SHORT_READ"
 
 
 def tables_of(db: sqlite3.Connection) -> dict[str, Columns]:
-    """Without the word indexes, which can be made again."""
+    """The columns of each table, without the word indexes, which can be made again."""
     names = db.execute(
         "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*_words*'"
     ).fetchall()
@@ -60,12 +60,16 @@ def version_of(path: Path) -> int:
 
 
 def is_sound(path: Path) -> bool:
-    """It reads the whole file. Raises sqlite3.Error where something other than damage keeps it from telling."""
+    """Whether the database is undamaged, which takes reading the whole file.
+
+    Raises sqlite3.Error where something other than damage keeps it from telling.
+    """
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=5)) as db:
             if [each for (each,) in db.execute("PRAGMA integrity_check(1)")] != ["ok"]:
                 return False
-            version, tables = db.execute("PRAGMA user_version").fetchone()[0], tables_of(db)
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            tables = tables_of(db)
             if version > len(MIGRATIONS):  # A newer Warden's, which only that can judge.
                 return bool(tables)
             if not version:  # Its first start was cut short.

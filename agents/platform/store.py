@@ -30,7 +30,7 @@ def set_state(db: sqlite3.Connection, key: str, value: str | int) -> None:
 
 
 def purge(db: sqlite3.Connection) -> None:
-    """Deleted rows linger in the word index, in free pages and in the log until these are rewritten."""
+    """Wipes the traces of deleted rows, which linger in the word index, in free pages and in the log."""
     db.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
     db.commit()
     db.execute("VACUUM")
@@ -39,13 +39,17 @@ def purge(db: sqlite3.Connection) -> None:
 
 
 class Repairer(Protocol):
+    """What the store calls before it opens the database, and when the database may be damaged."""
+
     def before_opening(self) -> None: ...
 
     def mend(self) -> bool:
-        """Returns whether the database was damaged."""
+        """Repairs the database if it is damaged, and returns whether it was."""
 
 
 class Store:
+    """Runs transactions on the database, one at a time, on a thread of its own."""
+
     def __init__(self, path: Path, repairer: Repairer | None = None) -> None:
         """Only the process that holds the home's lock has a `repairer`."""
         self._path = path

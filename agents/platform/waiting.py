@@ -11,7 +11,10 @@ _RETRY_AFTER = 60
 
 
 class Wakeup(asyncio.Event):
-    """Whoever has news for a loop calls `set`. News that comes while the loop works ends its next sleep at once."""
+    """An event that wakes a background loop. Whoever has news for the loop calls `set`.
+
+    News that comes while the loop works ends its next sleep at once.
+    """
 
     async def sleep(self, seconds: float | None = None) -> bool:
         """Returns whether it was woken. Without `seconds`, it sleeps until it is."""
@@ -25,7 +28,7 @@ class Wakeup(asyncio.Event):
 
 @contextlib.asynccontextmanager
 async def outlasting_store_errors(part: str, emit: Emit) -> AsyncIterator[None]:
-    """For one round of a loop. If the database fails, that is reported, and the next round waits a minute."""
+    """Wraps one round of a loop. A database failure is reported, and the next round waits a minute."""
     try:
         yield
     except StoreError as error:

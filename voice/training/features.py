@@ -15,6 +15,8 @@ FIRST_STEP_ENDS = 76 * 160 + 352
 
 
 class Features:
+    """Computes the features that a wake model takes as its input."""
+
     def __init__(self) -> None:
         # The network is all convolutions. Freed of its fixed length, it shares the work of overlapping steps.
         network = onnx.load(shared_model("embedding_model"))

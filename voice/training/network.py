@@ -21,14 +21,17 @@ def fit(steps: Samples, yes: Places, no: Places, progress: Callable[[float], Non
     """`yes` and `no` are the rows of `steps` at which a window ends that has, or hasn't, the phrase."""
     from sklearn.neural_network import MLPClassifier
 
-    random, mean, spread = np.random.default_rng(0), steps.mean(0), steps.std(0)
+    random = np.random.default_rng(0)
+    mean = steps.mean(0)
+    spread = steps.std(0)
     steps = (steps - mean) / spread
     network = MLPClassifier((_HIDDEN,), alpha=0.3, batch_size=4 * _BATCH, learning_rate_init=3e-4, random_state=0)
 
     def windows(ends: Places) -> Samples:
         return np.reshape(steps[ends[:, None] + np.arange(1 - WINDOW, 1)], (len(ends), -1))
 
-    hard, labels = no, np.arange(4 * _BATCH) < _BATCH
+    hard = no
+    labels = np.arange(4 * _BATCH) < _BATCH
     for done in range(_ROUNDS):
         if done % 300 == 299:
             scores = np.concatenate([network.predict_proba(windows(part))[:, 1] for part in np.array_split(no, 50)])

@@ -10,7 +10,7 @@ Random = np.random.Generator
 
 
 def another_throat(samples: Samples, factor: float) -> Samples:
-    """Higher and quicker by `factor`."""
+    """Makes the speech higher and quicker by `factor`, as if another person said it."""
     return np.asarray(soxr.resample(samples, RATE * factor, RATE, "MQ"), np.float32)
 
 
@@ -26,10 +26,12 @@ def _level(samples: Samples) -> float:
 
 
 def music(length: int, random: Random) -> Samples:
-    """Notes and beats. Nobody would dance to it."""
-    samples, beat = np.zeros(length + RATE, np.float32), int(RATE * random.uniform(0.12, 0.5))
+    """Random notes and beats, as background noise."""
+    samples = np.zeros(length + RATE, np.float32)
+    beat = int(RATE * random.uniform(0.12, 0.5))
     time = np.arange(int(RATE * random.uniform(0.2, 1)), dtype=np.float32) / RATE
-    overtones, fading = random.random(6) / np.arange(1, 7), np.exp(-time * random.uniform(1, 10))
+    overtones = random.random(6) / np.arange(1, 7)
+    fading = np.exp(-time * random.uniform(1, 10))
     for start in range(0, length, beat):
         pitch = 65 * 2 ** (int(random.integers(48)) / 12)
         note = sum(float(size) * np.sin(2 * np.pi * pitch * n * time) for n, size in enumerate(overtones, 1))

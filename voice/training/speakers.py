@@ -22,7 +22,7 @@ _SHIFTS = 0.12
 
 
 class Speakers:
-    """For any number of threads."""
+    """Says a text as a randomly varied speaker. Any number of threads may use it at once."""
 
     def __init__(self, voices: Sequence[Path], language: str) -> None:
         self._voices = [load_voice(path, 1) for path in voices]
@@ -30,10 +30,11 @@ class Speakers:
         shares = np.array([0.3 if path.stem.endswith("high") else 1 for path in voices])
         self._shares = shares / shares.sum()
         self._accents = _ACCENTS if language == "en" else (*_ACCENTS[2:5], *[language] * 3)
-        self._phonemizer, self._lock = EspeakPhonemizer(), threading.Lock()
+        self._phonemizer = EspeakPhonemizer()
+        self._lock = threading.Lock()
 
     def say(self, text: str, random: np.random.Generator) -> Samples:
-        """Without the quiet at either end."""
+        """The sound of `text`, without the quiet at either end."""
         voice = self._voices[random.choice(len(self._voices), p=self._shares)]
         sounds = [
             random.choice(list(_NEIGHBOURS[sound])) if sound in _NEIGHBOURS and random.random() < _SHIFTS else sound

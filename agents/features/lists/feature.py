@@ -31,7 +31,7 @@ class ListsFeature(Feature):
         await self._tool.sync_file()
 
     async def sync_with(self, account: Account) -> None:
-        """Follows the sync of an account that holds task lists."""
+        """Syncs the lists with an account's task lists. Call it after that account's own sync."""
         await self.sync_file()
         await sync_lists(self._mirror, account)
         await self.sync_file()

@@ -23,7 +23,7 @@ def _entries(db: sqlite3.Connection) -> dict[str, list[str]]:
 
 
 async def sync_lists(mirror: Mirror, account: Account) -> None:
-    """After the account's own sync."""
+    """Syncs each list with the account, and creates those that it lacks. Call it after the account's own sync."""
 
     async def paired() -> dict[str, Collection]:
         every = await mirror.store.run(partial(item_store.collections, kind="todo"))
@@ -31,7 +31,8 @@ async def sync_lists(mirror: Mirror, account: Account) -> None:
             list_name(each.name): each for each in reversed(every) if each.account == account.id and each.writable
         }
 
-    for name, collection in (pairs := await paired()).items():
+    pairs = await paired()
+    for name, collection in pairs.items():
         await _reconcile(mirror, name, collection)
     if missing := [name for name in await mirror.store.run(_entries) if name not in pairs]:
         for name in missing:
@@ -50,16 +51,17 @@ async def _reconcile(mirror: Mirror, name: str, collection: Collection) -> None:
 
     def take(db: sqlite3.Connection) -> tuple[list[str], list[item_store.Item], set[str]]:
         row = db.execute("SELECT shared FROM collections WHERE id = ?", (collection.id,)).fetchone()
-        shared, ours = set(json.loads(row[0] if row else "[]")), _entries(db).get(name, [])
+        shared = set(json.loads(row[0] if row else "[]"))
+        ours = _entries(db).get(name, [])
         tasks = [each for each in item_store.items(db, "collection = ?", collection.id) if each.facts["open"]]
         theirs = dict.fromkeys(each.facts["open"] for each in tasks)
-        added = [each for each in theirs if each not in shared and each not in ours][
-            : max(0, MAX_ITEMS - len(ours))
-        ]
+        room = max(0, MAX_ITEMS - len(ours))
+        added = [each for each in theirs if each not in shared and each not in ours][:room]
         db.executemany("INSERT INTO todos (list, item) VALUES (?, ?)", [(name, each) for each in added])
         sql = "UPDATE todos SET removed_at = ? WHERE list = ? AND item = ? AND removed_at IS NULL"
         db.executemany(sql, [(mirror.now().timestamp(), name, each) for each in shared - theirs.keys()])
-        share(db, both := {*shared, *ours, *added} & theirs.keys())
+        both = {*shared, *ours, *added} & theirs.keys()
+        share(db, both)
         new = [each for each in dict.fromkeys(ours) if each not in shared and each not in theirs]
         return new, [each for each in tasks if each.facts["open"] in shared - set(ours)], both
 
@@ -70,7 +72,9 @@ async def _reconcile(mirror: Mirror, name: str, collection: Collection) -> None:
         )
         for entry, task in zip(new, made, strict=True):
             await mirror.create(collection, task)
-            await mirror.store.run(partial(share, entries=(both := both | {entry})))
+            both = both | {entry}
+            await mirror.store.run(partial(share, entries=both))
         for old, task in zip(done, ticked, strict=True):
             await mirror.replace(old, task)
-            await mirror.store.run(partial(share, entries=(both := both - {old.facts["open"]})))
+            both = both - {old.facts["open"]}
+            await mirror.store.run(partial(share, entries=both))

@@ -13,13 +13,15 @@ from agents.platform.shared_file import SharedFile
 from agents.platform.store import set_state, state
 
 Item = tuple[str, str]
-"""Its list, and its words."""
+"""The name of an entry's list, and the entry's text."""
 _SHARED = "todo.shared"
 _HEADING = re.compile(r"#{2,6} +(\S.*)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +(?:\[(?P<mark>[ xX])\] +)?(?!\[[ xX]\]$)(?P<item>\S.*)")
 
 
 class TodoFile:
+    """Keeps TODO.md and the lists in the database in step with each other."""
+
     def __init__(self, workspace: Path, list_name: Callable[[str], str]) -> None:
         self._file = SharedFile(workspace / "TODO.md")
         self._list_name = list_name
@@ -40,7 +42,8 @@ class TodoFile:
         if set(stored) != set(written):
             set_state(db, _SHARED, json.dumps(written))
             db.commit()
-            new, gone = [each for each in stored if each not in written], set(written) - set(stored)
+            new = [each for each in stored if each not in written]
+            gone = set(written) - set(stored)
             self._file.edit(lambda lines: self._changed(lines, new, gone))
         if json.dumps(stored) != (state(db, _SHARED) or "[]"):
             set_state(db, _SHARED, json.dumps(stored))
@@ -54,7 +57,7 @@ class TodoFile:
             yield name
 
     def _items(self, lines: list[str]) -> Iterator[tuple[int, Item]]:
-        """Those that aren't ticked, each with its line."""
+        """The items that aren't ticked, each with the index of its line."""
         for at, (name, line) in enumerate(zip(self._lists(lines), lines, strict=True)):
             if (found := _ITEM.fullmatch(line.rstrip())) and found["mark"] in (None, " "):
                 yield at, (name, " ".join(found["item"].split()))
@@ -67,7 +70,10 @@ class TodoFile:
             own = [at for at in own if _ITEM.match(lines[at]) or _HEADING.match(lines[at])]
             added = [f"- [ ] {item}" for each, item in new if each == name]
             if own:
-                lines[own[-1] + 1 : own[-1] + 1] = [""] * lines[own[-1]].startswith("#") + added
+                last = own[-1]
+                if lines[last].startswith("#"):
+                    added.insert(0, "")
+                lines[last + 1 : last + 1] = added
             else:
                 lines += ["", f"## {name}", "", *added]
         return lines

@@ -1,3 +1,5 @@
+"""The `todo` tool, which reads and changes the user's named lists."""
+
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
@@ -29,6 +31,8 @@ _ONE_THING = re.compile(
 
 
 class TodoArguments(Arguments):
+    """The arguments of the `todo` tool."""
+
     action: Literal["add", "list", "remove", "replace", "move", "clear", "restore", "lists"]
     list: str = Field(default="", max_length=80, description="the list's name, such as shopping")
     item: str = Field(default="", max_length=1000, description="what to add, remove or look for")
@@ -37,6 +41,8 @@ class TodoArguments(Arguments):
 
 
 class TodoTool(Tool[TodoArguments]):
+    """Reads and changes the named lists, and keeps TODO.md in step with them."""
+
     name = "todo"
     description = "Named lists, such as to-do and shopping."
     cues = r"list|to-? ?do|shopping|grocer|buy"
@@ -66,7 +72,8 @@ class TodoTool(Tool[TodoArguments]):
 
     async def plan(self, args: TodoArguments, caller: Caller) -> Action:
         await self.sync_file()
-        name, item = await self._meant(args.list), " ".join(args.item.split()).rstrip(".")
+        name = await self._meant(args.list)
+        item = " ".join(args.item.split()).rstrip(".")
         if item and not args.list.strip() and args.action != "add":
             name = await self._having(item) or name
         match args.action:
@@ -75,17 +82,22 @@ class TodoTool(Tool[TodoArguments]):
             case "list":
                 return Action(Tier.READ, f"Read the {name} list", partial(self._read, name, item))
             case "clear":
-                summary, run = f"Clear the {name} list", partial(self._clear, name)
+                summary = f"Clear the {name} list"
+                run = partial(self._clear, name)
             case "restore":
-                summary, run = "Put back what was last removed from a list", partial(self._restore)
+                summary = "Put back what was last removed from a list"
+                run = partial(self._restore)
             case "replace":
                 new = needed(" ".join(args.new.split()) or None, "Give new: what takes its place.")
                 item = needed(item or None, "Give item: the entry to replace.")
-                summary, run = f"Change an entry of the {name} list", partial(self._replace, name, item, new)
+                summary = f"Change an entry of the {name} list"
+                run = partial(self._replace, name, item, new)
             case "move":
-                item, to = needed(item or None, "Give item: the entry to move."), list_name(args.to)
+                item = needed(item or None, "Give item: the entry to move.")
+                to = list_name(args.to)
                 needed(args.to.strip() or None, "Give to: the other list.")
-                summary, run = f"Move an entry to the {to} list", partial(self._move, name, item, to)
+                summary = f"Move an entry to the {to} list"
+                run = partial(self._move, name, item, to)
             case _:
                 item = needed(item or None, "Give item: the words of the entry.")
                 adds = args.action == "add"
@@ -104,7 +116,10 @@ class TodoTool(Tool[TodoArguments]):
         return replace(result, text=f"{result.text} {problem}") if problem else result
 
     async def sync_file(self) -> str:
-        """The lists work without their file, which catches up later. Returns what is wrong with it."""
+        """Syncs TODO.md, and returns what is wrong with it, if anything.
+
+        The lists work without their file, which catches up later.
+        """
         try:
             await self._store.run(lambda db: self._file.sync(db, self._now().timestamp()))
         except ToolError as error:
@@ -112,7 +127,7 @@ class TodoTool(Tool[TodoArguments]):
         return ""
 
     async def _meant(self, words: str) -> str:
-        """A list without a name is the one that was last added to."""
+        """The name of the list that `words` mean. Without words, it is the list that was last added to."""
         names = await self._names()
         if not words.strip():
             return names[0] if names else TO_DO
@@ -150,11 +165,11 @@ class TodoTool(Tool[TodoArguments]):
         return Result(f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}.", found=True)
 
     async def _add(self, name: str, item: str) -> str:
-        new = await self._put(name, _several(name, item))
+        new = await self._put(name, _split_entries(name, item))
         return f"Added {listed(new)} to your {name} list." if new else f"Your {name} list already has {item}."
 
     async def _put(self, name: str, items: list[str]) -> list[str]:
-        """Returns those that weren't there yet."""
+        """Adds the items to the list, and returns those that weren't there yet."""
         there = {each.casefold() for each in await self._items(name)}
         new = [each for each in items if each.casefold() not in there]
         if len(there) + len(new) > MAX_ITEMS:
@@ -165,13 +180,15 @@ class TodoTool(Tool[TodoArguments]):
 
     async def _remove(self, name: str, item: str) -> str:
         items = await self._items(name)
-        gone = [_one_of(items, wanted, name) for wanted in ([item] if item in items else _several(name, item))]
-        await self._strike(name, gone)
+        gone = [
+            _one_of(items, wanted, name) for wanted in ([item] if item in items else _split_entries(name, item))
+        ]
+        await self._mark_removed(name, gone)
         return f"Removed {listed(gone)} from your {name} list."
 
     async def _replace(self, name: str, item: str, new: str) -> str:
         old = _one_of(await self._items(name), item, name)
-        await self._strike(name, [old])
+        await self._mark_removed(name, [old])
         await self._add(name, new)
         return f"Replaced {old} with {new} on your {name} list."
 
@@ -180,12 +197,12 @@ class TodoTool(Tool[TodoArguments]):
         if name == to:
             return f"Your {to} list already has {entry}."
         await self._put(to, [entry])
-        await self._strike(name, [entry])
+        await self._mark_removed(name, [entry])
         return f"Moved {entry} from your {name} list to your {to} list."
 
     async def _clear(self, name: str) -> str:
         items = await self._items(name)
-        await self._strike(name, items)
+        await self._mark_removed(name, items)
         return (
             f"Cleared {counted(len(items), 'item')} from your {name} list."
             if items
@@ -199,7 +216,7 @@ class TodoTool(Tool[TodoArguments]):
             raise ToolError(f"Nothing was removed from a list in the last {KEEP_REMOVED_DAYS} days.")
         return f"Put {counted(len(rows), 'item')} back on your {rows[0]['list']} list."
 
-    async def _strike(self, name: str, items: list[str]) -> None:
+    async def _mark_removed(self, name: str, items: list[str]) -> None:
         now = self._now().timestamp()
         sql = "UPDATE todos SET removed_at = ? WHERE list = ? AND item = ? AND removed_at IS NULL"
         await self._store.run(lambda db: db.executemany(sql, [(now, name, item) for item in items]))
@@ -215,8 +232,8 @@ def _one_of(items: list[str], wanted: str, name: str) -> str:
     return found[0]
 
 
-def _several(name: str, item: str) -> list[str]:
-    """Things are named several at a time. A thing to do, or a title, may have an "and" of its own."""
+def _split_entries(name: str, item: str) -> list[str]:
+    """Splits "eggs and milk" into entries. A to-do or a title stays whole, since it may have its own "and"."""
     if name == TO_DO or (name != SHOPPING and re.search(r"\b[A-Z]\w+ and (?:the )?[A-Z]", item)):
         return [item]
     joined = _ONE_THING.sub(lambda found: found[0].replace(" ", "\0"), item)

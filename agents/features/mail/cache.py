@@ -16,10 +16,13 @@ _SMALL_WORDS = ("the", "a", "an", "my", "our", "about", "of", "for")
 
 @dataclass(frozen=True)
 class Letter:
+    """One mail message, as the cache holds it."""
+
     id: int
     account: int
     role: str
     place: tuple[str, int, int]
+    """Where it is on the server: the folder's name, the folder's UIDVALIDITY and the message's UID."""
     at: float
     seen: bool
     whole: bool
@@ -43,9 +46,11 @@ class Letter:
 
 @dataclass(frozen=True)
 class Query:
+    """What a search of the cached mail looks for."""
+
     words: str = ""
     senders: tuple[str, ...] = ()
-    """Any of these."""
+    """A message from any one of these fits."""
     since: float = -1e18
     until: float = 1e18
     roles: tuple[str, ...] = ("inbox", "archive")
@@ -53,9 +58,19 @@ class Query:
 
 
 def _letter(row: sqlite3.Row) -> Letter:
-    place, facts = (row["name"], row["validity"], row["uid"]), json.loads(row["facts"])
-    about = row["at"], bool(row["seen"]), bool(row["whole"]), row["message_id"], row["subject"], row["text"]
-    return Letter(row["id"], row["account"], row["role"], place, *about, facts)
+    return Letter(
+        id=row["id"],
+        account=row["account"],
+        role=row["role"],
+        place=(row["name"], row["validity"], row["uid"]),
+        at=row["at"],
+        seen=bool(row["seen"]),
+        whole=bool(row["whole"]),
+        message_id=row["message_id"],
+        subject=row["subject"],
+        text=row["text"],
+        facts=json.loads(row["facts"]),
+    )
 
 
 def letter(db: sqlite3.Connection, number: int) -> Letter | None:
@@ -63,25 +78,34 @@ def letter(db: sqlite3.Connection, number: int) -> Letter | None:
 
 
 def _terms(text: str) -> str:
-    """Each word is quoted, so none is an operator."""
+    """Makes a full-text query of `text`. Each word is quoted, so that none is read as an operator."""
     words = [word for word in text.replace("\0", " ").split() if re.search(r"[^\W_]", word)][:20]
     kept = [word for word in words if word.lower() not in _SMALL_WORDS] or words or [""]
-    return " ".join(
-        '"{}"'.format(word.replace('"', '""')) + "*" * (len(word) > 3 or not word.isascii()) for word in kept
-    )
+    terms = []
+    for word in kept:
+        quoted = '"{}"'.format(word.replace('"', '""'))
+        is_prefix = len(word) > 3 or not word.isascii()
+        terms.append(f"{quoted}*" if is_prefix else quoted)
+    return " ".join(terms)
 
 
 def search(db: sqlite3.Connection, query: Query, most: int) -> tuple[list[Letter], int]:
-    """The newest first, and how many there are."""
+    """Returns up to `most` messages that fit, the newest first, and how many fit in all."""
     folders = [str(number) for number, role in db.execute("SELECT id, role FROM folders") if role in query.roles]
-    match = [f"({_terms(query.words)})"] * bool(query.words.strip())
-    match += [f"sender : ({' OR '.join(f'({_terms(each)})' for each in query.senders)})"] * bool(query.senders)
-    where = f"at >= ? AND at < ? AND folder IN ({','.join(folders)})" + " AND NOT seen" * query.unread
-    where += " AND +id IN (SELECT rowid FROM mail_words WHERE mail_words MATCH ?)" * bool(match)
-    among, values = (
-        f"FROM mail INDEXED BY mail_by_time WHERE {where}",
-        (query.since, query.until, *[" AND ".join(match)] * bool(match)),
-    )
+    match = []
+    if query.words.strip():
+        match.append(f"({_terms(query.words)})")
+    if query.senders:
+        senders = " OR ".join(f"({_terms(each)})" for each in query.senders)
+        match.append(f"sender : ({senders})")
+    where = f"at >= ? AND at < ? AND folder IN ({','.join(folders)})"
+    values: list[float | str] = [query.since, query.until]
+    if query.unread:
+        where += " AND NOT seen"
+    if match:
+        where += " AND +id IN (SELECT rowid FROM mail_words WHERE mail_words MATCH ?)"
+        values.append(" AND ".join(match))
+    among = f"FROM mail INDEXED BY mail_by_time WHERE {where}"
     newest = db.execute(f"SELECT id {among} ORDER BY at DESC, id DESC LIMIT ?", (*values, 2 * most)).fetchall()
     total = len(newest) if len(newest) < 2 * most else db.execute(f"SELECT count(*) {among}", values).fetchone()[0]
     letters = [each for (number,) in newest if (each := letter(db, number))]
@@ -111,7 +135,8 @@ def take(account: int, role: str, state: dict[str, Any], db: sqlite3.Connection)
     )
     db.execute(sql, folder)
     for (number,) in db.execute(f"SELECT id FROM folders WHERE {same}", folder).fetchall():
-        uids, unseen = set(state["uids"]), set(state["unseen"])
+        uids = set(state["uids"])
+        unseen = set(state["unseen"])
         held = db.execute("SELECT id, uid, seen FROM mail WHERE folder = ?", (number,)).fetchall()
         db.executemany("DELETE FROM mail WHERE id = ?", [(each,) for each, uid, _ in held if uid not in uids])
         db.executemany(

@@ -33,6 +33,8 @@ def _people(letter: Letter, *fields: str) -> tuple[Person, ...]:
 
 
 class Composer:
+    """Builds outgoing messages: replies, forwards and copies of drafts, with their recipients and files."""
+
     def __init__(self, mailbox: Mailbox, people: People) -> None:
         self._mailbox = mailbox
         self._people = people
@@ -45,7 +47,7 @@ class Composer:
         return found[0]
 
     async def people(self, words: str) -> tuple[Person, ...]:
-        """Addresses, and names."""
+        """The name and address of each recipient in `words`, which may hold addresses and contacts' names."""
         return tuple((each.name, each.address) for each in await self._people.addresses(words))
 
     async def attachments(self, paths: Sequence[Path]) -> tuple[tuple[str, str, bytes], ...]:
@@ -62,23 +64,31 @@ class Composer:
         others = tuple(each for each in _people(letter, "to", "cc") if to_all and each[1].lower() not in taken)
         subject = letter.subject if re.match(r"(?i)re:", letter.subject) else f"Re: {letter.subject}"
         thread = tuple(filter(None, (*letter.facts["references"], letter.message_id)))
-        return Outgoing(account, to, others, subject, text, (), thread)
+        return Outgoing(account, to=to, cc=others, subject=subject, text=text, references=thread)
 
     async def forward(self, letter: Letter, text: str) -> Outgoing:
         copy = await self.again(letter)
         head = f"Forwarded message\nFrom: {letter.people('from')}\nSubject: {letter.subject}"
         return Outgoing(
-            copy.account, (), (), f"Fwd: {letter.subject}", f"{text}\n\n{head}\n\n{copy.text}".strip(), copy.files
+            copy.account,
+            to=(),
+            cc=(),
+            subject=f"Fwd: {letter.subject}",
+            text=f"{text}\n\n{head}\n\n{copy.text}".strip(),
+            files=copy.files,
         )
 
     async def again(self, letter: Letter) -> Outgoing:
-        """As it stands, such as a draft."""
+        """Copies a stored message, such as a draft, into an outgoing one without changing it."""
         letter = await self._mailbox.whole(letter)
-        account, files = (
-            await self._mailbox.accounts.one(letter.account),
-            await self._mailbox.files(letter) if letter.facts["files"] else (),
-        )
+        account = await self._mailbox.accounts.one(letter.account)
+        files = await self._mailbox.files(letter) if letter.facts["files"] else ()
         message = Outgoing(
-            account, _people(letter, "to"), _people(letter, "cc"), letter.subject, letter.text, tuple(files)
+            account,
+            to=_people(letter, "to"),
+            cc=_people(letter, "cc"),
+            subject=letter.subject,
+            text=letter.text,
+            files=tuple(files),
         )
         return replace(message, references=tuple(letter.facts["references"]), bcc=_people(letter, "bcc"))

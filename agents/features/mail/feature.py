@@ -69,7 +69,7 @@ class MailFeature(Feature):
         return [Ability("read", "your mail", "" if has_account else "an account in Settings")]
 
     async def findings(self) -> list[Finding]:
-        """Those that wait in the inbox."""
+        """The tasks, events and invitations from mail that wait for the user's answer."""
         return await self._store.run(findings.waiting)
 
     async def confirm(self, finding: Finding) -> None:

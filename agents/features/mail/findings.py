@@ -34,6 +34,8 @@ _OTHER_ZONE = re.compile(r"\b(?:utc|gmt|[ecmp][sd]?t|ces?t|bst|ist|jst)\b")
 
 @dataclass(frozen=True)
 class Finding:
+    """A task, event or invitation that was found in a message, for the user to confirm or dismiss."""
+
     kind: str
     """task, event or invitation."""
     title: str
@@ -46,33 +48,30 @@ class Finding:
 
 
 def found_in(message: dict[str, Any], now: datetime) -> Iterator[Finding]:
-    sender, sent = message["from"][0] or message["from"][1], datetime.fromtimestamp(message["at"], now.tzinfo)
+    sender = message["from"][0] or message["from"][1]
+    sent = datetime.fromtimestamp(message["at"], now.tzinfo)
     for data in message["invitations"]:
-        lines = unfolded(text := data.decode(errors="replace"))
+        text = data.decode(errors="replace")
+        lines = unfolded(text)
         if "BEGIN:VEVENT" in lines and not {"METHOD:REPLY", "METHOD:COUNTER"} & set(lines):
             kind = "A cancellation" if "METHOD:CANCEL" in lines else "An invitation"
             yield Finding("invitation", message["subject"] or kind, sender, kind, data=text)
             return
+    if message["bulk"]:
+        return
     own = re.split(r"(?m)^(?:>|On .{5,200}wrote:|-- $|-+ ?Original Message)", message["text"][:5000])[0]
-    for sentence in (
-        () if message["bulk"] else map(one_line, re.split(r"(?<![AaPp]\.[Mm]\.)(?<=[.!?])\s+|\n\s*\n", own))
-    ):
+    for sentence in map(one_line, re.split(r"(?<![AaPp]\.[Mm]\.)(?<=[.!?])\s+|\n\s*\n", own)):
         words = plain(sentence)
         try:
-            if (
-                (task := _TASK.search(sentence.replace("’", "'")))
-                and (due := take_day(plain(task[2]), sent.date())[0])
-                and due >= now.date()
-            ):
+            task = _TASK.search(sentence.replace("’", "'"))
+            due = take_day(plain(task[2]), sent.date())[0] if task else None
+            if task and due and due >= now.date():
                 title = task[1].rstrip(".!? ")
                 yield Finding("task", title[0].upper() + title[1:], sender, sentence)
             elif _EVENT.search(words) and not _OFF.search(words) and not _OTHER_ZONE.search(words):
                 day, rest = take_day(words, sent.date())
-                when = (
-                    parse_when(f"{day} {clock[0]}", sent)
-                    if day and (clock := _CLOCK.search(" ".join(rest.split())))
-                    else None
-                )
+                clock = _CLOCK.search(" ".join(rest.split())) if day else None
+                when = parse_when(f"{day} {clock[0]}", sent) if clock else None
                 if when and when.at and when.at > now:
                     title = re.sub(r"(?i)^(?:(?:re|fwd?): ?)+", "", message["subject"]) or f"Meeting with {sender}"
                     yield Finding("event", title[:200], sender, sentence, when.at.isoformat())
@@ -81,7 +80,7 @@ def found_in(message: dict[str, Any], now: datetime) -> Iterator[Finding]:
 
 
 def record(account: Account, messages: list[dict[str, Any]], now: datetime, db: sqlite3.Connection) -> None:
-    """What the user has answered stays as its key, so that it doesn't come back."""
+    """Stores the findings of recent messages. An answered one keeps its key, so that it doesn't come back."""
     db.execute("DELETE FROM findings WHERE found < ?", (now.timestamp() - _KEPT_FOR,))
     for message in messages:
         if message["at"] >= now.timestamp() - RECENT and message["from"][1].lower() != account.name.lower():

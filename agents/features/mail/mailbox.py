@@ -20,6 +20,8 @@ _WAIT = 4
 
 
 class Mailbox:
+    """Syncs the mail cache, searches it, and makes changes on the mail servers."""
+
     def __init__(self, store: Store, accounts: Accounts, now: Callable[[], datetime]) -> None:
         self.store = store
         self.accounts = accounts
@@ -29,13 +31,11 @@ class Mailbox:
         self._busy: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def sync(self, account: Account, roles: Sequence[str] = ()) -> bool:
-        """One round, of the newest few hundred that are missing. Returns whether there are more."""
+        """Fetches the newest few hundred messages that the cache lacks. Returns whether there are more."""
         now = self.now()
         async with self._busy[account.id]:
-            known, recent = (
-                await self.store.run(partial(cache.known, account.id)),
-                now.timestamp() - findings.RECENT,
-            )
+            known = await self.store.run(partial(cache.known, account.id))
+            recent = now.timestamp() - findings.RECENT
             folders = await self.accounts.call(account, f"{_IMAP}:changes", known, recent, list(roles), seconds=300)
             for role, state in folders.items():
                 await self.store.run(partial(cache.take, account.id, role, state))
@@ -44,7 +44,7 @@ class Mailbox:
         return any(state["more"] for state in folders.values())
 
     async def freshen(self) -> str:
-        """A quick look at the inboxes. Returns what an answer must add, if the cache may be behind."""
+        """Syncs the inboxes quickly. Returns a caveat to add to the answer if the cache may be behind."""
         if not (accounts := await self.accounts.all("mail")):
             raise ToolError(NO_ACCOUNT)
 
@@ -93,7 +93,7 @@ class Mailbox:
     async def _change(self, account: int, function: str, *arguments: Any) -> Sequence[Any] | None:
         """Returns the message's new place, if it has one."""
         place: Sequence[Any] | None = await self._call(account, function, *arguments)
-        with contextlib.suppress(ToolError, TimeoutError):  # It is done, whether or not the cache shows it yet.
+        with contextlib.suppress(ToolError, TimeoutError):  # The change is made, even if the cache lags.
             await asyncio.wait_for(self.sync(await self.accounts.one(account)), _WAIT)
         return place
 

@@ -19,13 +19,14 @@ from agents.services.accounts.providers import files_sent_mail
 
 MAX_RECIPIENTS = 100
 MAX_ATTACHED = 25_000_000
-_SENT_FOR, _UNSURE_FOR = 600, 86400
+_SENT_FOR = 600
+_UNSURE_FOR = 86400
 _UNSURE = "I won't send it again by myself. Ask whether it arrived, or send it from the Mail page."
 Person = tuple[str, str]
 """A name and an address."""
 
 
-def _wire(address: str) -> str:
+def _ascii_address(address: str) -> str:
     local, _, domain = address.rpartition("@")
     with contextlib.suppress(UnicodeError):
         if ADDRESS.fullmatch(address) and local.isascii():
@@ -35,6 +36,8 @@ def _wire(address: str) -> str:
 
 @dataclass(frozen=True)
 class Outgoing:
+    """A message that is ready to be sent, or saved as a draft."""
+
     account: Account
     to: tuple[Person, ...]
     cc: tuple[Person, ...]
@@ -42,7 +45,7 @@ class Outgoing:
     text: str
     files: tuple[tuple[str, str, bytes], ...] = ()
     references: tuple[str, ...] = ()
-    """The thread so far. It answers the last."""
+    """The Message-IDs of the thread so far. This message answers the last of them."""
     bcc: tuple[Person, ...] = ()
 
     def __post_init__(self) -> None:
@@ -51,14 +54,14 @@ class Outgoing:
 
     @property
     def recipients(self) -> list[str]:
-        return sorted({_wire(address) for _, address in (*self.to, *self.cc, *self.bcc)})
+        return sorted({_ascii_address(address) for _, address in (*self.to, *self.cc, *self.bcc)})
 
     @property
     def whole(self) -> str:
         """All that will leave, as the user is shown it."""
         head = [f"From: {shown(self.account.sender, self.account.name)}"]
         head += [
-            f"{field}: {', '.join(shown(name, _wire(address)) for name, address in people)}"
+            f"{field}: {', '.join(shown(name, _ascii_address(address)) for name, address in people)}"
             for field, people in self._fields
         ]
         head += [
@@ -78,49 +81,53 @@ class Outgoing:
         ]
 
     def encoded(self, now: datetime, *, with_bcc: bool = False) -> tuple[bytes, str]:
-        """Its bytes, and its Message-ID."""
+        """Returns the message's bytes and its Message-ID."""
         message = EmailMessage(SMTP.clone(cte_type="7bit", refold_source="none"))
         for field, people in [("From", [(self.account.sender, self.account.name)]), *self._fields]:
             if field != "Bcc" or with_bcc:
                 message[field] = [
-                    Address(_literal(name), *_wire(address).rsplit("@", 1)) for name, address in people
+                    Address(_literal(name), *_ascii_address(address).rsplit("@", 1)) for name, address in people
                 ]
-        message["Subject"], message["Date"] = _literal(self.subject), format_datetime(now)
-        message["Message-ID"] = identifier = make_msgid(domain=_wire(self.account.name).rpartition("@")[2])
+        message["Subject"] = _literal(self.subject)
+        message["Date"] = format_datetime(now)
+        message["Message-ID"] = identifier = make_msgid(domain=_ascii_address(self.account.name).rpartition("@")[2])
         if self.references:
             message.set_raw("In-Reply-To", self.references[-1])
             message.set_raw("References", "\r\n ".join(self.references))
         message.set_content(self.text)
         for name, kind, data in self.files:
-            main, _, sub = (
-                kind.partition("/")
-                if re.fullmatch(r"(?!message|multipart)[\w.+-]+/[\w.+-]+", kind, re.ASCII)
-                else ("application", "", "octet-stream")
-            )
+            if re.fullmatch(r"(?!message|multipart)[\w.+-]+/[\w.+-]+", kind, re.ASCII):
+                main, _, sub = kind.partition("/")
+            else:
+                main, sub = "application", "octet-stream"
             message.add_attachment(data, main, sub, filename=_literal(name))
         return message.as_bytes(), identifier
 
 
 def _literal(text: str) -> str:
-    """The library would decode what looks like an encoded word, line breaks and all."""
+    """Makes `text` safe for a header, where the library would decode an encoded word, line breaks and all."""
     return " ".join(text.split()).replace("=?", "=\u200b?")
 
 
 class Outbox:
+    """Sends messages, and records each attempt so that none is sent twice by accident."""
+
     def __init__(self, mailbox: Mailbox) -> None:
         self._mailbox = mailbox
         self._store = mailbox.store
 
     async def warning(self, message: Outgoing, *, by_hand: bool) -> str:
         """What the user should know before saying yes. Raises RefusedError for a repeat that isn't `by_hand`."""
-        now, warning = self._mailbox.now().timestamp(), ""
+        now = self._mailbox.now().timestamp()
+        warning = ""
         await self._store.write("DELETE FROM outbox WHERE at < ? - iif(sure, ?, ?)", (now, _SENT_FOR, _UNSURE_FOR))
         for row in await self._store.rows(
             "SELECT * FROM outbox WHERE recipients = ?", (" ".join(message.recipients),)
         ):
             same = row["fingerprint"] == message.fingerprint
             if row["sure"] and same:
-                warning, refusal = "The same message was sent a moment ago.", "I won't send it twice."
+                warning = "The same message was sent a moment ago."
+                refusal = "I won't send it twice."
             elif not row["sure"]:
                 warning = "An earlier message to them may or may not have been sent."
                 refusal = _UNSURE if same or now - row["at"] < _SENT_FOR else ""
@@ -131,8 +138,10 @@ class Outbox:
         return warning
 
     async def send(self, message: Outgoing) -> str:
-        """Returns what went wrong after it was sent, if anything did."""
-        account, now, key = message.account, self._mailbox.now(), message.fingerprint
+        """Sends the message. Returns what went wrong after it was sent, if anything did."""
+        account = message.account
+        now = self._mailbox.now()
+        key = message.fingerprint
         data, identifier = message.encoded(now)
         values = key, " ".join(message.recipients), now.timestamp()
         await self._store.write("INSERT OR REPLACE INTO outbox VALUES (?, ?, ?, 0)", values)
@@ -144,9 +153,8 @@ class Outbox:
             sent, cause = None, str(error)
         if sent is None:
             raise ToolError(f"I can't tell whether it was sent. {cause} {_UNSURE}")
-        await self._store.write(
-            f"{'UPDATE outbox SET sure = 1' if sent else 'DELETE FROM outbox'} WHERE fingerprint = ?", (key,)
-        )
+        change = "UPDATE outbox SET sure = 1" if sent else "DELETE FROM outbox"
+        await self._store.write(f"{change} WHERE fingerprint = ?", (key,))
         if not sent:
             raise ToolError(f"It wasn't sent. {cause}")
         try:

@@ -9,7 +9,7 @@ from agents.reflex.phrases import Heard
 
 
 def with_sender_and_day(match: Match, heard: Heard) -> Match | None:
-    """A name may have several words, and "from yesterday" names nobody."""
+    """Tells the sender from the day. A name may have several words, and "from yesterday" names nobody."""
     values = {name: value for name, value in match.args.items() if name != "action"}
     if "sender" in values:
         for sender, day in cuts(f"{values['sender']} {values.get('day', '')}"):

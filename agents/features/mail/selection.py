@@ -16,7 +16,7 @@ from agents.services.people.people import Person
 Which = Literal["", "first", "second", "next", "last", "all"]
 MOST_AT_ONCE = 200
 _ALIKE = 5
-"""Words that start with the same letters, so many of them, count as one: "delivery" and "delivered"."""
+"""Words that share this many first letters count as one, such as "delivery" and "delivered"."""
 _LEAST_POINTS = 3
 _GENERAL = (
     "email",
@@ -37,6 +37,8 @@ _GENERAL = (
 
 @dataclass(frozen=True)
 class Wanted:
+    """How a call describes the messages that it means."""
+
     number: int | None = None
     sender: str = ""
     query: str = ""
@@ -51,6 +53,8 @@ class Wanted:
 
 
 class Selection:
+    """Finds the messages that a request means, and remembers the last one that the user was told of."""
+
     def __init__(self, mailbox: Mailbox, book: Book) -> None:
         self.last: int | None = None
         """The message that "it" means."""
@@ -58,7 +62,10 @@ class Selection:
         self._book = book
 
     async def named_in(self, text: str) -> list[Found]:
-        """The words that it shares with a recent message, and the sender of the message that was just read."""
+        """Finds the words that `text` shares with a recent message, and whom "the sender" means.
+
+        The sender is that of the message that was just read.
+        """
         recent, _ = await self._mailbox.search(Query(), MOST_AT_ONCE)
         said = set(words(text))
         senders = [each for each in recent if Person(*each.facts["from"]).words & said - STOP]
@@ -81,10 +88,16 @@ class Selection:
         return found
 
     async def found(self, wanted: Wanted, most: int) -> tuple[list[Letter], int, str]:
-        """The newest first; how many there are; and the words that say what was looked for."""
-        everywhere = wanted.is_described and not wanted.unread
-        roles = (wanted.folder,) if wanted.folder else ("inbox", "archive") if everywhere else ("inbox",)
-        query, said = Query(wanted.query, roles=roles, unread=wanted.unread), ""
+        """Returns the messages, the newest first; how many there are; and words for what was looked for."""
+        roles: tuple[str, ...]
+        if wanted.folder:
+            roles = (wanted.folder,)
+        elif wanted.is_described and not wanted.unread:
+            roles = ("inbox", "archive")
+        else:
+            roles = ("inbox",)
+        query = Query(wanted.query, roles=roles, unread=wanted.unread)
+        said = ""
         if wanted.sender:
             known = [] if "@" in wanted.sender else await self._book.find(wanted.sender)
             query = replace(query, senders=(wanted.sender, *(each for one in known[:10] for each in one.emails)))
@@ -98,7 +111,11 @@ class Selection:
         return *await self._mailbox.search(query, most), said
 
     async def meant(self, wanted: Wanted, *, or_newest: bool = False) -> list[Letter]:
-        """The newest that fits, unless `which` says otherwise. `or_newest` needs nothing else to go by."""
+        """The newest message that fits, unless `wanted.which` says otherwise.
+
+        With `or_newest`, a call that describes no message, when none was just read, gets the newest instead of a
+        refusal.
+        """
         unspecified = not (wanted.is_described or wanted.folder or wanted.which)
         if number := wanted.number or (self.last if unspecified else None):
             return [await self._mailbox.letter(number)]
@@ -111,7 +128,8 @@ class Selection:
         numbers = [each.id for each in letters]
         following = numbers.index(self.last) + 1 if self.last in numbers else 0
         start = {"first": len(letters) - 1, "second": 1, "next": following}.get(wanted.which, 0)
-        if not (picked := letters if wanted.which == "all" else letters[start : start + 1]):
+        picked = letters if wanted.which == "all" else letters[start : start + 1]
+        if not picked:
             raise ToolError(f"You have no {'further ' if letters else ''}messages{said}.")
         return picked
 
@@ -122,11 +140,16 @@ def _best_fitting(text: str, letters: list[Letter]) -> Found | None:
     scores = []
     for letter in letters:
         sender = {stem(word)[:_ALIKE] for word in Person(*letter.facts["from"]).words}
-        subject, body = {word[:_ALIKE] for word in content(letter.subject)}, letter.text[:2000].casefold()
-        points = {
-            word: 2 * (start in sender) + (2 if start in subject else f" {start}" in body)
-            for word, start in said.items()
-        }
+        subject = {word[:_ALIKE] for word in content(letter.subject)}
+        body = letter.text[:2000].casefold()
+        points = dict.fromkeys(said, 0)
+        for word, start in said.items():
+            if start in sender:
+                points[word] += 2
+            if start in subject:
+                points[word] += 2
+            elif f" {start}" in body:
+                points[word] += 1
         if any(points[word] and start not in sender - subject for word, start in said.items()):
             scores.append((sum(points.values()), letter.id, " ".join(word for word in said if points[word])))
     scores.sort(reverse=True)
@@ -136,7 +159,10 @@ def _best_fitting(text: str, letters: list[Letter]) -> Found | None:
 
 
 def _closest(letters: list[Letter], wanted: Wanted) -> list[Letter]:
-    """A search takes "Ann" for the start of "Annabel", and looks in the text too. What fits exactly comes first."""
+    """Keeps the exact matches, if there are any.
+
+    A search takes "Ann" for the start of "Annabel", and looks in the text too.
+    """
     letters = [each for each in letters if Person(*each.facts["from"]).is_called(wanted.sender)] or letters
     if not wanted.query:
         return letters

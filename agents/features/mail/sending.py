@@ -1,4 +1,4 @@
-"""The calls that write mail: what the user is shown is exactly what goes."""
+"""Plans the calls that send or draft mail. What the user is shown is exactly what is sent."""
 
 import asyncio
 import contextlib
@@ -20,9 +20,11 @@ from agents.services.people.people import People
 
 @dataclass(frozen=True)
 class Wish:
+    """What a call asks to have written, before its names and paths are looked up."""
+
     action: str
     about: Letter | None
-    """What it answers or forwards, or the draft that it finishes."""
+    """The message that is answered or forwarded, or the draft that is finished."""
     to: str
     cc: str
     subject: str
@@ -32,6 +34,8 @@ class Wish:
 
 
 class Sending:
+    """Turns a call that writes mail into an action that sends the message or saves it as a draft."""
+
     def __init__(self, mailbox: Mailbox, people: People, places: Places) -> None:
         self._mailbox = mailbox
         self._composer = Composer(mailbox, people)
@@ -43,20 +47,21 @@ class Sending:
         message = await self._message(wish)
         message = replace(message, files=message.files + await self._composer.attachments(paths))
         private = [str(path) for path in paths if self._places.is_secret(path)]
-        caution = f" {listed(private)} may hold passwords or keys." * bool(private)
-        names = listed([name or address for name, address in message.to[:3]] + ["others"] * (len(message.to) > 3))
+        caution = f" {listed(private)} may hold passwords or keys." if private else ""
+        recipients = [name or address for name, address in message.to[:3]]
+        if len(message.to) > 3:
+            recipients.append("others")
+        names = listed(recipients)
         if draft:
             # An attachment leaves the computer with its draft.
-            tier, reason = (
-                Tier.SENSITIVE if paths else Tier.REVERSIBLE,
-                f"The draft goes to the mail server.{caution}",
-            )
+            tier = Tier.SENSITIVE if paths else Tier.REVERSIBLE
+            reason = f"The draft goes to the mail server.{caution}"
             return Action(
                 tier,
                 "Save a draft",
                 partial(self._draft, message, wish.about),
-                reason,
-                message.whole,
+                reason=reason,
+                detail=message.whole,
                 target=message.fingerprint,
                 reaches=True,
             )
@@ -65,17 +70,20 @@ class Sending:
         reason = f"It can't be taken back.{caution} {await self._outbox.warning(message, by_hand=by_hand)}".strip()
         run = partial(self._send, message, wish.about, names)
         return Action(
-            Tier.SENSITIVE, f"Send this email to {names}", run, reason, message.whole, target=message.fingerprint
+            Tier.SENSITIVE,
+            f"Send this email to {names}",
+            run,
+            reason=reason,
+            detail=message.whole,
+            target=message.fingerprint,
         )
 
     async def _message(self, wish: Wish) -> Outgoing:
-        composer, about, body = (
-            self._composer,
-            wish.about,
-            wish.body.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip(),
-        )
+        composer = self._composer
+        about = wish.about
+        body = wish.body.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip()
         if about is None:
-            message = Outgoing(await composer.account(wish.account), (), (), "", body)
+            message = Outgoing(await composer.account(wish.account), to=(), cc=(), subject="", text=body)
         elif about.role == "drafts":
             message = await composer.again(about)
             message = replace(message, text=body or message.text)
@@ -108,5 +116,5 @@ class Sending:
             if about and about.role == "drafts":
                 await self._mailbox.discard(about.account, about.place)
             elif about and message.references:
-                await self._mailbox.mark(about.account, about.place, "\\Answered", True)
-        return Result(f"Sent the email to {names}.{trouble}", undo=FOR_GOOD, source=SOURCE * bool(about))
+                await self._mailbox.mark(about.account, about.place, "\\Answered", on=True)
+        return Result(f"Sent the email to {names}.{trouble}", undo=FOR_GOOD, source=SOURCE if about else "")

@@ -1,3 +1,5 @@
+"""The `email` tool, which searches, reads, files and sends the user's mail."""
+
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +25,8 @@ from agents.platform.disk.downloads import free_path
 from agents.services.people.book import Book
 from agents.services.people.people import People
 
-_LISTED, _SAID = 15, 5
+_LISTED = 15
+_SAID = 5
 _SEEN = "\\Seen"
 _FILING = {
     "archive": ("Archive {}", "Archived {}"),
@@ -33,6 +36,8 @@ _FILING = {
 
 
 class EmailArguments(Arguments):
+    """The arguments of the `email` tool."""
+
     action: Literal[
         "unread",
         "search",
@@ -60,10 +65,12 @@ class EmailArguments(Arguments):
     attach: list[str] = Field(default_factory=list, max_length=20, description="paths")
     account: str = Field(default="", max_length=300)
     keep: SkipJsonSchema[bool] = False
-    """Make a draft of it, whatever the action."""
+    """Whether to save the message as a draft instead of sending it, whatever the action."""
 
 
 class EmailTool(Tool[EmailArguments]):
+    """Searches, reads and files mail itself, and leaves the calls that write mail to `Sending`."""
+
     name = "email"
     description = "The user's mail. A draft with an id answers that message."
     cues = r"mail|e-mail|inbox|message|repl[yi]|draft|attach|archive|forward|write to|send"
@@ -98,7 +105,14 @@ class EmailTool(Tool[EmailArguments]):
             case _:
                 about = await self._meant(args) if args.id or args.action not in ("send", "draft") else None
                 wish = Wish(
-                    args.action, about, args.to, args.cc, args.subject, args.body, tuple(args.attach), args.account
+                    action=args.action,
+                    about=about,
+                    to=args.to,
+                    cc=args.cc,
+                    subject=args.subject,
+                    body=args.body,
+                    attach=tuple(args.attach),
+                    account=args.account,
                 )
                 return await self._sending.plan(
                     wish, draft=args.keep or args.action == "draft", by_hand=caller.own_words
@@ -115,7 +129,7 @@ class EmailTool(Tool[EmailArguments]):
             case ["moved", account, place, role, message_id]:
                 await self._mailbox.move(account, place, role, message_id)
             case ["marked", account, place]:
-                await self._mailbox.mark(account, place, _SEEN, False)
+                await self._mailbox.mark(account, place, _SEEN, on=False)
             case ["drafted", account, place]:
                 await self._mailbox.discard(account, place)
 
@@ -145,7 +159,8 @@ class EmailTool(Tool[EmailArguments]):
             letter = await self._mailbox.whole(letter)
         except ToolError as error:
             caveat = f" That is only its start. {error}"
-        self._selection.last, now = letter.id, self._mailbox.now()
+        self._selection.last = letter.id
+        now = self._mailbox.now()
         account = wording.read_out(letter, now) + caveat
         return Result(wording.in_full(letter, now) + caveat, source=SOURCE, account=account, found=True)
 
@@ -165,8 +180,8 @@ class EmailTool(Tool[EmailArguments]):
             Tier.SENSITIVE if several and action != "mark_read" else Tier.REVERSIBLE,
             _FILING[action][0].format(counted(len(letters), "message") if several else "a message"),
             partial(self._file, action, letters),
-            "This moves several messages at once." if several else "",
-            "\n".join(wording.headlines([each], 1) for each in letters),
+            reason="This moves several messages at once." if several else "",
+            detail="\n".join(wording.headlines([each], 1) for each in letters),
             target=" ".join(str(each.id) for each in letters),
             reaches=True,
         )
@@ -174,7 +189,8 @@ class EmailTool(Tool[EmailArguments]):
     async def _file(self, action: str, letters: list[Letter]) -> Result:
         if action == "archive" and all(each.role == "archive" for each in letters):
             return Result("That message is in the archive already.")
-        changes, trouble = [], ""
+        changes = []
+        trouble = ""
         for letter in letters:
             try:
                 changes.append(await self._file_one(action, letter))
@@ -186,15 +202,22 @@ class EmailTool(Tool[EmailArguments]):
         parties = {wording.party(each) for each in letters}
         what = "the message" if len(letters) == 1 else counted(len(changes), "message")
         what += f" {parties.pop()}" if len(parties) == 1 else ""
-        undo = FOR_GOOD if FOR_GOOD in changes else ["several", *filter(None, changes)] if any(changes) else None
-        return Result(f"{_FILING[action][1].format(what)}.{trouble}", bool(trouble), undo, SOURCE)
+        undo: Any = None
+        if FOR_GOOD in changes:
+            undo = FOR_GOOD
+        elif any(changes):
+            undo = ["several", *filter(None, changes)]
+        return Result(
+            f"{_FILING[action][1].format(what)}.{trouble}", failed=bool(trouble), undo=undo, source=SOURCE
+        )
 
     async def _file_one(self, action: str, letter: Letter) -> Any:
-        """Returns what undoes it, if anything changed."""
+        """Archives, deletes or marks one message. Returns what undoes that, if anything changed."""
         if action == "mark_read":
-            await self._mailbox.mark(letter.account, letter.place, _SEEN, True)
+            await self._mailbox.mark(letter.account, letter.place, _SEEN, on=True)
             return None if letter.seen else ["marked", letter.account, letter.place]
-        if (role := "trash" if action == "delete" else "archive") == letter.role:
+        role = "trash" if action == "delete" else "archive"
+        if role == letter.role:
             return None
         place = await self._mailbox.move(letter.account, letter.place, role, letter.message_id)
         return ["moved", letter.account, place, letter.role, letter.message_id] if place else FOR_GOOD
@@ -202,4 +225,12 @@ class EmailTool(Tool[EmailArguments]):
 
 def _wanted(args: EmailArguments) -> Wanted:
     unread = args.action == "unread" or (args.action == "mark_read" and args.which == "all")
-    return Wanted(args.id, args.sender.strip(), args.query, args.day, args.folder, args.which, unread)
+    return Wanted(
+        number=args.id,
+        sender=args.sender.strip(),
+        query=args.query,
+        day=args.day,
+        folder=args.folder,
+        which=args.which,
+        unread=unread,
+    )

@@ -22,16 +22,17 @@ def party(letter: Letter) -> str:
 
 
 def headlines(letters: Sequence[Letter], total: int) -> str:
-    more = f"; and {total - len(letters):,} more" * (total > len(letters))
+    more = f"; and {total - len(letters):,} more" if total > len(letters) else ""
     return "; ".join(f"{party(each)}, “{each.title[:100]}”" for each in letters) + more
 
 
 def listing(letters: Sequence[Letter], now: datetime) -> str:
-    """For the model, which names a message by its id."""
-    return "\n".join(
-        f"id {each.id}: {party(each)}, {arrival(each, now)}{', unread' * (not each.seen)}: {each.title[:120]}"
-        for each in letters
-    )
+    """Lists the messages for the model, which names a message by its id."""
+    lines = []
+    for each in letters:
+        unread = "" if each.seen else ", unread"
+        lines.append(f"id {each.id}: {party(each)}, {arrival(each, now)}{unread}: {each.title[:120]}")
+    return "\n".join(lines)
 
 
 def in_full(letter: Letter, now: datetime) -> str:
@@ -44,17 +45,17 @@ def in_full(letter: Letter, now: datetime) -> str:
 
 
 def read_out(letter: Letter, now: datetime) -> str:
-    """Without what it quotes. Its links are left out, so that none can be clicked in the chat."""
+    """The message as it is read aloud, without the text that it quotes.
+
+    Its links are left out, so that none can be clicked in the chat.
+    """
     own = re.sub(r"(?m)^(?:>.*|On .{5,200}wrote:)$", "", letter.text).strip() or letter.text
     text = " ".join(re.sub(r"\(?\b(?:https?://|www\.)\S+", "(a link)", own[: 5 * _MOST_READ_OUT]).split())
-    text = (
-        text
-        if len(text) <= _MOST_READ_OUT
-        else f"{text[:_MOST_READ_OUT].rpartition(' ')[0]}… The rest is on the Mail page."
-    )
+    if len(text) > _MOST_READ_OUT:
+        text = f"{text[:_MOST_READ_OUT].rpartition(' ')[0]}… The rest is on the Mail page."
     names = [name for name, *_ in letter.facts["files"][:5]]
+    attached = f" Attached: {listed(names)}." if names else ""
     lead = party(letter)
     return (
-        f"{lead[0].upper()}{lead[1:]}, {arrival(letter, now)}: “{letter.title[:150]}”. "
-        f"{text}{f' Attached: {listed(names)}.' * bool(names)}"
+        f"{lead[0].upper()}{lead[1:]}, {arrival(letter, now)}: “{letter.title[:150]}”. {text}{attached}"
     ).strip()

@@ -82,7 +82,7 @@ class McpFeature(Feature):
         await self.hub.close()
 
     async def reload(self) -> None:
-        """For a page that has just changed the file of servers."""
+        """Reads the file of servers again at once, for a page that has just changed it."""
         await self.hub.load()
         self._emit(ContentChanged())
 
@@ -116,8 +116,14 @@ class McpFeature(Feature):
         self._emit(ContentChanged())
 
     async def _keep_picture(self, name: str, data: bytes) -> tuple[str, str]:
-        ending = "png" if data.startswith(b"\x89PNG") else "jpg" if data.startswith(b"\xff\xd8") else "webp"
-        await asyncio.to_thread(write_atomically, path := free_path(self._downloads, f"{name}.{ending}"), data)
+        if data.startswith(b"\x89PNG"):
+            ending = "png"
+        elif data.startswith(b"\xff\xd8"):
+            ending = "jpg"
+        else:
+            ending = "webp"
+        path = free_path(self._downloads, f"{name}.{ending}")
+        await asyncio.to_thread(write_atomically, path, data)
         with contextlib.suppress(AgentError):
             if not await self._advisers.sees_remotely():
                 return str(path), await self._advisers.describe(

@@ -12,6 +12,8 @@ from agents.services.mcp.servers import ServerConfig, ServerFile
 
 
 class Hub:
+    """Holds the connections to the MCP servers, and the tools that they offer."""
+
     def __init__(
         self,
         file: ServerFile,
@@ -21,7 +23,8 @@ class Hub:
         pictures: Pictures,
         changed: Callable[[], None],
     ) -> None:
-        self.file, self.trust = file, trust
+        self.file = file
+        self.trust = trust
         self.configs: list[ServerConfig] = []
         self.connections: dict[str, Connection] = {}
         self.tools: dict[str, RemoteTool] = {}
@@ -33,7 +36,7 @@ class Hub:
         self._loading = asyncio.Lock()
 
     async def load(self) -> None:
-        """While the file is broken, the servers stay as they are."""
+        """Starts and stops servers to match the file. While the file is broken, they stay as they are."""
         async with self._loading:
             before = self.configs, self.problem
             try:
@@ -57,7 +60,8 @@ class Hub:
         await asyncio.gather(*(each.ready(seconds) for each in self.connections.values()))
 
     async def close(self) -> None:
-        old, self.connections = self.connections, {}
+        old = self.connections
+        self.connections = {}
         await asyncio.gather(*(each.stop() for each in old.values()))
 
     def _gather(self) -> None:

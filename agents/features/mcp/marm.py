@@ -22,6 +22,8 @@ _MOST = 2
 
 
 class Marm:
+    """Copies memories to a MARM server and recalls from it, if one of the running MCP servers is MARM."""
+
     def __init__(self, hub: Hub, store: Store) -> None:
         self._hub = hub
         self._store = store
@@ -29,7 +31,10 @@ class Marm:
         self._mirroring = asyncio.Lock()
 
     async def mirror(self) -> None:
-        """What was forgotten or replaced here is deleted there. After a failure, the next run goes on."""
+        """Copies new facts and summaries to MARM, and deletes there what was forgotten or replaced here.
+
+        After a failure, the next run goes on.
+        """
         if not (server := self._server()):
             return
         async with self._mirroring:
@@ -48,7 +53,10 @@ class Marm:
                     await self._copies.set(number, str(made.get("entry_id", "unknown")))
 
     async def recall(self, request: str) -> list[str]:
-        """What others have stored there. Its keyword hits all score 1, so they must share a word too."""
+        """Finds what other programs have stored in MARM.
+
+        MARM scores every keyword hit as 1, so such a hit must also share words with the request.
+        """
         if not (server := self._server()):
             return []
         try:

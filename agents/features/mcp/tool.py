@@ -23,7 +23,7 @@ Pictures = Callable[[str, bytes], Awaitable[tuple[str, str]]]
 
 
 def _plain(entry: Any, root: Mapping[str, Any], depth: int, words: int) -> dict[str, Any]:
-    """With references put in, and only the keywords that Ollama passes on."""
+    """Simplifies a schema: references are resolved, and only the keywords that Ollama passes on are kept."""
     entry = entry if isinstance(entry, dict) else {}
     options = [
         each
@@ -35,9 +35,9 @@ def _plain(entry: Any, root: Mapping[str, Any], depth: int, words: int) -> dict[
     named = root.get("$defs") or root.get("definitions") or {}
     entry = {**named.get(str(entry.get("$ref", "")).rpartition("/")[2], {}), **entry}
     kinds = entry.get("type", "object" if "properties" in entry else "string")
-    plain: dict[str, Any] = {
-        "type": next((each for each in ([kinds] if isinstance(kinds, str) else kinds) if each != "null"), "string")
-    }
+    if isinstance(kinds, str):
+        kinds = [kinds]
+    plain: dict[str, Any] = {"type": next((each for each in kinds if each != "null"), "string")}
     if (
         entry.get("enum")
         and all(isinstance(each, str) for each in entry["enum"])
@@ -57,12 +57,16 @@ def _plain(entry: Any, root: Mapping[str, Any], depth: int, words: int) -> dict[
 
 
 class RemoteTool(Tool[Any]):
+    """Offers one of an MCP server's tools to the model, and passes its calls on to that server."""
+
     interruptible = True
 
     def __init__(
         self, connection: Connection, definition: dict[str, Any], trust: Choices, pictures: Pictures
     ) -> None:
-        self.server, self.title, self.definition = connection.config.name, str(definition["name"]), definition
+        self.server = connection.config.name
+        self.title = str(definition["name"])
+        self.definition = definition
         name = "__".join(
             re.sub(r"[^A-Za-z0-9_-]", "_", each)[:size] for each, size in ((self.server, 20), (self.title, 42))
         )
@@ -83,7 +87,7 @@ class RemoteTool(Tool[Any]):
         return f"the server {self.server}"
 
     def effect(self, action: str) -> Effect:
-        """By its server's own word, which decides how a result is told and never whether to ask."""
+        """Goes by the server's read-only hint. This decides how a result is told, never whether to ask."""
         return Effect.READS if self.definition.get("annotations", {}).get("readOnlyHint") is True else Effect.RUNS
 
     def spec(self) -> ToolSpec:
@@ -106,8 +110,10 @@ class RemoteTool(Tool[Any]):
         return given
 
     async def plan(self, args: Any, caller: Caller) -> Action:
-        trusted, hints = await self._trust.get(self.name), self.definition.get("annotations", {})
-        summary, detail = f"Use {self.server}: {self.title}", json.dumps(args, indent=2, ensure_ascii=False)
+        trusted = await self._trust.get(self.name)
+        hints = self.definition.get("annotations", {})
+        summary = f"Use {self.server}: {self.title}"
+        detail = json.dumps(args, indent=2, ensure_ascii=False)
         if trusted != self.digest:
             reason = (
                 "Its definition has changed since you trusted it."
@@ -119,17 +125,19 @@ class RemoteTool(Tool[Any]):
                 Tier.SENSITIVE,
                 summary,
                 partial(self._call, args, FOR_GOOD),
-                reason,
-                detail,
+                reason=reason,
+                detail=detail,
                 scope=scope,
                 target=f"{self.digest}{detail}",
             )
-        looks = hints.get("readOnlyHint") is True
-        run = partial(self._call, args, None if looks else FOR_GOOD)
+        is_read_only = hints.get("readOnlyHint") is True
+        run = partial(self._call, args, None if is_read_only else FOR_GOOD)
         # What its own server wrote may steer a look at that server, but nothing more.
-        reaches = not looks or hints.get("openWorldHint") is not False or bool(set(caller.sources) - {self.source})
+        reaches = (
+            not is_read_only or hints.get("openWorldHint") is not False or bool(set(caller.sources) - {self.source})
+        )
         return Action(
-            Tier.READ if looks else Tier.REVERSIBLE,
+            Tier.READ if is_read_only else Tier.REVERSIBLE,
             summary,
             run,
             detail=detail,
@@ -139,13 +147,15 @@ class RemoteTool(Tool[Any]):
 
     @cached_property
     def _spec(self) -> ToolSpec:
-        schema, plain = self.definition.get("inputSchema", {}), {"type": "object", "properties": {}, "required": []}
+        schema = self.definition.get("inputSchema", {})
+        plain = {"type": "object", "properties": {}, "required": []}
         for depth, words in ((4, 100), (3, 40), (2, 0), (1, 0)):
             with contextlib.suppress(TypeError, AttributeError):
                 plain = (
                     {"properties": {}, "required": []} | _plain(schema, schema, depth, words) | {"type": "object"}
                 )
-            if schema_cost([spec := ToolSpec(self.name, self.description, plain)]) <= _MOST_TOKENS:
+            spec = ToolSpec(self.name, self.description, plain)
+            if schema_cost([spec]) <= _MOST_TOKENS:
                 return spec
         fields: dict[str, Any] = dict(spec.schema["properties"])
         kept = sorted(fields, key=lambda name: name not in spec.schema["required"])[:20]
@@ -162,5 +172,9 @@ class RemoteTool(Tool[Any]):
             [answer.text, *(f"A picture, saved as {path}. {words}" for path, words in pictures)]
         ).strip()
         return Result(
-            text or "It gave no text.", answer.failed, undo, self.source, "".join(path for path, _ in pictures[:1])
+            text or "It gave no text.",
+            failed=answer.failed,
+            undo=undo,
+            source=self.source,
+            file="".join(path for path, _ in pictures[:1]),
         )

@@ -1,3 +1,5 @@
+"""The `media` tool, which controls media players over MPRIS and plays from YouTube."""
+
 import asyncio
 import contextlib
 from dataclasses import dataclass
@@ -22,6 +24,8 @@ START_SECONDS = 8
 
 
 class MediaArguments(Arguments):
+    """The arguments of the `media` tool."""
+
     action: Literal["play", "pause", "next", "previous", "status", "seek", "youtube"]
     seconds: int = Field(default=0, ge=-86400, le=86400, description="seek: negative goes back")
     query: str = Field(default="", max_length=300, description="youtube: what to play")
@@ -37,6 +41,8 @@ class _Player:
 
 
 class MediaTool(Tool[MediaArguments]):
+    """Controls the open media players, and checks that each command took effect."""
+
     name = "media"
     description = "Control the music or video player that is open, or play from YouTube."
     cues = r"music|song|track|play|pause|resume|skip|video|podcast|listening|youtube|rewind"
@@ -111,16 +117,19 @@ class MediaTool(Tool[MediaArguments]):
 
     async def _seek(self, seconds: int) -> Result:
         async def position() -> int:
-            return int((await self._bus.call(name, _PATH, f"{PROPERTIES}.Get", "ss", _PLAYER, "Position"))[0].value)
+            reply = await self._bus.call(name, _PATH, f"{PROPERTIES}.Get", "ss", _PLAYER, "Position")
+            return int(reply[0].value)
 
-        player, clock = (await self._players())[0], asyncio.get_running_loop().time
-        name, began = player.name, clock()
+        player = (await self._players())[0]
+        clock = asyncio.get_running_loop().time
+        name = player.name
+        began = clock()
         before = await position()
         await self._bus.call(name, _PATH, f"{_PLAYER}.Seek", "x", seconds * 1_000_000)
         deadline = clock() + _SETTLE_SECONDS
         # A seek past the end starts the next track, and so lowers the position too.
         while (moved := (await position() - before) / 1e6) >= 0:
-            played = (clock() - began) * (player.status == "Playing")
+            played = clock() - began if player.status == "Playing" else 0
             if seconds > 0 and moved - played >= min(seconds / 2, 2):
                 break
             if clock() > deadline:
@@ -129,7 +138,7 @@ class MediaTool(Tool[MediaArguments]):
         return Result(f"Went {'ahead' if seconds > 0 else 'back'} {duration_text(abs(seconds))}.", undo=FOR_GOOD)
 
     async def _youtube(self, query: str) -> Result:
-        """In the user's own browser, which tells MPRIS what it plays."""
+        """Opens the first hit in the user's own browser, which tells MPRIS what it plays."""
         if not (hits := await self._web.search(query, "youtube")):
             raise ToolError(f"YouTube showed no video for {query[:80]}.")
         title, url, _ = hits[0]
@@ -146,20 +155,21 @@ class MediaTool(Tool[MediaArguments]):
         )
 
     async def _command(self, player: _Player, method: str) -> _Player:
-        """Players answer before they act, so this waits to see the change."""
+        """Sends a command, and returns the player's new state. Players answer before they act, so it waits."""
         await self._bus.call(player.name, _PATH, f"{_PLAYER}.{method}")
         self._last = player.name
         watched = "track" if method in ("Next", "Previous") else "status"
         clock = asyncio.get_running_loop().time
         deadline = clock() + _SETTLE_SECONDS
         while True:
-            now, late = await self._look(player.name), clock() > deadline
+            now = await self._look(player.name)
+            late = clock() > deadline
             if now:
                 between_tracks = player.title and not now.title
                 if late or (getattr(now, watched) != getattr(player, watched) and not between_tracks):
                     return now
             elif not (await self._bus.daemon("NameHasOwner", "s", player.name))[0]:
-                return _Player(player.name, "Stopped", "", "")
+                return _Player(player.name, "Stopped", track="", title="")
             elif late:
                 raise ToolError("The player stopped answering, so I can't tell what it did.")
             await asyncio.sleep(0.02)
@@ -184,7 +194,8 @@ class MediaTool(Tool[MediaArguments]):
             if "Metadata" in properties
             else {}
         )
-        title, artists = str(about.get("xesam:title", ""))[:200], about.get("xesam:artist") or []
+        title = str(about.get("xesam:title", ""))[:200]
+        artists = about.get("xesam:artist") or []
         artist = (artists if isinstance(artists, str) else ", ".join(artists))[:200]
         track = f"{about.get('mpris:trackid')} {about.get('xesam:url')} {title}"
         return _Player(name, status, track, f"{title} by {artist}" if title and artist else title)

@@ -53,6 +53,8 @@ class _Star(BaseModel):
 
 
 class Archive(BaseModel):
+    """An export of memory: its files, its entries, and the places of the galaxy's stars."""
+
     warden_memory: Literal[1]
     """The version of the format."""
     files: dict[str, list[Annotated[str, AfterValidator(_line)]]]
@@ -101,7 +103,7 @@ def read(path: Path) -> Archive:
 
 
 def merge(db: Database, archive: Archive, files: Sequence[SharedFile]) -> int:
-    """Returns how many memories were new."""
+    """Adds the archive's contents to memory, and returns how many memories were new."""
 
     def identity(kind: str, text: str, at: str) -> tuple[str, str, str]:
         return kind, text, "" if kind == Kind.FACT else at
@@ -110,7 +112,8 @@ def merge(db: Database, archive: Archive, files: Sequence[SharedFile]) -> int:
     there = Counter(identity(*row[:3]) for row in rows)
     new = []
     for each in archive.memories:
-        there[known := identity(each.kind, each.text, each.at)] -= 1
+        known = identity(each.kind, each.text, each.at)
+        there[known] -= 1
         if there[known] < 0:
             new.append(
                 each.model_dump() | {"relations": None if each.relations is None else json.dumps(each.relations)}
@@ -131,10 +134,13 @@ def _merged(old: list[str], given: list[str]) -> list[str]:
     """The lines that `old` lacks are added, under their headings."""
     if not any(old):
         return given or old
-    there, added = set(old), []
+    there = set(old)
+    added = []
     sections = itertools.accumulate(given, lambda last, line: line if line.startswith("## ") else last, initial="")
     missing = [(heading, line) for heading, line in zip(sections, given, strict=False) if line not in there]
     for heading, lines in itertools.groupby(missing, lambda each: each[0]):
         if body := [line for _, line in lines if line.strip() and not line.startswith("#")]:
-            added += [*["", heading, ""] * bool(heading), *body]
+            if heading:
+                added += ["", heading, ""]
+            added += body
     return [*old, *added]

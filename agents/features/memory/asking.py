@@ -13,6 +13,8 @@ TEXT = {"type": "string"}
 
 @dataclass(frozen=True)
 class Prompts:
+    """The instructions with which the model picks out facts, finds their relations, and summarises."""
+
     distil: str
     relate: str
     summarise: str
@@ -23,7 +25,7 @@ def record(**fields: dict[str, Any]) -> dict[str, Any]:
 
 
 async def ask_for(ask: Ask, question: str, name: str, item: dict[str, Any], most: int) -> list[Any]:
-    """The items that have the right shape. Not every server enforces the schema."""
+    """Asks for a list, and returns the items of the right shape, since not every server enforces the schema."""
     answer = await ask(question, record(**{name: {"type": "array", "items": item, "maxItems": most}}))
     try:
         items = json.loads(re.sub(r"^[^{]*|[^}]*$", "", answer))[name]

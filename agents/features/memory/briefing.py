@@ -11,7 +11,8 @@ from agents.features.memory.facts import stated
 from agents.gate.masking import secrets_in, without
 from agents.language import words
 
-MOST_HITS, MOST_RECALLED = 3, 900
+MOST_HITS = 3
+MOST_RECALLED = 900
 _DATED = re.compile(r" \(\d{4}-\d\d-\d\d\)")
 _FACTS = 'What you know of the user, from MEMORY.md. In it, "I" and "my" mean the user:\n'
 _SUMMARY = "Earlier in this conversation:\n"
@@ -20,15 +21,18 @@ _RECALLED = "Background from memory, which may be outdated or beside the point. 
 
 
 def room_for_facts(context: int) -> int:
-    """In characters: an eighth of the context."""
+    """How many characters of facts fit in the prompt: an eighth of the context."""
     return context * 3 // 8
 
 
 def dated(entry: Entry, text: str) -> str:
-    return f"- {entry.day}: {'(no longer true) ' * (entry.standing is Standing.SUPERSEDED)}{text}"
+    remark = "(no longer true) " if entry.standing is Standing.SUPERSEDED else ""
+    return f"- {entry.day}: {remark}{text}"
 
 
 class Briefing:
+    """Writes memory's part of the prompt, and keeps track of which facts the model has been told."""
+
     def __init__(self) -> None:
         self.stale = True
         self.folded = 0
@@ -42,13 +46,16 @@ class Briefing:
         news = sum(len(stated(each)) for each in facts if each.id not in self._seen)
         gone = self._told - {each.id for each in facts}
         self.stale |= bool(gone) or news > MOST_RECALLED or (summary, folded) != (self._summary, self.folded)
-        self._facts, self._summary, self.folded = facts, summary, folded
+        self._facts = facts
+        self._summary = summary
+        self.folded = folded
 
     def copy(self, context: int) -> str:
-        """As much as fits, the newest first. The rest is left to recall."""
+        """The text for the head of the prompt: as much as fits, the newest first. The rest is left to recall."""
         facts = _last_within(room_for_facts(context), [stated(each) for each in self._facts])
         summary = _last_within(context * 3 // 20, [f"{line}\n" for line in self._summary])
-        self.stale, self._seen = False, {each.id for each in self._facts}
+        self.stale = False
+        self._seen = {each.id for each in self._facts}
         self._told = {self._facts[at].id for at in facts}
         parts = ((_FACTS, facts), (_SUMMARY, summary))
         return _masked("".join(f"\n\n{title}{''.join(lines.values())}".rstrip() for title, lines in parts if lines))
@@ -59,7 +66,8 @@ class Briefing:
         self._seen |= {each.id for each in news}
         self._told |= {each.id for each in news}
         recalled = self.unknown(hits)
-        lines, room = [], MOST_RECALLED - len(_RECALLED)
+        lines = []
+        room = MOST_RECALLED - len(_RECALLED)
         for left, entry in zip(range(len(recalled), 0, -1), recalled, strict=True):
             length = room // left - len(dated(entry, "\n"))
             lines.append(dated(entry, words.excerpt(entry.trusted_text, request, length)) + "\n")
@@ -79,7 +87,7 @@ class Briefing:
 
 
 def _masked(text: str) -> str:
-    """The user may have written a password into MEMORY.md, which must not be in every prompt."""
+    """Hides secrets. The user may have written a password into MEMORY.md, which mustn't be in every prompt."""
     return without(secrets_in(_DATED.sub("", text)), text)
 
 

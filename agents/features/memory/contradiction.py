@@ -29,7 +29,10 @@ _A_KIND_OF_PERSON = re.compile(
     r"[A-Z]\w+(?:ian|ish|ese|can|ean|ban|yan|man|ani|aqi|eli|ist|ic|ant)|[A-Z]{2,}|French|Dutch|Greek|Swiss|Czech|Thai"
     r"|Welsh|Arab|Saudi|Kiwi|Muslim|Hindu|Sikh|Mormon|Quaker|Black|White|Latin[oa]|Filipin[oa]|Afghan|Vegan"
 )
-"""Some names look the same. Then both facts are kept, which loses nothing."""
+"""Nationalities, religions and the like, which aren't names.
+
+Some names look the same. Then both facts are kept, which loses nothing.
+"""
 
 
 def can_both_hold(new: str, old: str) -> bool:
@@ -53,12 +56,13 @@ def supersedes(new: str, old: str) -> bool:
 
 
 def _slot(fact: str) -> tuple[str, str] | None:
-    """Whom it is about, and what of theirs it gives, where there can be only one."""
+    """The fact's subject and attribute, such as ("i", "home"), if the attribute can have only one value."""
     if does := _DOES.match(fact):
         return words.key(re.sub(r"(?i)^we$|^i['’]ve$", "i", does[1])), str(does.lastgroup)
     if not (states := _STATES.fullmatch(fact)):
         return None
-    subject, value = words.key(states[1]).replace("favorite", "favourite"), states[2]
+    subject = words.key(states[1]).replace("favorite", "favourite")
+    value = states[2]
     if _ONE_AT_A_TIME.search(states[1]):
         return subject, "value"
     if _PLACE.match(value):

@@ -11,12 +11,14 @@ from agents.services.backup.backups import Backups
 
 
 class Copies:
+    """Erases a forgotten thing from the places outside memory that may hold a copy of it."""
+
     def __init__(self, changes: Changes, backups: Backups) -> None:
         self._changes = changes
         self._backups = backups
 
     def erase(self, db: Database, has_it: Callable[[str], bool]) -> None:
-        """What such a copy could have brought back can no longer be undone."""
+        """Erases the copies whose text `has_it`. What they could have brought back can no longer be undone."""
         removed = db.execute("SELECT id, item FROM todos WHERE removed_at IS NOT NULL").fetchall()
         db.executemany("DELETE FROM todos WHERE id = ?", [(number,) for number, item in removed if has_it(item)])
         files = self._changes.discard(has_it)
@@ -28,7 +30,7 @@ class Copies:
                 )
 
     def renew_backups(self, between: Callable[[], None]) -> None:
-        """`between` is done once the old ones are gone, and before the new one is made."""
+        """Replaces the backups. `between` is called once the old ones are gone, before the new one is made."""
         try:
             had_some = self._backups.discard_all()
             between()

@@ -20,8 +20,11 @@ from agents.seat.history import stored_turns
 DISTILLED = "memory.distilled"
 EVERY = 15 * 60
 _LAST_RUN = "memory.distilled_at"
-_TURNS_AT_ONCE, _MOST_TEXT = 12, 1500
-_MOST_FACTS, _MOST_KNOWN, _LONGEST_FACT = 6, 12, 300
+_TURNS_AT_ONCE = 12
+_MOST_TEXT = 1500
+_MOST_FACTS = 6
+_MOST_KNOWN = 12
+_LONGEST_FACT = 300
 _MOST_RELATED = 20
 _FACT = record(fact=TEXT, replaces={"type": "array", "items": {"type": "integer"}, "maxItems": 3})
 _RELATION = record(subject=TEXT, predicate=TEXT, object=TEXT)
@@ -44,6 +47,8 @@ def is_stated(fact: str, exchange: Exchange) -> bool:
 
 
 class Distiller:
+    """Learns facts from finished turns, and the relations in each fact, with the chat model's help."""
+
     def __init__(
         self,
         store: Store,
@@ -59,7 +64,10 @@ class Distiller:
         self._masked = masked
 
     async def run(self, ask: Ask) -> None:
-        """Does nothing within 15 minutes of the last run. A cancelled run goes on at the next call."""
+        """Distils the turns that are new, unless the last run was within 15 minutes.
+
+        A cancelled run goes on at the next call.
+        """
         if 0 <= self._now().timestamp() - await self._store.run(partial(number, key=_LAST_RUN)) < EVERY:
             return
         asked = False
@@ -78,8 +86,8 @@ class Distiller:
             await self._stamp()
 
     async def skip(self) -> None:
-        """What has been said so far is never distilled."""
-        await self._store.run(_pass_over)
+        """Marks all that has been said so far as read, so that it is never distilled."""
+        await self._store.run(_mark_all_read)
 
     async def _stamp(self) -> None:
         await self._store.remember(_LAST_RUN, str(int(self._now().timestamp())))
@@ -94,7 +102,7 @@ class Distiller:
             if (each.about_memory or not each.by_reflex) and _PERSONAL.search(" ".join(said)):
                 batch.append(each)
         if not batch:
-            _pass_over(db)
+            _mark_all_read(db)
         return batch
 
     async def _distil(self, ask: Ask, batch: Sequence[Exchange]) -> None:
@@ -123,7 +131,12 @@ class Distiller:
         if source.about_memory and not same:  # The user has since taken it back.
             return
         fact = Entry(
-            Kind.FACT, same.text if same else text, source.at, Source.DISTILLED, Standing.LISTED, source.turn
+            Kind.FACT,
+            text=same.text if same else text,
+            at=source.at,
+            source=Source.DISTILLED,
+            standing=Standing.LISTED,
+            turn=source.turn,
         )
         # A small model calls unrelated facts replaced.
         rivals = [each for each in named if each != same and not can_both_hold(text, each.text)]
@@ -138,7 +151,7 @@ class Distiller:
         await self._store.write(sql, (json.dumps(triples, ensure_ascii=False), fact.id))
 
 
-def _pass_over(db: Database) -> None:
+def _mark_all_read(db: Database) -> None:
     if number(db, DISTILLED) != number(db, FILED):
         set_state(db, DISTILLED, number(db, FILED))
 
@@ -148,7 +161,7 @@ def _says_as_much(known: str, new: str) -> bool:
 
 
 def _may_conflict(new: frozenset[str], old: frozenset[str]) -> bool:
-    """They share a word, or both speak of one matter."""
+    """Whether two facts share a word, or both speak of home, of work or of diet."""
     matters = map(
         words.content, ("live move home flat house", "work job employer quit", "eat vegan vegetarian meat")
     )

@@ -16,6 +16,8 @@ _EARLIER = (
 
 
 class Kind(StrEnum):
+    """What sort of thing a memory is."""
+
     FACT = "fact"
     NOTE = "note"
     """A line from `warden memory add`."""
@@ -24,6 +26,8 @@ class Kind(StrEnum):
 
 
 class Standing(StrEnum):
+    """Whether a memory is listed in MEMORY.md, kept only in the database, or replaced by a newer one."""
+
     LISTED = "listed"
     """In MEMORY.md."""
     FILED = "filed"
@@ -31,6 +35,8 @@ class Standing(StrEnum):
 
 
 class Source(StrEnum):
+    """Where a memory came from, in the words that the user is shown."""
+
     TOLD = "you told me"
     DISTILLED = "from our conversation"
     WRITTEN = "you wrote it in MEMORY.md"
@@ -40,6 +46,8 @@ class Source(StrEnum):
 
 @dataclass(frozen=True)
 class Entry:
+    """One memory: a fact, a note, a turn of conversation or a summary."""
+
     kind: Kind
     text: str
     at: str
@@ -60,7 +68,7 @@ class Entry:
 
     @property
     def sides(self) -> tuple[str, str]:
-        """A turn is two lines: the request, then the reply."""
+        """The request and the reply of a turn, which is stored as those two lines."""
         request, _, reply = self.text.partition("\n")
         return request.removeprefix("User: "), reply.removeprefix("Warden: ")
 
@@ -81,13 +89,22 @@ def insert(db: Database, entry: Entry) -> int:
 def select(db: Database, where: str, values: Sequence[object] = ()) -> list[Entry]:
     sql = f"SELECT kind, text, at, source, standing, turn, stranger, id FROM memories WHERE {where}"
     return [
-        Entry(Kind(kind), text, at, source, Standing(standing), turn, stranger, number)
+        Entry(
+            kind=Kind(kind),
+            text=text,
+            at=at,
+            source=source,
+            standing=Standing(standing),
+            turn=turn,
+            stranger=stranger,
+            id=number,
+        )
         for kind, text, at, source, standing, turn, stranger, number in db.execute(sql, values)
     ]
 
 
 def numbered(db: Database, ids: Iterable[int]) -> list[Entry]:
-    """Those that are still there, in the order given."""
+    """The entries with these ids that are still there, in the order given."""
     return [entry for each in ids for entry in select(db, "id = ?", (each,))]
 
 

@@ -28,6 +28,8 @@ _PASTED = re.compile(
 
 @dataclass(frozen=True)
 class Exchange:
+    """One finished turn: the request, the reply, and what memory needs to know about how it went."""
+
     turn: int
     at: str
     request: str
@@ -57,32 +59,39 @@ def _exchange(turn: int, messages: list[Message], now: datetime) -> Exchange:
     at = datetime.fromisoformat(noted[0]).replace(tzinfo=now.tzinfo) if noted else now
     sources = [*filter(None, [each.source for each in messages] + [each.source for each in receipts])]
     return Exchange(
-        turn,
-        at.isoformat(timespec="seconds"),
-        messages[0].text,
-        " ".join(message.text for message in messages if message.role == "assistant"),
-        sources[-1] if sources else "",
-        messages[0].by_reflex,
-        any(each.call.tool == "memory" for each in receipts),
-        messages[0].scheduled,
-        _is_worth_recalling(messages) and not left_undone(receipts),
+        turn=turn,
+        at=at.isoformat(timespec="seconds"),
+        request=messages[0].text,
+        reply=" ".join(message.text for message in messages if message.role == "assistant"),
+        stranger=sources[-1] if sources else "",
+        by_reflex=messages[0].by_reflex,
+        about_memory=any(each.call.tool == "memory" for each in receipts),
+        scheduled=messages[0].scheduled,
+        worth_recalling=_is_worth_recalling(messages) and not left_undone(receipts),
     )
 
 
 def _is_worth_recalling(messages: list[Message]) -> bool:
-    """Not a bare command, which code alone answered, nor an order or a question that got no answer."""
-    replies, request = [each for each in messages if each.role == "assistant" and each.text], messages[0].text
-    return (
-        any(not each.by_code for each in replies) if replies else not (orders_in(request) or wants_words(request))
-    )
+    """False for a bare command, which code alone answered, and for an order or question with no answer."""
+    replies = [each for each in messages if each.role == "assistant" and each.text]
+    if replies:
+        return any(not each.by_code for each in replies)
+    request = messages[0].text
+    return not (orders_in(request) or wants_words(request))
 
 
 def file_turns(db: Database, upto: int, now: datetime, masked: Callable[[str], str]) -> None:
-    """Commands and failed requests would mislead, and a turn about memory would outlive the fact that it names."""
+    """Stores the turns up to `upto` for recall.
+
+    Commands and failed requests are left out, since they would mislead. So is a turn about memory, which would
+    outlive the fact that it names.
+    """
     for each in exchanges(db, number(db, FILED), upto, now):
         if each.worth_recalling and not (each.by_reflex or each.about_memory):
             request, reply = (words.one_line(masked(text[:_MOST_KEPT])) for text in (each.request, each.reply))
-            text = f"User: {request}" + f"\nWarden: {reply}" * bool(reply)
+            text = f"User: {request}"
+            if reply:
+                text += f"\nWarden: {reply}"
             entries.insert(
                 db, Entry(Kind.TURN, text, each.at, Source.DISTILLED, turn=each.turn, stranger=each.stranger)
             )

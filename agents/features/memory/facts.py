@@ -16,7 +16,9 @@ from agents.features.memory.entries import Database, Entry, Kind, Source, Standi
 from agents.language import words
 from agents.platform.shared_file import SharedFile
 
-FACTS, JOURNAL, SUMMARIES = "MEMORY.md", "JOURNAL.md", "MERCURY_MEMORY.md"
+FACTS = "MEMORY.md"
+JOURNAL = "JOURNAL.md"
+SUMMARIES = "MERCURY_MEMORY.md"
 MOST_LENGTH = 1000
 LEAST_ROOM = 3000
 _HEAD = ["# Memory", "", "<!-- What Warden knows, a fact a line. Add, change or delete lines as you like. -->", ""]
@@ -26,13 +28,15 @@ _LINE = re.compile(rf"(?:[-*+] |\d+[.)] )?(.*?)(?: \(({Source.TOLD}|{Source.DIST
 
 @dataclass(frozen=True)
 class Learned:
+    """The outcome of learning a fact: whether it was new, and which facts it replaced."""
+
     fact: Entry
     is_new: bool
     replaced: tuple[Entry, ...]
 
 
 def fact_in(line: str) -> tuple[str, str, str] | None:
-    """Its text, source and day. The user's own lines have no day."""
+    """The text, source and day of the fact on a line of MEMORY.md, if any. The user's own lines have no day."""
     line = words.one_line(line)
     if _NO_FACT.fullmatch(line) or not (found := _LINE.fullmatch(line)):
         return None
@@ -51,10 +55,13 @@ def _is_later(one: Entry, other: Entry) -> bool:
 
 
 class Facts:
+    """Keeps the facts in MEMORY.md and in the database in step, and writes the journal."""
+
     def __init__(self, workspace: Path, now: Callable[[], datetime]) -> None:
         self.room = LEAST_ROOM
         """Characters of facts, beyond which the file is compacted."""
-        self.file, self.journal = SharedFile(workspace / FACTS), SharedFile(workspace / JOURNAL, 50)
+        self.file = SharedFile(workspace / FACTS)
+        self.journal = SharedFile(workspace / JOURNAL, megabytes=50)
         self._last: tuple[object, list[Entry]] = (None, [])
         self._now = now
 
@@ -70,7 +77,8 @@ class Facts:
             self._rewrite([], list(known.values()))
             return list(known.values())
         listed: dict[str, Entry] = {}
-        topic, before = "", db.total_changes
+        topic = ""
+        before = db.total_changes
         for line in lines:
             topic = line.strip("# \t")[:60] if line.startswith("##") else topic
             if (found := fact_in(line)) and (text := found[0]) not in listed:
@@ -81,7 +89,7 @@ class Facts:
         return self._last[1]
 
     def current(self, db: Database) -> list[Entry]:
-        """Those that compaction took out of the file too."""
+        """All the facts that hold now, including those that compaction took out of the file."""
         return [*self.listed(db), *entries.select(db, "kind = 'fact' AND standing = 'filed'")]
 
     def learn(self, db: Database, fact: Entry, replacing: Sequence[int] = ()) -> Learned:
@@ -94,7 +102,7 @@ class Facts:
         if fact.source == Source.DISTILLED:
             # What the user said or wrote after this conversation, or by hand, isn't a model's to overrule.
             if any(_is_later(each, fact) for each in (*named, *implied)):
-                return Learned(fact, False, ())
+                return Learned(fact, is_new=False, replaced=())
             named, implied = (
                 [each for each in found if each.source != Source.WRITTEN] for found in (named, implied)
             )
@@ -112,10 +120,11 @@ class Facts:
         if old:
             entries.link_versions(db, [each.id for each in (*old, stored)])
         self._compact(db, stored)
-        return Learned(stored, not same, old)
+        return Learned(stored, is_new=not same, replaced=old)
 
     def unlearn(self, db: Database, new: Sequence[int], replaced: dict[int, Standing]) -> None:
-        gone, back = entries.numbered(db, new), entries.numbered(db, replaced)
+        gone = entries.numbered(db, new)
+        back = entries.numbered(db, replaced)
         self._rewrite(gone, [each for each in back if replaced[each.id] is Standing.LISTED])
         entries.delete(db, gone)
         for each in back:
@@ -123,11 +132,13 @@ class Facts:
 
     def record(self, lines: Iterable[str]) -> None:
         """Adds to the journal, under today's date."""
-        heading, new = f"## {self._now():%Y-%m-%d}", [f"- {self._now():%H:%M} {line}" for line in lines]
+        heading = f"## {self._now():%Y-%m-%d}"
+        new = [f"- {self._now():%H:%M} {line}" for line in lines]
 
         def add(old: list[str]) -> list[str]:
             last = next((line for line in reversed(old) if line.startswith("## ")), "")
-            return [*(old or ["# Journal"]), *([] if last.strip() == heading else ["", heading, ""]), *new]
+            opening = [] if last.strip() == heading else ["", heading, ""]
+            return [*(old or ["# Journal"]), *opening, *new]
 
         if new:
             self.journal.edit(add)
@@ -154,12 +165,13 @@ class Facts:
         self.file.edit(change)
 
     def _compact(self, db: Database, newest: Entry) -> None:
-        """The facts that were of use longest ago leave the file. The user's own lines never do."""
+        """Shortens an overfull file by the facts that were of use longest ago. The user's own lines stay."""
         listed = self.listed(db)
         size = sum(len(stated(each)) for each in listed)
         if size <= self.room:
             return
-        leaving, order = [], "kind = 'fact' AND standing = 'listed' ORDER BY julianday(coalesce(used, at)), id"
+        leaving = []
+        order = "kind = 'fact' AND standing = 'listed' ORDER BY julianday(coalesce(used, at)), id"
         for fact in entries.select(db, order):
             if size > 0.75 * self.room and fact.source != Source.WRITTEN and fact.id != newest.id:
                 leaving.append(fact)
@@ -170,12 +182,12 @@ class Facts:
 
 
 def stated(fact: Entry) -> str:
-    """As the model reads it."""
-    return f"- {fact.topic and f'{fact.topic}: '}{fact.text} ({fact.day})\n"
+    """The fact as a line of the model's prompt."""
+    topic = f"{fact.topic}: " if fact.topic else ""
+    return f"- {topic}{fact.text} ({fact.day})\n"
 
 
 def journal_lines(learned: Learned) -> list[str]:
     how = "Remembered" if learned.fact.source != Source.DISTILLED else "Learned from our conversation"
-    return [f"{how}: {learned.fact.text}"] * learned.is_new + [
-        f"No longer true: {each.text}" for each in learned.replaced
-    ]
+    lines = [f"{how}: {learned.fact.text}"] if learned.is_new else []
+    return lines + [f"No longer true: {each.text}" for each in learned.replaced]

@@ -74,5 +74,5 @@ class MemoryFeature(Feature):
         await self.memory.turn_ended(number)
 
     def begin_new_thought(self) -> None:
-        """It begins once the turn that is under way has ended."""
+        """Has a new thought begin once the turn that is under way has ended."""
         self.memory.when_turn_ends(HistoryChanged(None))

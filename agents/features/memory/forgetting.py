@@ -25,6 +25,8 @@ from agents.services.schedule import firings
 
 @dataclass(frozen=True)
 class Target:
+    """Everything that has to be erased to forget one thing."""
+
     trace: Trace
     memories: tuple[Entry, ...] = ()
     """Facts and notes."""
@@ -32,7 +34,7 @@ class Target:
     """Turns that were filed for recall."""
     turns: frozenset[int] = frozenset()
     lines: tuple[str, ...] = ()
-    """Of the journal and the summaries."""
+    """Lines of the journal and of the summaries."""
     echoes: Trace = Trace(frozenset())  # noqa: RUF009
     """What the user said in those turns, which a summary may have in its own words."""
     sayings: tuple[str, ...] = ()
@@ -64,6 +66,8 @@ def _with_earlier_versions(db: Database, memories: Sequence[Entry]) -> list[Entr
 
 
 class Forgetting:
+    """Finds what has to go when the user asks to forget something, and erases it."""
+
     def __init__(self, facts: Facts, summaries: SharedFile, copies: Copies) -> None:
         self._copies = copies
         self._facts = facts
@@ -79,7 +83,7 @@ class Forgetting:
         return [each for each in found if words.content(each.text) == words.content(query)] or found
 
     def target(self, db: Database, query: str, memories: Sequence[Entry], before: int) -> Target:
-        """`before` is the turn that asks, which is erased when it ends."""
+        """Finds all that holds the thing. `before` is the turn that asks, which is erased when it ends."""
         memories = _with_earlier_versions(db, memories)
         gone = {each.id for each in memories}
         kept = [each.text for each in self._facts.current(db) if each.id not in gone]
@@ -102,7 +106,14 @@ class Forgetting:
         whole = [turns[n] for n in numbers if n in turns and not redaction.remainder_of_turn(turns[n], trace)]
         echoes = Trace(Trace.of("", [messages[0].text[:2000] for messages in whole]).wordings)
         sayings = tuple(words.excerpt(each, query, 100) for each in requests_by_turn.values())
-        target = Target(trace, tuple(memories), tuple(filed), frozenset(numbers), (), echoes, sayings)
+        target = Target(
+            trace,
+            memories=tuple(memories),
+            filed=tuple(filed),
+            turns=frozenset(numbers),
+            echoes=echoes,
+            sayings=sayings,
+        )
         lines = [line for line in self._facts.journal.lines() or () if self._in_journal(target, kept, line)]
         lines += [line for line in self._summaries.lines() or () if self._in_summary(target, line)]
         return replace(target, lines=tuple(lines))
@@ -145,7 +156,7 @@ class Forgetting:
     def erase_turns(
         self, db: Database, turns: frozenset[int], touches: Callable[[str], bool] | None = None
     ) -> None:
-        """With `touches`, also every other record for which it holds."""
+        """Erases the turns' records. With `touches`, every other record whose text it accepts goes too."""
         values = [(turn,) for turn in turns]
         db.executemany("DELETE FROM messages WHERE turn = ?", values)
         db.executemany("DELETE FROM memories WHERE kind = 'turn' AND turn = ?", values)

@@ -19,7 +19,7 @@ _LAID_OUT = "galaxy.laid_out"
 
 @dataclass(frozen=True, eq=False)
 class Galaxy:
-    """The stars, the most important first."""
+    """The concepts as stars to draw, the most important first, with the links between them."""
 
     ids: tuple[int, ...]
     names: tuple[str, ...]
@@ -34,7 +34,15 @@ class Galaxy:
     @classmethod
     def empty(cls) -> "Galaxy":
         none = np.zeros((0, 3), np.float32)
-        return cls((), (), none, np.zeros(0, np.int32), none[:, 0], np.zeros((0, 2), np.int32), 0)
+        return cls(
+            ids=(),
+            names=(),
+            places=none,
+            clusters=np.zeros(0, np.int32),
+            weights=none[:, 0],
+            links=np.zeros((0, 2), np.int32),
+            memories=0,
+        )
 
 
 def stored(db: Database) -> Galaxy:
@@ -57,10 +65,10 @@ async def lay_out(store: Store, *, afresh: bool = False) -> bool:
     """Gives new stars a place, and moves no other unless `afresh`. False if the graph hasn't changed."""
     while await store.run(graph.chart):
         pass
-    mark = await store.run(_mark)
+    mark = await store.run(_graph_fingerprint)
     if not afresh and mark == await store.run(lambda db: state(db, _LAID_OUT) or "0 0 0"):
         return False
-    ids, question = await store.run(lambda db: _question(db, afresh=afresh))
+    ids, question = await store.run(lambda db: _layout_input(db, afresh=afresh))
     stars, links = await apart("agents.features.memory.layout:arrange", *question) if ids else ([], [])
 
     def keep(db: Database) -> None:
@@ -76,12 +84,12 @@ async def lay_out(store: Store, *, afresh: bool = False) -> bool:
     return True
 
 
-def _mark(db: Database) -> str:
+def _graph_fingerprint(db: Database) -> str:
     sql = "SELECT count(*), coalesce(sum(memory), 0), coalesce(sum(concept), 0) FROM mentions"
     return " ".join(map(str, db.execute(sql).fetchone()))
 
 
-def _question(db: Database, *, afresh: bool) -> tuple[list[int], tuple[Any, ...]]:
+def _layout_input(db: Database, *, afresh: bool) -> tuple[list[int], tuple[Any, ...]]:
     rows = db.execute(
         "SELECT concepts.id, key, x, y, z, cluster, (SELECT vector FROM memories WHERE id = newest) AS vector FROM"
         " (SELECT concept, count(*) AS times, max(memory) AS newest FROM mentions GROUP BY concept"

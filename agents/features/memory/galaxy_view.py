@@ -1,4 +1,4 @@
-"""The galaxy, as its window sees it from the seat's side."""
+"""Serves the galaxy's window from the seat's thread."""
 
 import asyncio
 import contextlib

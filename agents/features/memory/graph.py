@@ -15,6 +15,8 @@ _LONGEST_PREDICATE = 40
 
 @dataclass(frozen=True)
 class Relation:
+    """A tie from one concept to another, whose id is `other`."""
+
     words: str
     """Such as "Ana lives in Porto", or the other's name where the two only occur together."""
     other: int
@@ -22,10 +24,12 @@ class Relation:
 
 @dataclass(frozen=True)
 class Concept:
+    """A person, place or thing that memories mention, with those memories and its ties to other concepts."""
+
     id: int
     name: str
     memories: tuple[Entry, ...]
-    """The newest of them."""
+    """The newest of the memories that mention it. `count` is how many there are in all."""
     count: int
     relations: tuple[Relation, ...]
     neighbours: tuple[Relation, ...]
@@ -67,9 +71,9 @@ def _chart(db: Database, memory: int, text: str, triples: list[list[str]]) -> No
 def _is_borne_out(subject: str, predicate: str, thing: str, text: str) -> bool:
     """A model's relation counts only if the fact has both its ends, and isn't turned into its opposite."""
     keys = {concept_key(subject), concept_key(thing)}
-    there = words.content(text) | (
-        {YOU} if {"i", "my", "me", "we", "our", "user"} & {*words.words(text)} else set()
-    )
+    there = words.content(text)
+    if {"i", "my", "me", "we", "our", "user"} & {*words.words(text)}:
+        there = there | {YOU}
     return (
         len(keys) == 2
         and all(0 < len(key.split()) <= 4 and set(key.split()) <= there for key in keys)
@@ -112,4 +116,11 @@ def concept(db: Database, number: int) -> Concept | None:
         values,
     )
     others = tuple(Relation(*row) for row in neighbours if row[1] not in {each.other for each in related})
-    return Concept(number, named[0], tuple(entries.numbered(db, ids[:MOST_SHOWN])), len(ids), related, others)
+    return Concept(
+        id=number,
+        name=named[0],
+        memories=tuple(entries.numbered(db, ids[:MOST_SHOWN])),
+        count=len(ids),
+        relations=related,
+        neighbours=others,
+    )

@@ -20,9 +20,14 @@ _SCALE = 400
 """Stretches a unit vector over the range of a byte."""
 _MOST_KEYWORDS = 24
 _MEANING = 15
-_LENT, _FADING, _REACH, _SAME_SITTING = 0.7, 0.85, 8, 3600
+_LENT = 0.7
+_FADING = 0.85
+_REACH = 8
+_SAME_SITTING = 3600
 _MOST_LENDERS = 2000
-_RELEVANT, _KEYWORD_BONUS, _RELEVANT_BY_WORDS = 0.42, 0.1, 0.6
+_RELEVANT = 0.42
+_KEYWORD_BONUS = 0.1
+_RELEVANT_BY_WORDS = 0.6
 _CHUNK = 1024
 _KINDS = {kind.value: code for code, kind in enumerate(Kind, 1)}
 _ROW = np.dtype([("kind", "i1"), ("live", "?"), ("embedded", "?"), ("turn", "i8"), ("time", "f8")])
@@ -44,6 +49,8 @@ def packed(vector: Vector) -> bytes:
 
 @dataclass(frozen=True)
 class Hit:
+    """A memory that a search found, with its score."""
+
     entry: Entry
     score: float
     closeness: float
@@ -52,6 +59,8 @@ class Hit:
 
 @dataclass(frozen=True)
 class Query:
+    """What a search of memory looks for, and which memories it may return."""
+
     text: str
     limit: int
     only_relevant: bool = False
@@ -61,9 +70,11 @@ class Query:
 
 
 class Index:
+    """Holds each memory's vector and a few of its columns in arrays, so that all can be scored at once."""
+
     def __init__(self) -> None:
         self._rows = np.zeros(0, _ROW)
-        """By id, as the vectors are."""
+        """A memory's id is its index here, and in the vectors."""
         self._vectors = np.zeros((0, DIMENSIONS), np.int8)
         self._loaded = False
 
@@ -75,9 +86,8 @@ class Index:
         if (more := last + _REACH + 1 - len(self._rows)) > 0:
             self._rows = np.concatenate([self._rows, np.zeros(more + _CHUNK, _ROW)])
             self._vectors = np.concatenate([self._vectors, np.zeros((more + _CHUNK, DIMENSIONS), np.int8)])
-        self._rows["kind"][
-            [each for (each,) in db.execute("SELECT id FROM changed WHERE id < ?", (len(self._rows),))]
-        ] = 0
+        changed = [each for (each,) in db.execute("SELECT id FROM changed WHERE id < ?", (len(self._rows),))]
+        self._rows["kind"][changed] = 0
         for at, kind, standing, turn, time, vector in db.execute(f"SELECT {_COLUMNS} FROM memories {which}"):
             self._rows[at] = (_KINDS[kind], standing != Standing.SUPERSEDED, bool(vector), turn, int(time))
             self._vectors[at] = np.frombuffer(vector, np.int8) if vector else 0
@@ -127,10 +137,12 @@ class Index:
         return score, own / total
 
     def _lent(self, ids: NDArray[np.int64]) -> Vector:
-        kinds, times = self._rows["kind"], self._rows["time"]
+        """For each memory, the share of a keyword's score that its neighbours among `ids` lend it."""
+        kinds = self._rows["kind"]
+        times = self._rows["time"]
         share = np.zeros(len(kinds), np.float32)
         ids = ids[(kinds[ids] == _KINDS[Kind.TURN]) | (kinds[ids] == _KINDS[Kind.NOTE])]
-        for distance in range(_REACH, 0, -1):  # The nearest lender has the last word.
+        for distance in range(_REACH, 0, -1):  # The nearest lender comes last, and overwrites the others.
             for near in (ids + distance, np.maximum(ids - distance, 0)):
                 together = (kinds[near] == kinds[ids]) & (np.abs(times[near] - times[ids]) < _SAME_SITTING)
                 share[near[together]] = _LENT * _FADING ** (distance - 1)

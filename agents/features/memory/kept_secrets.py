@@ -12,7 +12,10 @@ def _key(fact: str) -> str:
 
 
 class KeptSecrets:
-    """Each is found by the words of the fact that stands for it, such as "My PIN is [in the keyring]"."""
+    """Keeps secrets in the keyring, each under the words of the fact that stands for it.
+
+    Such a fact reads "My PIN is [in the keyring]".
+    """
 
     def __init__(self, home: str) -> None:
         """`home` names this instance in the keyring."""

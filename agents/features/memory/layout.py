@@ -11,11 +11,15 @@ from scipy.spatial import cKDTree
 
 Places = NDArray[np.float64]
 Numbers = NDArray[np.int64]
-_ALIKE, _MOST_ALIKE, _LIKENESS = 0.38, 4, 0.5
+_ALIKE = 0.38
+_MOST_ALIKE = 4
+_LIKENESS = 0.5
 _FEW = 30
 _YOUNG = 150
 """A smaller galaxy winds its arms as if it had this many stars, to leave room for them."""
-_ARMS, _WINDING, _FLATNESS = 3, 3.4, 0.45
+_ARMS = 3
+_WINDING = 3.4
+_FLATNESS = 0.45
 _SPACING = 1.3
 
 
@@ -27,9 +31,11 @@ def arrange(
     `hubs` go with nearly everything, so they don't count towards a cluster.
     """
     os.nice(10)
-    count, pairs = len(placed), np.array(mentions)
+    count = len(placed)
+    pairs = np.array(mentions)
     old = np.array([each or (0, 0, 0, -1) for each in placed], float)
-    places, clusters = old[:, :3], old[:, 3].astype(np.int64)
+    places = old[:, :3]
+    clusters = old[:, 3].astype(np.int64)
     new = clusters < 0
     table = sparse.csr_array((np.ones(len(pairs)), pairs.T), shape=(count, pairs[:, 1].max() + 1))
     together = table @ table.T
@@ -45,7 +51,7 @@ def arrange(
         random = np.random.default_rng(count)
         if new.sum() <= max(_FEW, count / 5):
             _join(affinity, places, clusters, random)
-        _found_clusters(affinity, places, clusters, hubs, random)
+        _start_clusters(affinity, places, clusters, hubs, random)
         _spread(places, new, random)
     weights = times + 0.25 * np.diff(together.indptr) ** 0.75
     stars = [
@@ -73,7 +79,7 @@ def _likeness(vectors: bytes, new: NDArray[np.bool_], together: Any) -> Any:
 
 
 def _join(affinity: Any, places: Places, clusters: Numbers, random: np.random.Generator) -> None:
-    """A few newcomers settle beside the stars that they are closest to."""
+    """Puts each of a few new stars in the cluster that it is most tied to, beside the stars that it is tied to."""
     for _ in range(3):
         for star in np.flatnonzero(clusters < 0):
             row = affinity[[star]]
@@ -81,14 +87,15 @@ def _join(affinity: Any, places: Places, clusters: Numbers, random: np.random.Ge
             if known.any():
                 others, pull = row.indices[known], row.data[known]
                 clusters[star] = np.bincount(clusters[others], pull).argmax()
-                near = np.average(places[others], 0, pull * (clusters[others] == clusters[star]))
+                near = np.average(places[others], axis=0, weights=pull * (clusters[others] == clusters[star]))
                 places[star] = near + random.normal(size=3) * (_SPACING, _SPACING, _SPACING * _FLATNESS)
 
 
-def _found_clusters(
+def _start_clusters(
     affinity: Any, places: Places, clusters: Numbers, hubs: Sequence[int], random: np.random.Generator
 ) -> None:
-    if not len(left := np.flatnonzero(clusters < 0)):
+    left = np.flatnonzero(clusters < 0)
+    if not len(left):
         return
     import networkx
 
@@ -140,7 +147,7 @@ def _shape(affinity: Any, random: np.random.Generator) -> Places:
 
 
 def _swirled(places: Places, centre: Places, size: float) -> Places:
-    """Drawn out along its arm."""
+    """Stretches a cluster along its arm of the spiral."""
     turn = _turn(np.hypot(*places[:, :2].T), size) - _turn(np.hypot(*centre[:2]), size)
     turned = (places[:, 0] + 1j * places[:, 1]) * np.exp(0.55j * turn)
     return np.stack([turned.real, turned.imag, places[:, 2]], 1)
@@ -149,7 +156,9 @@ def _swirled(places: Places, centre: Places, size: float) -> Places:
 def _spread(places: Places, movable: NDArray[np.bool_], random: np.random.Generator) -> None:
     places[movable] += random.normal(0, 0.01, (movable.sum(), 3))
     for _ in range(20):
-        seen = places * (1, 1, len(places) > _YOUNG)  # While there is room, no star hides another from above.
+        # While there is room, height is ignored, so that no star hides another from above.
+        height = 1 if len(places) > _YOUNG else 0
+        seen = places * (1, 1, height)
         a, b = cKDTree(seen).query_pairs(_SPACING, output_type="ndarray").T
         apart = seen[a] - seen[b]
         distance = np.linalg.norm(apart, axis=1, keepdims=True) + 1e-9
@@ -161,7 +170,10 @@ def _spread(places: Places, movable: NDArray[np.bool_], random: np.random.Genera
 
 
 def _links(strength: Any, places: Places, clusters: Numbers, times: Places) -> list[list[int]]:
-    """A star's two strongest ties in its cluster, or one outside it: more would be a haze. The rarer end leads."""
+    """The links to draw: each star's two strongest ties in its cluster, or else one outside it.
+
+    More would blur the picture. The star that is mentioned less often comes first in each pair.
+    """
     links = set()
     for star, (start, end) in enumerate(zip(strength.indptr, strength.indptr[1:], strict=False)):
         others = strength.indices[start:end]

@@ -31,7 +31,7 @@ from agents.seat.history import History
 _RECALL_SECONDS = 2
 _LAST_TURN_AT = "memory.last_turn_at"
 _TO_ERASE = "memory.to_erase"
-"""The turn that asked to forget. It names the thing too, and can be erased only once it has ended."""
+"""The key for the turn that asked to forget. That turn names the thing too, but is erased only once ended."""
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ class Memory:
         self.facts.room = max(LEAST_ROOM, room_for_facts(context))
 
     async def load(self) -> None:
-        """Finishes what a crash cut short."""
+        """Loads the history and the facts, and finishes any erasing or filing that a crash cut short."""
         await asyncio.to_thread(remove_scratch, self._workspace)
         try:
             await self.store.run(self._finish_erasing)
@@ -135,7 +135,11 @@ class Memory:
         await self.refresh()
 
     def when_turn_ends(self, change: HistoryChanged) -> None:
-        """Its messages stand for the turn, if that is erased. With None, a new thought begins after the turn."""
+        """Sets how the history changes once the current turn has ended.
+
+        If the turn is erased, the messages of `change` replace it. If they are None, a new thought begins after the
+        turn.
+        """
         self._change = change
 
     def erase_when_ended(self, db: Database, turn: int) -> None:
@@ -147,7 +151,8 @@ class Memory:
             file_turns(db, turn, self.now(), self._masked)
             return self.mercury.waiting(db)
 
-        change, self._change = self._change, None
+        change = self._change
+        self._change = None
         if change:
             await self._apply(change, turn)
         if await self.store.run(close) >= mercury.EVERY + self.overdue:

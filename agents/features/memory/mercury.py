@@ -17,15 +17,20 @@ from agents.platform.shared_file import SharedFile
 from agents.platform.store import Store, number, set_state
 from agents.seat.history import LOADED_TURNS, START
 
-EVERY, KEPT_WHOLE = 30, 6
+EVERY = 30
+KEPT_WHOLE = 6
 FOLDED = "memory.folded"
 _FOLDED_AT = "memory.folded_at"
-_MOST_POINTS, _LONGEST_POINT, _MOST_SHOWN = 6, 200, 3600
+_MOST_POINTS = 6
+_LONGEST_POINT = 200
+_MOST_SHOWN = 3600
 _MOST_SECTIONS = 20
 _HEAD = ["# Earlier conversation", "", "<!-- Warden's summaries, the newest last. -->"]
 
 
 class Mercury:
+    """Summarises older turns of the conversation, which is called folding them."""
+
     def __init__(
         self, store: Store, workspace: Path, prompt: str, now: Callable[[], datetime], masked: Callable[[str], str]
     ) -> None:
@@ -47,7 +52,10 @@ class Mercury:
         return [line for line in lines[_start_of_last(count, lines) :] if line.strip() and line not in _HEAD]
 
     async def fold(self, ask: Ask | None) -> None:
-        """Without a model, or a usable answer from one, the weightiest exchanges are quoted."""
+        """Summarises all but the newest turns.
+
+        Without a model, or a usable answer from one, the exchanges in which the user said most are quoted.
+        """
         last, unfolded = await self._store.run(
             lambda db: (number(db, FILED), exchanges(db, number(db, FOLDED), number(db, FILED), self._now()))
         )
@@ -57,7 +65,10 @@ class Mercury:
         await self._store.run(partial(self._file, older, points or self._quoted(worth), last))
 
     def _told(self, exchange: Exchange, length: int) -> str:
-        """The summary goes into every prompt, so a reply that may repeat a stranger stays out of it."""
+        """An exchange in brief, for the summary.
+
+        The summary goes into every prompt, so a reply that may repeat a stranger stays out of it.
+        """
         parts = [("User", exchange.own_words), ("Warden", "" if exchange.stranger else exchange.reply)]
         return " ".join(
             f"{who}: {words.excerpt(self._masked(text[:2000]), '', length // 2 - 8)}" for who, text in parts if text
@@ -111,4 +122,6 @@ def _with_section(section: list[str], filed: set[str], lines: list[str]) -> list
     lines = [*(lines or _HEAD), *section]
     start = _start_of_last(_MOST_SECTIONS, lines)
     old = [line for line in lines[:start] if line.strip() and line not in filed and not line.startswith("## ")]
-    return [*old, *[""] * bool(old), *lines[start:]]
+    if old:
+        old.append("")
+    return [*old, *lines[start:]]

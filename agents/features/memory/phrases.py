@@ -40,7 +40,7 @@ _BEFORE_A_NOUN = ("a", "an", "the", "my", "our", "his", "her", "their", "your")
 
 
 def concept_key(name: str) -> str:
-    """The same for "Dr. Rao", "rao" and "Rao's", and for "the dogs" and "dog"."""
+    """The key of a concept, which is the same for "Dr. Rao", "rao" and "Rao's", and for "the dogs" and "dog"."""
     if words.key(name) in ("i", "me", "my", "we", "you", "user", "the user"):
         return YOU
     return " ".join(map(words.stem, words.keywords(re.sub(rf"(?i)^{_TITLES} ", "", name))))
@@ -52,9 +52,10 @@ def concept_name(phrase: str) -> str:
 
 
 def key_phrases(text: str) -> list[str]:
-    """Names come first."""
+    """The names in `text`, and then its other key phrases."""
     runs: list[tuple[bool, list[str]]] = []
-    before, joins = ".", False
+    before = "."
+    joins = False
     tokens = _TOKEN.findall(re.sub(r"https?://\S+", " , ", text[:2000]))
     for written, after in zip(tokens, [*tokens[1:], "."], strict=False):
         token = re.sub(r"['’]s$", "", written)

@@ -8,7 +8,7 @@ from agents.gate.audit import ERASED
 from agents.language import words
 
 _SHORT = 400
-"""Characters. A turn of up to so many is about one thing, and goes whole."""
+"""A turn of up to this many characters is taken to be about one thing, and is erased whole."""
 
 
 def without(text: str, trace: Trace) -> str:
@@ -19,13 +19,13 @@ def without(text: str, trace: Trace) -> str:
 
 
 def remainder(text: str, trace: Trace) -> str | None:
-    """None if it can't be kept, because the thing is what it is about, or can't be cut out of it."""
+    """`text` without the thing. None if the text is about that thing, or the thing can't be cut out of it."""
     left = without(text, trace)
     return left if len(left) > _SHORT and not trace.is_in(left) else None
 
 
 def remainder_of_turn(messages: list[Message], trace: Trace) -> list[Message] | None:
-    """Only what was said is kept. A call's arguments and results go."""
+    """What is left of a turn without the thing, if anything. Calls and their results are never kept."""
     spoken = [each for each in messages if each.role != "tool" and each.text]
     is_its_subject = without(messages[0].text, trace) == ERASED
     if is_its_subject or remainder("\n".join(each.text for each in spoken), trace) is None:

@@ -21,7 +21,7 @@ _NAMES_NOTHING = re.compile(r"(?i)(?:it|to|about)\b|(?:that|this),|\W*$")
 
 
 def if_a_fact(match: Match, heard: Heard) -> Match | None:
-    """Not for "remember to call Ada", "remember when we met?", or a fact with a further request after it."""
+    """Accepts only a plain fact: not "remember to call Ada", "remember when we met?", or a further request."""
     text = match.args["text"]
     asks_a_favour = re.search(r"(?i)\b(?:can|could|would|will) you ", match.args.get("courtesy", ""))
     is_a_question = heard.text.rstrip().endswith("?") and not asks_a_favour
@@ -31,7 +31,7 @@ def if_a_fact(match: Match, heard: Heard) -> Match | None:
 
 
 def with_the_subject(match: Match, heard: Heard) -> Match | None:
-    """All that is remembered is about "me"."""
+    """Passes on what to search for. Asking about "me" means all that is remembered."""
     text = match.args.get("text", "")
     return _about(match, "" if text.lower() == "me" else text)
 

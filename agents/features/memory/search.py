@@ -15,13 +15,14 @@ from agents.platform.store import Store
 _BATCH = 8
 _MOST_THREADS = 4
 _MOST_EMBEDDED = 2000
-"""Characters. The model reads no further."""
-_REPLY_SHARE, _MOST_OF_A_REPLY = 0.35, 400
+"""How many characters are embedded. The model reads no further."""
+_REPLY_SHARE = 0.35
+_MOST_OF_A_REPLY = 400
 _UNEMBEDDED = "vector IS NULL AND NOT (kind = 'turn' AND coalesce(turn >= ?, 0)) ORDER BY id DESC LIMIT ?"
 
 
 def _meaning(embed: Embed, entry: Entry) -> Vector:
-    """A turn is about its request. Read together with it, a long reply would drown that."""
+    """The entry's vector. A turn's two sides are embedded apart, or a long reply would drown the request."""
     if entry.kind is not Kind.TURN:
         return embed([entry.text[:_MOST_EMBEDDED]]).ravel()
     request, reply = entry.sides
@@ -32,6 +33,8 @@ def _meaning(embed: Embed, entry: Entry) -> Vector:
 
 
 class Search:
+    """Finds memories by their words and meaning, and works out the vectors that they lack."""
+
     def __init__(self, store: Store, embedder: Callable[[], Embed | None]) -> None:
         """`embedder` may be slow the first time."""
         self._store = store
@@ -51,7 +54,7 @@ class Search:
         return await self._store.run(lambda db: self._index.search(db, query, vector))
 
     async def embed_newest(self, count: int = _BATCH, *, threads: int = 1, before_turn: int | None = None) -> bool:
-        """Of those that have no vector yet. False if there are none, or no model."""
+        """Embeds the newest memories that have no vector yet. False if there are none, or no model."""
         found = await self._store.run(lambda db: entries.select(db, _UNEMBEDDED, (before_turn, count * threads)))
         shares = (found[start::threads] for start in range(min(threads, len(found))))
         made = await asyncio.gather(*(asyncio.to_thread(self._embedded, share) for share in shares))

@@ -1,3 +1,5 @@
+"""The `memory` tool, which remembers, searches and forgets, and starts or clears the conversation."""
+
 import re
 from dataclasses import replace
 from functools import partial
@@ -23,8 +25,11 @@ from agents.gate import masking
 from agents.language import words
 from agents.language.wording import counted, listed
 
-EVERYTHING, LAST_SAID = "everything", "that"
-_MOST_FOUND, _MOST_TOLD, _MOST_LISTED = 8, 5, 30
+EVERYTHING = "everything"
+LAST_SAID = "that"
+_MOST_FOUND = 8
+_MOST_TOLD = 5
+_MOST_LISTED = 30
 _FEW_TURNS = 3
 _CLOSE = 0.45
 _CANT_BE_UNDONE = "This can't be undone, and the automatic backups are replaced by a new one."
@@ -34,6 +39,8 @@ _NAMES_A_SECRET = re.compile(
 
 
 class MemoryArguments(Numbered):
+    """The arguments of the `memory` tool."""
+
     action: Literal["remember", "search", "forget", "new_thought", "clear_conversation"]
     text: str = Field(
         default="", max_length=MOST_LENGTH, description="the fact in the user's words, or what to find"
@@ -41,6 +48,8 @@ class MemoryArguments(Numbered):
 
 
 class MemoryTool(Tool[MemoryArguments]):
+    """Remembers facts, searches memory, and erases what the user wants forgotten."""
+
     name = "memory"
     description = "Long-term memory of the user and past conversations."
     cues = r"remember|forget|recall|last (?:week|month|time)|did (?:i|we) (?:say|tell|talk|discuss)|told you"
@@ -54,7 +63,8 @@ class MemoryTool(Tool[MemoryArguments]):
         self._store = memory.store
 
     async def plan(self, args: MemoryArguments, caller: Caller) -> Action:
-        text, number = words.one_line(args.text), args.number(caller)
+        text = words.one_line(args.text)
+        number = args.number(caller)
         match args.action:
             case "search":
                 return Action(Tier.READ, "Search memory", partial(self._search, text, caller))
@@ -88,7 +98,8 @@ class MemoryTool(Tool[MemoryArguments]):
         await self._store.run(take_back)
 
     def _plan_to_remember(self, text: str, replacing: int | None, caller: Caller) -> Action:
-        if (fact_in(f"- {text} ({Source.TOLD}, 2000-01-01)") or ("",))[0] != text or not words.words(text):
+        read_back = fact_in(f"- {text} ({Source.TOLD}, 2000-01-01)")
+        if not read_back or read_back[0] != text or not words.words(text):
             raise RefusedError("Give text: the fact, as one sentence.")
         requests = [messages[0] for messages in list(self._memory.history.turns().values())[-3:]]
         said = " ".join(each.text for each in requests if not each.scheduled)
@@ -115,9 +126,9 @@ class MemoryTool(Tool[MemoryArguments]):
         return Result("I've put that in the keyring. I'll give it only when you ask for it.", undo=FOR_GOOD)
 
     async def _note_down(self, text: str, source: str, turn: int) -> Result:
-        """A stranger's words never become a fact, since the facts are in every prompt."""
+        """Keeps a stranger's words as a note. They never become a fact, since facts are in every prompt."""
         at = self._memory.now().isoformat(timespec="seconds")
-        note = Entry(Kind.NOTE, text, at, Source.READ, turn=turn, stranger=source)
+        note = Entry(Kind.NOTE, text, at=at, source=Source.READ, turn=turn, stranger=source)
         number = await self._store.run(lambda db: entries.insert(db, note))
         return Result(
             "I've kept that as something that I read. Ask what I remember to find it.",
@@ -125,12 +136,13 @@ class MemoryTool(Tool[MemoryArguments]):
         )
 
     async def _remember(self, text: str, replacing: int | None, turn: int) -> Result:
-        facts, at = self._memory.facts, self._memory.now().isoformat(timespec="seconds")
+        facts = self._memory.facts
+        at = self._memory.now().isoformat(timespec="seconds")
 
         def learn(db: Database) -> Learned:
             if replacing and not entries.numbered(db, [replacing]):
                 raise ToolError("That memory is gone, so I changed nothing.")
-            fact = Entry(Kind.FACT, text, at, Source.TOLD, Standing.LISTED, turn)
+            fact = Entry(Kind.FACT, text, at=at, source=Source.TOLD, standing=Standing.LISTED, turn=turn)
             return facts.learn(db, fact, [replacing] if replacing else [])
 
         learned = await self._store.run(learn)
@@ -142,7 +154,7 @@ class MemoryTool(Tool[MemoryArguments]):
         except ToolError as error:
             reply += f" The journal wasn't written: {error}"
         undo = {
-            "new": [learned.fact.id] * learned.is_new,
+            "new": [learned.fact.id] if learned.is_new else [],
             "replaced": [[e.id, e.standing] for e in learned.replaced],
         }
         return Result(reply, undo=undo if any(undo.values()) else None)
@@ -160,7 +172,8 @@ class MemoryTool(Tool[MemoryArguments]):
                 named = await self._store.run(lambda db: self._memory.forgetting.named(db, text))
                 found = list(dict.fromkeys([*live(named), *found]))
         if not found:
-            return Result(f"I don't remember anything{f' about {to_the_user(text)}' * bool(text)}.")
+            about = f" about {to_the_user(text)}" if text else ""
+            return Result(f"I don't remember anything{about}.")
         if caller.own_words:
             told = ([each for each in found if each.kind in (Kind.FACT, Kind.NOTE)] or found[:2])[:_MOST_TOLD]
             await self._memory.used(told)
@@ -179,7 +192,10 @@ class MemoryTool(Tool[MemoryArguments]):
         return Result(f"The closest memories, which may not answer it:\n{lines}", source=source)
 
     async def _revealed(self, entry: Entry, asked: str) -> Entry:
-        """A secret is given only to a request that has no word which its fact lacks, and names what it is."""
+        """Puts the secret from the keyring back into `entry`, if the user asked for just that secret.
+
+        The request must name a kind of secret, and have no word that the fact lacks.
+        """
         wanted = words.content(asked)
         if (
             IN_THE_KEYRING not in entry.text
@@ -187,11 +203,13 @@ class MemoryTool(Tool[MemoryArguments]):
             or not _NAMES_A_SECRET.search(asked)
         ):
             return entry
-        self._memory.masker.hear(in_full := await self._vault.in_full(entry.text))
+        in_full = await self._vault.in_full(entry.text)
+        self._memory.masker.hear(in_full)
         return replace(entry, text=in_full)
 
     async def _plan_to_forget(self, text: str, number: int | None, caller: Caller) -> Action:
-        forgetting, turn = self._memory.forgetting, caller.number
+        forgetting = self._memory.forgetting
+        turn = caller.number
 
         def find(db: Database) -> Target:
             if number:
@@ -201,8 +219,10 @@ class MemoryTool(Tool[MemoryArguments]):
             needed(words.keywords(text) or None, "Say what to forget, in a few words.")
             return forgetting.target(db, text, forgetting.named(db, text), turn)
 
-        target, reason = await self._store.run(find), _CANT_BE_UNDONE
-        if guess := None if target.memories or number else await self._closest(text):
+        target = await self._store.run(find)
+        reason = _CANT_BE_UNDONE
+        guess = None if target.memories or number else await self._closest(text)
+        if guess:
             target = await self._store.run(lambda db: forgetting.target(db, text, [guess], turn))
             reason = f"No memory has those words, and this one is the closest. {reason}"
         if target.is_empty:
@@ -239,7 +259,10 @@ class MemoryTool(Tool[MemoryArguments]):
         def erase(db: Database) -> None:
             self._memory.erase_when_ended(db, turn)
             forgetting = self._memory.forgetting
-            (forgetting.erase_everything if everything else forgetting.clear_conversation)(db)
+            if everything:
+                forgetting.erase_everything(db)
+            else:
+                forgetting.clear_conversation(db)
 
         if everything:
             await self._vault.drop([each.text for each in await self._store.run(self._memory.facts.current)])
@@ -256,8 +279,11 @@ class MemoryTool(Tool[MemoryArguments]):
 
 
 def _extent(target: Target) -> str:
-    parts = [counted_memories(len(target.memories))] * bool(target.memories)
-    parts += [f"{counted(target.turn_count, 'turn')} of conversation"] * bool(target.turn_count)
+    parts = []
+    if target.memories:
+        parts.append(counted_memories(len(target.memories)))
+    if target.turn_count:
+        parts.append(f"{counted(target.turn_count, 'turn')} of conversation")
     return listed(parts or [counted(len(target.lines), "line")])
 
 

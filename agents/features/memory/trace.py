@@ -17,13 +17,15 @@ _COMMON = words.content(" ".join((*MONTHS, *WEEKDAYS, "dr mr mrs ms street road"
 
 @dataclass(frozen=True)
 class Trace:
+    """The words, numbers and codes by which a thing to forget is recognised in a text."""
+
     wordings: frozenset[frozenset[str]]
     """The words by which the user named it, and those of each memory of it."""
     codes: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, query: str, texts: Iterable[str], kept: Sequence[str] = ()) -> "Trace":
-        """A number that one of the `kept` facts has too doesn't point to this thing."""
+        """Makes the trace of `query` and `texts`. A number that a `kept` fact has too is left out of it."""
         texts = [query, *texts]
         shared = _COMMON.union(*map(words.content, kept))
         codes = {
@@ -37,12 +39,15 @@ class Trace:
 
     def is_in(self, text: str) -> bool:
         """Whether one passage has the thing's number, or most of the words of one of its wordings."""
-        if self.codes & (stems := words.content(text)) or self._is_worded(stems):
-            if len(text) <= _PASSAGE or self.codes & stems:
-                return True
-            pairs = itertools.pairwise(["", *words.sentences(text)])
-            return any(self._is_worded(words.content(f"{first} {second}")) for first, second in pairs)
-        return False
+        stems = words.content(text)
+        if self.codes & stems:
+            return True
+        if not self._is_worded(stems):
+            return False
+        if len(text) <= _PASSAGE:
+            return True
+        pairs = itertools.pairwise(["", *words.sentences(text)])
+        return any(self._is_worded(words.content(f"{first} {second}")) for first, second in pairs)
 
     def _is_worded(self, stems: frozenset[str]) -> bool:
         return any(len(each & stems) >= math.ceil(_SHARE * len(each)) for each in self.wordings)

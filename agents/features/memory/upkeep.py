@@ -66,14 +66,15 @@ class Upkeep:
                     self._emit(Problem("memory", str(failure or self._memory.problem)))
 
     async def _may_ask(self) -> bool:
-        """A chore never loads a model that someone has unloaded."""
+        """Whether a chore may use the model: not on battery, and not if someone has unloaded it."""
         model = self._model()
         return not self.on_battery and (
             model.remote or not model.choice.keep_alive_minutes or await model.is_loaded()
         )
 
     async def _do(self, quiet_for: float) -> None:
-        memory, asked = self._memory, False
+        memory = self._memory
+        asked = False
 
         async def ask(question: str, schema: dict[str, object]) -> str:
             nonlocal asked

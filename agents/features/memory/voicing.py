@@ -21,7 +21,7 @@ def as_fact(text: str) -> str:
 
 
 def to_the_user(fact: str) -> str:
-    """As a clause, without its full stop."""
+    """The fact as Warden says it to the user: a clause with "you" for "I", and without its full stop."""
     fact = fact.replace("’", "'").removesuffix(".")
     fact = fact[0].lower() + fact[1:] if _OPENER.match(fact) else fact
     return _PERSON.sub(lambda found: _TURNED.get(found[0].lower(), "I"), fact)

@@ -20,7 +20,8 @@ def body_of(text: str) -> str:
 def _listed(text: str, *names: str) -> list[str]:
     properties = None
     with contextlib.suppress(yaml.YAMLError, RecursionError):
-        properties = yaml.load(found[1], yaml.BaseLoader) if (found := _PROPERTIES.match(text)) else None
+        if found := _PROPERTIES.match(text):
+            properties = yaml.load(found[1], yaml.BaseLoader)
     values = [properties.get(name) for name in names] if isinstance(properties, dict) else []
     items = (each for value in values for each in (value.split(",") if isinstance(value, str) else value or ()))
     return [each.strip() for each in items if isinstance(each, str) and each.strip()]

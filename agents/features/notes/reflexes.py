@@ -7,7 +7,7 @@ from agents.language.plain import as_written
 from agents.reflex.phrases import Heard
 
 MOST_DICTATED = 100
-"""Utterances, so that a television can't dictate for ever."""
+"""The most utterances that one dictation takes, so that a television can't dictate for ever."""
 DICTATION = Match("note", {"action": "create"}, ("text",), "What should it say?", dictation=MOST_DICTATED)
 
 

@@ -1,3 +1,5 @@
+"""The `note` tool, which reads, searches and changes the user's Markdown notes."""
+
 import asyncio
 import itertools
 import re
@@ -27,6 +29,8 @@ _TITLE_LETTERS = 50
 
 
 class NoteArguments(Arguments):
+    """The arguments of the `note` tool."""
+
     action: Literal["create", "append", "read", "search", "backlinks", "tags", "delete"]
     title: str = Field(default="", max_length=500)
     text: str = Field(default="", max_length=100_000, description="Markdown, with [[links]] and #tags")
@@ -34,6 +38,8 @@ class NoteArguments(Arguments):
 
 
 class NoteTool(Tool[NoteArguments]):
+    """Creates, extends, reads, searches and deletes the notes in the vault."""
+
     name = "note"
     description = "The user's Markdown notes."
     cues = r"jot|write (?:\w+ )?down|dictat|obsidian|vault|backlink|tag"
@@ -60,14 +66,11 @@ class NoteTool(Tool[NoteArguments]):
         if args.action == "create":
             return self._creating(args.title, args.text, notes)
         title = args.title or args.query
-        note = (
-            titled(notes, title)
-            if title.strip()
-            else next(
-                (each for each in notes if each.path == self._last),
-                notes[0] if notes and args.action != "delete" else None,
-            )
-        )
+        if title.strip():
+            note = titled(notes, title)
+        else:
+            newest = notes[0] if notes and args.action != "delete" else None
+            note = next((each for each in notes if each.path == self._last), newest)
         if note is None and args.action == "append":
             return self._creating(title, args.text, notes)
         if note is None:
@@ -101,7 +104,7 @@ class NoteTool(Tool[NoteArguments]):
         await asyncio.to_thread(self._changes.reverse, data)
 
     def _source(self, notes: Sequence[Note]) -> str:
-        """A vault of the user's own may hold pages that were clipped from the web."""
+        """Where a stranger's text in `notes` may come from. A user's own vault may hold clipped web pages."""
         if not self._places.in_workspace(self._vault.folder.resolve()):
             return "your notes"
         return next(filter(None, (self._places.source(each.path) for each in notes)), "")
@@ -115,7 +118,7 @@ class NoteTool(Tool[NoteArguments]):
             )
         query = args.query or args.title or args.text
         found = await asyncio.to_thread(search, notes, query)
-        about = f" about {query[:80]}" * bool(query)
+        about = f" about {query[:80]}" if query else ""
         return Result(
             f"You have {counted(len(found), 'note')}{about}: {_titles(found)}."
             if found
@@ -141,13 +144,14 @@ class NoteTool(Tool[NoteArguments]):
         needed(title.strip() or text.strip() or None, "Give text: what the note says.")
         path = self._vault.path_for(title.strip() or _title_for(text))
         taken = {str(each.path).casefold() for each in notes}
-        names = (path.with_stem(path.stem + f" {count}" * (count > 1)) for count in itertools.count(1))
+        names = (path.with_stem(f"{path.stem} {count}" if count > 1 else path.stem) for count in itertools.count(1))
         free = next(each for each in names if not each.exists() and str(each.resolve()).casefold() not in taken)
         if title.strip() and free != path:
             raise ToolError(f"You have a note called “{path.stem}” already. Append to it, or choose another title.")
 
         def create() -> Result:
-            change, self._last = self._changes.write(free.resolve(), f"{text.strip()}\n".encode()), free.resolve()
+            change = self._changes.write(free.resolve(), f"{text.strip()}\n".encode())
+            self._last = free.resolve()
             return Result(f"Saved the note “{free.stem}”.", undo=change)
 
         return self._changing(free.resolve(), f"Create the note “{free.stem}”", create, text)
@@ -156,7 +160,8 @@ class NoteTool(Tool[NoteArguments]):
         old = note.path.read_bytes()
         if len(old) + len(text.encode()) > MAX_BYTES:
             raise RefusedError("A note holds 2 MB. Start another.")
-        self._last, so_far = note.path, (decode(old) or "").rstrip("\n")
+        so_far = (decode(old) or "").rstrip("\n")
+        self._last = note.path
         change = self._changes.write(note.path, editing.rewritten(old, f"{so_far}\n\n{text}\n".lstrip("\n")))
         return Result(f"Added it to the note “{note.title}”.", undo=change)
 
@@ -169,7 +174,7 @@ class NoteTool(Tool[NoteArguments]):
 
 
 def _title_for(text: str) -> str:
-    """Its first sentence, or the start of a long one."""
+    """A title for a note: its first sentence, or the start of a long one."""
     words = " ".join(markup.spoken(text).replace("/", " ").split())
     first = re.split(r"(?<=\w{4})[.!?] ", words, maxsplit=1)[0].rstrip(".,;!?")  # Not at "Dr."
     if len(first) > _TITLE_LETTERS:
@@ -178,7 +183,7 @@ def _title_for(text: str) -> str:
 
 
 def _titles(notes: list[Note]) -> str:
-    return listed(
-        [f"“{each.name}”" for each in notes[:_MOST_TOLD]]
-        + [f"{len(notes) - _MOST_TOLD} more"] * (len(notes) > _MOST_TOLD)
-    )
+    titles = [f"“{each.name}”" for each in notes[:_MOST_TOLD]]
+    if len(notes) > _MOST_TOLD:
+        titles.append(f"{len(notes) - _MOST_TOLD} more")
+    return listed(titles)

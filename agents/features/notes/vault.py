@@ -20,6 +20,8 @@ MAX_BYTES = 2_000_000
 
 @dataclass(frozen=True)
 class Note:
+    """One Markdown file of the vault, with the tags, links and aliases that were read from it."""
+
     path: Path
     name: str
     """Its path in the vault, without the ending."""
@@ -40,9 +42,10 @@ class Note:
 
 
 def search(notes: list[Note], query: str) -> list[Note]:
-    """With every word and #tag; those with them in the title first."""
+    """The notes that have every word and #tag of `query`. Those with the words in their title come first."""
     terms = folded(query).split()[:20]
-    tags, words = [each[1:] for each in terms if each[0] == "#"], [each for each in terms if each[0] != "#"]
+    tags = [each[1:] for each in terms if each[0] == "#"]
+    words = [each for each in terms if each[0] != "#"]
     words = [word.removesuffix("s") or word for word in words if word not in ("the", "a", "my")] or words
     found = [
         note
@@ -70,7 +73,7 @@ def titled(notes: list[Note], title: str) -> Note | None:
 
 
 class Vault:
-    """Its methods block."""
+    """Reads and saves the notes in a folder. Its methods block."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -78,9 +81,12 @@ class Vault:
         self._lock = threading.Lock()
 
     def notes(self) -> list[Note]:
-        """The newest first. Hidden folders, links and files over the limit are passed over."""
+        """All notes, the newest first. Hidden folders, links and files over the limit are passed over."""
         with self._lock:
-            known, self._read, folders = self._read, {}, [str(root := self.folder.resolve())]
+            root = self.folder.resolve()
+            known = self._read
+            self._read = {}
+            folders = [str(root)]
             while folders:
                 with contextlib.suppress(OSError), os.scandir(folders.pop()) as entries:
                     for entry in (each for each in entries if not each.name.startswith(".")):
@@ -91,21 +97,18 @@ class Vault:
             return sorted((note for _, note in self._read.values()), key=lambda each: -each.modified)
 
     def path_for(self, title: str) -> Path:
-        """Without the characters that a link or another system can't have."""
+        """The path for a new note, without the characters that a link or another system can't have."""
         parts = [
             " ".join(re.sub(r'[\\:*?"<>|#^\[\]\x00-\x1f]', " ", each).split()).strip(". ")
             for each in title.removesuffix(".md").split("/")
         ]
-        if (
-            not (parts := list(filter(None, parts)))
-            or len(parts) > 10
-            or any(len(each.encode()) > 240 for each in parts)
-        ):
+        parts = list(filter(None, parts))
+        if not parts or len(parts) > 10 or any(len(each.encode()) > 240 for each in parts):
             raise RefusedError("A note's title needs between 1 and 240 letters.")
         return self.folder.joinpath(*parts[:-1], f"{parts[-1]}.md")
 
     def rewrite(self, note: Note, text: str) -> None:
-        """For the user's own edit. It never overwrites what another program has saved meanwhile."""
+        """Saves the user's own edit of a note. It never overwrites what another program has saved meanwhile."""
         if len(text.encode()) > MAX_BYTES:
             raise RefusedError("A note holds 2 MB. Split it.")
         try:
@@ -125,10 +128,20 @@ class Vault:
             stamp = status.st_mtime_ns, status.st_size
             if known and known[0] == stamp:
                 self._read[entry.path] = known
-            elif (
-                status.st_size <= MAX_BYTES
-                and (text := decode((path := Path(entry.path)).read_bytes())) is not None
-            ):
+            elif status.st_size <= MAX_BYTES:
+                path = Path(entry.path)
+                text = decode(path.read_bytes())
+                if text is None:
+                    return
                 name = str(path.relative_to(root))[:-3].encode(errors="replace").decode()
-                about = folded(f"{name}\n{text}"), markup.tags(text), markup.links(text), markup.aliases(text)
-                self._read[entry.path] = stamp, Note(path, name, status.st_mtime, text, *about)
+                note = Note(
+                    path=path,
+                    name=name,
+                    modified=status.st_mtime,
+                    text=text,
+                    words=folded(f"{name}\n{text}"),
+                    tags=markup.tags(text),
+                    links=markup.links(text),
+                    aliases=markup.aliases(text),
+                )
+                self._read[entry.path] = stamp, note

@@ -32,7 +32,7 @@ class PersonasFeature(Feature):
 
     @contextmanager
     def tools_for_a_job(self) -> Iterator[Sequence[Tool[Any]]]:
-        """The persona is the seat's alone."""
+        """A job gets no persona tool, since only the seat has a persona."""
         yield ()
 
     def instructions(self) -> str:

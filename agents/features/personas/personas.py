@@ -1,4 +1,7 @@
-"""Driving forces: Markdown files that colour how the seat answers. The user's own replace shipped ones."""
+"""Personas, also called driving forces: Markdown files that set the tone in which the seat answers.
+
+The user's own replace the shipped ones of the same name.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +12,7 @@ _LONGEST = 3000
 
 
 class Personas:
-    """Its methods block."""
+    """Finds and reads the personas' files. Its methods block."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
@@ -18,7 +21,7 @@ class Personas:
         return sorted(self._files())
 
     def text(self, name: str) -> str:
-        """Empty for none, or for one that is gone. Raises ToolError for one that can't be read."""
+        """The persona's text, or "" if there is no such persona. Raises ToolError if it can't be read."""
         file = self._files().get(name)
         return "\n".join(SharedFile(file).lines() or ()).strip()[:_LONGEST] if file else ""
 

@@ -1,3 +1,5 @@
+"""The `persona` tool, which lists the personas and switches between them."""
+
 import asyncio
 import contextlib
 from collections.abc import Callable
@@ -19,11 +21,15 @@ _NONE = ("", "none", "default", "normal", "usual")
 
 
 class PersonaArguments(Arguments):
+    """The arguments of the `persona` tool."""
+
     action: Literal["list", "switch"]
     name: str = Field(default="", max_length=200)
 
 
 class PersonaTool(Tool[PersonaArguments]):
+    """Switches the persona, and holds the current one's name and text."""
+
     name = "persona"
     description = "Switch your persona."
     cues = r"persona\b|personas|driving force"
@@ -34,7 +40,7 @@ class PersonaTool(Tool[PersonaArguments]):
     def __init__(self, personas: Personas, store: Store, begin_new_thought: Callable[[], None]) -> None:
         self.current = ""
         self.text = ""
-        """That of the current persona."""
+        """The text of the current persona."""
         self._personas = personas
         self._store = store
         self._begin_new_thought = begin_new_thought
@@ -47,19 +53,17 @@ class PersonaTool(Tool[PersonaArguments]):
         names = await asyncio.to_thread(self._personas.names)
 
         async def tell() -> str:
-            return (
-                f"The personas are {listed(names)}. {f'I am in {self.current}' if self.current else 'None is on'}."
-            )
+            current = f"I am in {self.current}" if self.current else "None is on"
+            return f"The personas are {listed(names)}. {current}."
 
         if args.action == "list":
             return Action(Tier.READ, "List the personas", tell)
-        found = (
-            [""]
-            if args.name.casefold() in _NONE
-            else [args.name]
-            if args.name in names
-            else called(args.name, names, str)
-        )
+        if args.name.casefold() in _NONE:
+            found = [""]
+        elif args.name in names:
+            found = [args.name]
+        else:
+            found = called(args.name, names, str)
         if len(found) != 1:
             raise ToolError(f"Which persona: {listed(found or names, 'or')}?")
         return Action(

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from agents.contracts.calls import Call, Outcome, Receipt
 from agents.contracts.errors import RefusedError, ToolError
@@ -14,7 +14,16 @@ from agents.platform.disk.reading import open_text
 _PIECE = 1_000_000
 
 
+def _without_description(schema: dict[str, Any]) -> None:
+    """Keeps a class's docstring out of its schema, and so out of the model's prompt."""
+    schema.pop("description", None)
+
+
 class Step(Arguments):
+    """One tool call of a plan, with the check that shows whether it worked."""
+
+    model_config = ConfigDict(json_schema_extra=_without_description)
+
     tool: str = Field(max_length=80)
     args: dict[str, Any]
     check: Literal["succeeds", "output_has", "file_exists", "file_gone", "file_has"]
@@ -27,7 +36,7 @@ class Step(Arguments):
 
     @property
     def file(self) -> str:
-        """The one that the step itself names, unless another is given."""
+        """The file to check: `path` if that is given, or else the file that the step's own call names."""
         return self.path or str(self.args.get("to") or self.args.get("path") or "")
 
     @property

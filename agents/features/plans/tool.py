@@ -1,3 +1,5 @@
+"""The `plan` tool, which runs several tool calls under one approval."""
+
 import asyncio
 import json
 import textwrap
@@ -20,12 +22,16 @@ MAX_STEPS = 12
 
 
 class PlanArguments(Arguments):
+    """The arguments of the `plan` tool."""
+
     action: Literal["propose", "retry"] = "propose"
     goal: str = Field(default="", max_length=300)
     steps: list[Step] = Field(min_length=1, max_length=MAX_STEPS)
 
 
 class PlanTool(Tool[PlanArguments]):
+    """Has every step of a plan judged, asks once for them all, and then runs and checks them in order."""
+
     name = "plan"
     description = "Do several tool calls in order under one approval, each with a check that it worked."
     cues = r"plan\b|steps?\b|then\b|after that|fill (?:in|out)|form\b"
@@ -41,7 +47,10 @@ class PlanTool(Tool[PlanArguments]):
         self._passed = ""
 
     async def plan(self, args: PlanArguments, caller: Caller) -> Action:
-        """A retry asks afresh for all that is left, since the steps after it now build on something else."""
+        """Makes one action of all the steps.
+
+        A retry asks afresh for all that is left, since the steps after it now build on something else.
+        """
         progress = self._progress.setdefault(caller.turn, Progress())
         steps = progress.steps_for(args.action, args.steps)
         actions = [await self._checked(number, step, caller) for number, step in enumerate(steps, 1)]
@@ -51,13 +60,14 @@ class PlanTool(Tool[PlanArguments]):
         self._passed = asked
         riskiest = max(actions, key=lambda action: action.tier.risk)
         goal = " ".join(args.goal.split()).rstrip(".")
+        purpose = f": {goal}" if goal else ""
         verb = "Try again in" if args.action == "retry" else "Take"
         return Action(
             riskiest.tier,
-            f"{verb} {counted(len(steps), 'step')}{goal and f': {goal}'}",
+            f"{verb} {counted(len(steps), 'step')}{purpose}",
             partial(self._carry_out, args.action, list(zip(steps, actions, strict=True)), progress, caller),
-            f"{riskiest.reason} Anything beyond these steps will ask again.",
-            "\n\n".join(map(_shown, range(1, len(steps) + 1), steps, actions)),
+            reason=f"{riskiest.reason} Anything beyond these steps will ask again.",
+            detail="\n\n".join(map(_shown, range(1, len(steps) + 1), steps, actions)),
             target="\n".join(action.target for action in actions),
         )
 

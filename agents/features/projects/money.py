@@ -1,4 +1,4 @@
-"""Amounts, kept in hundredths."""
+"""Reads and writes amounts of money, which are kept in hundredths."""
 
 import re
 from decimal import Decimal
@@ -23,7 +23,7 @@ _FORMS = (
 
 
 def parse_money(text: str) -> tuple[int, str]:
-    """The hundredths, and the currency if one is named."""
+    """Returns the amount in hundredths, and the currency if one is named."""
     parts = re.fullmatch(r"\s*([^\d\s.,-]{0,3})\s*([\d., ]+?)(k?)\s*([^\d\s.,]*)\s*", text.lower())
     number = parts and next(filter(None, (re.fullmatch(form, parts[2]) for form in _FORMS)), None)
     name = (parts[1] or parts[4]) if parts else ""

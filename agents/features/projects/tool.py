@@ -1,3 +1,5 @@
+"""The `project` tool, which keeps track of projects' tasks, money and time."""
+
 import re
 from collections.abc import Callable
 from datetime import datetime
@@ -24,6 +26,8 @@ _LONGEST = 1000 * 3600
 
 
 class ProjectArguments(Numbered):
+    """The arguments of the `project` tool."""
+
     action: Literal[
         "list",
         "status",
@@ -50,6 +54,8 @@ class ProjectArguments(Numbered):
 
 
 class ProjectTool(Tool[ProjectArguments]):
+    """Reports on the projects, and changes their tasks, deliverables, blockers, money and tracked time."""
+
     name = "project"
     description = "Work projects: tasks, deliverables, blockers, money, and time tracking (start, stop, log)."
     cues = r"deliverable|block|budget|expense|spent|invoice|track|hours|priorit|client|deadline|clock (?:in|out)"
@@ -68,23 +74,24 @@ class ProjectTool(Tool[ProjectArguments]):
         if args.action in ("list", "status", "time"):
             return Action(Tier.READ, "Check the projects", partial(self._tell, args, name, every))
         if args.action == "create":
-            summary, run = "Create a project", partial(self._create, args, name or one_line(args.text), every)
+            summary = "Create a project"
+            run = partial(self._create, args, name or one_line(args.text), every)
         elif args.action == "stop":
-            summary, run = "Stop tracking time", partial(self._stop, every)
+            summary = "Stop tracking time"
+            run = partial(self._stop, every)
         else:
             project = _meant(name, every)
             verb = {"start": "Track time on", "log": "Log time on"}.get(args.action, "Change")
-            summary, run = (
-                f"{verb} the project {project.name}",
-                partial(self._change, args, args.number(caller), project, every),
-            )
+            summary = f"{verb} the project {project.name}"
+            run = partial(self._change, args, args.number(caller), project, every)
         return Action(Tier.REVERSIBLE, summary, self._rows.tracked(run), reaches=True)
 
     async def undo(self, data: Any) -> None:
         await self._rows.restore(data)
 
     async def _tell(self, args: ProjectArguments, name: str, every: list[Project]) -> str:
-        now, live = self._now(), [each for each in every if each.own.done is None]
+        now = self._now()
+        live = [each for each in every if each.own.done is None]
         if args.action == "time":
             period = period_of(args.day, now, past=True) if args.day else None
             span = (period.start.timestamp(), period.end.timestamp()) if period else ()
@@ -96,7 +103,10 @@ class ProjectTool(Tool[ProjectArguments]):
             return f"You tracked {listed(times) or 'no time'}{f' {period.text}' if period else ''}."
         if name or (args.action == "status" and len(live) == 1):
             return _meant(name, every).status(now)
-        names = [each.name + " (blocked)" * any(thing.kind == "blocker" for thing in each.open) for each in live]
+        names = []
+        for each in live:
+            is_blocked = any(thing.kind == "blocker" for thing in each.open)
+            names.append(f"{each.name} (blocked)" if is_blocked else each.name)
         return (
             f"You have {counted(len(live), 'project')}: {listed(names[:30])}."
             if live
@@ -121,33 +131,31 @@ class ProjectTool(Tool[ProjectArguments]):
         )
 
     def _marks(self, args: ProjectArguments) -> dict[str, str]:
-        """What is due "next week" is due at its end."""
-        due = (
-            datetime.fromtimestamp(
-                period_of(re.sub("^by ", "", args.day), self._now()).end.timestamp() - 1, self._now().tzinfo
-            )
-            .date()
-            .isoformat()
-            if args.day
-            else ""
-        )
-        return {name: value for name, value in (("priority", args.priority), ("due", due)) if value}
+        """The priority and due day that the call gives. What is due "next week" is due at that week's end."""
+        marks: dict[str, str] = {}
+        if args.priority:
+            marks["priority"] = args.priority
+        if args.day:
+            period = period_of(re.sub("^by ", "", args.day), self._now())
+            last_second = datetime.fromtimestamp(period.end.timestamp() - 1, self._now().tzinfo)
+            marks["due"] = last_second.date().isoformat()
+        return marks
 
     async def _create(self, args: ProjectArguments, name: str, every: list[Project]) -> str:
-        if any(
-            each.name.casefold() == needed(name or None, "Give project: its name.").casefold() for each in every
-        ):
+        name = needed(name or None, "Give project: its name.")
+        if any(each.name.casefold() == name.casefold() for each in every):
             raise ToolError(f"You have a project called {name} already.")
-        await self._add(needed(name or None, "Give project: its name."), "project", **self._marks(args))
+        await self._add(name, "project", **self._marks(args))
         return f"Created the project {name}."
 
     async def _change(
         self, args: ProjectArguments, number: int | None, project: Project, every: list[Project]
     ) -> str:
-        text, now = one_line(args.text), self._now().timestamp()
+        text = one_line(args.text)
+        now = self._now().timestamp()
         match args.action:
             case "add" if args.kind in MONEY:
-                return await self._book(args, project)
+                return await self._record_money(args, project)
             case "add":
                 await self._add(
                     project.name, args.kind, needed(text or None, "Give text: what it is."), **self._marks(args)
@@ -168,23 +176,17 @@ class ProjectTool(Tool[ProjectArguments]):
         thing = (
             _thing(project, text, number, args.action) if text or number or args.action == "done" else project.own
         )
-        if args.action == "remove":
-            await self._store.write(
-                f"DELETE FROM work WHERE project = ?{' AND id = ?' * (thing is not project.own)}",
-                (project.name, thing.id)[: 1 + (thing is not project.own)],
-            )
+        if args.action == "remove" and thing is project.own:
+            await self._store.write("DELETE FROM work WHERE project = ?", (project.name,))
+        elif args.action == "remove":
+            await self._store.write("DELETE FROM work WHERE project = ? AND id = ?", (project.name, thing.id))
+        elif args.action == "done":
+            await self._set(thing, {"done": now})
         else:
-            await self._set(
-                thing,
-                {"done": now}
-                if args.action == "done"
-                else needed(self._marks(args) or None, "Give priority or day."),
-            )
+            await self._set(thing, needed(self._marks(args) or None, "Give priority or day."))
         verb = {"done": "Finished", "update": "Updated", "remove": "Removed"}[args.action]
-        return (
-            f"{verb} the {thing.kind}"
-            f"{f': {name}' if (name := project.name if thing is project.own else thing.text) else ''}."
-        )
+        name = project.name if thing is project.own else thing.text
+        return f"{verb} the {thing.kind}: {name}." if name else f"{verb} the {thing.kind}."
 
     async def _set(self, row: Work, values: dict[str, Any]) -> None:
         await self._store.write(
@@ -192,7 +194,7 @@ class ProjectTool(Tool[ProjectArguments]):
             (*values.values(), row.id),
         )
 
-    async def _book(self, args: ProjectArguments, project: Project) -> str:
+    async def _record_money(self, args: ProjectArguments, project: Project) -> str:
         amount, currency = parse_money(needed(args.amount or None, "Give amount."))
         currency = currency or next((each.currency for each in project.rows if each.kind in MONEY), "")
         if args.kind == "budget":
@@ -200,13 +202,12 @@ class ProjectTool(Tool[ProjectArguments]):
                 "DELETE FROM work WHERE project = ? AND kind = 'budget' AND currency = ?", (project.name, currency)
             )
         await self._add(project.name, args.kind, one_line(args.text), amount=amount, currency=currency)
-        return (
-            f"Recorded {money_text(amount, currency)} as {'an ' * (args.kind == 'expense')}{args.kind} for "
-            f"{project.name}."
-        )
+        what = "an expense" if args.kind == "expense" else args.kind
+        return f"Recorded {money_text(amount, currency)} as {what} for {project.name}."
 
     async def _log(self, args: ProjectArguments, project: Project) -> str:
-        if not 0 < (seconds := parse_duration(args.amount) or 0) <= _LONGEST:
+        seconds = parse_duration(args.amount) or 0
+        if not 0 < seconds <= _LONGEST:
             raise RefusedError('Give amount as a length of time, such as "90 minutes", up to 1,000 hours.')
         period = period_of(args.day or "today", self._now(), past=True)
         await self._add(
@@ -221,7 +222,8 @@ class ProjectTool(Tool[ProjectArguments]):
 
     async def _stop(self, every: list[Project]) -> str:
         for running in filter(None, (each.running for each in every)):
-            seconds = max(0, round((now := self._now().timestamp()) - running.at))
+            now = self._now().timestamp()
+            seconds = max(0, round(now - running.at))
             await self._set(running, {"done": now, "amount": seconds})
             return f"Stopped the clock on {running.project} after {time_spent(seconds)}."
         raise ToolError("No project's clock is running.")
@@ -248,5 +250,6 @@ def _thing(project: Project, text: str, number: int | None, action: str) -> Work
     if len(found) > 1:
         raise ToolError(f"Which one: {listed([each.text for each in found[:8]], 'or')}?")
     if not found:
-        raise ToolError(f"{project.name} has nothing open{f' like {text}' * bool(text)}.")
+        like = f" like {text}" if text else ""
+        raise ToolError(f"{project.name} has nothing open{like}.")
     return found[0]

@@ -27,12 +27,14 @@ def is_silence(reply: str) -> bool:
 
 
 class Heartbeat:
+    """Reads the standing instructions in HEARTBEAT.md, and switches their hourly run on and off."""
+
     def __init__(self, entries: Entries, workspace: Path) -> None:
         self._entries = entries
         self._file = SharedFile(workspace / HEARTBEAT)
 
     async def instructions(self) -> str:
-        """Empty if the file has only headings and comments."""
+        """The text of the instructions. Empty if the file has only headings and comments."""
         lines = await asyncio.to_thread(self._file.lines)
         text = "\n".join(lines or ())
         text = re.sub(r"(?s)<!--.*?(?:-->|$)|^# Heartbeat\n", "", text).strip()

@@ -8,7 +8,7 @@ from agents.reflex.phrases import Heard
 
 
 def naming_one(match: Match, heard: Heard) -> Match | None:
-    """In "pause the reminder", "the" is no name."""
+    """Passes on the name of the one reminder that is meant. In "pause the reminder", "the" is no name."""
     if " and " in heard.words:
         return None
     return replace(match, args={**match.args, "name": re.sub(r"^(?:the|my)$", "", match.args["name"])})

@@ -49,19 +49,22 @@ class Runs:
         self._reviewing: set[int] = set()
 
     async def recover(self) -> list[Due]:
-        """A run that Warden's end cut short may have done part of its work, so it isn't run again."""
+        """Settles the runs that were under way when Warden ended, and returns the news of them.
+
+        Such a run may have done part of its work, so it isn't run again.
+        """
         cut = await self._firings.having(Status.RUNNING)
         for firing in cut:
             await self._firings.settle(firing.id, Status.CUT_OFF)
         return [_news(f"A scheduled task was cut off: {each.text[:200]}") for each in cut if each.kind == "prompt"]
 
     async def run(self, firing: Firing) -> Due | None:
-        """Returns what the user should hear."""
+        """Runs a scheduled prompt, heartbeat or digest, and returns what the user should hear."""
         if firing.kind == "digest":
             return await self._run_digest(firing)
-        beats = firing.kind == "heartbeat"
+        is_heartbeat = firing.kind == "heartbeat"
         try:
-            text = await self._heartbeat.instructions() if beats else firing.text
+            text = await self._heartbeat.instructions() if is_heartbeat else firing.text
         except ToolError as error:
             await self._firings.settle(firing.id, Status.FAILED)
             return _news(str(error))
@@ -69,24 +72,24 @@ class Runs:
             await self._firings.settle(firing.id, Status.SILENT)
             return None
         late = lateness_text(self._now().timestamp() - firing.due)
-        errand = (
-            Errand(_BEAT, is_silent=_is_silent)
-            if beats
-            else Errand(FROM_SCHEDULER, late and f"This is late. {late}")
-        )
+        if is_heartbeat:
+            errand = Errand(_BEAT, is_silent=_is_silent)
+        else:
+            errand = Errand(FROM_SCHEDULER, remark=f"This is late. {late}" if late else "")
         await self._firings.settle(firing.id, Status.RUNNING)
         turn = self._seat.submit(text, self._unattended, errand=errand)
         answer = await turn.answer()
         status = status_of(answer, gave_way=turn.gave_way)
-        if status is Status.DONE and beats and _is_silent(answer):
+        if status is Status.DONE and is_heartbeat and _is_silent(answer):
             status = Status.SILENT
-        waiting = (
-            Waiting((held := answer.calls[-1]).call, held.summary, turn.sources)
-            if status is Status.WAITING
-            else None
-        )
+        waiting = None
+        if status is Status.WAITING:
+            held = answer.calls[-1]
+            waiting = Waiting(held.call, held.summary, turn.sources)
         await self._firings.settle(firing.id, status, turn.number, waiting)
-        if answer.stopped or (beats and _is_silent(answer)):  # The header already says if the model is missing.
+        if answer.stopped or (
+            is_heartbeat and _is_silent(answer)
+        ):  # The header already says if the model is missing.
             return None
         return _news(f"A scheduled task failed. {answer.error}" if answer.error else answer.reply)
 

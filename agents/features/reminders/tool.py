@@ -1,3 +1,5 @@
+"""The `task` tool, which schedules reminders and prompts, and switches the heartbeat."""
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,6 +16,8 @@ from agents.services.schedule.scheduled_tool import Scheduled, ScheduledArgument
 
 
 class TaskArguments(ScheduledArguments):
+    """The arguments of the `task` tool."""
+
     action: Literal["create", "list", "cancel", "cancel_all", "pause", "resume", "update"]
     text: str = Field(default="", max_length=1000, description="what to remind the user of")
     prompt: str = Field(default="", max_length=10_000, description="or a request for you to carry out then")
@@ -21,6 +25,8 @@ class TaskArguments(ScheduledArguments):
 
 
 class TaskTool(Tool[TaskArguments]):
+    """Creates, lists, changes and cancels reminders and scheduled prompts."""
+
     name = "task"
     description = "Reminders, and requests to carry out later or regularly."
     cues = r"remind|forget|remember|schedul|every |heartbeat|cron"
@@ -38,27 +44,30 @@ class TaskTool(Tool[TaskArguments]):
         return await self._tasks.named_in(request)
 
     async def plan(self, args: TaskArguments, caller: Caller) -> Action:
-        text, prompt = " ".join(args.text.split()).rstrip("."), args.prompt.strip()
-        name, number, detail = args.name or text or prompt, args.number(caller), ""
+        text = " ".join(args.text.split()).rstrip(".")
+        prompt = args.prompt.strip()
+        name = args.name or text or prompt
+        number = args.number(caller)
+        detail = ""
         match args.action:
             case "list":
                 return Action(Tier.READ, "Check the schedule", partial(self._tasks.tell, args, name))
             case "pause" | "resume" | "cancel" if name.casefold().removeprefix("the ") == "heartbeat":
                 on = args.action == "resume"
-                summary, run = f"{'Start' if on else 'Pause'} the heartbeat", partial(self._heartbeat.switch, on)
+                summary = f"{'Start' if on else 'Pause'} the heartbeat"
+                run = partial(self._heartbeat.switch, on)
             case "create":
                 if not (text or prompt):
                     raise RefusedError("Give text: what to remind the user of; or prompt: what to do then.")
                 entry = _worded(self._tasks.planned(args, text), text, prompt)
                 what = "Schedule a task" if prompt else "Set a reminder"
-                summary, run = f"{what} for {entry.when_text(self._entries.now())}", partial(self._create, entry)
+                summary = f"{what} for {entry.when_text(self._entries.now())}"
+                run = partial(self._create, entry)
                 detail = entry.text
             case "update":
                 entry = await self._updated(args, text, prompt, number)
-                summary, run = (
-                    f"Set “{entry.text[:60]}” for {entry.when_text(self._entries.now())} instead",
-                    partial(self._tasks.update, entry),
-                )
+                summary = f"Set “{entry.text[:60]}” for {entry.when_text(self._entries.now())} instead"
+                run = partial(self._tasks.update, entry)
                 detail = entry.text
             case "pause" | "resume":
                 summary = f"{args.action.title()} a scheduled task"
@@ -84,7 +93,7 @@ class TaskTool(Tool[TaskArguments]):
         return f"{what} for {entry.when_text(now)}: {entry.text[:200].rstrip('.')}.{next_run(entry, now)}"
 
     async def _updated(self, args: TaskArguments, text: str, prompt: str, number: int | None) -> Entry:
-        """Without a name, `text` says which one is meant, and only its time changes."""
+        """The entry as the call wants it. Without a name, `text` says which one, and only its time changes."""
         by_text = not (args.name or number)
         entry = await self._tasks.one(ScheduledArguments(), (text or prompt) if by_text else args.name, number)
         if args.at or args.repeat:

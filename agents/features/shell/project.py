@@ -1,4 +1,7 @@
-"""A repository's own tools, in .warden/tools. Nothing here runs any of them unless it says so. All of it blocks."""
+"""A repository's own tools, in .warden/tools.
+
+Nothing here runs a tool's code unless its docstring says so. All of it blocks.
+"""
 
 import hashlib
 import json
@@ -18,19 +21,22 @@ from agents.platform.shared_file import SharedFile
 
 FOLDER = Path(".warden", "tools")
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
-_MOST_FILES, _MOST_BYTES = 500, 5_000_000
+_MOST_FILES = 500
+_MOST_BYTES = 5_000_000
 _BEFORE_A_PROGRAM = re.compile(r"\w+=.*|time|env|exec|nohup|nice|sudo|then|do|else|if|while|!|\{")
 
 
 def programs_in(command: str) -> Iterator[list[str]]:
     """The words of each simple command, from its program on."""
     lexer = shlex.shlex(command, posix=True, punctuation_chars="();&|\n")
-    lexer.whitespace, lexer.whitespace_split = " \t\r", True
+    lexer.whitespace = " \t\r"
+    lexer.whitespace_split = True
     words: list[str] = []
     try:
         for token in [*lexer, ";"]:
             if token and not token.strip("();&|\n"):
-                yield from [words] * bool(words)
+                if words:
+                    yield words
                 words = []
             elif words or not _BEFORE_A_PROGRAM.fullmatch(token):
                 words.append(token if words else token.rpartition("/")[2])
@@ -40,6 +46,8 @@ def programs_in(command: str) -> Iterator[list[str]]:
 
 @dataclass(frozen=True)
 class Project:
+    """A checkout, and the tools, roles and replaced commands that its .warden/tools folder declares."""
+
     root: Path
 
     @classmethod
@@ -96,14 +104,12 @@ class Project:
         return dict(covered)
 
     def tool_for(self, name: str) -> str | None:
-        """A tool wins over a role of its name."""
+        """The tool that `name` means, as its own name or as a role. A tool wins over a role of its name."""
         if name in (names := self.names()):
             return name
         if (tool := self.roles().get(name)) is not None and tool not in names:
-            raise ToolError(
-                f"The role {name} names {tool[:40]}, "
-                f"which {'is a role and ' * (tool in self.roles())}isn't a tool in the index."
-            )
+            is_role = "is a role and " if tool in self.roles() else ""
+            raise ToolError(f"The role {name} names {tool[:40]}, which {is_role}isn't a tool in the index.")
         return tool
 
     def covering(self, command: str) -> Iterator[tuple[str, str]]:
@@ -121,11 +127,10 @@ class Project:
         left = _MOST_BYTES
         for folder, inner, names in os.walk(self.folder):
             for path in (Path(folder, name) for name in sorted([*names, *inner])):
-                if (
-                    path.is_symlink()
-                    or (path.is_file() and (left := left - path.stat().st_size) < 0)
-                    or len(found) >= _MOST_FILES
-                ):
+                is_link = path.is_symlink()
+                if not is_link and path.is_file():
+                    left -= path.stat().st_size
+                if is_link or left < 0 or len(found) >= _MOST_FILES:
                     raise ToolError(f"{self.folder} must hold no links, and {_MOST_FILES} files and 5 MB at most.")
                 if path.is_file():
                     found[str(path.relative_to(self.folder))] = path.read_bytes()
@@ -135,7 +140,7 @@ class Project:
         return hashlib.sha256(repr(self.sources()).encode()).hexdigest()
 
     def command(self, verb: str, name: str, *args: str) -> list[str]:
-        """It is for the host."""
+        """The command line that has project_host.py describe, probe or run a tool. It is to be run on the host."""
         flatpak.require_host("A project's tool")
         return [
             flatpak.python(),
@@ -170,8 +175,9 @@ class Project:
             raise ToolError("It gave no answer within 30 seconds.") from None
 
     def listing(self) -> list[dict[str, Any]]:
-        """Runs their code. One that is broken has a `problem`."""
-        roles, found = self.roles(), []
+        """Describes every tool, which runs their code. One that is broken has a `problem`."""
+        roles = self.roles()
+        found = []
         for name in self.names():
             try:
                 tool = self.ask("describe", name)

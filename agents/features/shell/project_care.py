@@ -37,43 +37,49 @@ def probe():
 
 
 def init(project: Project) -> list[Path]:
-    """The files that were written. The example is added only to a project that has no index."""
+    """Writes the files that a project's tools start with, and returns those that were written.
+
+    The example is added only to a project that has no index.
+    """
     fresh = not project.exists
     texts = _TEMPLATES if fresh else dict.fromkeys(("roles.json", "replaces.json"), "{}\n")
-    written = [
-        path
-        for name, text in texts.items()
-        if not (path := project.folder / name).exists() and write_atomically(path, text.encode())
-    ]
+    written = []
+    for name, text in texts.items():
+        path = project.folder / name
+        if not path.exists() and write_atomically(path, text.encode()):
+            written.append(path)
     return written if (project.root / SKILL).exists() else [*written, write_skill(project)]
 
 
 def skill_text(project: Project, tools: Sequence[dict[str, Any]]) -> str:
-    covered, lines = project.replaces(), []
+    covered = project.replaces()
+    lines = []
     for tool in tools:
-        notes = [
-            f"Role: {', '.join(tool['roles'])}." * bool(tool["roles"]),
-            f"Commands: {', '.join(tool['commands'])}." * bool(tool["commands"]),
-        ]
-        notes.append(f"In place of: {', '.join(covered.get(tool['name'], ()))}." * bool(covered.get(tool["name"])))
-        lines.append(
-            " ".join(filter(None, [f"- `warden tools {tool['usage']}`: {tool['summary'].rstrip('.')}.", *notes]))
-        )
+        parts = [f"- `warden tools {tool['usage']}`: {tool['summary'].rstrip('.')}."]
+        if tool["roles"]:
+            parts.append(f"Role: {', '.join(tool['roles'])}.")
+        if tool["commands"]:
+            parts.append(f"Commands: {', '.join(tool['commands'])}.")
+        if replaced := covered.get(tool["name"]):
+            parts.append(f"In place of: {', '.join(replaced)}.")
+        lines.append(" ".join(parts))
     head = "---\nname: project-tools\ndescription: This repository's own commands. Use them before raw ones.\n---\n"
     return "\n".join([head, *lines, ""])
 
 
 def write_skill(project: Project) -> Path:
-    write_atomically(path := project.root / SKILL, skill_text(project, project.listing()).encode())
+    path = project.root / SKILL
+    write_atomically(path, skill_text(project, project.listing()).encode())
     return path
 
 
 def check(project: Project) -> Iterator[Finding]:
     def judged(what: str, look: Callable[[], str]) -> Finding:
         try:
-            return ("WARN", what, warning) if (warning := look()) else ("OK", what, "")
+            warning = look()
         except ToolError as error:
             return "FAIL", what, str(error)
+        return ("WARN", what, warning) if warning else ("OK", what, "")
 
     def index() -> str:
         for name in project.names():
@@ -83,15 +89,13 @@ def check(project: Project) -> Iterator[Finding]:
                 broken[name] = f"{name}: {error}"
         if broken:
             raise ToolError(" ".join(broken.values()))
-        return "It names no tool." * (not project.names())
+        return "" if project.names() else "It names no tool."
 
     def roles() -> str:
         for role, tool in project.roles().items():
             if tool not in project.names():
-                raise ToolError(
-                    f"{role} names {tool}, "
-                    f"which {'is a role and ' * (tool in project.roles())}isn't a tool in the index."
-                )
+                is_role = "is a role and " if tool in project.roles() else ""
+                raise ToolError(f"{role} names {tool}, which {is_role}isn't a tool in the index.")
         return " ".join(
             f"The tool {role} hides the role of its name."
             for role, tool in project.roles().items()
@@ -104,10 +108,10 @@ def check(project: Project) -> Iterator[Finding]:
         return ""
 
     def skill() -> str:
-        fresh = (file := project.root / SKILL).is_file() and file.read_text(errors="replace") == skill_text(
-            project, project.listing()
-        )
-        return "It is missing or out of date. Run `warden tools --skill`." * (not fresh)
+        file = project.root / SKILL
+        if file.is_file() and file.read_text(errors="replace") == skill_text(project, project.listing()):
+            return ""
+        return "It is missing or out of date. Run `warden tools --skill`."
 
     def probe(name: str) -> str:
         if (answer := project.ask("probe", name)) is not True:
@@ -115,33 +119,38 @@ def check(project: Project) -> Iterator[Finding]:
         return ""
 
     broken: dict[str, str] = {}
-    yield (first := judged("index", index))
+    first = judged("index", index)
+    yield first
     unreadable = first[0] == "FAIL" and not broken
     rest = [
         ("SKIP", what, "The index can't be read.") if unreadable else judged(what, look)
         for what, look in (("roles", roles), ("replacements", replacements))
     ]
     yield from rest
-    yield (
-        ("SKIP", "skill", "Mend the above first.")
-        if any(each[0] == "FAIL" for each in (first, *rest))
-        else judged("skill", skill)
-    )
-    for name in () if unreadable else project.names():
-        yield (
-            ("SKIP", f"probe {name}", "It doesn't load.")
-            if name in broken
-            else judged(f"probe {name}", partial(probe, name))
-        )
+    if any(each[0] == "FAIL" for each in (first, *rest)):
+        yield "SKIP", "skill", "Mend the above first."
+    else:
+        yield judged("skill", skill)
+    if unreadable:
+        return
+    for name in project.names():
+        if name in broken:
+            yield "SKIP", f"probe {name}", "It doesn't load."
+        else:
+            yield judged(f"probe {name}", partial(probe, name))
 
 
 def usage(project: Project, calls: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """From the audit trail, whose secrets are masked. A command's cost is the text that the model had to read."""
+    """Counts, from the audit trail, the calls of each tool and the raw commands that a tool could replace.
+
+    The trail's secrets are masked. A command's cost is the text that the model had to read.
+    """
     used: Counter[tuple[str, bool]] = Counter()
     raw: Counter[tuple[str, str]] = Counter()
     costs: dict[str, list[int]] = {}
     for call in (each for each in calls if each["outcome"] in ("ok", "failed")):
-        failed, command = call["outcome"] == "failed", str(call["args"].get("command", ""))
+        failed = call["outcome"] == "failed"
+        command = str(call["args"].get("command", ""))
         names = [
             words[2]
             for words in programs_in(command)
@@ -165,7 +174,6 @@ def usage(project: Project, calls: Sequence[dict[str, Any]]) -> Iterator[dict[st
         }
     for (tool, command), count in raw.most_common():
         yield {"kind": "raw", "tool": tool, "command": command, "calls": count}
-    for command, sizes in sorted(
-        (each for each in costs.items() if len(each[1]) > 1), key=lambda each: -sum(each[1])
-    )[:10]:
+    repeated = [(command, sizes) for command, sizes in costs.items() if len(sizes) > 1]
+    for command, sizes in sorted(repeated, key=lambda each: -sum(each[1]))[:10]:
         yield {"kind": "candidate", "command": command, "calls": len(sizes), "characters": sum(sizes)}

@@ -31,7 +31,8 @@ def wrap(*command: str) -> Callable[[Sequence[str]], int]:
 
 
 def _loaded(folder: Path, name: str) -> dict[str, Any]:
-    sys.modules["warden_tool"], sys.dont_write_bytecode = sys.modules[__name__], True
+    sys.modules["warden_tool"] = sys.modules[__name__]
+    sys.dont_write_bytecode = True
     sys.path.append(str(folder))
     with contextlib.redirect_stdout(sys.stderr):
         tool = runpy.run_path(str(folder / f"{name}.py"))

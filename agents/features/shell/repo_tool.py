@@ -25,7 +25,7 @@ _MOST_SHOWN = 100_000
 
 
 def steer(folder: str, command: str) -> str:
-    """A word to add to a raw command's result, if one of the project's tools covers it. It blocks."""
+    """A hint to add to a raw command's result, if one of the project's tools covers it. This blocks."""
     with contextlib.suppress(ToolError, OSError):
         if (project := Project.around(Path(folder))).exists:
             for tool, _ in project.covering(command):
@@ -36,6 +36,8 @@ def steer(folder: str, command: str) -> str:
 
 
 class RepoArguments(Arguments):
+    """The arguments of the `repo` tool."""
+
     action: Literal["list", "run"]
     path: str = Field(max_length=4096, description="the repository")
     name: str = Field(default="", max_length=40, description="a tool or a role")
@@ -43,6 +45,8 @@ class RepoArguments(Arguments):
 
 
 class RepoTool(Tool[RepoArguments]):
+    """Lists and runs a repository's own tools, once the user has trusted their code."""
+
     name = "repo"
     description = "A code repository's own tools, such as its tests or tickets. Prefer them to raw commands."
     cues = r"project tools?|ticket|pull request|verify"
@@ -61,7 +65,8 @@ class RepoTool(Tool[RepoArguments]):
 
     async def plan(self, args: RepoArguments, caller: Caller) -> Action:
         here, owner, tool = await asyncio.to_thread(self._resolved, args, caller.number)
-        digest, key = await asyncio.to_thread(owner.digest), str(owner.main.root)
+        digest = await asyncio.to_thread(owner.digest)
+        key = str(owner.main.root)
         trusted = json.loads(await self._trust.get(key) or "[]")
         if digest not in trusted:
             if args.action == "run":
@@ -88,19 +93,23 @@ class RepoTool(Tool[RepoArguments]):
             Tier.SENSITIVE if unseen else Tier.REVERSIBLE,
             f"Run the project’s “{line[:60]}”",
             run,
-            reason,
-            f"# in {here.root}\n{line}",
+            reason=reason,
+            detail=f"# in {here.root}\n{line}",
             target=f"{digest} {line}",
             reaches=bool(foreign),
         )
 
     def _resolved(self, args: RepoArguments, turn: int) -> tuple[Project, Project, str]:
-        """Where it runs, whose code it is, and the tool. A role is always the main checkout's."""
+        """The checkout to run in, the checkout whose code is run, and the tool's name.
+
+        A role always means the main checkout's tool.
+        """
         here = Project.around(self._places.resolve(args.path))
         if args.action == "list":
             own = here.exists and args.name in here.names() and args.name not in here.main.roles()
             return here, here if own or not here.main.exists else here.main, ""
-        name, main = needed(args.name or None, "Give name: the tool or role."), here.main
+        name = needed(args.name or None, "Give name: the tool or role.")
+        main = here.main
         if turn < 0 and self._roles.setdefault((turn, main.root), main.roles()) != main.roles():
             raise RefusedError("The project's roles have changed since this job began, so none of its tools runs.")
         owner = here if here.exists and name in here.names() and name not in main.roles() else main
@@ -125,7 +134,12 @@ class RepoTool(Tool[RepoArguments]):
 
         reason = "They are code from this repository. Warden will run them with your rights, until they change."
         return Action(
-            Tier.NEVER_GRANTABLE, f"Trust the tools of {project.root.name}", trust, reason, code, target=digest
+            Tier.NEVER_GRANTABLE,
+            f"Trust the tools of {project.root.name}",
+            trust,
+            reason=reason,
+            detail=code,
+            target=digest,
         )
 
     async def _list(self, project: Project) -> Result:
@@ -137,11 +151,10 @@ class RepoTool(Tool[RepoArguments]):
         if roles.get("tickets") == tool and args[:1] == ["done"]:
             await self._require_merged(here, owner, roles)
         run = await self._start(here, owner, tool, args)
-        head = (
-            "It took over an hour, and was stopped."
-            if run.status is None
-            else f"It ended with status {run.status}." * bool(run.status)
-        )
+        if run.status is None:
+            head = "It took over an hour, and was stopped."
+        else:
+            head = f"It ended with status {run.status}." if run.status else ""
         text = f"{head}\n{run.output}".strip() or "It finished and printed nothing."
         # Anyone may write a ticket, or comment on a pull request.
         outside = tool in (roles.get("tickets"), roles.get("pr"), roles.get("ci"))

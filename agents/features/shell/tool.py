@@ -1,3 +1,5 @@
+"""The `shell` tool, which runs a bash command in the sandbox, or outside it with the user's approval."""
+
 import asyncio
 import os
 import re
@@ -18,7 +20,8 @@ from agents.platform import flatpak
 from agents.platform.sandbox import commands
 from agents.platform.sandbox.runner import Run, Runner
 
-DEFAULT_SECONDS, MAX_SECONDS = 120, 3600
+DEFAULT_SECONDS = 120
+MAX_SECONDS = 3600
 _ANYTHING = "Outside the sandbox, a command can do anything that you can."
 _OWN = "This command touches Warden's own code or settings."
 _SHUT_IN = "This ran inside Warden's Flatpak, which shares only the home folder with the computer."
@@ -33,6 +36,8 @@ _COMPLAINS = re.compile(r"denied|not permitted|cannot|can't|could ?n[o']t|unable
 
 
 class ShellArguments(Arguments):
+    """The arguments of the `shell` tool."""
+
     action: Literal["run"] = "run"
     command: str = Field(min_length=1, max_length=20_000, description="a bash command")
     seconds: int = Field(default=DEFAULT_SECONDS, ge=1, le=MAX_SECONDS, description="time limit, if not 120")
@@ -40,6 +45,8 @@ class ShellArguments(Arguments):
 
 
 class ShellTool(Tool[ShellArguments]):
+    """Tries a command in the sandbox first, and asks the user if it turns out to need more."""
+
     name = "shell"
     description = "Run a command. Reading is free, and $TMPDIR is writable; for more, the user is asked."
     cues = (
@@ -71,7 +78,8 @@ class ShellTool(Tool[ShellArguments]):
         return Action(Tier.READ, free.summary, run, target=args.command, beyond=free)
 
     def _plan_free(self, args: ShellArguments) -> tuple[str, Action]:
-        command, places = args.command, self._places
+        command = args.command
+        places = self._places
         folder = self._folder if os.path.isdir(self._folder) else str(places.workspace.resolve())  # noqa: PTH112
         named = (path if path.startswith(("/", "~")) else f"{folder}/{path}" for path in commands.paths_in(command))
         paths = [places.resolve(path) for path in (folder, *named)]
@@ -82,16 +90,20 @@ class ShellTool(Tool[ShellArguments]):
             tier, reason = Tier.NEVER_GRANTABLE, "This command asks for administrator rights."
         elif commands.mentions_warden(command) or any(map(places.is_own, paths)):
             tier, reason = Tier.NEVER_GRANTABLE, _OWN
-        brief, simple, where = " ".join(command.split()), commands.simple(command), places.shown(paths[0])
+        brief = " ".join(command.split())
+        simple = commands.simple(command)
+        where = places.shown(paths[0])
         if any(path.is_relative_to(self._runner.scratch) for path in paths):  # The model writes there unasked.
             simple = ""
+        if len(brief) > 48:
+            brief = f"{brief[:47]}…"
         return folder, Action(
             tier,
-            f"Run “{brief if len(brief) <= 48 else f'{brief[:47]}…'}”",
-            partial(self._run_free, args, folder, None),
+            f"Run “{brief}”",
+            partial(self._run_free, args, folder, trial=None),
             reason,
             detail=f"# in {where}\n{command}",
-            scope=simple and f"running “{simple}” in {where}",
+            scope=f"running “{simple}” in {where}" if simple else "",
             basis=self._revision(),
             target=command,
             writes_anywhere=True,
@@ -99,7 +111,10 @@ class ShellTool(Tool[ShellArguments]):
         )
 
     async def _try_confined(self, args: ShellArguments, folder: str, free: Action) -> Result:
-        """The attempt changes nothing, so a command that turns out to need more can start afresh after a yes."""
+        """Runs the command in the sandbox.
+
+        The attempt changes nothing, so a command that turns out to need more can start afresh after a yes.
+        """
         run = await self._runner.confined(args.command, folder, args.seconds)
         needs = [(kind, thing) for kind, thing in run.wanted if kind != "secret"]
         if needs and (run.status != 0 or not run.output.strip() or _COMPLAINS.search(run.output)):
@@ -109,13 +124,13 @@ class ShellTool(Tool[ShellArguments]):
             if free.tier is Tier.SENSITIVE and any(map(self._places.is_own, paths)):
                 free = replace(free, tier=Tier.NEVER_GRANTABLE, reason=_OWN)
             again = partial(self._run_free, args, folder, run)
-            reason = f"It wants to {_wishes(needs)}. {_unless_records(free).reason}"
+            reason = f"It wants to {_needs_text(needs)}. {_unless_records(free).reason}"
             raise BlockedError(
                 replace(free, reason=reason, run=again, carries="" if _is_local(run) else free.carries)
             )
-        note = f"[The sandbox didn't let it {_wishes(list(run.wanted))}.]" if run.wanted else ""
+        note = f"[The sandbox didn't let it {_needs_text(list(run.wanted))}.]" if run.wanted else ""
         note += await asyncio.to_thread(steer, run.folder or folder, args.command)
-        return self._result(run, args.seconds, note, run.foreign and f"the file {run.foreign}")
+        return self._result(run, args.seconds, note, source=f"the file {run.foreign}" if run.foreign else "")
 
     async def _run_free(self, args: ShellArguments, folder: str, trial: Run | None) -> Result:
         root = commands.mentions_root(args.command)
@@ -141,7 +156,7 @@ class ShellTool(Tool[ShellArguments]):
 
 
 def _is_local(trial: Run | None) -> bool:
-    """Whether its first attempt read no stranger's file and wanted no network."""
+    """Whether the command's attempt in the sandbox read no stranger's file and wanted no network."""
     return trial is not None and not trial.foreign and all(kind in ("change", "signal") for kind, _ in trial.wanted)
 
 
@@ -151,6 +166,6 @@ def _unless_records(action: Action) -> Action:
     return action
 
 
-def _wishes(wanted: list[tuple[str, str]]) -> str:
+def _needs_text(wanted: list[tuple[str, str]]) -> str:
     wishes = [_WANTS[kind].format(thing[-120:]) for kind, thing in wanted[:3]]
     return listed([*wishes, "more"] if len(wanted) > 3 else wishes)

@@ -23,6 +23,8 @@ _HEAD = re.compile(r"(?s)\A\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)")
 
 @dataclass(frozen=True)
 class Skill:
+    """A skill or a pattern: its name, its description, and the folder that holds its instructions."""
+
     kind: str
     name: str
     description: str
@@ -38,12 +40,11 @@ class Skill:
         path = (self.folder / (name.replace("\0", "") or _FILES[self.kind])).resolve()
         if name and not (path.is_relative_to(self.folder.resolve()) and path.is_file()):
             raise ToolError(f"{self.name} has no file {name[:80]}.")
-        others = sorted(str(each.relative_to(self.folder)) for each in self.folder.glob("*/*") if each.is_file())[
-            :30
-        ]
-        return _HEAD.sub("", _read(path)).strip() + f"\n\nIts other files: {', '.join(others)}" * bool(
-            others and not name
-        )
+        others = sorted(str(each.relative_to(self.folder)) for each in self.folder.glob("*/*") if each.is_file())
+        text = _HEAD.sub("", _read(path)).strip()
+        if others and not name:
+            text += f"\n\nIts other files: {', '.join(others[:30])}"
+        return text
 
 
 def _read(path: Path) -> str:
@@ -55,11 +56,13 @@ def _described(kind: str, file: Path) -> Skill:
     try:
         text = _read(file)
     except ToolError as error:
-        return Skill(kind, name, "", file.parent, str(error))
+        return Skill(kind, name, description="", folder=file.parent, problem=str(error))
     if kind == "pattern":
         prose = (line for line in text.splitlines() if line.strip() and not line.startswith("#"))
         return Skill(kind, name, one_line(" ".join(prose), 300), file.parent)
-    head, fields = found[1] if (found := _HEAD.match(text)) else "", None
+    found = _HEAD.match(text)
+    head = found[1] if found else ""
+    fields = None
     with contextlib.suppress(yaml.YAMLError, RecursionError):
         fields = yaml.load(head, yaml.BaseLoader)
     # Many have a colon in their description, which isn't YAML.
@@ -70,13 +73,16 @@ def _described(kind: str, file: Path) -> Skill:
 
 
 class Library:
+    """Finds the skills and patterns on disk, and imports patterns."""
+
     def __init__(self, roots: Sequence[Path]) -> None:
         """Each root has `skills` and `patterns`. Later ones win, and imports go to the last."""
         self._roots = roots
         self._known: dict[tuple[Path, int], Skill] = {}
 
     def all(self) -> list[Skill]:
-        known, found = self._known, {}
+        known = self._known
+        found = {}
         for kind, name in _FILES.items():
             for file in (
                 each for root in self._roots for each in sorted((root / f"{kind}s").glob(f"*/{name}"))[:MAX_EACH]
@@ -88,7 +94,10 @@ class Library:
         return list({each.key: each for each in found.values()}.values())
 
     def import_patterns(self, source: str) -> int:
-        """From a folder or a git address. Only each system.md is taken, and nothing is run."""
+        """Imports patterns from a folder or a git address, and returns how many there were.
+
+        Only each system.md is taken, and nothing is run.
+        """
         if (folder := Path(source).expanduser()).is_dir() and source:
             return self._take(folder, source)
         if not re.match(r"https://|file://|ssh://|git@", source):

@@ -1,3 +1,5 @@
+"""The `skill` tool, which lists and loads skills and patterns."""
+
 import asyncio
 from typing import Literal
 
@@ -17,12 +19,16 @@ _NEAR = {"skill": 0.45, "pattern": 0.45}
 
 
 class SkillArguments(Arguments):
+    """The arguments of the `skill` tool."""
+
     action: Literal["list", "load"]
     name: str = Field(default="", max_length=200, description="for list, a topic")
     file: str = Field(default="", max_length=500, description="another of its files")
 
 
 class SkillTool(Tool[SkillArguments]):
+    """Gives the model a skill's instructions, and ranks the skills by how well they fit a request."""
+
     name = "skill"
     description = "Load a skill or a pattern: instructions for one kind of task."
     cues = r"pattern|fabric"
@@ -55,15 +61,18 @@ class SkillTool(Tool[SkillArguments]):
         return Action(Tier.READ, f"Load the {found[0].key}", lambda: asyncio.to_thread(found[0].text, args.file))
 
     async def suggestion(self, request: str) -> str:
-        """For a request's background: the few that have to do with it."""
+        """Names the few skills and patterns that fit a request, as background for the model."""
         ranked = await self._ranked(request)
         skills, patterns = (
             [each for near, each in ranked if each.kind == kind and near >= _NEAR[kind]][:most]
             for kind, most in _MOST.items()
         )
         lines = [f"Skill {each.name}: {each.description[:200]}" for each in skills]
-        lines += [f"Patterns: {', '.join(each.name for each in patterns)}"] * bool(patterns)
-        return "\n".join(["If one of these fits, load it with skill first:", *lines]) * bool(lines)
+        if patterns:
+            lines.append(f"Patterns: {', '.join(each.name for each in patterns)}")
+        if not lines:
+            return ""
+        return "\n".join(["If one of these fits, load it with skill first:", *lines])
 
     async def _usable(self) -> list[Skill]:
         off = await self._off.all()
@@ -72,13 +81,14 @@ class SkillTool(Tool[SkillArguments]):
         ]
 
     async def _ranked(self, request: str) -> list[tuple[float, Skill]]:
-        usable, asked = await self._usable(), words.content(request[:2000])
+        usable = await self._usable()
+        asked = words.content(request[:2000])
         names = [each.name.replace("_", " ").replace("-", " ") for each in usable]
         nearness = await self._ranker.nearness(
             request, [f"{name}: {each.description}" for name, each in zip(names, usable, strict=True)]
         )
         # One word of a name says little: a budget review has nothing to do with review_code.
-        named = [len(asked & (own := words.content(name))) / max(1, len(own)) for name in names]
+        named = [len(asked & own) / max(1, len(own)) for own in map(words.content, names)]
         return sorted(
             ((near + 0.35 * share**3, each) for near, share, each in zip(nearness, named, usable, strict=True)),
             key=lambda pair: -pair[0],

@@ -14,6 +14,8 @@ RINGS_FOR = 30
 
 @dataclass(frozen=True)
 class Timer:
+    """One countdown. `deadline` and `paused_at` are Unix times."""
+
     id: int
     name: str
     seconds: int
@@ -35,6 +37,8 @@ class Timer:
 
 
 class Timers(Deadlines[Timer]):
+    """Stores the timers, and rings for each when its deadline comes."""
+
     table = "timers"
 
     async def all(self) -> list[Timer]:
@@ -69,7 +73,9 @@ class Timers(Deadlines[Timer]):
     async def _fire(self, item: Timer, ring: Callable[[Due], None]) -> None:
         def fired(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM timers WHERE id = ?", (item.id,))
-            firings.record(db, None, "timer", item.label, item.deadline, now, firings.Status.RANG)
+            firings.record(
+                db, entry=None, kind="timer", text=item.label, due=item.deadline, at=now, status=firings.Status.RANG
+            )
 
         now = self.now().timestamp()
         ring(Due(item.announcement(now), RINGS_FOR))

@@ -1,3 +1,5 @@
+"""The `timer` tool, which starts, lists, changes and cancels countdown timers."""
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -18,6 +20,8 @@ MAX_TIMERS = 100
 
 
 class TimerArguments(Numbered):
+    """The arguments of the `timer` tool."""
+
     action: Literal["start", "list", "cancel", "cancel_all", "pause", "resume", "extend", "shorten", "change"]
     seconds: int | None = Field(default=None, description="length in seconds")
     duration: str | None = Field(default=None, description="or the length in the user's words")
@@ -25,6 +29,8 @@ class TimerArguments(Numbered):
 
 
 class TimerTool(Tool[TimerArguments]):
+    """Starts timers, and finds the one that the user means by its name or its length."""
+
     name = "timer"
     description = "Countdown timers."
     cues = r"timer|count ?down|minute|second|hour"
@@ -49,21 +55,25 @@ class TimerTool(Tool[TimerArguments]):
                 return Action(Tier.READ, "Check the timers", partial(self._list, name))
             case "start":
                 seconds = _length(args)
-                summary, run = f"Set a timer for {duration_text(seconds)}", partial(self._start, name, seconds)
+                summary = f"Set a timer for {duration_text(seconds)}"
+                run = partial(self._start, name, seconds)
             case "cancel_all":
-                summary, run = "Cancel all timers", partial(self._cancel_all)
+                summary = "Cancel all timers"
+                run = partial(self._cancel_all)
             case "cancel":
-                summary, run = "Cancel a timer", partial(self._cancel, args.number(caller) or name)
+                summary = "Cancel a timer"
+                run = partial(self._cancel, args.number(caller) or name)
             case "pause" | "resume":
                 summary = f"{args.action.title()} a timer"
-                run = partial(self._hold, args.number(caller) or name, args.action == "pause")
+                run = partial(self._hold, args.number(caller) or name, pause=args.action == "pause")
             case "extend" | "shorten":
                 seconds = _length(args)
                 summary = f"{args.action.title()} a timer by {duration_text(seconds)}"
                 run = partial(self._move, name, seconds if args.action == "extend" else -seconds)
             case "change":
                 seconds = _length(args)
-                summary, run = f"Change a timer to {duration_text(seconds)}", partial(self._change, name, seconds)
+                summary = f"Change a timer to {duration_text(seconds)}"
+                run = partial(self._change, name, seconds)
         return Action(Tier.REVERSIBLE, summary, self._timers.rows.tracked(run), reaches=True)
 
     async def undo(self, data: Any) -> None:
@@ -91,7 +101,8 @@ class TimerTool(Tool[TimerArguments]):
         return f"Cancelled {counted(len(timers), 'timer')}."
 
     async def _hold(self, name: str | int, pause: bool) -> str:
-        timer, now = await self._one(name), self._timers.now().timestamp()
+        timer = await self._one(name)
+        now = self._timers.now().timestamp()
         timer = replace(timer, deadline=now + timer.left(now), paused_at=now if pause else None)
         await self._timers.update(timer)
         return self._status(timer)
@@ -105,7 +116,7 @@ class TimerTool(Tool[TimerArguments]):
         return self._status(moved)
 
     async def _change(self, name: str, seconds: int) -> str:
-        """It counts down from the new length."""
+        """Gives a timer a new length, from which it counts down afresh."""
         timer = await self._one(name)
         changed = replace(
             timer, seconds=seconds, deadline=(timer.paused_at or self._timers.now().timestamp()) + seconds

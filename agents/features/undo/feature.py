@@ -28,11 +28,14 @@ class UndoFeature(Feature):
 
     @contextmanager
     def tools_for_a_job(self) -> Iterator[Sequence[Tool[Any]]]:
-        """Only the user takes a change back."""
+        """A job gets no undo tool, since only the user takes a change back."""
         yield ()
 
     async def undo(self, number: int | None, channel: Channel) -> Answer:
-        """For a button or a command. It passes the gate and lands in the conversation, as the words would."""
+        """Undoes a change for a button or a command.
+
+        The call passes the gate and lands in the conversation, as saying "undo that" would.
+        """
         if number is None and (last := await self._journal.find(None)):
             number = last.id
         args: dict[str, object] = {"action": "last"}

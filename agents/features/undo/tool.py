@@ -1,3 +1,5 @@
+"""The `undo` tool, which reverses a change that is in the journal."""
+
 from functools import partial
 from typing import Literal
 
@@ -12,15 +14,19 @@ from agents.language.wording import ago_text
 
 NOTHING = "There is nothing to undo."
 JUST_NOW = 3600
-"""Seconds. "That" doesn't plainly mean an older change."""
+"""The age in seconds beyond which "undo that" doesn't plainly mean a change."""
 
 
 class UndoArguments(Arguments):
+    """The arguments of the `undo` tool."""
+
     action: Literal["last"] = "last"
     id: int | None = Field(default=None, ge=1, lt=1 << 62, description="leave out")
 
 
 class UndoTool(Tool[UndoArguments]):
+    """Reverses the last change, or a given one, through the tool that made it."""
+
     name = "undo"
     description = "Reverse the last change that you made."
     cues = r"undo|revert|take (?:it|that) back|put (?:it|that) back"
@@ -37,18 +43,17 @@ class UndoTool(Tool[UndoArguments]):
         if done is None:
             raise ToolError(NOTHING if args.id is None else "That has been undone already, or has expired.")
         waived = done.data == FOR_GOOD or (caller.own_words and done.tier is Tier.SENSITIVE)
-        tier, reason = (
-            Tier.REVERSIBLE if waived else done.tier,
-            "This reverses something that needed your approval.",
-        )
+        tier = Tier.REVERSIBLE if waived else done.tier
+        reason = "This reverses something that needed your approval."
         if done.age > JUST_NOW and not (tier.asks or done.data == FOR_GOOD or (args.id and caller.own_words)):
-            tier, reason = Tier.SENSITIVE, f"That was {ago_text(done.age)}, so it may not be what you mean."
+            tier = Tier.SENSITIVE
+            reason = f"That was {ago_text(done.age)}, so it may not be what you mean."
         return Action(
             tier,
             f"Undo: {done.summary}",
             partial(self._undo, done),
-            reason,
-            done.summary,
+            reason=reason,
+            detail=done.summary,
             target=str(done.id),
             reaches=True,
         )

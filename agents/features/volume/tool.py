@@ -1,3 +1,5 @@
+"""The `volume` tool, which reads and sets the volume through PulseAudio or PipeWire."""
+
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,12 +16,16 @@ STEP = 10
 
 
 class VolumeArguments(Arguments):
+    """The arguments of the `volume` tool."""
+
     action: Literal["get", "set", "up", "down", "mute", "unmute"]
     percent: int | None = Field(default=None, ge=0, le=100, description="0 to 100: the level, or the step")
     device: Literal["speaker", "microphone"] = "speaker"
 
 
 class VolumeTool(Tool[VolumeArguments]):
+    """Reads, changes and mutes the volume of the default speaker or microphone."""
+
     name = "volume"
     description = "The volume of the speaker or the microphone."
     cues = r"volume|loud|quiet|soft|mute|unmute|sound|mic\b|microphone|speaker|turn it"
@@ -59,7 +65,10 @@ async def is_silent() -> bool:
 
 @contextmanager
 def _opened(kind: str) -> Iterator[tuple[Any, Callable[[], Any]]]:
-    """The server, and a way to read the device. PipeWire serves PulseAudio's protocol too."""
+    """Yields a connection to the sound server, and a function that reads the default device.
+
+    PipeWire serves PulseAudio's protocol too.
+    """
     try:
         import pulsectl
     except OSError as error:
@@ -83,10 +92,12 @@ def _state(device: Any) -> list[Any]:
 
 
 def _apply(args: VolumeArguments) -> Result:
-    """The answer is read back from the server."""
+    """Makes the change, and reports the volume as it is then read back from the server."""
     with _opened(args.device) as (pulse, find):
         device = find()
-        before, level, step = _state(device), _percent(device), args.percent or STEP
+        before = _state(device)
+        level = _percent(device)
+        step = args.percent or STEP
         target = {"set": args.percent, "up": max(level, min(level + step, 100)), "down": max(level - step, 0)}
         if (percent := target.get(args.action)) is not None:
             pulse.volume_set_all_chans(device, percent / 100)

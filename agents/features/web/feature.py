@@ -33,7 +33,7 @@ class WebFeature(Feature):
         self._web.private_sites = tuple(re.sub(r"^https?://|/.*", "", each) for each in sites)
 
     def follow(self, event: Event) -> None:
-        """An address that the user has said, or that is in their mail, isn't one that the model made up."""
+        """Notes the addresses that the user says or that are in their mail, as ones the model didn't make up."""
         if isinstance(event, TurnStarted) and event.origin != Origin.CREW:
             self._web.trail.said(event.text)
         elif isinstance(event, CallEnded):

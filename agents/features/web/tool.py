@@ -1,3 +1,5 @@
+"""The `web` tool, which searches the web and fetches pages as text."""
+
 from functools import partial
 from typing import Literal
 
@@ -12,12 +14,16 @@ from agents.services.web.web import Web
 
 
 class WebArguments(Arguments):
+    """The arguments of the `web` tool."""
+
     action: Literal["search", "fetch"]
     query: str = Field(default="", max_length=500)
     url: str = Field(default="", max_length=8000)
 
 
 class WebTool(Tool[WebArguments]):
+    """Searches and fetches, and asks the user before it follows an address into a private network."""
+
     name = "web"
     description = "Search the web, or fetch a page's text."
     cues = (
@@ -46,7 +52,7 @@ class WebTool(Tool[WebArguments]):
         return Action(
             Tier.READ,
             f"Fetch {url[:90]}",
-            partial(self._fetch, url, ""),
+            partial(self._fetch, url, approved=""),
             detail=url,
             target=url,
             reaches=not self._web.trail.has(url),
@@ -56,7 +62,7 @@ class WebTool(Tool[WebArguments]):
         hits = await self._web.search(query)
         return Result(
             "\n\n".join("\n".join(filter(None, hit)) for hit in hits) or "The search found nothing.",
-            source="a web search" * bool(hits),
+            source="a web search" if hits else "",
             is_public=True,
         )
 
@@ -68,12 +74,13 @@ class WebTool(Tool[WebArguments]):
             60, "The page took too long.", "agents.services.web.reading:fetch", url, allowed
         )
         if text is None:
-            site, way = site_of(final), f"{url}\nleads to\n" * (final != url)
+            site = site_of(final)
+            way = f"{url}\nleads to\n" if final != url else ""
             if approved:
                 raise RefusedError(f"It leads on to {site}, another private address, so it wasn't followed.")
             run = partial(self._fetch, url, site)
             raise BlockedError(
-                Action(Tier.SENSITIVE, f"Fetch from {site}", run, PRIVATE, way + final, target=final)
+                Action(Tier.SENSITIVE, f"Fetch from {site}", run, reason=PRIVATE, detail=way + final, target=final)
             )
         self._web.trail.add([final, *links])
         self._web.trail.read(text)

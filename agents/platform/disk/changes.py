@@ -33,6 +33,8 @@ def replaceable(path: Path) -> None:
 
 
 class Changes:
+    """Writes, moves, copies and trashes files. Each change returns a record from which it can be reversed."""
+
     def __init__(self, kept: Path) -> None:
         """What a write replaces is copied into the folder `kept`."""
         self.revision = 0
@@ -123,7 +125,7 @@ class Changes:
                 copy.unlink()
 
     def discard(self, has_it: Callable[[str], bool]) -> set[str]:
-        """Deletes the kept copies for whose text that holds, and returns their names."""
+        """Deletes the kept copies whose text `has_it`, and returns their names."""
         gone = {copy.name for copy in self._kept.glob("*") if has_it(decode(copy.read_bytes()) or "")}
         for name in gone:
             (self._kept / name).unlink()

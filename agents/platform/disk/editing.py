@@ -25,12 +25,16 @@ class _Text:
         if codec is None:
             return None
         big = data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
-        codec = f"{codec}-{'be' if big else 'le'}" if codec in ("utf-16", "utf-32") else codec.removesuffix("-sig")
+        if codec in ("utf-16", "utf-32"):
+            codec += "-be" if big else "-le"
+        else:
+            codec = codec.removesuffix("-sig")
         try:
             text = data.decode(codec, _errors(codec))
         except UnicodeError:
             return None
-        return cls(text.removeprefix("\ufeff"), "\ufeff" * text.startswith("\ufeff"), codec)
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        return cls(text.removeprefix(mark), mark, codec)
 
     def styled(self, text: str) -> str:
         ends = re.findall(_LINE_END, self.body[:100_000])
@@ -47,7 +51,7 @@ class _Text:
 
 
 def _errors(codec: str) -> str:
-    """Bytes that mean nothing in the encoding must come out as they went in."""
+    """The error handler with which bytes that mean nothing in the encoding come out as they went in."""
     return "surrogatepass" if codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
 
@@ -64,7 +68,8 @@ def edited(before: bytes, old: str, new: str) -> bytes:
     found = pattern.search(text.body)
     if found is None:
         raise ToolError("The file doesn't hold the text given as old. Read it, and copy that part exactly.")
-    if pattern.search(text.body, found.start() + 1 + found[0].startswith("\r\n")):
+    step = 2 if found[0].startswith("\r\n") else 1
+    if pattern.search(text.body, found.start() + step):
         raise ToolError("The text given as old is in the file more than once. Give more of what is around it.")
     return text.holding(text.body[: found.start()] + text.styled(new) + text.body[found.end() :])
 

@@ -53,7 +53,7 @@ def page(path: Path, start: int, size: int) -> str:
 
 
 def paged(text: str, start: int, size: int) -> str:
-    """`text` begins at `start`, and is longer than `size` if there is more."""
+    """Cuts `text` to one page of `size`, and says how to read on if it is longer. `text` begins at `start`."""
     if len(text) > size:
         return f"{text[:size]}\n[There is more. Read on with start={start + size}.]"
     return text or ("There is nothing past that point." if start else "The file is empty.")

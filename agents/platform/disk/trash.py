@@ -13,7 +13,7 @@ from agents.platform import flatpak
 
 
 def _can_for(path: Path) -> Path:
-    """The one on the same disk, so that nothing is copied."""
+    """The trash folder on the same disk as `path`, so that nothing is copied."""
     home = Path(flatpak.user_base("DATA"), "Trash")
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     device = path.parent.stat().st_dev
@@ -31,17 +31,14 @@ def _can_for(path: Path) -> Path:
 
 
 def throw_away(path: Path) -> tuple[Path, Path]:
-    """Returns where it now lies, and the note that says where it came from."""
+    """Moves `path` to the trash. Returns where it now lies, and the note that says where it came from."""
     can = _can_for(path)
     for part in ("files", "info"):
         (can / part).mkdir(mode=0o700, exist_ok=True)
     stem = os.fsdecode(os.fsencode(path.name)[-200:])
     names = (f"{number}-{stem}" if number else stem for number in itertools.count())
-    place, note = next(
-        pair
-        for name in names
-        if not any(map(os.path.lexists, pair := (can / "files" / name, can / "info" / f"{name}.trashinfo")))
-    )
+    pairs = ((can / "files" / name, can / "info" / f"{name}.trashinfo") for name in names)
+    place, note = next(pair for pair in pairs if not any(map(os.path.lexists, pair)))
     with note.open("x") as file:
         file.write(f"[Trash Info]\nPath={quote(os.fsencode(path))}\nDeletionDate={time.strftime('%FT%T')}\n")
     try:

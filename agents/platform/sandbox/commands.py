@@ -37,8 +37,9 @@ def paths_in(command: str) -> set[str]:
 
 
 def simple(command: str) -> str:
-    """One program with fixed arguments, spelled one way. Empty for anything more."""
-    if _NOT_SIMPLE.search(re.sub(r"""'[^'"\\]*'""", "", command) if not re.search(r'["\\]', command) else command):
+    """The command in a standard spelling, if it is one program with fixed arguments. Empty for anything more."""
+    unquoted = command if re.search(r'["\\]', command) else re.sub(r"""'[^'"\\]*'""", "", command)
+    if _NOT_SIMPLE.search(unquoted):
         return ""
     try:
         words = shlex.split(command)

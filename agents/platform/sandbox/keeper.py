@@ -1,4 +1,4 @@
-"""The process that runs one command and answers for it.
+"""The keeper: the process that runs one command, watches it, and reports how it went.
 
 It reads its job from standard input, and ends the command's whole tree when that closes, as it also does if
 Warden dies. The command writes to standard output. The report goes to standard error.
@@ -23,12 +23,17 @@ from agents.platform.secrets import Secrets, usual_vaults
 
 FOLDER_DESCRIPTOR = 99
 """The command's shell writes its last working directory here."""
-MOST_FILE, MOST_MEMORY, MOST_PROCESSES = 1 << 30, 4 << 30, 1000
+MOST_FILE = 1 << 30
+MOST_MEMORY = 4 << 30
+MOST_PROCESSES = 1000
 _DOES_WITHOUT_WITHIN = 1.5
 """Seconds. A command that was stopped at something and doesn't soon end is better started afresh, approved."""
 _PASSED_IN = ("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "LC_TIME", "LC_CTYPE", "TZ")
-_ADOPT_ORPHANS, _NO_NEW_PRIVILEGES = 36, 38
-_FILTER, _WITH_LISTENER, _SET_FLAGS = 1, 8, 0x40082104
+_ADOPT_ORPHANS = 36
+_NO_NEW_PRIVILEGES = 38
+_FILTER = 1
+_WITH_LISTENER = 8
+_SET_FLAGS = 0x40082104
 
 
 def main() -> None:
@@ -49,10 +54,10 @@ def _serve(pipes: list[int]) -> NoReturn:
         for number, pipe in enumerate(pipes):
             os.dup2(pipe, number)
             os.close(pipe)
-        with open(0, "rb", closefd=False) as lifeline:
-            job = json.loads(lifeline.readline())
+        with open(0, "rb", closefd=False) as job_pipe:
+            job = json.loads(job_pipe.readline())
         try:
-            report = _keep(job)
+            report = _supervise(job)
         except Exception as error:
             tree.end_all()
             report = {"problem": repr(error)}
@@ -61,9 +66,11 @@ def _serve(pipes: list[int]) -> NoReturn:
         os._exit(0)
 
 
-def _keep(job: dict[str, Any]) -> dict[str, Any]:
+def _supervise(job: dict[str, Any]) -> dict[str, Any]:
     landlock.prctl(_ADOPT_ORPHANS, 1)
-    (ours, theirs), (folder, tell_folder), box = socket.socketpair(), os.pipe(), job["box"]
+    ours, theirs = socket.socketpair()
+    folder, tell_folder = os.pipe()
+    box = job["box"]
     if job["around"] is None:  # Warden is in a Flatpak, and knows neither the host's variables nor its vaults.
         job["around"] = dict(os.environ)
         if box:
@@ -71,7 +78,7 @@ def _keep(job: dict[str, Any]) -> dict[str, Any]:
     job["env"] = {name: text for name, text in job["around"].items() if not box or name in _PASSED_IN} | job["env"]
     child = os.fork()
     if not child:
-        _become(job, theirs, tell_folder)
+        _exec_command(job, theirs, tell_folder)
     theirs.close()
     problem, listeners, _, _ = socket.recv_fds(ours, 1000, 1)
     watch = None
@@ -81,7 +88,8 @@ def _keep(job: dict[str, Any]) -> dict[str, Any]:
             fcntl.ioctl(listeners[0], _SET_FLAGS, 1)
     elif problem:
         return {"problem": problem.decode(errors="replace")}
-    ended, events = os.pidfd_open(child), select.poll()
+    ended = os.pidfd_open(child)
+    events = select.poll()
     for descriptor in (0, ended, *listeners):
         events.register(descriptor, select.POLLIN)
     hindered_at = 0.0
@@ -104,7 +112,7 @@ def _findings(watch: Watch | None) -> dict[str, Any]:
     return {"wanted": watch.wanted, "foreign": watch.foreign} if watch else {}
 
 
-def _become(job: dict[str, Any], keeper: socket.socket, tell_folder: int) -> NoReturn:
+def _exec_command(job: dict[str, Any], keeper: socket.socket, tell_folder: int) -> NoReturn:
     try:
         os.setsid()
         os.chdir(job["folder"])
@@ -125,7 +133,7 @@ def _become(job: dict[str, Any], keeper: socket.socket, tell_folder: int) -> NoR
 
 
 def _confine(box: dict[str, Any]) -> int:
-    """Returns the descriptor on which the filter hands calls over."""
+    """Confines this process. Returns the descriptor on which the seccomp filter hands system calls over."""
     with open("/proc/loadavg") as load:
         running = int(load.read().split()[3].partition("/")[2])
     for kind, most in (

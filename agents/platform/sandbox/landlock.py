@@ -35,8 +35,11 @@ def drop_capabilities() -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
-def _beside(folder: str, vaults: Sequence[str]) -> Iterator[str]:
-    """Landlock can only allow. So a folder with a vault in it is allowed entry by entry."""
+def _paths_outside_vaults(folder: str, vaults: Sequence[str]) -> Iterator[str]:
+    """The paths that cover all of `folder` but the vaults.
+
+    Landlock can only allow, so a folder with a vault in it is allowed entry by entry.
+    """
     inside = [vault for vault in vaults if within(vault, folder)]
     if not inside:
         yield folder
@@ -46,7 +49,7 @@ def _beside(folder: str, vaults: Sequence[str]) -> Iterator[str]:
         except OSError:
             return
         for name in names:
-            yield from _beside(os.path.join(folder, name), inside)
+            yield from _paths_outside_vaults(os.path.join(folder, name), inside)
 
 
 def confine(vaults: Sequence[str], workspace: str, scratch: str) -> None:
@@ -69,7 +72,7 @@ def confine(vaults: Sequence[str], workspace: str, scratch: str) -> None:
 
     allow("/", _LIST)
     inner = [vault for vault in vaults if within(vault, workspace)]
-    for path in (*_beside("/", [*vaults, "/dev"]), *_beside(workspace, inner)):
+    for path in (*_paths_outside_vaults("/", [*vaults, "/dev"]), *_paths_outside_vaults(workspace, inner)):
         allow(path, _READ | _EXECUTE)
     for name, rights in _DEVICES.items():
         allow(f"/dev/{name}", rights)

@@ -29,15 +29,21 @@ _PROBE = 'read -r _ </proc/version && : >"$TMPDIR/probe" && ! : >>"$PROBE"'
 
 @dataclass(frozen=True)
 class Run:
+    """How a command went: its exit status, its output, its last folder, and what the sandbox noticed."""
+
     status: int | None
     """None if it was ended before it finished."""
     output: str
     folder: str = ""
     wanted: tuple[tuple[str, str], ...] = ()
+    """What the sandbox stopped it from doing, each as a kind and its object."""
     foreign: str = ""
+    """A file that it read and that a stranger may have written."""
 
 
 class Runner:
+    """Runs commands, in the sandbox or outside it, each under a keeper process of its own."""
+
     def __init__(self, secrets: Callable[[], Secrets], show: Callable[[str], None] = lambda _: None) -> None:
         self._secrets = secrets
         self._show = show
@@ -53,7 +59,7 @@ class Runner:
         return os.path.realpath(self._scratch.name)
 
     async def problem(self) -> str:
-        """Why no sandbox works here. Empty if one was seen to."""
+        """Why no sandbox works here. Empty if a trial command showed that it works."""
         if self._problem is None or (self._problem and time.monotonic() > self._probed_at + _PROBE_AGAIN_AFTER):
             self._probed_at = time.monotonic()
             try:
@@ -74,7 +80,10 @@ class Runner:
         return await self._run(command, seconds, {"folder": folder, "env": env, "box": made, "root": False})
 
     async def free(self, command: str, folder: str, seconds: float, *, root: bool) -> Run:
-        """Unless `root` is allowed, nothing in the command can gain rights: sudo and pkexec fail."""
+        """Runs a command outside the sandbox.
+
+        Unless `root` is allowed, nothing in the command can gain rights: sudo and pkexec fail.
+        """
         # Only on request, since a program that stays open would lose that folder when Warden quits.
         env = {"TMPDIR": self.scratch} if "TMPDIR" in command else {}
         return await self._run(command, seconds, {"folder": folder, "env": env, "box": None, "root": root})
@@ -89,16 +98,17 @@ class Runner:
         script = f"trap 'pwd -P >&{FOLDER_DESCRIPTOR}' EXIT; {command}"
         around = None if flatpak.reaches_host() else dict(os.environ)
         job |= {"argv": ["bash", "-c", script], "env": job["env"] | _PLAIN, "around": around}
-        lifeline, printed, reported = self._new_keeper()
-        loop, report = asyncio.get_running_loop(), Output(lambda _: None)
-        with lifeline:
+        job_pipe, printed, reported = self._new_keeper()
+        loop = asyncio.get_running_loop()
+        report = Output(lambda _: None)
+        with job_pipe:
             pipe, output = await loop.connect_read_pipe(lambda: Output(self._show), printed)
             await loop.connect_read_pipe(lambda: report, reported)
             try:
-                await asyncio.to_thread(_send, lifeline, job)
+                await asyncio.to_thread(_send, job_pipe, job)
                 await _within(seconds, report.ended)
             finally:
-                lifeline.close()
+                job_pipe.close()
                 await _within(_ENDS_WITHIN, report.ended)
                 await _within(0.2, output.ended)  # A program left in the background keeps the pipe open.
                 pipe.close()
@@ -108,7 +118,7 @@ class Runner:
         return _run_of(json.loads(report.text()), output.text())
 
     def _new_keeper(self) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
-        """Its standard input, output and error."""
+        """Starts a keeper, and returns the pipes to its standard input, output and error."""
         if self._forker is None or self._forker[0].poll() is not None:
             self._end_forker()
             ours, theirs = socket.socketpair()
@@ -118,12 +128,14 @@ class Runner:
                     command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, cwd="/", start_new_session=True
                 )
             self._forker = process, ours
-        (stdin, lifeline), (printed, stdout), (reported, stderr) = os.pipe(), os.pipe(), os.pipe()
+        stdin, job_pipe = os.pipe()
+        printed, stdout = os.pipe()
+        reported, stderr = os.pipe()
         with contextlib.suppress(OSError):  # The missing report says so.
             socket.send_fds(self._forker[1], [b"."], [stdin, stdout, stderr])
         for descriptor in (stdin, stdout, stderr):
             os.close(descriptor)
-        return os.fdopen(lifeline, "wb", 0), os.fdopen(printed, "rb", 0), os.fdopen(reported, "rb", 0)
+        return os.fdopen(job_pipe, "wb", 0), os.fdopen(printed, "rb", 0), os.fdopen(reported, "rb", 0)
 
     def _end_forker(self) -> None:
         if self._forker:
@@ -147,4 +159,6 @@ def _run_of(facts: dict[str, Any], output: str) -> Run:
     if "problem" in facts:
         raise ToolError(f"The command couldn't start: {facts['problem']}")
     wanted = tuple((kind, thing) for kind, thing in facts.get("wanted", ()))
-    return Run(facts.get("status"), output, facts.get("folder", ""), wanted, facts.get("foreign", ""))
+    return Run(
+        facts.get("status"), output, folder=facts.get("folder", ""), wanted=wanted, foreign=facts.get("foreign", "")
+    )

@@ -29,7 +29,9 @@ futex set_tid_address set_robust_list rseq arch_prctl prctl getrandom uname sysi
 bind getsockname getpeername getsockopt setsockopt sendto sendmsg recvfrom recvmsg shutdown
 """
 _NEW_NAMESPACES = 0x7E020000
-_TCGETS2, _GET_FLAGS, _TYPE = 0x802C542A, 0x80086601, 0xF
+_TCGETS2 = 0x802C542A
+_GET_FLAGS = 0x80086601
+_TYPE = 0xF
 _IOCTLS = (
     termios.TCGETS, _TCGETS2, termios.TIOCGWINSZ, termios.TIOCGPGRP, termios.FIONREAD, termios.FIONBIO,
     termios.FIOCLEX, termios.FIONCLEX, _GET_FLAGS,
@@ -39,12 +41,13 @@ _FCNTLS = (
     fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_GETLK,
     fcntl.F_SETLK, fcntl.F_SETLKW, fcntl.F_OFD_GETLK, fcntl.F_OFD_SETLK, fcntl.F_GETPIPE_SZ, fcntl.F_SETPIPE_SZ,
 )  # fmt: skip
-_ROUTES, _SOCKET_LIST = 0, 4
+_ROUTES = 0
+_SOCKET_LIST = 4
 
 
 @functools.cache
 def compiled() -> dict[str, Any]:
-    """The program, and the numbers that the keeper needs. Raises OSError without libseccomp."""
+    """The compiled filter, and the system call numbers that the keeper needs. Raises OSError without libseccomp."""
     try:
         import pyseccomp as seccomp
     except (RuntimeError, OSError, AttributeError) as error:

@@ -1,4 +1,4 @@
-"""The processes below this one. It adopts their orphans, so none gets away by detaching."""
+"""Finds and ends the processes below the keeper. The keeper adopts their orphans, so none escapes by detaching."""
 
 import contextlib
 import os
@@ -34,7 +34,7 @@ def _any_left() -> bool:
 
 
 def end_all() -> None:
-    """Only what runs as root can outlive this."""
+    """Kills every process below this one. Only what runs as root can outlive this."""
     deadline = time.monotonic() + _GIVES_UP_AFTER
     while _any_left() and time.monotonic() < deadline:
         for pid in [int(name) for name in os.listdir("/proc") if name.isdecimal() and is_below(int(name))]:

@@ -15,7 +15,9 @@ from agents.platform import origins
 from agents.platform.sandbox.tree import is_below
 from agents.platform.secrets import Secrets, within
 
-_RECEIVE, _SEND, _GO_ON = 0xC0502100, 0xC0182101, 1
+_RECEIVE = 0xC0502100
+_SEND = 0xC0182101
+_GO_ON = 1
 _CURRENT_FOLDER = -100
 _MOST_NOTED = 20
 
@@ -31,7 +33,7 @@ _MOVES: dict[str, tuple[_Place, _Place]] = {
     "rename": ((None, 0), (None, 1)), "renameat": ((0, 1), (2, 3)), "renameat2": ((0, 1), (2, 3)),
 }  # fmt: skip
 _MODES: dict[str, _Place] = {"chmod": (None, 0), "fchmod": (0, None), "fchmodat": (0, 1)}
-_MARKS: dict[str, _Place] = {
+_OWNERS_AND_TIMES: dict[str, _Place] = {
     "chown": (None, 0), "lchown": (None, 0), "fchown": (0, None), "fchownat": (0, 1), "utime": (None, 0),
     "utimes": (None, 0), "utimensat": (0, 1),
 }  # fmt: skip
@@ -40,19 +42,32 @@ _NEVER: dict[str, _Place] = {
     "removexattr": (None, 0), "lremovexattr": (None, 0),
 }  # fmt: skip
 _SIGNALS = ("kill", "tgkill", "tkill")
-WATCHED = (*_OPENS, *_MAKES, *_REMOVES, *_MOVES, *_MODES, *_MARKS, *_NEVER, *_SIGNALS, "socket", "connect")
+WATCHED = (
+    *_OPENS,
+    *_MAKES,
+    *_REMOVES,
+    *_MOVES,
+    *_MODES,
+    *_OWNERS_AND_TIMES,
+    *_NEVER,
+    *_SIGNALS,
+    "socket",
+    "connect",
+)
 
 _OWN = re.compile(r"^/(?:proc/(?:thread-)?self|dev(?=/fd\b))")
 _STREAMS = {"/dev/stdin": "/dev/fd/0", "/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 # Every program tries these, and does without.
 _OPTIONAL = re.compile(r"/dev/(?:null|zero|u?random|tty|log)$|.*/(?:nscd|systemd/userdb)/")
-_MACHINERY = re.compile(
+_PROGRAM_FILES = re.compile(
     r"/(?:usr|etc|proc|sys|lib\w*|s?bin|opt|app|nix|snap|run/(?!media)|var/(?:lib|cache))\b"
     r"|.*/(?:\.git|site-packages|lib/python[\d.]*|bin)/|.*(?:\.so[.\d]*|/\.\w+rc|/\.?git(?:config|ignore)|\.cfg)$"
 )
 
 
 class Watch:
+    """Decides the watched system calls of one command, and records those that it refused."""
+
     def __init__(self, listener: int, names: dict[int, str], secrets: Secrets, scratch: str) -> None:
         self.wanted: list[tuple[str, str]] = []
         """What was stopped, each a kind and its object."""
@@ -73,9 +88,11 @@ class Watch:
             return
         ticket, self._pid, _, number, _, _, *self._args = struct.unpack("QIIiIQ6Q", request)
         try:
-            error, flags = 0, _GO_ON if self._decide(self._names[number]) else 0
+            flags = _GO_ON if self._decide(self._names[number]) else 0
+            error = 0
         except (OSError, OverflowError) as refusal:
-            error, flags = -(getattr(refusal, "errno", 0) or errno.EFAULT), 0
+            error = -(getattr(refusal, "errno", 0) or errno.EFAULT)
+            flags = 0
         with contextlib.suppress(OSError):
             fcntl.ioctl(self._listener, _SEND, struct.pack("QqiI", ticket, 0, error, flags))
 
@@ -94,19 +111,22 @@ class Watch:
                     raise OSError(errno.ESRCH, "")
                 raise self._stopped("signal", str(pid))
             return True
-        if name in _MODES or name in _MARKS:
-            return self._mark(name)
+        if name in _MODES or name in _OWNERS_AND_TIMES:
+            return self._change_metadata(name)
         if name in _NEVER:
             raise self._stopped("change", self._entry(_NEVER[name]))
         for place in _MOVES.get(name) or [_MAKES.get(name) or _REMOVES[name]]:
             path = self._entry(place)
-            futile = name in _REMOVES if not os.path.lexists(path) else name in _MAKES and name != "creat"
+            # Making what exists, or removing what doesn't, fails anyway and changes nothing.
+            exists = os.path.lexists(path)
+            futile = (name in _MAKES and name != "creat") if exists else name in _REMOVES
             if not within(path, self._scratch) and not futile:
                 raise self._stopped("change", path)
         return True
 
     def _open(self, place: _Place) -> bool:
-        flags, given = self._args[(place[1] or 0) + 1], self._path(place)
+        flags = self._args[(place[1] or 0) + 1]
+        given = self._path(place)
         writes = flags & (os.O_ACCMODE | os.O_CREAT | os.O_TRUNC)
         try:
             descriptor = os.open(given, os.O_PATH | flags & os.O_NOFOLLOW)
@@ -123,17 +143,22 @@ class Watch:
             raise self._stopped("change", path)
         if self._secrets.cover(path):
             raise self._stopped("secret", path)
-        is_foreign = origins.of(path) if within(path, self._secrets.workspace) else not _MACHINERY.match(path)
+        is_foreign = origins.of(path) if within(path, self._secrets.workspace) else not _PROGRAM_FILES.match(path)
         if is_foreign and not self.foreign:
             self.foreign = path if os.path.isfile(path) and not flags & os.O_PATH else ""
         return True
 
-    def _mark(self, name: str) -> bool:
-        """Done here, on what was checked, since the command could swap the path before the kernel reads it."""
-        place = _MODES.get(name) or _MARKS[name]
+    def _change_metadata(self, name: str) -> bool:
+        """Handles a change of mode, owner or times, which is allowed only in the scratch folder.
+
+        The mode is set here, on the file that was checked, since the command could swap the path before the kernel
+        reads it.
+        """
+        place = _MODES.get(name) or _OWNERS_AND_TIMES[name]
         descriptor = os.open(self._path(place), os.O_PATH)
         try:
-            path = os.readlink(held := f"/proc/self/fd/{descriptor}")
+            held = f"/proc/self/fd/{descriptor}"
+            path = os.readlink(held)
             if not within(path, self._scratch):
                 raise self._stopped("change", path)
             if name in _MODES:  # Owners and times mean nothing in the scratch folder, and stay as they are.
@@ -152,7 +177,7 @@ class Watch:
         return os.path.normpath(os.path.join(os.path.realpath(folder), name))
 
     def _path(self, place: _Place) -> str:
-        """As this process must spell it to reach what the caller would."""
+        """A path argument of the call, spelled so that this process reaches what the caller would."""
         folder, index = place
         os.chdir(f"/proc/{self._pid}/cwd")
         path = self._text(self._args[index]) if index is not None and self._args[index] else ""
