@@ -180,7 +180,7 @@ def _count(text: str) -> int:
 def main(arguments: list[str] | None = None) -> int:
     args = parser().parse_args(arguments, argparse.Namespace(json=False))
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     module, _, function = args.run.partition(":")
     try:
         command = getattr(importlib.import_module(module), function)

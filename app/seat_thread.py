@@ -30,7 +30,7 @@ class SeatThread(QThread):
 
     happened = Signal(object)
     refused = Signal(str)
-    _refusal = Signal(object, str)
+    _to_gui_thread = Signal(object, str)
 
     def __init__(self, home: Home, settings: Settings, devices: Devices) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class SeatThread(QThread):
         self._orders: queue.SimpleQueue[tuple[Order, Refusal | None]] = queue.SimpleQueue()
         self._tasks: set[asyncio.Task[None]] = set()
         self._wake: Callable[[], object] = lambda: None
-        self._refusal.connect(self._pass_on)
+        self._to_gui_thread.connect(self._pass_on)
 
     def do(self, order: Order, refusal: Refusal | None = None) -> None:
         """Run `order` on the seat's loop, once there is one. `refusal` is called on the GUI thread."""
@@ -61,7 +61,7 @@ class SeatThread(QThread):
 
         async def order(assistant: Assistant) -> None:
             value = await work(assistant)
-            self._refusal.emit(lambda _: then(value), "")
+            self._to_gui_thread.emit(lambda _: then(value), "")
 
         return order
 
@@ -116,7 +116,7 @@ class SeatThread(QThread):
             if inspect.isawaitable(result := order(assistant)):
                 await result
         except (WardenError, AgentError) as error:
-            self._refusal.emit(refusal, str(error))
+            self._to_gui_thread.emit(refusal, str(error))
 
     def _pass_on(self, refusal: Refusal | None, message: str) -> None:
         if refusal:

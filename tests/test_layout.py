@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 AGENTS = Path(__file__).parents[1] / "agents"
+SOURCE = [file for package in ("agents", "app", "voice") for file in AGENTS.with_name(package).rglob("*.py")]
 SAME_WORD = {
     # English words that are looked for in a request.
     "language/": ("file", "note", "timer", "clock"),
@@ -51,3 +52,14 @@ async def test_no_layer_below_the_features_names_a_tool(user):
 
 def test_agents_has_no_loose_file():
     assert [each.name for each in AGENTS.glob("*.py")] == ["__init__.py"]
+
+
+def test_each_package_and_public_class_says_what_it_is_for():
+    silent = []
+    for file in SOURCE:
+        module = ast.parse(file.read_text())
+        classes = [each for each in module.body if isinstance(each, ast.ClassDef) and not each.name.startswith("_")]
+        silent += [f"{file}: {each.name}" for each in classes if not ast.get_docstring(each)]
+        if file.name == "__init__.py" and not ast.get_docstring(module):
+            silent.append(str(file))
+    assert silent == []

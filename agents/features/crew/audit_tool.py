@@ -95,16 +95,21 @@ class AuditTool(Tool[AuditArguments]):
             }
             for each in reversed(await self._firings.latest(KEPT))
         ]
-        return fired + [
-            {
-                "at": each.at.isoformat(),
-                "text": (
-                    f"{'paused' if each.paused else 'next'}: {each.kind} “{each.text[:150]}”, "
-                    f"{each.repeat or 'once'}"
-                ),
-            }
-            for each in await self._entries.all()
-        ]
+        return (
+            fired
+            + [
+                {
+                    "at": ""
+                    if each.paused
+                    else each.at.isoformat(),  # It would be read as the time of the pausing.
+                    "text": (
+                        f"{'paused' if each.paused else 'next'}: {each.kind} “{each.text[:150]}”, "
+                        f"{each.repeat or 'once'}"
+                    ),
+                }
+                for each in await self._entries.all()
+            ]
+        )
 
 
 def _call_text(call: dict[str, Any]) -> str:

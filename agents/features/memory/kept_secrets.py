@@ -22,7 +22,7 @@ class KeptSecrets:
         self._home = home
 
     async def keep(self, fact: str, in_full: str) -> None:
-        await keys.keep(self._home, _key(fact), fact.replace(IN_THE_KEYRING, "…"), in_full)
+        await keys.keep(self._home, _key(fact), fact.replace(IN_THE_KEYRING, "…").rstrip("."), in_full)
 
     async def in_full(self, fact: str) -> str:
         return await keys.fetch(self._home, _key(fact), "The keyring no longer has it. Tell me again.")

@@ -171,8 +171,12 @@ class Project:
                     done.stderr.strip().rpartition("\n")[2][:300] or f"It ended with status {done.returncode}."
                 )
             return json.loads(done.stdout.strip().rpartition("\n")[2])
-        except (subprocess.TimeoutExpired, ValueError):
+        except subprocess.TimeoutExpired:
             raise ToolError("It gave no answer within 30 seconds.") from None
+        except ValueError:
+            raise ToolError(
+                "Its answer can't be read. It may exit, or print something, while it is loaded."
+            ) from None
 
     def listing(self) -> list[dict[str, Any]]:
         """Describes every tool, which runs their code. One that is broken has a `problem`."""

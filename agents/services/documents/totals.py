@@ -1,6 +1,7 @@
 """Adds up a column of a table, exactly. It runs in a child process."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -12,13 +13,20 @@ from agents.services.documents import formats
 
 MOST_ROWS = 500_000
 _AMOUNT = re.compile(r"(\(|[-−]\s*)?(?:[$€£¥]|[A-Z]{3} )?\s*([-−])?(\d[\d.,' \u00a0]*?)\s*(?:[$€£¥]| [A-Z]{3})?\)?")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d\d?")
 _OWN_TOTAL = re.compile(r"(?i)(?:grand |sub-?)?totals?:?|sum:?")
 _NOT_AMOUNTS = re.compile(r"(?i)\b(?:id|no|nr|number|year|date|code|zip|phone)\b|#")
 
 
+def _written_out(cell: str) -> str:
+    """With ordinary digits for full-width ones, and with "1300" for "1.3E+03"."""
+    cell = unicodedata.normalize("NFKC", cell)
+    return f"{Decimal(cell):f}" if _EXPONENT.fullmatch(cell) else cell
+
+
 def _numbers(cells: Sequence[str]) -> list[Decimal | None]:
     """Each cell's number, or None. The column as a whole decides whether a comma is the decimal mark."""
-    found = [_AMOUNT.fullmatch(cell) for cell in cells]
+    found = [_AMOUNT.fullmatch(_written_out(cell)) for cell in cells]
     comma = any(each and re.search(r",(?:\d{1,2}|\d{4,})$|\.\d{3},", each[3]) for each in found)
     numbers: list[Decimal | None] = []
     for each in found:
@@ -39,6 +47,8 @@ def total(name: str, wanted: str) -> str:
     headed = not any(_numbers(rows[0]))
     head = rows.pop(0) if headed else [f"column {at + 1}" for at in range(width)]
     rows = [row for row in rows if not any(map(_OWN_TOTAL.fullmatch, row))]
+    if not rows:
+        raise ToolError(f"{Path(name).name} has no rows to add up.")
     columns = {title: _numbers([row[at] for row in rows]) for at, title in enumerate(head)}
     amounts = [title for title, cells in columns.items() if 2 * cells.count(None) < len(cells)]
     asked = words.content(wanted)

@@ -1,5 +1,8 @@
 """Files as people really save them."""
 
+import itertools
+import re
+
 import docx
 import openpyxl
 import pytest
@@ -8,9 +11,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from agents.platform.files import decode
 from agents.services.accounts.address_books import cards
-from agents.services.accounts.calendars import reading
+from agents.services.accounts.calendars import ics, reading
 from agents.services.documents import formats
 from agents.services.documents.mail_parsing import parsed
+from agents.services.documents.totals import total
 from agents.services.documents.word_text import M, W
 
 TEXTS = {
@@ -161,3 +165,14 @@ def test_the_commands_show_what_is_read_and_what_would_be_said(warden, tmp_path)
     assert warden("read", path).stdout.endswith("Subject: Plan\nAttachments: plan.pdf\n\nSee it.\n")
     warden("read", tmp_path / "none.pdf", code=3)
     assert warden("say", "--print", "It is 68°").stdout == "It is 68 degrees\n"
+
+
+@pytest.mark.parametrize("amounts", [("１２.５０", "1300"), ("1.25E+01", "1.3e+03")])
+def test_a_total_takes_numbers_however_a_spreadsheet_wrote_them(tmp_path, amounts):
+    (table := tmp_path / "costs.csv").write_text("name,amount\nTea,{}\nRent,{}\n".format(*amounts))
+    assert re.search(r"adds up to 1,312.50?, over all 2 rows.$", total(str(table), "amount"))
+
+
+@pytest.mark.parametrize("head", list(itertools.permutations(["METHOD:CANCEL", "X-WR-TIMEZONE:Europe/Berlin"])))
+def test_a_calendars_own_lines_count_in_any_order(head):
+    assert ics.blocks("\n".join(["BEGIN:VCALENDAR", *head, "END:VCALENDAR"]))[0] == list(head)

@@ -55,7 +55,7 @@ class Block:
 
 def blocks(text: str) -> tuple[list[str], list[Block]]:
     """The calendar's own lines that matter, and its parts. A part that was cut off has the kind "cut"."""
-    head = []
+    head: dict[str, str] = {}
     found = []
     lines: list[str] = []
     for line in unfolded(text):
@@ -74,12 +74,12 @@ def blocks(text: str) -> tuple[list[str], list[Block]]:
             if not _EMPTY.fullmatch(line):
                 lines.append(_mended(line) if exact else line)
         elif word == "X-WR-TIMEZONE" and (zone := usual_zones().get(kind.lower())):
-            head = [f"X-WR-TIMEZONE:{zone}"]
+            head[word] = f"X-WR-TIMEZONE:{zone}"
         elif (word, kind) == ("METHOD", "CANCEL"):
-            head.append("METHOD:CANCEL")
+            head[word] = "METHOD:CANCEL"
     if lines:
         found.append(Block("cut", lines))
-    return head, found
+    return list(head.values()), found
 
 
 def _mended(line: str) -> str:
