@@ -45,7 +45,7 @@ from voice.languages import LANGUAGES
 _EDITOR_WIDTH = 230
 _DEFAULT_BOUND = 1e9
 """The bound of a number whose setting states none."""
-_WHEN_EMPTY = {"models.judge": "None", "models.verdict": "None"}
+_WHEN_EMPTY = {"models.judge": "None", "models.verdict": "None", "web.private_sites": "None"}
 
 
 class SettingsPage(Scrolling):
