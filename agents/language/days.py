@@ -32,6 +32,19 @@ _FORMS = (
     rf"(?P<week>this|next) week (?:on )?(?P<weekday>{WEEKDAY})",
     rf"(?:(?:this )?coming |(?P<which>this|next) )?(?P<weekday>{WEEKDAY})",
 )
+_HOLIDAYS = {
+    "(?:christmas|xmas) eve": "december 24",
+    "(?:christmas|xmas) day": "december 25",
+    "boxing day": "december 26",
+    "new year'?s eve": "december 31",
+    "new year'?s day": "january 1",
+    "valentine'?s day": "february 14",
+}
+OCCASION = re.compile(
+    r"(?i)\b(?:on|by|over) (?:\S+ ){0,3}?(?:christmas|xmas|easter|halloween|thanksgiving|birthday|anniversary"
+    r"|pay ?day|holiday|\w+['’]s (?:day|eve|night)|(?<!same )(?<!that )(?<!this )(?<!the )day)\b(?! (?:party|cake))"
+)
+"""A day that is named for what happens on it, such as "on my birthday". Only the user knows the date of most."""
 _PATTERNS = [re.compile(rf"(?<![\w:./-]){form}(?![\w/-])") for form in _FORMS]
 
 
@@ -45,6 +58,8 @@ def ordinal_of(words: str) -> int:
 
 def take_day(text: str, today: date) -> tuple[date | None, str]:
     """The first day that `text` names, and the rest of it. Raises ValueError for one that doesn't exist."""
+    for name, day in _HOLIDAYS.items():
+        text = re.sub(rf"\b{name}\b", day, text)
     for pattern in _PATTERNS:
         if match := pattern.search(text):
             return _resolved(match.groupdict(""), today), f"{text[: match.start()]} {text[match.end() :]}"

@@ -123,7 +123,7 @@ def moved(event: Placed, words: str, length: str, now: datetime) -> Slot:
             raise RefusedError(_HOW)
         if when.at is None:
             start = on_clock(datetime.combine(when.day or start.date(), start.time()), now.tzinfo)
-        elif when.day or re.search(r"\bin |from now", words):
+        elif when.day or re.search(r"\bin (?!the )|from now", words):
             start = when.at
             all_day = False
         else:

@@ -63,6 +63,8 @@ _ANY_ORDER = re.compile(
     r"|both|after|before|until|since|because|like|without|behind|near|not)\b)(\w+) (?:(?:the|my|that) \w|them\b)"
 )
 """A verb that no list has, known by the object that follows it, as in "freeze the timer"."""
+_FOR_A_LIST = re.compile(r"(?i)[^.?!]+ (?:on|onto|to|off|from) (?:the|my|our) [\w -]+ list\b")
+"""The second half of "put tea on the shopping list and the bins on the to-do list", which shares the verb."""
 _NEED = re.compile(r"(?i)(?:we|i) need (?!it\b|that\b|them\b|to\b)|(?:we're|i'm) out of ")
 _IF = re.compile(r"(?i)(?<!ask )(?<!asking )\b(?:if|unless)\b(?! (?:you|possible|necessary|needed|that's ok))")
 _CHECK = re.compile(r"(?i)\b(?:check|see|find out)\b")
@@ -138,7 +140,8 @@ def parts_of(text: str) -> list[Part]:
     start = 0
     for joint in _JOINT.finditer(seen):
         rest = text[joint.end() :]
-        implied = _TO_SOMEONE.match(rest) or ("and" in joint[0] and _NEED.match(rest))
+        another_list = seen[start : joint.start()].endswith(" list") and _FOR_A_LIST.match(rest)
+        implied = _TO_SOMEONE.match(rest) or ("and" in joint[0] and (_NEED.match(rest) or another_list))
         begins = (opening(rest) in VERBS or is_question(rest) or implied) and not _GOES_ON.match(_plainly(rest))
         if (
             begins

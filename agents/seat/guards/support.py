@@ -16,6 +16,10 @@ _GIVES_A_REASON = re.compile(r"(?i)\b(?:because|due to|the reason)\b")
 _IN_OWN_WORDS = re.compile(
     r"(?i)\b(?:summar\w+|translat\w+|explain|re(?:write|phrase|word)|draft|compose|suggest|think)\b"
 )
+_SAYS_IT_IS_NOT_THERE = re.compile(
+    r"(?i)(?:not|n['’]t) (?:exist|(?:be )?(?:found|opened|accessed|read)\b)|\bno such\b"
+    r"|\bis (?:missing|empty|corrupt\w*|unreadable|inaccessible)\b"
+)
 _FIGURE = re.compile(r"\d+[.:]\d+|\d{3,}")
 _MOST_NEW = 0.5
 
@@ -29,8 +33,17 @@ def borne_out(answer: str, request: str, results: Sequence[str]) -> str:
         return answer
     sentences = words.sentences(answer)
     known = words.content(" ".join([request, *results]))
-    kept = [each for each in sentences if _has_known_words(each, known) and _joins_nothing(each, results)]
+    kept = [
+        each
+        for each in sentences
+        if _has_known_words(each, known) and _joins_nothing(each, results) and not _denies_a_result(each, results)
+    ]
     return answer if kept == sentences else " ".join(kept)
+
+
+def _denies_a_result(sentence: str, results: Sequence[str]) -> bool:
+    """Whether it says that something is missing or can't be read, though no result says so."""
+    return bool(_SAYS_IT_IS_NOT_THERE.search(sentence)) and not any(map(_SAYS_IT_IS_NOT_THERE.search, results))
 
 
 def _has_known_words(sentence: str, known: frozenset[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from agents.language import spans
+from agents.language.days import OCCASION
 from agents.language.mail_addresses import ADDRESS
 from agents.language.parts import orders_in
 from agents.language.periods import parse_period
@@ -87,7 +88,15 @@ def moments(scene: Scene, slot: Slot) -> Choices:
     found = [each for each in led if not ordered or each.overlaps(orders)] or ordered or every
     if ordered:
         every = [each for each in every if each in ordered or not _has_hour(text, each)]
+    # An hour on a day that code can't read would be taken for today's, so the user is asked for the day.
+    if text.without(text.moments()).matches(OCCASION) and not any(_has_day(text, each) for each in every):
+        return {}
     return _joined(text, found, every) or labelled(found) or _from_results(scene, Words.moments)
+
+
+def _has_day(text: Words, moment: Span) -> bool:
+    when = text.when(moment)
+    return bool(when and (when.day or when.repeat))
 
 
 def _joined(text: Words, found: list[Span], every: list[Span]) -> Choices:

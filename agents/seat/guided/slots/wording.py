@@ -71,7 +71,7 @@ def _apart(row: Choice) -> Choice:
     "Fish and chips" may be one thing. "Feed the cat and water the roses" and "tea and a mug" are two.
     """
     chores = re.match(r"\w+ (?:the|my|an?|some) ", row.value)
-    joint = r",? and (?=\w+ (?:the|my|an?|some) )" if chores else r",? and (?=(?:an?|some) )"
+    joint = r",? and (?=\w+ (?:the|my|an?|some) )" if chores else r",? and (?=(?:an?|some) (?!half|quarter|third))"
     first, *others = re.split(joint, row.value)
     return replace(row, value=first, more=tuple(Choice(each, row.said) for each in others))
 

@@ -93,3 +93,7 @@ async def test_a_short_word_picks_no_event_that_only_has_it_inside_another_word(
     assert await calendar("create", title="Drive", before="it") == "Which event do you mean?"
     await calendar("search", title="Vet")
     assert "2:00 PM tomorrow" in await calendar("create", title="Drive", before="it")
+
+
+async def test_an_event_that_gets_only_a_part_of_the_day_stays_on_its_day(calendar):
+    assert (await calendar("move", title="Plan", at="8 in the morning")).endswith("8:00 AM on Tuesday, March 16.")

@@ -17,6 +17,8 @@ FERRIES = ["Zone A: 4.20. Zone B: 6.80.", "North Isle. Last boat: 21:40."]
             "The file doesn't mention a due date.",
         ),
         ("The file does not exist or cannot be opened.", "What is the total?", BILL, ""),
+        ("The file /home/bill.pdf does not exist.", "What is the total in /home/bill.pdf?", BILL, ""),
+        ("The key was not found.", "What failed?", ["Error: key not found"], "The key was not found."),
         ("It is 912.00. It is high because prices rose.", "What is the total?", BILL, "It is 912.00."),
         ("A ticket to North Isle is 4.20.", "What is a ticket to North Isle?", FERRIES, ""),
         (

@@ -271,3 +271,20 @@ async def test_auto_goes_by_size_and_measured_speed(user, model, calls, paramete
     measured = model.warmed
     await user.configure("models.context", 4096)
     assert (await user.core.model.is_guided(), model.warmed) == (is_guided, measured)
+
+
+async def test_a_day_that_is_named_for_its_occasion_is_read_or_asked_for(guided, model):
+    model.will(*[chooses("set_reminder", text="defrost the goose")] * 2)
+    assert "December 24" in await guided.reply("Remind me on Christmas Eve at 9 am to defrost the goose")
+    assert await guided.reply("Remind me on my birthday at 9 am to defrost the goose") == "When?"
+    assert len(await guided.core.services.entries.all()) == 1
+
+
+async def test_two_lists_in_one_request_each_get_their_entry_and_a_fraction_stays_whole(guided, model):
+    beef = "two and a half pounds of beef"
+    model.will(chooses("add_to_shopping_list", items=beef), chooses("add_to_list", item="the bins"))
+    answer = await guided.ask(f"Put {beef} on the shopping list and the bins on the to-do list")
+    assert [(each.call.args["list"], each.call.args["item"]) for each in answer.calls] == [
+        ("shopping", beef),
+        ("to-do", "the bins"),
+    ]
