@@ -53,6 +53,7 @@ def parser() -> argparse.ArgumentParser:
         ("show", "open the window"),
         ("galaxy", "open the memory galaxy"),
         ("talk", "listen now, without the wake word"),
+        ("dictate", "begin dictation into the window in front, or end it"),
         ("stop", "stop speaking and working"),
         ("quit", "end the app"),
         ("status", "say what the app is doing"),

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from agents import features
-from agents.contracts.settings import FeatureSection, Section
+from agents.contracts.settings import FeatureSection, OutsideServices, Section
 
 
 def feature_tables() -> type[Section]:
@@ -17,10 +17,11 @@ def feature_tables() -> type[Section]:
     for file in sorted(Path(features.__file__).parent.glob("*/settings.py")):
         module = importlib.import_module(f"{features.__name__}.{file.parent.name}.settings")
         for each in vars(module).values():
-            if isinstance(each, type) and issubclass(each, FeatureSection) and each is not FeatureSection:
+            if isinstance(each, type) and issubclass(each, FeatureSection) and each.__module__ == module.__name__:
                 by_table[each.table].append(each)
     fields: dict[str, Any] = {}
-    for name, sections in by_table.items():
+    # Few people ever change the services' addresses, so they come last.
+    for name, sections in sorted(by_table.items(), key=lambda each: each[0] == OutsideServices.table):
         # Pydantic lists the fields of the last base first.
         table = create_model(name.title(), __base__=tuple(reversed(sections)))
         fields[name] = (table, Field(default_factory=table, title=sections[0].heading))

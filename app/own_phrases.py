@@ -13,6 +13,8 @@ from app.settings_file import read_text
 
 _TEMPLATE = """# Phrases of your own, each with the request that it stands for. For example:
 # "tea time" = "set a tea timer for 4 minutes"
+# A routine has several requests, with semicolons between:
+# "bedtime" = "pause the music; set an alarm for 7; what's on tomorrow"
 """
 
 

@@ -12,6 +12,7 @@ from agents.reflex.phrases import Phrases
 from agents.reflex.reflexes import Reflexes
 from app.errors import WardenError
 from app.install.sentence_model import SentenceModel
+from app.languages import other_reflexes
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.shipped_phrases import shipped_phrases
@@ -33,7 +34,10 @@ def templates_for(
         in_workspace = "." in name and os.path.exists(home.workspace / name)  # noqa: PTH110
         return bool(in_workspace or user_folder(name) or applications.called(name))
 
-    return Reflexes(phrases, language, lambda place: bool(places.of(place)), can_open)
+    def is_place(name: str) -> bool:
+        return bool(places.of(name))
+
+    return Reflexes(phrases, language, is_place, can_open, lambda code: other_reflexes(code, is_place))
 
 
 def complete(reflexes: Reflexes, home: Home, sentence_model: SentenceModel, complain: Complain) -> Reflexes:
@@ -44,6 +48,8 @@ def complete(reflexes: Reflexes, home: Home, sentence_model: SentenceModel, comp
     except WardenError as error:
         reflexes.own = {}
         complain("phrases", str(error))
+    if reflexes.other:
+        reflexes.other.warm()
     try:
         if reflexes.understands and reflexes.classifier is None:
             reflexes.classifier = sentence_model.classifier(reflexes)

@@ -68,6 +68,9 @@ class SeatThread(QThread):
     def talk(self) -> None:
         self.do(Assistant.talk)
 
+    def dictate(self) -> None:
+        self.do(Assistant.dictate)
+
     def stop(self) -> None:
         self.do(Assistant.stop)
 

@@ -75,7 +75,7 @@ class VoiceSettings(Section):
     shortcut: bool = Field(
         default=True,
         title="Talk shortcut",
-        description="Ask the desktop for a key that starts listening from any window.",
+        description="Ask the desktop for keys to talk and to dictate from any window.",
     )
     push_to_talk_only: bool = Field(
         default=False,
@@ -109,7 +109,7 @@ class ModelSettings(Section):
         title="Ollama server",
         description=(
             "An address such as 192.168.1.5:11434. Empty uses OLLAMA_HOST, or this computer. "
-            "One that ends in /v1 is OpenAI-compatible."
+            "One that ends in a version, such as /v1, is OpenAI-compatible."
         ),
     )
     calls: Literal["auto", "guided", "native"] = Field(

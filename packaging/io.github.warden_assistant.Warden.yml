@@ -25,7 +25,7 @@ finish-args:
   - --talk-name=org.freedesktop.Notifications
   # Passwords and keys.
   - --talk-name=org.freedesktop.secrets
-  # Signing in to Google and Microsoft.
+  # Signing in to Google.
   - --talk-name=org.gnome.OnlineAccounts
   # Play, pause and next.
   - --talk-name=org.mpris.MediaPlayer2.*
@@ -36,8 +36,11 @@ finish-args:
   - --talk-name=org.mate.ScreenSaver
   - --talk-name=org.xfce.ScreenSaver
   - --system-talk-name=org.freedesktop.login1
-  # Whether the computer is on battery, so that upkeep waits.
+  # The battery's charge, and whether upkeep must wait for the mains.
   - --system-talk-name=org.freedesktop.UPower
+  # Turning Wi-Fi and Bluetooth on and off.
+  - --system-talk-name=org.freedesktop.NetworkManager
+  - --system-talk-name=org.bluez
 
 build-options:
   # The wheels are stripped already, and stripping again breaks the libraries that they bundle.

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -28,6 +29,7 @@ from app.paths import Home
 from app.settings import Settings
 from app.wiring.opening import opened_core
 from tests.support import fetch
+from tests.support.outside import SETTINGS, Outside
 from tests.support.scripted import ScriptedModel, call
 from tests.support.servers import Provider, Servers, start_keyring
 from voice.samples import RATE
@@ -95,8 +97,8 @@ def speak(models):
     voice, steady = load_voice(models.voice(), 2), SynthesisConfig(noise_scale=0, noise_w_scale=0, volume=0.7)
 
     def speak(text):
-        (chunk,) = voice.synthesize(text, steady)
-        return Clip(chunk.audio_float_array, chunk.sample_rate).at(RATE)
+        sentences = voice.synthesize(text, steady)
+        return np.concatenate([Clip(each.audio_float_array, each.sample_rate).at(RATE) for each in sentences])
 
     return speak
 
@@ -256,6 +258,15 @@ def new_user(model):
 async def user(home, model, clock, new_user):
     async with new_user.opened(home) as new_user.core:
         yield new_user
+
+
+@pytest.fixture
+async def outside(user, clock):
+    """Stands in for the weather, the rates, and the directories of stations and podcasts."""
+    with Outside(clock) as outside:
+        for key, path in SETTINGS.items():
+            await user.configure(key, outside.url + path)
+        yield outside
 
 
 @pytest.fixture

@@ -7,8 +7,13 @@ from pathlib import Path
 AGENTS = Path(__file__).parents[1] / "agents"
 SOURCE = [file for package in ("agents", "app", "voice") for file in AGENTS.with_name(package).rglob("*.py")]
 SAME_WORD = {
+    "reflex/languages/request.py": {"timer", "alarm"},  # The roles of words.
     # English words that are looked for in a request.
-    "language/": ("file", "note", "timer", "clock"),
+    "language/": ("file", "note", "timer", "clock", "calendar"),
+    "services/screen/keys.py": ("home",),
+    "seat/guided/slots/kinds.py": ("dictation",),
+    "seat/guided/evidence.py": ("dictation",),
+    "reflex/compounds.py": ("alarm",),
     "seat/guided/selecting.py": ("calendar",),
     "seat/guided/slots/things.py": ("calendar",),
     # A kind of thing that a request can name, as "event" and "folder" are.
@@ -22,10 +27,16 @@ SAME_WORD = {
     "platform/soundness.py": ("audit", "undo", "job"),
     "platform/expiry.py": ("clock.believed", "clock.jumped"),
     "platform/disk/changes.py": ("digest", "note"),
-    "platform/user_folders.py": ("desktop",),
+    "platform/user_folders.py": ("desktop", "home"),
     "seat/guided/training.py": ("digest",),
     "services/accounts/imap.py": ("more",),
     "services/backup/": ("audit", "undo"),
+    "services/accounts/account.py": ("home",),
+    "services/accounts/network.py": ("home",),
+    # The role of a message to the model.
+    "contracts/messages.py": ("system",),
+    "models/": ("system",),
+    "seat/": ("system",),
 }
 """Where a tool's name is also the plain word for something else, by the folder that uses it so."""
 

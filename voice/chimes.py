@@ -22,5 +22,9 @@ def prompt() -> Clip:
     return _bell((659.3, 987.8), 0.06, 0.14, 0.25)
 
 
+def done() -> Clip:
+    return _bell((987.8, 659.3), 0.06, 0.14, 0.25)
+
+
 def ring() -> Clip:
     return _bell((784.0, 987.8, 1174.7, 1568.0), 0.14, 0.7, 0.6)

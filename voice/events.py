@@ -63,6 +63,20 @@ class InvitationLapsed:
 
 
 @dataclass(frozen=True)
+class Dictated:
+    """A sentence of a dictation."""
+
+    text: str
+    is_whole: bool = True
+    """If not, it is still being said, and will come again."""
+
+
+@dataclass(frozen=True)
+class DictationHeardOut:
+    """Dictation was ended, and its last sentence has been given."""
+
+
+@dataclass(frozen=True)
 class Speaking:
     """Warden has begun to speak, or has finished."""
 
@@ -79,4 +93,5 @@ class Trouble:
 
 
 ListenerEvent = Woke | Addressed | Stirred | SpeechBegan | NameAlone | Heard | Unheard | InvitationLapsed
-VoiceEvent = ListenerEvent | Level | Speaking | Trouble
+ScribeEvent = Dictated | DictationHeardOut
+VoiceEvent = ListenerEvent | ScribeEvent | Level | Speaking | Trouble

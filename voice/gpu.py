@@ -23,7 +23,7 @@ def gpu_problem(model: Path) -> str:
     if trial.returncode == 0:
         return ""
     reason = trial.stderr.strip().rpartition("\n")[2] or f"status {trial.returncode}"
-    return f"Whisper fails on the GPU ({reason}). It needs the cuBLAS and cuDNN libraries of CUDA 12."
+    return f"Whisper fails on the GPU ({reason}). It needs CUDA 12's cuBLAS (libcublas12 in most distributions)."
 
 
 if __name__ == "__main__":

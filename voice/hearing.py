@@ -21,20 +21,31 @@ ASK_WITHIN = 6.0
 class Hearing:
     """The wake model, Whisper and the judge of finished sentences, from which listeners are made."""
 
-    transcribe: Callable[[Samples, str, Callable[[str], bool]], str]
+    transcribe: Callable[[Samples, str, Callable[[str], bool], Callable[[], bool]], str]
     is_wake_word: Callable[[Samples, bool], bool]
     name: Name
     judge: Callable[[str], Ending]
     confirm: bool = True
     """False for a wake model whose phrase isn't known, so that Whisper can't vouch for it."""
     pace: Callable[[], float] = lambda: 0.0
+    sounded_unfinished: Callable[[], bool] = lambda: False
+    """Whether the sound that was last transcribed suggests more to come, whatever its words."""
+    transcribe_dictation: Callable[[Samples], str] = lambda _: ""
+    trails_off: Callable[[str], bool] = lambda _: False
+    """Whether dictated words stop short of a sentence's end."""
 
     def read(
-        self, samples: Samples, expectation: Expectation, outdated: Callable[[], bool] = lambda: False
+        self,
+        samples: Samples,
+        expectation: Expectation,
+        outdated: Callable[[], bool] = lambda: False,
+        *,
+        is_first: bool = True,
     ) -> Reading:
         """Transcribes the speech, finds the name in it, and judges whether the request is finished.
 
         `outdated` says that a reading of more speech waits behind this one, which then gets no second attempt.
+        It is dropped as soon as possible, unless it `is_first` and so settles whether the name was said.
         """
 
         def will_do(transcript: str) -> bool:
@@ -47,19 +58,30 @@ class Hearing:
                 return True
             return rest == "" or self.judge(transcript if rest is None else rest) is Ending.COMPLETE
 
+        def is_dropped() -> bool:
+            return not is_first and outdated()
+
         started = time.monotonic()
         hint = self.name.hint if self.confirm else ""
-        transcript = self.transcribe(samples, hint if expectation is Expectation.CONFIRMED else "", will_do)
+        transcript = self.transcribe(
+            samples, hint if expectation is Expectation.CONFIRMED else "", will_do, is_dropped
+        )
         rest = self.name.after(transcript, expectation)
         # Shown the name, Whisper is apt to hear it anywhere. So it is shown only to settle a near miss.
         doubtful = rest is None and hint and expectation is Expectation.WOKEN
         if doubtful and self.name.after(transcript, Expectation.CONFIRMED) is not None:
-            transcript = self.transcribe(samples, hint, will_do)
+            transcript = self.transcribe(samples, hint, will_do, is_dropped)
             rest = self.name.after(transcript, expectation)
         request = transcript if rest is None else rest
         named = rest is not None or (expectation is not Expectation.NONE and not self.confirm)
         ending = self.judge(request) if request else Ending.LIKELY
+        if request and ending is Ending.LIKELY and self.sounded_unfinished():
+            ending = Ending.UNSURE
         return Reading(transcript, request, named, ending, time.monotonic() - started)
+
+    def read_dictation(self, samples: Samples) -> Reading:
+        text = self.transcribe_dictation(samples)
+        return Reading(text, text, False, Ending.UNFINISHED if self.trails_off(text) else Ending.LIKELY)
 
     def listener(self, read: Reader, emit: Callable[[ListenerEvent], None]) -> Listener:
         return Listener(VoiceActivity(), self.is_wake_word, read, emit, self.pace)
@@ -67,9 +89,9 @@ class Hearing:
     def patient_listener(self, emit: Callable[[ListenerEvent], None]) -> Listener:
         """A listener for recordings, which takes no further frame until Whisper has read."""
 
-        def read(samples: Samples, expectation: Expectation) -> Future[Reading]:
+        def read(samples: Samples, expectation: Expectation, is_first: bool) -> Future[Reading]:
             future: Future[Reading] = Future()
-            future.set_result(self.read(samples, expectation))
+            future.set_result(self.read(samples, expectation, is_first=is_first))
             return future
 
         return Listener(VoiceActivity(), self.is_wake_word, read, emit)

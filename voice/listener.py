@@ -32,6 +32,7 @@ _LEAD = frames_in(0.4)
 _GAP = frames_in(0.5)
 _ONSET = 3
 _READ_AFTER = frames_in(0.1)
+_PATIENCE = 1.25
 _AFTER_THE_NAME = frames_in(0.5)
 
 
@@ -56,8 +57,8 @@ class Reading:
     seconds: float = 0.0
 
 
-Reader = Callable[[Samples, Expectation], Future[Reading]]
-"""Starts to transcribe."""
+Reader = Callable[[Samples, Expectation, bool], Future[Reading]]
+"""Starts to transcribe. It is told whether this is the first reading of its utterance."""
 
 
 @dataclass
@@ -71,6 +72,8 @@ class _Utterance:
     name_ends: int = 0
     """Where the first reading ended, if that was at a pause."""
     name_dropped: bool = False
+    longest_pause: int = 0
+    """The frames of the longest pause so far. Someone who has halted once is likely to do so again."""
     reading: Future[Reading] | None = None
     """The reading of all that has been said so far."""
     first_reading: Future[Reading] | None = None
@@ -146,6 +149,8 @@ class Listener:
         woke = self._is_wake_word(frame, speech and not (self._utterance and self._utterance.woken))
         self._recent.append(frame)
         self._since_gap = 1 if speech and self._quiet >= _GAP else self._since_gap + 1
+        if speech and self._utterance and self._utterance.age - self._quiet >= _AFTER_THE_NAME:
+            self._utterance.longest_pause = max(self._utterance.longest_pause, self._quiet)
         self._quiet = 0 if speech else self._quiet + 1
         self._spoken = self._spoken + 1 if speech else 0
         if self._utterance:
@@ -183,7 +188,8 @@ class Listener:
         if not (latest and latest.done()):
             return
         reading = latest.result()
-        if not utterance.closed and (self._pressed or self._quiet < frames_in(reading.ending.value)):
+        halting = min(_PATIENCE * utterance.longest_pause, frames_in(Ending.UNJUDGED.value))
+        if not utterance.closed and (self._pressed or self._quiet < max(frames_in(reading.ending.value), halting)):
             return
         named = utterance.named or reading.named
         if reading.request:
@@ -210,12 +216,15 @@ class Listener:
         at_comma = utterance.woken and not utterance.first_reading and utterance.age - self._quiet < _AFTER_THE_NAME
         pause = max(_READ_AFTER, frames_in(pace / 2) if at_comma else 0)
         if not utterance.reading and (full or self._quiet >= pause):
-            utterance.reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
+            utterance.reading = self._start_reading(utterance)
             if not utterance.first_reading:
                 utterance.first_reading = utterance.reading
                 utterance.name_ends = len(utterance.frames)
         elif utterance.needs_name and not utterance.first_reading and utterance.age >= frames_in(max(1, 4 * pace)):
-            utterance.first_reading = self._read(np.concatenate(utterance.frames), utterance.expectation)
+            utterance.first_reading = self._start_reading(utterance)
+
+    def _start_reading(self, utterance: _Utterance) -> Future[Reading]:
+        return self._read(np.concatenate(utterance.frames), utterance.expectation, not utterance.first_reading)
 
     def _finish(self, event: Heard | NameAlone | Unheard) -> None:
         self._utterance = None

@@ -18,7 +18,7 @@ _SOUNDS = (
 )  # fmt: skip
 
 
-def _sound(text: str) -> str:
+def sound_of(text: str) -> str:
     text = "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if char.isalnum())
     for pattern, sound in _SOUNDS:
         text = re.sub(pattern, sound, text)
@@ -42,8 +42,8 @@ class Name:
         self._greeted = len(words) > 1 and words[0] in _GREETINGS
         self._size = len(words)
         name = words[1:] if self._greeted else words
-        self._sound = _sound("".join(name))
-        self._whole = _sound("".join(words))
+        self._sound = sound_of("".join(name))
+        self._whole = sound_of("".join(words))
 
     def after(self, transcript: str, expectation: Expectation) -> str | None:
         """What follows the name, or None if the name isn't there."""
@@ -53,7 +53,7 @@ class Name:
             if not self._may_follow([word[0].casefold() for word in words[:first]], expectation):
                 continue
             for last in words[first : first + self._size + 1]:
-                heard = _sound(transcript[words[first].start() : last.end()])
+                heard = sound_of(transcript[words[first].start() : last.end()])
                 # "Haywarden" is the greeting and the name run together.
                 sounds = (self._sound, self._whole) if last is words[first] else (self._sound,)
                 likeness = max(Levenshtein.normalized_similarity(heard, sound) for sound in sounds)

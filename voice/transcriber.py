@@ -10,7 +10,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +22,9 @@ from faster_whisper.transcribe import get_suppressed_tokens
 
 from voice.errors import VoiceError
 from voice.gpu import gpu_problem
+from voice.last_word import LastWord
 from voice.samples import RATE, Samples, silence
+from voice.vocabulary import Vocabulary, has_name
 
 SHORTEST_WINDOW = 10
 FULL_WINDOW = 30
@@ -31,6 +33,8 @@ _SURE = -0.4
 _DOUBTFUL = -1.3
 _HOPELESS = -1.1
 _NO_SPEECH = 0.6
+_MOST_WORDS_A_SECOND = 4
+_A_HINT_MAY_COST = 0.05
 
 # What Whisper makes of a cough: the sign-offs of the videos that it learned from, and sound captions.
 _PHANTOM = re.compile(
@@ -68,6 +72,7 @@ class _Attempt:
     confidence: float
     no_speech: float
     ran_on: bool
+    leads_on: bool
 
     @property
     def broken(self) -> bool:
@@ -77,28 +82,47 @@ class _Attempt:
 class Transcriber:
     """Turns speech into text with Whisper, on the GPU if that is wanted and works, or else on the CPU."""
 
-    def __init__(self, folder: Path, language: str, *, gpu: bool = False) -> None:
+    def __init__(self, folder: Path, language: str, *, gpu: bool = False, leading_on: Iterable[str] = ()) -> None:
+        """`leading_on` are the words after which a sentence must go on."""
         self._folder = folder
         self._language = language
+        self.vocabulary = Vocabulary()
         self.pace = 0.0
         """Seconds that the shortest window has lately taken to encode."""
         self.device = "cuda" if gpu and not gpu_problem(folder) else "cpu"
+        self.sounded_unfinished = False
+        """Whether the last word of the latest speech, however it was written, may have been one that leads on."""
         self._load()
+        self._last_word = LastWord(self._tokenizer, leading_on)
 
-    def __call__(self, samples: Samples, hint: str = "", will_do: Callable[[str], bool] = lambda _: False) -> str:
+    def __call__(
+        self,
+        samples: Samples,
+        hint: str = "",
+        will_do: Callable[[str], bool] = lambda _: False,
+        outdated: Callable[[], bool] = lambda: False,
+        *,
+        may_repeat: bool = False,
+    ) -> str:
         """The words in `samples`; empty if there are none.
 
         `hint` shows Whisper how to spell a name. Words that `will_do` get no second look.
+        If the speech is `outdated` by the time that it is encoded, it isn't decoded.
+        With `may_repeat`, as in dictation, words that come twice are kept if there was time to say them twice.
         """
         try:
-            return self._transcribe(samples, hint, will_do)
+            return self.vocabulary.respelled(self._transcribe(samples, hint, will_do, outdated, may_repeat))
         except RuntimeError as error:
             if self.device == "cpu":
                 raise VoiceError(f"Whisper failed: {error}") from error
             log.warning("Whisper failed on the GPU and moves to the CPU: %s", error)
             self.device = "cpu"
             self._load()
-            return self(samples, hint, will_do)
+            return self(samples, hint, will_do, outdated, may_repeat=may_repeat)
+
+    def learn(self, names: Iterable[str], wake_phrase: str) -> None:
+        """Takes the names of the user's things. Whisper needs no help with a word that is one of its tokens."""
+        self.vocabulary = Vocabulary(names, lambda word: len(self._tokenizer.encode(f" {word}")) == 1, wake_phrase)
 
     def warm(self) -> None:
         self._attempt(self._encoded(silence(1), SHORTEST_WINDOW), 1, "", beams=1)
@@ -123,14 +147,28 @@ class Transcriber:
         self._tokenizer = Tokenizer(self._whisper.hf_tokenizer, multilingual, "transcribe", self._language)
         self._suppressed = list(get_suppressed_tokens(self._tokenizer, [-1]))
 
-    def _transcribe(self, samples: Samples, hint: str, will_do: Callable[[str], bool]) -> str:
+    def _transcribe(
+        self,
+        samples: Samples,
+        hint: str,
+        will_do: Callable[[str], bool],
+        outdated: Callable[[], bool],
+        may_repeat: bool,
+    ) -> str:
         seconds = len(samples) / RATE
+        self.sounded_unfinished = False
         if not seconds:
             return ""
         if seconds > FULL_WINDOW - MARGIN:
             return self._thoroughly(samples)
         window = self._encoded(samples, max(SHORTEST_WINDOW, math.ceil(seconds) + MARGIN))
+        if outdated():
+            return ""
         attempt = first = self._attempt(window, seconds, hint, beams=1)
+        self.sounded_unfinished = first.leads_on
+        had_time = len(first.text.split()) <= _MOST_WORDS_A_SECOND * seconds
+        if may_repeat and repeats(first.text) and had_time and not first.ran_on and first.confidence >= _SURE:
+            return first.text
         if attempt.broken or (attempt.confidence < _SURE and not will_do(attempt.text)):
             attempt = self._attempt(window, seconds, hint, beams=2)
             if attempt.broken or (attempt.confidence < _DOUBTFUL and not will_do(attempt.text)):
@@ -140,7 +178,21 @@ class Transcriber:
         unlikely = attempt.no_speech > _NO_SPEECH and attempt.confidence < _HOPELESS
         if unlikely or _PHANTOM.fullmatch(attempt.text):
             return ""
-        return without_loops(attempt.text, ran_on=first.ran_on)
+        return without_loops(self._with_names(attempt, window, seconds, hint).text, ran_on=first.ran_on)
+
+    def _with_names(
+        self, attempt: _Attempt, window: ctranslate2.StorageView, seconds: float, hint: str
+    ) -> _Attempt:
+        """Decodes again if some words sound like one of the user's names, and shows Whisper those names.
+
+        Shown all of them beforehand, Whisper would be slower at every request, and hear them where they aren't.
+        """
+        if not (names := self.vocabulary.hints_for(attempt.text)):
+            return attempt
+        second = self._attempt(window, seconds, f"{', '.join(names)}. {hint}".strip(), beams=1)
+        is_as_sure = second.confidence >= attempt.confidence - _A_HINT_MAY_COST
+        has_one = any(has_name(second.text, each) for each in names)
+        return second if has_one and is_as_sure and not second.broken else attempt
 
     def _encoded(self, samples: Samples, window: int) -> ctranslate2.StorageView:
         features = self._whisper.feature_extractor(np.pad(samples, (0, window * RATE - len(samples))), padding=0)
@@ -162,11 +214,13 @@ class Transcriber:
             max_length=2 * max(most, len(before) + 4),  # CTranslate2 writes at most half of it.
             return_scores=True,
             return_no_speech_prob=True,
+            return_logits_vocab=beams == 1,
             suppress_tokens=self._suppressed,
         )
         tokens = result.sequences_ids[0]
         text = self._tokenizer.decode(tokens).strip()
-        return _Attempt(text, result.scores[0], result.no_speech_prob, len(tokens) >= most)
+        leads_on = beams == 1 and bool(tokens) and self._last_word.may_lead_on(tokens, result.logits[0])
+        return _Attempt(text, result.scores[0], result.no_speech_prob, len(tokens) >= most, leads_on)
 
     def _thoroughly(self, samples: Samples) -> str:
         segments, _ = self._whisper.transcribe(

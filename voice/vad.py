@@ -3,13 +3,11 @@
 import numpy as np
 from faster_whisper.vad import get_vad_model
 
+from voice.hush import NoiseFloor
 from voice.samples import FRAME, Samples, frames_in, frames_of
 
 _STARTS, _STOPS = 0.5, 0.35
 _CONTEXT = 64
-_STIRS = 2.5
-_FLOOR_RISES = 1.005
-_NOTHING = 1e-9
 _RESTS_AFTER = frames_in(0.5)
 LEAD_FRAMES = frames_in(0.4)
 """Sound kept from before speech is noticed, since a word begins sooner than the model is sure of it."""
@@ -23,14 +21,12 @@ class VoiceActivity:
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
         self._window = np.zeros((1, _CONTEXT + FRAME), np.float32)
         self._speaking = False
-        self._floor = 1.0
+        self._floor = NoiseFloor()
         self._hushed = 0
 
     def __call__(self, frame: Samples) -> bool:
-        # The model rests while the room is no louder than it is at its quietest.
-        power = float(np.dot(frame, frame)) / FRAME
-        self._floor = min(power, max(self._floor, _NOTHING) * _FLOOR_RISES)
-        self._hushed = self._hushed + 1 if power <= _STIRS * self._floor + _NOTHING and not self._speaking else 0
+        # The model rests while the room is no louder than it has lately been at its quietest.
+        self._hushed = self._hushed + 1 if self._floor.is_hushed(frame) and not self._speaking else 0
         if self._hushed > _RESTS_AFTER:
             return False
         self._window[0, :_CONTEXT] = self._window[0, -_CONTEXT:]

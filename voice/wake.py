@@ -1,18 +1,19 @@
 """The wake word, by openWakeWord. It runs only around speech, which makes a quiet room nearly free."""
 
-import sys
-import warnings
 from collections import deque
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
+import onnxruntime
 
 from voice.errors import VoiceError
 from voice.samples import Samples, frames_in, silence, to_pcm
 
 STEP = 1280
+_HOP = 160
+_OVERLAP = 3 * _HOP
+_SPECTRUM_ROWS = 76
 _LEAD = frames_in(0.8)
 _TAIL = frames_in(1.0)
 _REST = frames_in(1.5)
@@ -31,33 +32,55 @@ def pretrained() -> dict[str, Path]:
     return {phrase: shared_model(f"{phrase.replace(' ', '_')}_v0.1") for phrase in phrases}
 
 
-def _leave_out_verifier_training() -> None:
-    """Stubs out openWakeWord's verifier training, which Warden doesn't use.
+def one_thread_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
-    Its import of scikit-learn would take a second.
+
+class Scorer:
+    """Runs openWakeWord's three models in a row: sound to spectrum, spectrum to features, features to a score.
+
+    The library's own class for this holds on to a hundred megabytes, and takes a second to import.
     """
-    blank = ModuleType("openwakeword.custom_verifier_model")
-    vars(blank)["train_custom_verifier"] = None
-    sys.modules.setdefault(blank.__name__, blank)
+
+    def __init__(self, model: Path) -> None:
+        self._to_spectrum = one_thread_session(shared_model("melspectrogram"))
+        self._to_features = one_thread_session(shared_model("embedding_model"))
+        self._to_score = one_thread_session(model)
+        (wanted,) = self._to_score.get_inputs()
+        self._input = wanted.name
+        self._sound = silence(0)
+        self._spectrum = self._spectrum_of(np.zeros(_SPECTRUM_ROWS * _HOP + _OVERLAP, np.float32))
+        self._features = np.tile(self._next_features(), (wanted.shape[1], 1))
+
+    def __call__(self, step: Samples) -> float:
+        """How likely it is that the wake word has just been said. `step` has the next STEP samples."""
+        self._sound = np.concatenate([self._sound[-_OVERLAP:], step])
+        self._spectrum = np.concatenate([self._spectrum, self._spectrum_of(self._sound)])[-_SPECTRUM_ROWS:]
+        self._features = np.concatenate([self._features[1:], self._next_features()])
+        return float(self._to_score.run(None, {self._input: self._features[None]})[0].max())
+
+    def _spectrum_of(self, sound: Samples) -> Samples:
+        rows: Samples = self._to_spectrum.run(None, {"input": to_pcm(sound).astype(np.float32)[None]})[0]
+        return np.asarray(rows.reshape(-1, 32) / 10 + 2, np.float32)
+
+    def _next_features(self) -> Samples:
+        row: Samples = self._to_features.run(None, {"input_1": self._spectrum[None, :, :, None]})[0]
+        return row.reshape(1, -1)
 
 
 class WakeWord:
     """Listens for the wake word, a frame at a time, with an openWakeWord model."""
 
     def __init__(self, model: Path, threshold: float) -> None:
-        _leave_out_verifier_training()
-        import openwakeword
-
         self._threshold = threshold
         self._held: deque[Samples] = deque(maxlen=_LEAD)
         self._pending = silence(0)
         self._awake = self._resting = 0
         try:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Specified provider")  # It always asks for CUDA.
-                self._model = openwakeword.Model(wakeword_model_paths=[str(model)])
-            for _ in range(6):  # It reports nothing for its first five steps.
-                self._model.predict(np.zeros(STEP, np.int16))
+            self._score = Scorer(model)
+            self._score(np.zeros(STEP, np.float32))
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise VoiceError(f"{model} isn't an openWakeWord model. Correct voice.wake_word.") from error
 
@@ -73,7 +96,7 @@ class WakeWord:
         score = 0.0
         while len(self._pending) >= STEP:
             step, self._pending = self._pending[:STEP], self._pending[STEP:]
-            score = max(score, *self._model.predict(to_pcm(step)).values())
+            score = max(score, self._score(step))
         if score < self._threshold:
             return False
         fired = not self._resting

@@ -1,7 +1,7 @@
 """A tool call, and what came of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -58,6 +58,17 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Option:
+    """A thing that a result has named, which the user can then point to as "it" or "the second one"."""
+
+    label: str
+    args: Mapping[str, Any] = field(default_factory=dict)
+    """The arguments that make a call of the same tool mean just this thing."""
+    instead_of: str = ""
+    """Or the words in the call that the label is to replace, as a full name does a first name."""
+
+
+@dataclass(frozen=True)
 class Receipt:
     """The gate's record of one call: how it was judged, how it ended, and what it returned."""
 
@@ -79,6 +90,8 @@ class Receipt:
     """For a search: whether there was any such thing."""
     has_steps: bool = False
     """The call made other calls, which have receipts of their own. Its account tells what came of them all."""
+    options: tuple[Option, ...] = ()
+    asks_for: str = ""
 
     @property
     def acted(self) -> bool:

@@ -1,5 +1,9 @@
 """Failures of the seat's parts. Each message names the cause and the fix."""
 
+from collections.abc import Iterable
+
+from agents.contracts.calls import Option
+
 
 class AgentError(Exception):
     """The base of the errors whose messages are fit to show to the user."""
@@ -23,8 +27,10 @@ class ContextFullError(ModelError):
 class ToolError(AgentError):
     """A tool tried and failed, or was given something that it can't use."""
 
-    def __init__(self, message: str, source: str = "") -> None:
+    def __init__(self, message: str, source: str = "", options: Iterable[Option] = ()) -> None:
         super().__init__(message)
+        self.options = tuple(options)
+        """What the user can choose among, if the message asks which one is meant."""
         self.source = source
         """Where the message's text came from, if it quotes a stranger's."""
 

@@ -57,6 +57,10 @@ class Feature:
     async def abilities(self) -> Sequence[Ability]:
         return ()
 
+    async def names(self) -> Sequence[str]:
+        """The names of the user's things, which speech recognition should know how to spell."""
+        return ()
+
     def instructions(self) -> str:
         """Words for the start of the model's prompt. Any change to them costs the server its cache."""
         return ""

@@ -1,8 +1,9 @@
 """How settings are declared. A feature declares its own in a `settings.py` in its folder."""
 
-from typing import ClassVar, Protocol, TypeVar
+import re
+from typing import Annotated, ClassVar, Protocol, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 
 class Section(BaseModel):
@@ -18,6 +19,23 @@ class FeatureSection(Section):
     """The table's name in the settings file."""
     heading: ClassVar[str]
     """Its heading on the Settings page."""
+
+
+def _address(value: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/@]+(?:/\S*)?", value):
+        raise ValueError("use an address that starts with https:// or http://")
+    return value
+
+
+Address = Annotated[str, AfterValidator(_address)]
+"""A setting that says where an outside service is."""
+
+
+class OutsideServices(FeatureSection):
+    """The table in which features say where their outside services are."""
+
+    table = "services"
+    heading = "Outside services"
 
 
 S = TypeVar("S", bound=FeatureSection)

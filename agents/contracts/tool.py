@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
-from agents.contracts.calls import Call, Effect, Receipt, Tier
+from agents.contracts.calls import Call, Effect, Option, Receipt, Tier
 from agents.contracts.errors import RefusedError
 from agents.contracts.messages import ToolSpec
 
@@ -66,6 +66,10 @@ class Result:
     """For a search: whether there was any such thing."""
     is_public: bool = False
     """Whether anyone can read the text on the web, so that its words may be sent out again."""
+    options: tuple[Option, ...] = ()
+    """The things that it has made or told of, in the order in which they were told."""
+    asks_for: str = ""
+    """The text is a question, and the user's answer is the value of this argument in the same call."""
 
 
 @dataclass(frozen=True)
@@ -170,8 +174,12 @@ class Tool(ABC, Generic[A]):
     """The actions that may do anything. Those in neither list change or send something, and say what."""
     deletes: ClassVar[tuple[str, ...]] = ()
     """The actions that take something away or write over it."""
+    keeps: ClassVar[tuple[str, ...]] = ()
+    """The arguments whose words it stores. A secret of the user's among them goes to the keyring instead."""
     overtakes: ClassVar[bool] = False
     """Whether a reflex may call it while the model is still busy with an earlier request."""
+    translated: ClassVar[bool | tuple[str, ...]] = False
+    """Whether it answers in the user's language, or the actions that do. All their sentences go through `tr`."""
     works_while_locked: ClassVar[bool] = False
     """Whether anyone in the room may use it while the screen is locked."""
     has_steps: ClassVar[bool] = False
@@ -188,9 +196,16 @@ class Tool(ABC, Generic[A]):
             return Effect.RUNS
         return Effect.CHANGES
 
+    def is_translated(self, action: str) -> bool:
+        return self.translated if isinstance(self.translated, bool) else action in self.translated
+
     async def look_for(self, request: str) -> Sequence[Found]:
         """The things of its kind that `request` names, for a small model to choose among."""
         return ()
+
+    async def knows(self, args: A) -> bool:
+        """Whether the user has the thing that a call names. "Cancel the dentist" is a reflex only if so."""
+        return False
 
     @abstractmethod
     async def plan(self, args: A, caller: Caller) -> Action:

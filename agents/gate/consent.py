@@ -12,6 +12,7 @@ from agents.contracts.tool import Action
 from agents.gate.audit import Audit
 from agents.gate.grants import Grants
 from agents.gate.provenance import Provenance
+from agents.language.translation import tr
 from agents.language.wording import listed
 
 _MOST_NAMED = 3
@@ -74,7 +75,7 @@ class Consent:
         if action.tier is Tier.NEVER_GRANTABLE and not channel.is_at_screen:
             channel.deliver(NeedsAClick(question))
             await self._audit.decided(entry, "no", action.tier)
-            raise DeniedError("It wasn't approved.")
+            raise DeniedError(tr("It wasn't approved."))
         if asker:
             question = replace(question, asker=asker, reason=f"{asker} asks this for a job. {question.reason}")
             await self.present.wait()
@@ -84,12 +85,12 @@ class Consent:
                 decision = await channel.ask(question)
         except TimeoutError:
             await self._audit.decided(entry, "no answer", action.tier)
-            raise DeniedError("Nobody answered the request for approval.") from None
+            raise DeniedError(tr("Nobody answered the request for approval.")) from None
         finally:
             self._open -= 1
         await self._audit.decided(entry, decision.name.lower(), action.tier)
         if decision is Decision.NO:
-            raise DeniedError("It wasn't approved.")
+            raise DeniedError(tr("It wasn't approved."))
         if decision is Decision.SESSION and question.scope:
             self.grants.add(tool, action)
 

@@ -17,10 +17,11 @@ from agents.gate.audit import Audit
 from agents.gate.consent import Consent, DeniedError, asking
 from agents.gate.journal import Journal
 from agents.gate.masking import MASK
+from agents.gate.safekeeping import Keep, parted
 from agents.gate.spool import Spool
 from agents.gate.toolset import ToolSet
+from agents.language.translation import UserLanguage, speaking, tr
 
-LOCKED = "Unlock the screen first."
 _OVERHEARD = "Warden heard this without its name, so it may not have been meant for Warden."
 _COARSE_CLOCK = 10_000_000
 """Nanoseconds by which the time on a file can lag."""
@@ -102,7 +103,9 @@ class Gate:
         audit: Audit,
         journal: Journal,
         spool: Spool,
+        keep_secret: Keep,
         read_only: bool = False,
+        language: UserLanguage = lambda: None,
     ) -> None:
         self.locked = False
         """Whether the screen is locked, so that anyone in the room may be asking."""
@@ -111,7 +114,9 @@ class Gate:
         self._audit = audit
         self._journal = journal
         self._spool = spool
+        self._keep_secret = keep_secret
         self._read_only = read_only
+        self.language = language
 
     @property
     def tools(self) -> dict[str, Tool[Any]]:
@@ -125,8 +130,10 @@ class Gate:
         outcome = Outcome.FAILED
         text = "Something went wrong inside Warden. The log has the details."
         instead = None
+        tool = attempt.tool = self.tools.get(attempt.call.tool)
         try:
-            await self._judge_and_run(attempt)
+            with speaking(self.language() if tool and tool.is_translated(_action_of(attempt)) else None):
+                await self._judge_and_run(attempt)
         except DeniedError as denial:
             outcome = Outcome.DENIED
             text = str(denial)
@@ -135,7 +142,9 @@ class Gate:
             refused = isinstance(error, RefusedError) or (isinstance(error, StoreError) and not attempt.running)
             outcome = Outcome.REFUSED if refused else Outcome.FAILED
             text = str(error)
-            instead = Result(text, source=error.source) if isinstance(error, ToolError) else None
+            instead = (
+                Result(text, source=error.source, options=error.options) if isinstance(error, ToolError) else None
+            )
         except asyncio.CancelledError:
             outcome = Outcome.FAILED if attempt.running else Outcome.DENIED
             text = "It was stopped part of the way through." if attempt.running else "The request was stopped."
@@ -157,8 +166,11 @@ class Gate:
             names = ", ".join(self._tools.own)
             raise RefusedError(f"There is no tool called {call.tool!r}. The tools are: {names}.")
         if self.locked and not tool.works_while_locked and not attempt.unattended:
-            raise RefusedError(LOCKED)
-        action = await tool.plan(tool.parse(call.args), attempt)
+            raise RefusedError(locked_text())
+        safe = parted(call.args, tool.keeps, attempt.request)
+        action = await tool.plan(tool.parse(safe.args), attempt)
+        if _action_of(attempt) not in tool.reads:
+            action = safe.keeping_first(action, self._keep_secret, attempt.number)
         if action.tier is not Tier.READ and not attempt.own_words and MASK in json.dumps(dict(call.args)):
             raise RefusedError(f"{MASK} stands for a secret that is no longer kept. The user must give it again.")
         return asking(action, call, await self._objection(attempt, tool, action))
@@ -256,6 +268,10 @@ class Gate:
             log.error("The end of a call wasn't logged: %s", error)
 
 
+def locked_text() -> str:
+    return tr("Unlock the screen first.")
+
+
 def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Receipt:
     action = attempt.action
     summary = action.summary if action else f"Use {attempt.call.tool}"
@@ -272,6 +288,8 @@ def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Rece
         last=result.last,
         effect=_effect(attempt),
         found=result.found,
+        options=result.options,
+        asks_for=result.asks_for,
         has_steps=attempt.tool is not None and attempt.tool.has_steps,
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 MASK = "[masked]"
+IN_THE_KEYRING = "[in the keyring]"
 _LABEL = r"(?:pass(?:word|wd|phrase|code)|secret|token|api[_ -]?key|access[_ -]?key|private[_ -]?key|\bpin\b)"
 _VALUE = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"',;&]+)"""
 # What the first group matches stays.
@@ -53,16 +54,17 @@ def is_label(text: str) -> bool:
     return re.search(_LABEL, text, re.IGNORECASE) is not None
 
 
-def _is_card(number: str) -> bool:
+def is_card(number: str) -> bool:
     """Whether the number passes Luhn's check, as a card number does."""
     digits = [int(each) for each in reversed(number) if each.isdecimal()]
-    return (sum(digits[::2]) + sum(sum(divmod(2 * each, 10)) for each in digits[1::2])) % 10 == 0
+    total = sum(digits[::2]) + sum(sum(divmod(2 * each, 10)) for each in digits[1::2])
+    return _CARD.fullmatch(number) is not None and total % 10 == 0
 
 
 def secrets_in(text: str) -> list[str]:
     """Returns the secrets that a person has typed or said in `text`, the longest first."""
     found = [each["value"] for each in _SPOKEN.finditer(text)]
-    found += [each[0] for each in _CARD.finditer(text) if _is_card(each[0])]
+    found += [each[0] for each in _CARD.finditer(text) if is_card(each[0])]
     written = (each[0][len(each[1]) :] for pattern in _PATTERNS for each in pattern.finditer(text))
     # After a label, a plain word is a secret only where the sentence says so.
     found += [each for each in written if not _CODE.fullmatch(each) and not re.fullmatch(r"[a-z]+\W?|\[.*", each)]

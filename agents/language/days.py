@@ -40,6 +40,8 @@ _HOLIDAYS = {
     "new year'?s day": "january 1",
     "valentine'?s day": "february 14",
 }
+FEASTS = {"christmas": "december 25", "xmas": "december 25", "halloween": "october 31", "new year": "january 1"}
+"""Names that mean a day only where a day is asked about. "At Christmas" may be any of several."""
 OCCASION = re.compile(
     r"(?i)\b(?:on|by|over) (?:\S+ ){0,3}?(?:christmas|xmas|easter|halloween|thanksgiving|birthday|anniversary"
     r"|pay ?day|holiday|\w+['’]s (?:day|eve|night)|(?<!same )(?<!that )(?<!this )(?<!the )day)\b(?! (?:party|cake))"

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from typing import Protocol
 
 from agents.contracts.errors import RefusedError
+from agents.language.days import WEEKDAY
 from agents.language.durations import parse_duration, parse_shift
-from agents.language.moments import When, later, parse_iso, parse_when
+from agents.language.moments import When, later, near, parse_iso, parse_when
 from agents.language.periods import midnight, parse_period
 from agents.language.plain import plain
 from agents.language.repeats import Repeat, on_clock, take_repeat
@@ -16,6 +17,9 @@ _HOW = 'Give the time as words such as "3 pm on Friday", or in ISO 8601.'
 _UNTIL = re.compile(r"(.+) (?:until|till) (.+)")
 _TO = re.compile(r"(.+)(?<!quarter) to (.+)")
 _LONGEST = timedelta(366)
+_OF_AN_EVENING = re.compile(
+    r"(?i)\b(?:dinner|supper|drinks|pub|party|concert|gig|movies?|cinema|theat(?:er|re)|opera|evening|night)\b"
+)
 
 
 class Placed(Protocol):
@@ -45,6 +49,15 @@ class Slot:
     @property
     def iso(self) -> tuple[str, ...]:
         return tuple((each.date() if self.all_day else each).isoformat() for each in (self.start, self.end))
+
+
+def for_the_occasion(words: str, title: str, now: datetime) -> str:
+    """The words for an event's time, with the evening added where its title implies it, as in dinner at 7."""
+    if not _OF_AN_EVENING.search(title) or re.search(r"(?i)[\d ][ap]\.? ?m\b|morning|\b0\d:|\d{4}-", words):
+        return words
+    when = _when(words, now)
+    is_early = when and when.at and 7 <= when.at.hour <= 10 and not re.search(r"\bin (?!the )|from now", words)
+    return f"{words} in the evening" if is_early else words
 
 
 def _when(words: str, now: datetime) -> When | None:
@@ -119,8 +132,15 @@ def moved(event: Placed, words: str, length: str, now: datetime) -> Slot:
             raise RefusedError(_HOW)
         start = on_clock(start + timedelta(seconds=seconds), now.tzinfo)
     elif words:
+        words = words if parse_iso(words, now) or all_day else near(plain(words), start)
         if (when := _when(words, now)) is None or when.repeat:
             raise RefusedError(_HOW)
+        if when.day == now.date() != start.date() and re.search(rf"(?<!this )\b{WEEKDAY}\b", words):
+            # On a Wednesday, nobody calls today "Wednesday".
+            week = timedelta(7)
+            when = replace(
+                when, day=now.date() + week, at=when.at and datetime.combine(now.date() + week, when.at.timetz())
+            )
         if when.at is None:
             start = on_clock(datetime.combine(when.day or start.date(), start.time()), now.tzinfo)
         elif when.day or re.search(r"\bin (?!the )|from now", words):

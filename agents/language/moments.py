@@ -1,5 +1,6 @@
 """Moments, from people's words or from ISO 8601. What could mean two very different things is no moment."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -30,6 +31,7 @@ _CLOCKS = [
     )
 ]
 _GLUE = re.compile(r"(?:\s|\b(?:at|on|for|by|around|about|sharp|starting)\b)*")
+_NEAR = timedelta(hours=3)
 _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 
 
@@ -83,6 +85,21 @@ def parse_day(text: str, today: date) -> date | None:
     except (ValueError, OverflowError):
         return None
     return day if _GLUE.fullmatch(rest) else None
+
+
+def near(text: str, old: datetime) -> str:
+    """Adds the half of the day to a bare hour, if that brings it close to the `old` time that it replaces.
+
+    For a reminder at 8 in the evening, "make that 9" is in the evening too.
+    """
+    with contextlib.suppress(ValueError, OverflowError):
+        rest = take_day(take_repeat(text)[1], old.date())[1]
+        times, _ = _take_clock(rest)
+        if len(times) == 2 and not (_PART.search(text) or DURATION.search(text)):
+            for clock, part in zip(times, ("morning", "evening"), strict=True):
+                if abs(datetime.combine(old.date(), clock, old.tzinfo) - old) <= _NEAR:
+                    return f"{text} in the {part}"
+    return text
 
 
 def later(now: datetime, seconds: float) -> datetime:

@@ -11,7 +11,8 @@ from agents.language.days import WEEKDAY
 from agents.language.moments import parse_day
 from agents.language.plain import plain
 from agents.language.repeats import on_clock
-from agents.language.wording import MONTHS, day_text
+from agents.language.translation import other_language, tr
+from agents.language.wording import MONTHS, day_name, day_text, time_text
 
 _PARTS = {"morning": (0, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
 _STEPS = {"this": 0, "the": 0, "my": 0, "": 0, "next": 1, "last": -1}
@@ -33,6 +34,23 @@ class Period:
     @property
     def is_one_day(self) -> bool:
         return self.start.date() == (self.end - timedelta(seconds=1)).date()
+
+    def told(self, today: date) -> str:
+        """`text`, which is English. In another language the stretch is told by its first and last day or hour."""
+        if not other_language():
+            return self.text
+        last = (self.end - timedelta(seconds=1)).date()
+        if not self.is_one_day:
+            return tr(
+                "from {first} to {last}", first=day_name(self.start.date(), today), last=day_name(last, today)
+            )
+        day = day_text(last, today)
+        start, end = time_text(self.start), time_text(self.end)
+        if self.end.time() == time():
+            return day if self.start.time() == time() else tr("{day} after {time}", day=day, time=start)
+        if self.start.time() == time():
+            return tr("{day} before {time}", day=day, time=end)
+        return tr("{day} from {start} to {end}", day=day, start=start, end=end)
 
 
 def midnight(day: date, zone: tzinfo | None) -> datetime:
@@ -78,6 +96,37 @@ def parse_period(words: str, now: datetime, *, past: bool = False) -> Period | N
     return None
 
 
+def within_hours(period: Period, words: str) -> Period:
+    """The part of one day that words such as "after 1 pm" or "between 9 and 10:30" name."""
+    found = re.fullmatch(
+        r"(?:(?:between|from|after) (.+?))?(?:(?:^| )(?:and|to|until|till|before) (.+))?", plain(words)
+    )
+    day = period.start.date()
+    start, end = (
+        (each and _hour(each, midnight(day, period.start.tzinfo)) for each in found.groups())
+        if found
+        else (None, None)
+    )
+    if start and end and end <= start:
+        end += timedelta(hours=12)
+    if not (found and period.is_one_day) or bool(found[1]) != bool(start) or bool(found[2]) != bool(end):
+        raise RefusedError('Give hours as words such as "after 1 pm", and one day.')
+    span = f"from {time_text(start)} to {time_text(end)}" if start and end else ""
+    span = span or (f"after {time_text(start)}" if start else f"before {time_text(end or period.end)}")
+    return Period(start or period.start, end or period.end, f"{period.text} {span}")
+
+
+def _hour(words: str, day: datetime) -> datetime | None:
+    """Without "am" or "pm", an hour before 7 is in the afternoon."""
+    found = re.fullmatch(r"(\d\d?)(?:[:. ](\d\d))? ?(?:([ap])m|o'?clock)?", words.replace("noon", "12 pm"))
+    if not found or int(found[1]) > 23 or int(found[2] or 0) > 59:
+        return None
+    hour = int(found[1])
+    if found[3] or hour < 7:
+        hour = hour % 12 + (0 if found[3] == "a" else 12)
+    return day.replace(hour=hour, minute=int(found[2] or 0))
+
+
 def _day(text: str, today: date, past: bool) -> date | None:
     if found := re.fullmatch(rf"last ({WEEKDAY})", text):
         return parse_day(found[1], today - timedelta(7))
@@ -116,7 +165,7 @@ def _span(text: str, today: date, past: bool) -> tuple[date, date, str] | None:
     found = re.fullmatch("(.+) (?:to|and|until|through) (.+)", text)
     if found and (begin := _day(found[1], today, past)):
         last = _day(found[2], today if re.search("today|tomorrow|yesterday", found[2]) else begin, past=False)
-        names = (day_text(each, today).removeprefix("on ") for each in (begin, last or begin))
+        names = (day_name(each, today) for each in (begin, last or begin))
         return (begin, last + timedelta(1), f"from {' to '.join(names)}") if last else None
     return None
 

@@ -5,20 +5,35 @@ import unicodedata
 
 from agents.language.numbers import with_digits
 
+_NAMES = "warden|alexa|siri|jarvis|olly"
+"""What people call an assistant, out of habit even one that has another name."""
 _OPENERS = re.compile(
-    r"^(?:(?:please|hey|hi|ok|okay|so|well|and|now|just|kindly|quickly|go ahead and|let's|help me"
-    r"|(?:can|could|would|will) you|i(?: would|'d)? (?:want|need|like) (?:you )?to|you can) )+"
+    rf"^(?:(?:{_NAMES}|(?:ok|okay|hey) google|please|hey|hi|oh(?= \w)|ok|okay|so|well|and|now|just|kindly|quickly"
+    r"|go ahead and|are you able to|is it possible (?:for you )?to|be sure to"
+    r"|let's|lets|help me|do(?= (?:remove|delete|play|check|tell|show|add|set)\b)"
+    r"|(?:can|could|would|will) you(?: be able to)?|google(?= (?:please|what|play|set|tell|shuffle|remind)\b)"
+    r"|i (?:want|need)(?= (?:listen|hear|add|create|make|set|know|see|remove|delete)\b)"
+    r"|i(?: would|'d)? (?:want|need|like|love|wish) (?:for you |you )?to|you can) )+"
 )
-_CLOSERS = re.compile(r"(?: (?:please|thanks|thank you|for me|(?<!from )(?<!right )now|right now))+$")
+_CLOSERS = re.compile(
+    rf"(?: (?:{_NAMES}|please|thanks|thank you|for me|(?<!from )(?<!right )now|right now|(?:would|will) you"
+    r"|if you don't mind))+$"
+)
 _FILLERS = re.compile(r"\b(?:u+m+|u+h+|e+r+m*|h+m+|a+h+)\b")
 _ASIDES = re.compile(
     r"(?:(?:ok|okay|thanks|thank you|very much|great|good|cool|nice|perfect|all right|alright|right|yeah|yep|oh|so"
     r"|got it|i see|bye|m+|m*h+m+|u+h+|u+m+|huh|a+h+|ha|) )+"
 )
-# What Whisper writes for these words in noise. None of it is a word itself.
-_RESPELLED = ((re.compile(r"\bsn(?:ews|oos|ooz|uze|use|oose)\b"), "snooze"), (re.compile(r"\b[tk]iner\b"), "timer"))
+# What Whisper writes for these words in noise, and how people misspell them.
+_RESPELLED = (
+    (re.compile(r"(?<=\ba )remainder\b(?! of)"), "reminder"),
+    (re.compile(r"\bcalender\b"), "calendar"),
+    (re.compile(r"\bsn(?:ews|oos|ooz|uze|use|oose)\b"), "snooze"),
+    (re.compile(r"^(?:paws|poors|pours|pores)(?=$| the (?:music|timer|song|podcast)$)"), "pause"),
+    (re.compile(r"\b[tk]iner\b"), "timer"),
+)
 _SNOOZE = re.compile(r"^(?:(?:to|the|it['’]?s) news|news|to use|snooves|smoos|smooths)\b", re.IGNORECASE)
-_CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|there)'?s\b")
+_CONTRACTIONS = re.compile(r"\b(what|how|it|that|who|when|where|there|(?<=what )(?:time|day)(?='))'?s\b")
 
 
 def plain(text: str) -> str:

@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from dateutil import rrule, tz
 
-from agents.language.days import WEEKDAY, weekday_of
-from agents.language.wording import WEEKDAYS, listed
+from agents.language.days import ORDINAL, WEEKDAY, weekday_of
+from agents.language.translation import tr, tr_count
+from agents.language.wording import WEEKDAYS, listed, weekday_text
 
 _FREQUENCIES = {
     "minute": "MINUTELY", "hour": "HOURLY", "day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY",
@@ -70,11 +71,19 @@ class Repeat:
         return self.step is None
 
     def __str__(self) -> str:
-        span = self.unit if self.count == 1 else f"{self.count} {self.unit}s"
-        names = listed([WEEKDAYS[day].title() for day in self.days])
+        names = listed([*map(weekday_text, self.days)])
         if self.count == 1 and self.days:
-            return {_WORKING: "on weekdays", _FREE: "on weekends"}.get(self.days, f"every {names}")
-        return f"every {span} on {names}" if self.days else f"every {span}"
+            usual: dict[tuple[int, ...], str] = {_WORKING: tr("on weekdays"), _FREE: tr("on weekends")}
+            return usual.get(self.days) or tr("every {weekday}", weekday=names)
+        how_often = {
+            "minute": tr_count("every minute", "every {count} minutes", self.count),
+            "hour": tr_count("every hour", "every {count} hours", self.count),
+            "day": tr_count("every day", "every {count} days", self.count),
+            "week": tr_count("every week", "every {count} weeks", self.count),
+            "month": tr_count("every month", "every {count} months", self.count),
+            "year": tr_count("every year", "every {count} years", self.count),
+        }[self.unit]
+        return f"{how_often} {tr('on {day}', day=names)}" if self.days else how_often
 
     def after(self, start: datetime, moment: datetime) -> datetime:
         """The first time later than `moment`. The time of day of `start` holds in `moment`'s zone."""
@@ -95,6 +104,7 @@ def on_clock(wall: datetime, zone: tzinfo | None) -> datetime:
 
 def take_repeat(text: str) -> tuple[Repeat | None, str]:
     """The repetition that `text` names, and the rest of it."""
+    text = re.sub(rf"\b(?:on )?(?:the )?({ORDINAL})(?: day)? of {_EVERY} month", r"every month on the \1", text)
     for form in _FORMS:
         if match := form.search(text):
             return _resolved(match.groupdict("")), f"{text[: match.start()]} {text[match.end() :]}"

@@ -4,6 +4,11 @@ import re
 
 from agents.language.plain import bare, is_aside, plain
 
+LINKING_WORDS = """
+a an the my your our their his its some any for to of and or but with at from by about into in on than if as is
+are was whether called between times
+"""
+"""Words that Whisper is apt to take for others when the speech breaks off at them."""
 _LEADS_ON = """
 a an the my your our their his its some any every each another which whose for to of and or but with at from by
 about into onto in than if because whether between versus as like without during until before after called named
@@ -34,6 +39,7 @@ same other different current recent main right wrong full empty unread blank sec
 """
 _HALF_A_PHRASE = re.compile(
     rf"\b(?:{_ARTICLE}|any|all)(?: very| really)? (?:{'|'.join(_QUALITIES.split())}|\w{{3,}}est|\w+'s)$"
+    r"|\b(?:true|think|know|sure|mean|said|say) that \w+$|\b(?:if|when|before|after) (?:i|you|we) \w+$"
     # A question that has its subject and no verb yet.
     rf"|^(?:wh\w+|how)(?: \w+)? (?:do|does|did|can|should|will|would) (?:{_ARTICLE}|this|that) \w+$"
 )
@@ -55,7 +61,7 @@ _ENDS_OPENLY = """
 it there that this those these thee us up on off out over under through around near down them him her me you too
 two 2 4 bye anything something everything nothing anyone someone everyone more less much many all both what who how
 when where why while since though behind above below across inside along keep keeps get gets got go going
-been being mean means look looks
+been being mean means look looks so enough
 """
 _FEW_WORDS = 3
 
@@ -78,6 +84,11 @@ def may_go_on(text: str) -> bool:
     if is_aside(text) or _SHORT_AND_WHOLE.fullmatch(plain(text)):
         return False
     request = bare(text)
-    if request.rpartition(" ")[2] in _ENDS_OPENLY.split() or _HALF_A_PHRASE.search(request):
+    if sounds_half_said(text):
         return True
     return len(request.split()) <= _FEW_WORDS or bool(_LIKE_A_REFLEX.match(request)) or text[-1] not in ".?!"
+
+
+def sounds_half_said(text: str) -> bool:
+    request = bare(text)
+    return request.rpartition(" ")[2] in _ENDS_OPENLY.split() or bool(_HALF_A_PHRASE.search(request))

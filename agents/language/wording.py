@@ -1,7 +1,9 @@
 """Times, dates and lengths of time as Warden says them."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
+
+from agents.language.translation import other_language, tr, tr_count
 
 # Not strftime: Qt switches the process to the user's locale, and these sentences are English.
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -9,31 +11,53 @@ MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
-_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
 def time_text(moment: datetime | time) -> str:
+    if other_language():
+        return _by_babel(datetime(2000, 1, 1, moment.hour, moment.minute, tzinfo=UTC), tr("h:mm a"))
     return f"{moment.hour % 12 or 12}:{moment.minute:02} {'AM' if moment.hour < 12 else 'PM'}"
 
 
-def date_text(day: date) -> str:
-    return f"{WEEKDAYS[day.weekday()].title()}, {MONTHS[day.month - 1].title()} {day.day}"
+def weekday_text(weekday: int) -> str:
+    """Monday is 0."""
+    if other_language():
+        return _by_babel(date.fromisocalendar(2000, 1, weekday + 1), "EEEE")
+    return WEEKDAYS[weekday].title()
+
+
+def date_text(day: date, *, with_year: bool = False) -> str:
+    if other_language():
+        return _by_babel(day, tr("EEEE, MMMM d, y") if with_year else tr("EEEE, MMMM d"))
+    year = f", {day.year}" if with_year else ""
+    return f"{weekday_text(day.weekday())}, {MONTHS[day.month - 1].title()} {day.day}{year}"
+
+
+def day_name(day: date, today: date) -> str:
+    """Such as "tomorrow", or "Friday, May 7"."""
+    near = {0: tr("today"), 1: tr("tomorrow"), -1: tr("yesterday")}
+    return near.get((day - today).days) or date_text(day, with_year=day.year != today.year)
 
 
 def day_text(day: date, today: date) -> str:
     """Such as "tomorrow", or "on Friday, May 7"."""
-    year = f", {day.year}" if day.year != today.year else ""
-    return {0: "today", 1: "tomorrow", -1: "yesterday"}.get((day - today).days, f"on {date_text(day)}{year}")
+    name = day_name(day, today)
+    return name if abs((day - today).days) <= 1 else tr("on {day}", day=name)
+
+
+def moment_text(moment: datetime, today: date) -> str:
+    """Such as "7:00 AM tomorrow"."""
+    return tr("{time} {day}", time=time_text(moment), day=day_text(moment.date(), today))
 
 
 def distance_text(day: date, today: date) -> str:
     """Such as "in 9 days", or "3 days ago"."""
     days = (day - today).days
     if days > 0:
-        return f"in {counted(days, 'day')}"
+        return tr_count("in {count} day", "in {count} days", days)
     if days < 0:
-        return f"{counted(-days, 'day')} ago"
-    return "today"
+        return tr_count("{count} day ago", "{count} days ago", -days)
+    return tr("today")
 
 
 def size_text(size: float) -> str:
@@ -44,7 +68,7 @@ def size_text(size: float) -> str:
 
 
 def ago_text(seconds: float) -> str:
-    return f"{duration_text(seconds if seconds < 60 else seconds // 60 * 60)} ago"
+    return tr("{length} ago", length=duration_text(seconds if seconds < 60 else seconds // 60 * 60))
 
 
 def sentence(text: str) -> str:
@@ -54,13 +78,19 @@ def sentence(text: str) -> str:
 
 def duration_text(seconds: float, *, adjective: bool = False) -> str:
     """Such as "1 hour and 5 minutes", or, before a noun, "1 hour 5 minute"."""
-    parts = []
-    left = round(seconds)
-    for unit, size in _UNITS:
-        count, left = divmod(left, size)
-        if count:
-            parts.append(f"{count} {unit}" if adjective else counted(count, unit))
-    return (" ".join(parts) if adjective else listed(parts)) or "0 seconds"
+    minutes, rest = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    every_part = (
+        (days, tr_count("{count} day", "{count} days", days)),
+        (hours, tr_count("{count} hour", "{count} hours", hours)),
+        (minutes, tr_count("{count} minute", "{count} minutes", minutes)),
+        (rest, tr_count("{count} second", "{count} seconds", rest)),
+    )
+    parts = [text for count, text in every_part if count] or [every_part[-1][1]]
+    return (
+        " ".join(each.removesuffix("s") for each in parts) if adjective and not other_language() else listed(parts)
+    )
 
 
 def counted(count: int, noun: str) -> str:
@@ -68,4 +98,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Sequence[str], joint: str = "and") -> str:
+    if language := other_language():
+        from babel.lists import format_list
+
+        return format_list(items, "or" if joint == "or" else "standard", language)
     return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def _by_babel(value: date, pattern: str) -> str:
+    from babel.dates import parse_pattern
+
+    return parse_pattern(pattern).apply(value, other_language())

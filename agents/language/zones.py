@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from agents.language.naming import folded
+from agents.language.translation import other_language
 
 
 def _key(name: str) -> str:
@@ -20,6 +21,18 @@ def _rows(table: str) -> list[list[str]]:
     return [line.split("\t") for line in lines if not line.startswith("#")]
 
 
+@cache
+def _in_english(language: str) -> dict[str, str]:
+    """The English for a language's names of countries, and of the cities that time zones are called after."""
+    from babel import Locale
+
+    locale = Locale.parse(language)
+    english = Locale.parse("en").territories
+    countries = {folded(name): english[code] for code, name in locale.territories.items() if code in english}
+    cities = {folded(names["city"]): zone for zone, names in locale.time_zones.items() if "city" in names}
+    return countries | {name: zone.rpartition("/")[2] for name, zone in cities.items()}
+
+
 class Zones:
     """Looks up time zones by the name of a place."""
 
@@ -29,7 +42,7 @@ class Zones:
 
     def of(self, place: str) -> list[ZoneInfo]:
         """Returns the place's zones: several for a country that has several, and none for an unknown place."""
-        key = _key(place)
+        key = _key(_in_english(other_language()).get(folded(place), place) if other_language() else place)
         words = key.split()
         found = self._places.get(key, [])
         # "Paris, France" is Paris only if the two agree: "Paris, Texas" isn't.

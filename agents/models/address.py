@@ -1,14 +1,20 @@
 """Addresses of model servers, read as Ollama reads OLLAMA_HOST."""
 
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
+from agents.models.presets import PRESETS
+
 DEFAULT_PORT = 11434
+_PUBLIC_HOSTS = {urlsplit(each).netloc for each in PRESETS.values() if each.startswith("https")}
 
 
 def server_url(address: str) -> str:
     """A full URL for `address`. Raises ValueError if it isn't one."""
     address = address.strip()
+    if address.partition("/")[0].lower() in _PUBLIC_HOSTS:
+        address = f"https://{address}"
     has_scheme = "://" in address
     try:
         parts = urlsplit(address if has_scheme else f"http://{address}")
@@ -34,4 +40,4 @@ def is_local(url: str) -> bool:
 
 def is_compatible(url: str) -> bool:
     """Whether it is the address of an OpenAI-compatible API, and not Ollama's own."""
-    return url.endswith("/v1")
+    return re.search(r"/v\d+(?:beta|alpha)?\d*(?:/openai)?$", urlsplit(url).path) is not None

@@ -1,10 +1,10 @@
 """Models that are asked one question outside the conversation: one that sees, and one that judges plans."""
 
 import contextlib
-import json
 from collections.abc import AsyncIterator, Callable
 
 from agents.contracts.errors import ModelError, ToolError
+from agents.models.answers import json_in
 from agents.models.served import ServedModel
 
 NO_VISION = "No model that can see is set. Choose one as the vision model in Settings (models.vision)."
@@ -49,7 +49,7 @@ class Advisers:
         async with self._model(self.judge) as model:
             answer = await model.answer(f"{self._judging}\n{plan}", schema=VERDICT)
         try:
-            verdict = json.loads(answer)
+            verdict = json_in(answer)
             if verdict["fits"] is True:
                 return ""
             return str(verdict["reason"])[:500] or "It gave no reason."

@@ -3,19 +3,34 @@
 import base64
 import contextlib
 import json
-from collections.abc import AsyncGenerator
+import re
+import secrets
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
 from agents.contracts.messages import CutShort, Message, Piece, Thought
 from agents.models.budget import answer_room
+from agents.models.calling import Speeds
+from agents.models.link import Keys, reason_in
 from agents.models.ollama import profile_of
-from agents.models.served import Profile, Request, ServedModel, call_of, lines_of, tool_json
+from agents.models.served import ModelChoice, Profile, Request, ServedModel, call_of, lines_of, tool_json
 
 _OLLAMA_CONTEXT = 4096
 """Ollama's default context, which can't be changed through this API. A longer prompt is cut without a word."""
+_DISPENSABLE = {
+    "max_tokens": r"(?is)unsupported.*max_completion_tokens",
+    "temperature": "temperature",
+    "stream_options": "stream_options",
+    "chat_template_kwargs": "chat_template_kwargs",
+    "reasoning_effort": "reasoning_effort",
+    "response_format": "response_format|json_schema",
+}
+"""Parameters, each with a pattern for the error that turns it down."""
+_KEPT_SIGNATURES = 100
 
 
 class CompatibleModel(ServedModel):
@@ -24,19 +39,29 @@ class CompatibleModel(ServedModel):
     server = "the model server"
     advice = "Start it, or check its address."
 
+    def __init__(self, choice: ModelChoice, keys: Keys | None = None, speeds: Speeds | None = None) -> None:
+        super().__init__(choice, keys, speeds)
+        self._refused: set[str] = set()
+        """The parameters that this server has turned down."""
+        self._signatures: dict[str, object] = {}
+        """What Gemini wants back with each of its recent calls, by the call's id."""
+
     async def _describe(self) -> Profile:
-        """The API says nothing of a model's abilities, so Ollama's and llama.cpp's own endpoints are tried."""
-        listed = await self._fetch("/models")
+        """The API says nothing of a model's abilities, so Ollama's and llama.cpp's own endpoints are tried.
+
+        Each of these requests may fail. Anthropic's list of models turns down the key that its chat takes.
+        """
+        listed = await self._optional("/models")
         choice = self.choice
         root = choice.url.removesuffix("/v1")
         shown = await self._optional(f"{root}/api/show", {"model": choice.name})
         if "capabilities" in shown:
             return profile_of(shown, replace(choice, context=min(choice.context, _OLLAMA_CONTEXT)))
-        properties = await self._optional(f"{root}/props")
+        properties = await self._optional(f"{root}/props?model={quote(choice.name)}")
         size = properties.get("default_generation_settings", {}).get("n_ctx") or choice.context
         tools = properties.get("chat_template_caps", {}).get("supports_tool_calls", True)
-        vision = properties.get("modalities", {}).get("vision", not properties)
-        models = (listed.get("data") or []) if isinstance(listed, dict) else []
+        vision = properties.get("modalities", {}).get("vision", True)  # If it can't, the server will say so.
+        models = listed.get("data") or []
         own = [each for each in models if each.get("id") == choice.name or len(models) == 1]
         parameters = (own[0].get("meta") or {}).get("n_params", 0) if own else 0  # Only llama.cpp says.
         return Profile(
@@ -49,8 +74,8 @@ class CompatibleModel(ServedModel):
         )
 
     async def _optional(self, url: str, body: object = None) -> dict[str, Any]:
-        async with self._open(url, body, seconds=10) as response:
-            with contextlib.suppress(ValueError, TypeError):
+        with contextlib.suppress(ValueError, TypeError, httpx.ReadTimeout):
+            async with self._link.open(url, body, seconds=10) as response:
                 return {} if response.is_error else dict(json.loads(await response.aread()))
         return {}
 
@@ -60,7 +85,7 @@ class CompatibleModel(ServedModel):
             "stream": True,
             "stream_options": {"include_usage": True},
             "max_tokens": request.most or answer_room(profile.context),
-            "messages": [_message(message) for message in request.messages],
+            "messages": [_message(message, self._signatures) for message in request.messages],
         }
         if profile.thinking:
             body["reasoning_effort"] = "medium" if self.choice.thinking else "none"
@@ -79,13 +104,28 @@ class CompatibleModel(ServedModel):
             image = {"url": f"data:image/{kind};base64,{base64.b64encode(request.image).decode()}"}
             last = body["messages"][-1]
             last["content"] = [{"type": "text", "text": last["content"]}, {"type": "image_url", "image_url": image}]
-        return body
+        if "max_tokens" in self._refused:
+            body["max_completion_tokens"] = body["max_tokens"]
+        return {name: value for name, value in body.items() if name not in self._refused}
+
+    @contextlib.asynccontextmanager
+    async def _completion(self, request: Request, profile: Profile) -> AsyncIterator[httpx.Response]:
+        """Asks again without any parameter that the server turns down and that Warden can do without."""
+        while True:
+            body = self._body(request, profile)
+            async with self._link.open("/chat/completions", body) as response:
+                reason = reason_in(response) if response.status_code in (400, 422) else ""
+                refused = {name for name, sign in _DISPENSABLE.items() if name in body and re.search(sign, reason)}
+                if not refused:
+                    self._check(response)
+                    yield response
+                    return
+            self._refused |= refused
 
     async def _stream(self, request: Request, profile: Profile) -> AsyncGenerator[Piece, None]:
-        calls: dict[int, dict[str, Any]] = {}
+        calls: list[dict[str, Any]] = []
         ended = False
-        async with self._open("/chat/completions", self._body(request, profile)) as response:
-            self._check(response)
+        async with self._completion(request, profile) as response:
             async for line in lines_of(response):
                 data = line.removeprefix("data:").strip() if line.startswith(("data:", "{")) else ""
                 chunk = json.loads(data) if data not in ("", "[DONE]") else {}
@@ -109,21 +149,32 @@ class CompatibleModel(ServedModel):
                         yield CutShort()
         if not ended:
             raise httpx.ReadError("the stream ended early")
-        for call in calls.values():
+        for call in calls:
+            if "extra_content" in call:
+                call["id"] = call["id"] or f"call_{secrets.token_hex(8)}"
+                recent = [*self._signatures.items(), (call["id"], call["extra_content"])]
+                self._signatures = dict(recent[-_KEPT_SIGNATURES:])
             yield call_of(call)
 
 
-def _gather(calls: dict[int, dict[str, Any]], part: dict[str, Any]) -> None:
-    """Adds a streamed piece to its call. A call's arguments come as pieces of text."""
-    call = calls.setdefault(
-        part.get("index", len(calls)), {"id": part.get("id") or "", "function": {"name": "", "arguments": ""}}
-    )
-    for name, value in (part.get("function") or {}).items():
-        if name in call["function"] and value:
-            call["function"][name] += value if isinstance(value, str) else json.dumps(value)
+def _gather(calls: list[dict[str, Any]], part: dict[str, Any]) -> None:
+    """Adds a streamed piece to its call. A call's arguments come as pieces of text.
+
+    Gemini gives its calls no index, or all the same one.
+    """
+    index, name = part.get("index"), part.get("id") or ""
+    fitting = [each for each in calls if index is not None and each["index"] == index and name in ("", each["id"])]
+    if not fitting:
+        calls.append({"index": index, "id": name, "function": {"name": "", "arguments": ""}})
+    call = (fitting or calls)[-1]
+    if "extra_content" in part:
+        call["extra_content"] = part["extra_content"]
+    for field, value in (part.get("function") or {}).items():
+        if field in call["function"] and value:
+            call["function"][field] += value if isinstance(value, str) else json.dumps(value)
 
 
-def _message(message: Message) -> dict[str, Any]:
+def _message(message: Message, signatures: Mapping[str, object]) -> dict[str, Any]:
     wire: dict[str, Any] = {"role": message.role, "content": message.content}
     if message.calls:
         wire["tool_calls"] = [
@@ -132,6 +183,7 @@ def _message(message: Message) -> dict[str, Any]:
                 "type": "function",
                 "function": {"name": call.tool, "arguments": json.dumps(dict(call.args))},
             }
+            | ({"extra_content": signatures[call.id]} if call.id in signatures else {})
             for call in message.calls
         ]
     if message.receipt:

@@ -72,9 +72,12 @@ class OllamaModel(ServedModel):
                 pass
 
     async def close(self, *, let_go: bool = True) -> None:
-        if self._http and let_go and self._used and self.choice.keep_alive_minutes < 0:
+        if let_go and self._used and self.choice.keep_alive_minutes < 0:
+            self._used = False
+            unload = {"model": self.choice.name, "keep_alive": 0}
             with contextlib.suppress(httpx.HTTPError):
-                await self._http.post("/api/generate", json={"model": self.choice.name, "keep_alive": 0}, timeout=1)
+                async with self._link.open("/api/generate", unload, seconds=1) as response:
+                    await response.aread()
         await super().close()
 
     async def _describe(self) -> Profile:
@@ -116,7 +119,7 @@ class OllamaModel(ServedModel):
     async def _stream(self, request: Request, profile: Profile) -> AsyncGenerator[Piece, None]:
         await asyncio.sleep(self._slot.free_in)
         with self._slot.replying() as token:
-            async with self._open("/api/chat", self._body(request, profile)) as response:
+            async with self._link.open("/api/chat", self._body(request, profile)) as response:
                 self._check(response)
                 self._used = True
                 async for line in lines_of(response):

@@ -8,7 +8,7 @@ import secrets
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -18,11 +18,10 @@ from agents.contracts.calls import Call
 from agents.contracts.errors import ContextFullError, ModelError
 from agents.contracts.messages import CutShort, Message, Piece, Thought, ToolSpec
 from agents.models import calling
-from agents.models.address import is_local
+from agents.models.address import is_compatible, is_local
+from agents.models.link import BUSY, TIMEOUT, Keys, Link, reason_in, wanted_pause
 from agents.models.reasoning import ReasoningFilter
 
-# Nothing is sent while a model is loaded and its prompt is read, which on a slow computer takes many minutes.
-_TIMEOUT = httpx.Timeout(1800, connect=3)
 LONGEST_PAUSE = 120
 """Seconds between two pieces of a reply, once it has begun."""
 LONGEST_REPLY = 1200
@@ -30,8 +29,7 @@ LONGEST_REPLY = 1200
 LARGEST_REPLY = 1_000_000
 """Characters."""
 _PROBE = "Say nothing about these numbers: {}"
-Keys = Callable[[str], Awaitable[str]]
-"""Gives a server's API key, or nothing."""
+_SHAPE = "Reply with nothing but one JSON object that fits this schema:"
 
 
 @dataclass(frozen=True)
@@ -89,10 +87,9 @@ class ServedModel(ABC):
         self._speeds = speeds
         self._speed: float | None = None
         self._keys = keys
-        self._http: httpx.AsyncClient | None = None
+        self._link = Link(choice.url, keys)
         self._profile: Profile | None = None
         self._used = False
-        self._keyed = False
         self.read_seconds = 0.0
         """How long the server took to read the last prompt, if it says."""
         self.readings: deque[tuple[int, float]] = deque(maxlen=1000)
@@ -105,7 +102,7 @@ class ServedModel(ABC):
 
     @property
     def has_key(self) -> bool:
-        return self._keyed
+        return bool(self._link.key)
 
     async def profile(self, *, fresh: bool = False) -> Profile:
         self._require_allowed(self.choice.looks_remote)
@@ -175,8 +172,16 @@ class ServedModel(ABC):
         head: Message | None = None,
         tools: Sequence[ToolSpec] = (),
     ) -> str:
+        # Only an Ollama on this computer is sure to enforce a schema. Others may accept it and ignore it.
+        if schema and ((await self.profile()).remote or is_compatible(self.choice.url)):
+            question = f"{question}\n{_SHAPE} {json.dumps(schema)}"
         request = Request([*filter(None, [head]), Message("user", question)], tools, schema, image)
         return "".join([piece async for piece in self._reply(request) if isinstance(piece, str)]).strip()
+
+    async def try_out(self) -> None:
+        """Raises ModelError unless the model really answers."""
+        async for _ in self._pieces(Request([Message("user", "Say hello.")], most=16)):
+            pass
 
     async def warm(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
         async for _ in self._pieces(Request([*messages, Message("user", ".")], tools, most=1)):
@@ -188,9 +193,7 @@ class ServedModel(ABC):
 
     async def close(self, *, let_go: bool = True) -> None:
         """`let_go` also unloads a model that was being kept for good."""
-        if self._http is not None:
-            await self._http.aclose()
-            self._http = None
+        await self._link.close()
 
     @abstractmethod
     async def _describe(self) -> Profile: ...
@@ -216,7 +219,7 @@ class ServedModel(ABC):
         with self._explained():
             async with contextlib.aclosing(self._stream(request, profile)) as stream:
                 while True:
-                    async with asyncio.timeout(LONGEST_PAUSE if size else _TIMEOUT.read):
+                    async with asyncio.timeout(LONGEST_PAUSE if size else TIMEOUT.read):
                         piece = await anext(stream, None)
                     if piece is None:
                         return
@@ -234,45 +237,10 @@ class ServedModel(ABC):
                 "Choose a local model, or turn off models.local_only."
             )
 
-    @contextlib.asynccontextmanager
-    async def _open(
-        self, path: str, body: object = None, seconds: float | None = None
-    ) -> AsyncIterator[httpx.Response]:
-        """Sends a request, and once more with the API key if the server wants one.
-
-        Only then is the keyring asked.
-        """
-        client = await self._client()
-        method = "GET" if body is None else "POST"
-        for is_retry in (False, True):
-            async with client.stream(method, path, json=body, timeout=seconds or _TIMEOUT) as response:
-                if response.is_error:
-                    await response.aread()
-                key = ""
-                if response.status_code == 401 and self._keys and not is_retry:
-                    key = await self._keys(self.choice.url)
-                if not key:
-                    yield response
-                    return
-                client.headers["Authorization"] = f"Bearer {key}"
-                self._keyed = True
-
     async def _fetch(self, path: str, body: object = None) -> Any:
-        async with self._open(path, body, seconds=10) as response:
+        async with self._link.open(path, body, seconds=10) as response:
             self._check(response)
             return json.loads(await response.aread())
-
-    async def _client(self) -> httpx.AsyncClient:
-        if self._http is None:
-            # Making a client reads the system's certificates. A proxy must not get local traffic.
-            made = await asyncio.to_thread(
-                httpx.AsyncClient,
-                base_url=self.choice.url,
-                timeout=_TIMEOUT,
-                trust_env=not is_local(self.choice.url),
-            )
-            self._http = self._http or made
-        return self._http
 
     def _check(self, response: httpx.Response) -> None:
         if not response.is_error:
@@ -281,13 +249,14 @@ class ServedModel(ABC):
         if response.status_code == httpx.codes.UNAUTHORIZED:
             if "signin_url" in response.text:
                 raise ModelError("Ollama's cloud wants you to sign in. Run `ollama signin`.")
-            raise ModelError(f"{self.choice.url} wants another API key. Give it on the Agents page.")
+            lack = "wants another API key" if self.has_key else "wants an API key"
+            raise ModelError(f"{self.choice.url} {lack}. Give it on the Agents page.")
         if response.status_code == httpx.codes.NOT_FOUND:
             raise ModelError(self._missing())
-        try:
-            reason = response.json()["error"]
-        except (ValueError, KeyError, TypeError):
-            reason = f"HTTP {response.status_code}"
+        reason = reason_in(response)
+        if response.status_code in BUSY:
+            when = f"in {math.ceil(pause / 60)} min" if (pause := wanted_pause(response)) else "later"
+            raise ModelError(f"{self._named} is busy, or you are over its limit: {reason[:200]} Ask again {when}.")
         raise self._failure(reason)
 
     def _missing(self) -> str:
@@ -295,7 +264,8 @@ class ServedModel(ABC):
 
     def _failure(self, error: Any) -> ModelError:
         reason = str(error.get("message", error) if isinstance(error, dict) else error)
-        if "context" in reason and ("exceed" in reason or "longer" in reason or "maximum" in reason):
+        is_too_long = "context" in reason and any(word in reason for word in ("exceed", "longer", "maximum"))
+        if is_too_long or "prompt is too long" in reason:
             return ContextFullError()
         return ModelError(f"{self._named} couldn't answer: {reason[:300]}")
 

@@ -6,8 +6,9 @@ from agents.contracts.errors import ToolError
 from agents.models.address import is_compatible
 from agents.models.calling import Speeds
 from agents.models.compatible import CompatibleModel
+from agents.models.link import Keys
 from agents.models.ollama import OllamaModel
-from agents.models.served import Keys, ModelChoice, ServedModel
+from agents.models.served import ModelChoice, ServedModel
 from agents.platform import keys
 
 

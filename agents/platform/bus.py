@@ -9,6 +9,7 @@ from dbus_next.aio.message_bus import MessageBus
 from dbus_next.constants import MessageType
 from dbus_next.errors import AuthError, InvalidAddressError
 from dbus_next.message import Message
+from dbus_next.signature import Variant
 
 from agents.contracts.errors import ToolError
 
@@ -29,6 +30,21 @@ def session_address() -> str:
     return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or fallback
 
 
+def system_address() -> str:
+    return os.environ.get("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/run/dbus/system_bus_socket")
+
+
+class _Connection(MessageBus):
+    async def _auth_readline(self) -> str:
+        """The library's own would spin for good, and stop the whole loop, if the bus hung up during the sign-in."""
+        line = b""
+        while not line.endswith(b"\r\n"):
+            if not (byte := await self._loop.sock_recv(self._sock, 1)):
+                raise EOFError
+            line += byte
+        return line[:-2].decode()
+
+
 class Bus:
     """Calls methods and listens for signals on a D-Bus bus, by default the session's."""
 
@@ -41,7 +57,7 @@ class Bus:
         async with self._connecting:
             if self._connection is None or not self._connection.connected:
                 try:
-                    self._connection = await asyncio.wait_for(MessageBus(self._address).connect(), 3)
+                    self._connection = await asyncio.wait_for(_Connection(self._address).connect(), 3)
                 except (OSError, EOFError, AuthError, InvalidAddressError) as error:
                     raise BusError("The desktop's session bus (D-Bus) can't be reached.") from error
             return self._connection
@@ -61,6 +77,19 @@ class Bus:
                 str(reply.body[0]) if reply and reply.body else "No reply.", reply.error_name if reply else ""
             )
         return list(reply.body)
+
+    async def get(self, name: str, path: str, property_: str) -> Any:
+        """Reads a property, which is given with its interface."""
+        interface, _, member = property_.rpartition(".")
+        return (await self.call(name, path, f"{PROPERTIES}.Get", "ss", interface, member))[0].value
+
+    async def set(self, name: str, path: str, property_: str, value: Variant) -> None:
+        interface, _, member = property_.rpartition(".")
+        await self.call(name, path, f"{PROPERTIES}.Set", "ssv", interface, member, value)
+
+    async def has(self, name: str) -> bool:
+        """Whether a service is running. It isn't started for this."""
+        return bool((await self.daemon("NameHasOwner", "s", name))[0])
 
     async def daemon(self, member: str, signature: str = "", *body: object) -> list[Any]:
         return await self.call(DBUS, "/org/freedesktop/DBus", f"{DBUS}.{member}", signature, *body)

@@ -47,6 +47,16 @@ async def apart(function: str, *arguments: Any) -> Any:
     return value
 
 
+def give_way() -> None:
+    """In a child process: from now on it gets the processor and the disk only when nothing else wants them."""
+    import psutil
+
+    os.nice(19)
+    with contextlib.suppress(OSError, psutil.Error):
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        psutil.Process().ionice(psutil.IOPRIO_CLASS_IDLE)
+
+
 def _serve(function: str) -> None:
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))

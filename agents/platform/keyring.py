@@ -33,6 +33,11 @@ def keep(home: str, key: str, name: str, password: str) -> None:
 def fetch(home: str, key: str, gone: str = "") -> str:
     with _opened(unlock=False) as collection:
         for item in collection.search_items(_attributes(home, key)):
+            if item.is_locked():
+                raise ToolError(
+                    "The keyring wants to ask about each password. In KeePassXC, turn off “Confirm when passwords "
+                    "are retrieved by clients”."
+                )
             return item.get_secret().decode()
     raise ToolError(gone or "The keyring no longer has this account's password. Enter it again in Settings.")
 

@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from agents.platform import checksums
+
 # Append only: a database at version N gets every script after the Nth.
 MIGRATIONS = (
     """
@@ -176,6 +178,10 @@ MIGRATIONS = (
     ALTER TABLE entries ADD COLUMN until TEXT NOT NULL DEFAULT '';
     ALTER TABLE entries ADD COLUMN skipped TEXT NOT NULL DEFAULT '';
     """,
+    """
+    CREATE TABLE checksums (of_table TEXT, key, sum INTEGER, PRIMARY KEY (of_table, key)) WITHOUT ROWID;
+    CREATE INDEX checksums_to_fill_in ON checksums (sum) WHERE sum IS NULL;
+    """,
 )
 
 
@@ -183,4 +189,7 @@ def migrate(db: sqlite3.Connection, version: int = len(MIGRATIONS)) -> None:
     """Brings the database up to `version`. Each step is one transaction."""
     start = db.execute("PRAGMA user_version").fetchone()[0]
     for reached, script in enumerate(MIGRATIONS[start:version], start + 1):
-        db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {reached}; COMMIT;")
+        db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {reached};")
+        if reached >= checksums.SINCE_VERSION:
+            checksums.start_afresh(db)
+        db.commit()

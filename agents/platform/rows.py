@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from agents.contracts.calls import Option
 from agents.contracts.errors import ToolError
 from agents.contracts.tool import Result
 from agents.platform.store import Store
@@ -12,7 +13,15 @@ from agents.platform.store import Store
 class Rows:
     """Records which rows of a table a call changed, and puts them back for undo."""
 
-    def __init__(self, store: Store, table: str, changed: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        table: str,
+        changed: Callable[[], None] = lambda: None,
+        option: Callable[[dict[str, Any]], Option | None] = lambda row: Option("", {"id": row["id"]}),
+    ) -> None:
+        """`option` says how the user can point back to a row that a call has made or changed."""
+        self._option = option
         self._store = store
         self._table = table
         self._changed = changed
@@ -23,7 +32,9 @@ class Rows:
             text = await run()
             after = await self._store.run(self._all)
             changes = [[key, before.get(key), after.get(key)] for key in before.keys() | after.keys()]
-            return Result(text, undo=[change for change in changes if change[1] != change[2]] or None)
+            changes = [change for change in changes if change[1] != change[2]]
+            options = tuple(self._option(row) for key in sorted(after) if (row := after[key]) != before.get(key))
+            return Result(text, undo=changes or None, options=tuple(filter(None, options)))
 
         return track
 

@@ -6,6 +6,7 @@ import sqlite3
 from functools import cache
 from pathlib import Path
 
+from agents.platform import checksums
 from agents.platform.migrations import MIGRATIONS, migrate
 
 _JSON = {
@@ -27,9 +28,9 @@ def may_be_damage(error: sqlite3.Error) -> bool:
 
 
 def tables_of(db: sqlite3.Connection) -> dict[str, Columns]:
-    """The columns of each table, without the word indexes, which can be made again."""
+    """The columns of each table, without the word indexes and the checksums, which can be made again."""
     names = db.execute(
-        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*_words*'"
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*_words*' AND name != 'checksums'"
     ).fetchall()
     described = "SELECT name, type FROM pragma_table_info(?)"
     return {name: dict(db.execute(described, (name,)).fetchall()) for (name,) in names}
@@ -66,6 +67,7 @@ def is_sound(path: Path) -> bool:
     """
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=5)) as db:
+            db.execute("BEGIN")  # All is read as of one moment, though a running Warden may be writing.
             if [each for (each,) in db.execute("PRAGMA integrity_check(1)")] != ["ok"]:
                 return False
             version = db.execute("PRAGMA user_version").fetchone()[0]
@@ -74,14 +76,20 @@ def is_sound(path: Path) -> bool:
                 return bool(tables)
             if not version:  # Its first start was cut short.
                 return bool(path.stat().st_size) and not tables
-            return tables_at(version).items() <= tables.items() and not any(
-                db.execute(f"SELECT 1 FROM {table} WHERE NOT json_valid({column})").fetchone()
-                for table, column in _JSON.items()
-                if table in tables
-            )
+            if not tables_at(version).items() <= tables.items() or _has_broken_json(db, tables):
+                return False
+            return version < checksums.SINCE_VERSION or checksums.all_hold(db)
     except UnicodeDecodeError:
         return False
     except sqlite3.Error as error:
         if may_be_damage(error):
             return False
         raise
+
+
+def _has_broken_json(db: sqlite3.Connection, tables: dict[str, Columns]) -> bool:
+    return any(
+        db.execute(f"SELECT 1 FROM {table} WHERE NOT json_valid({column})").fetchone()
+        for table, column in _JSON.items()
+        if table in tables
+    )

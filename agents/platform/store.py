@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from agents.contracts.errors import StoreError
+from agents.platform import checksums
 from agents.platform.migrations import MIGRATIONS, migrate
 from agents.platform.soundness import is_sound, may_be_damage
 
@@ -119,7 +120,10 @@ class Store:
     def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
         self._connection = self._connection or self._open()
         with self._connection:
-            return work(self._connection)
+            result = work(self._connection)
+            if self._connection.in_transaction:
+                checksums.fill_in(self._connection)
+            return result
 
     def _mended(self) -> bool:
         if self._connection and self._repairer:

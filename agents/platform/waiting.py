@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from agents.contracts.errors import StoreError
 from agents.contracts.events import Emit, Problem
@@ -24,6 +24,17 @@ class Wakeup(asyncio.Event):
         was_woken = self.is_set()
         self.clear()
         return was_woken
+
+
+async def comes_true(test: Callable[[], Awaitable[bool]], seconds: float) -> bool:
+    """Asks `test` again and again. Players, lamps and desktops answer before they act."""
+    clock = asyncio.get_running_loop().time
+    deadline = clock() + seconds
+    while not await test():
+        if clock() > deadline:
+            return False
+        await asyncio.sleep(0.05)
+    return True
 
 
 @contextlib.asynccontextmanager

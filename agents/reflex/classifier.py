@@ -1,24 +1,38 @@
 """A linear classifier on sentence embeddings, for requests that fit no template."""
 
+import asyncio
 import io
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from agents.contracts.embedding import Embed
+from agents.platform.child import apart
 
 OTHER = "other"
 
 
 def fit(embed: Embed, examples: Sequence[tuple[str, str]]) -> bytes:
-    """The weights for sentences with their kinds."""
+    """The weights for sentences with their kinds.
+
+    A child process finds them, because scikit-learn would stay in memory for good.
+    """
+    sentences, kinds = zip(*examples, strict=True)
+    words = sorted({word for sentence, kind in examples if kind != OTHER for word in sentence.split()})
+    vectors = np.asarray(embed(sentences), np.float32).tobytes()
+    with ThreadPoolExecutor(1) as thread:  # The caller's thread may have an event loop already.
+        weights: bytes = thread.submit(asyncio.run, apart(f"{__name__}:regress", vectors, kinds, words)).result()
+    return weights
+
+
+def regress(vectors: bytes, kinds: Sequence[str], words: list[str]) -> bytes:
     from sklearn.linear_model import LogisticRegression
 
-    sentences, kinds = zip(*examples, strict=True)
-    model = LogisticRegression(C=100, max_iter=2000).fit(embed(sentences), kinds)
-    words = sorted({word for sentence, kind in examples if kind != OTHER for word in sentence.split()})
+    rows = np.frombuffer(vectors, np.float32).reshape(len(kinds), -1)
+    model = LogisticRegression(C=100, max_iter=2000).fit(rows, kinds)
     data = io.BytesIO()
     np.savez(data, kinds=model.classes_, weights=model.coef_, bias=model.intercept_, words=words)
     return data.getvalue()

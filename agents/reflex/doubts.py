@@ -7,7 +7,7 @@ _TURNS = re.compile(
     r"|scratch that|tv|television|phone|radio|stereo|car|room|kitchen|bedroom|upstairs|downstairs"
     r"|and|then|also|but|or|if|unless|until|while|because|when|whenever|before|after|once|maybe|might|why|later"
     r"|how (?:do|does|can|to|would|should)|what (?:does|happens|is an?)|explain|should i|means?|meaning|spell"
-    r"|translate|say in|said|yesterday(?!$))\b"
+    r"|translate|say in|that day|said|yesterday(?!$))\b"
 )
 _QUESTION = re.compile(
     r"^(?:did|is|are|do|does|have (?:i|you|we)|has|was|were|what|how|where|which|who|am)\b(?! it possible)"
@@ -19,8 +19,9 @@ _IN_TEXT = re.compile(
     r"|read)\b"
 )
 _EXISTING = re.compile(
-    r"^(?!(?:set|start|put(?! off)|run|begin|program|ring|i need|i want) (?!th(?:at|is) ))"
+    r"^(?!(?:set|start|put(?! off| another| .+ more)|run|begin|program|ring|i need|i want) (?!th(?:at|is) ))"
     r"(?:\w+ )*?(?:the|my|that|this) (?:\w+ )?(?:timer|countdown|alarm|reminder)\b"
+    r"|\b(?:another|more) .*\b(?:on|to|onto) (?:the|my) .*timer"
     r"|\b(?:change|move|push|postpone|delay|reschedule|switch|make it|make that)\b"
 )
 _WHEN_IN_WORDS = re.compile(
@@ -34,8 +35,27 @@ _WHEN_IN_WORDS = re.compile(
     r"|(?<!\bfor )(?<!\babout )"
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|christmas (?:eve|day)|new year's \w+)$"
 )
-_LEFT_OVER = re.compile(r"\b(?:weeks?|weekends?|months?|years?|times|twice|days|fortnight|holidays?)\b")
-_A_SENTENCE = re.compile(r"\b(?:so|but|because|since|they|we|i|he|she|list)\b")
+_LEFT_OVER = re.compile(
+    r"\b(?:weeks?|weekends?|months?|years?|times|twice|days|fortnight|holidays?|before|ahead|prior|in advance)\b"
+    r"|\b(?:that|same) (?:day|time|morning|afternoon|evening|night|7|tomorrow)\b"
+)
+_A_SENTENCE = re.compile(r"\b(?:so|but|because|since|they|we|i|he|she|list|it|whoops|oops)\b|\b(?:that|this)$")
+_ELSEWHERE = re.compile(
+    r"\b(?:traffic|commute|roads?|route|highway|motorway|freeway|directions|trains?|railway|bus|buses|ferry|tram"
+    r"|subway|metro|flights?|tickets?|journey|taxi|cab|uber|lyft|driver|pick ?up(?! (?:the|my|where))|ride"
+    r"|deliver\w*|take ?(?:away|out)(?= |$)(?! the| my)|pizza|restaurants?|recipes?|cook(?:ing)?|bake|tutorial"
+    r"|movies?|cinema|theat(?:er|re)s?|gigs?|concerts?|suggest|recommend|shops?|stand|nearby|close by|nearest"
+    r"|stocks?|shares?|prices?|market|dow|nasdaq|portfolio"
+    r"|facebook|twitter|instagram|snapchat|tweets?|posts|social|feed)\b"
+)
+
+
+def names_another_service(words: str) -> bool:
+    """Whether the words are about travel, food, going out, shares or social networks, for which no reflex exists.
+
+    "What's happening on the motorway?" has the words of a request for news, and is none.
+    """
+    return _ELSEWHERE.search(words) is not None
 
 
 def is_about_an_existing_one(words: str) -> bool:

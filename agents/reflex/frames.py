@@ -16,6 +16,7 @@ from agents.language.time_words import is_timely, length_in, time_spans
 _IF_ABSENT = r"(?:and |but )?(?:if|unless) (?:not|(?:it|they|i|that)\b[\w' ]{0,30}?)"
 _IDIOMS = (
     (r"\b(?:can|could|would|will) you (?:please )?| please\b|^be (?:willing|able|so kind as) to ", " "),
+    (r"^is it possible (?:for you )?to (?=add|put)", ""),
     (r"\bi'm\b", "i am"),
     (r"\b(i|you|we)'ve\b", r"\1 have"),
     (r"\b(?:don'?t|do not) (?:let me forget|forget to remind me)\b", "remind me"),
@@ -24,8 +25,15 @@ _IDIOMS = (
     (r"\bi (?:can'?t|cannot|can \w+ly) hear(?: you| it| this| that| anything| the \w+)?", "it is too quiet"),
     (r"\bi (?:don'?t|do not) (?:like|want to (?:hear|listen to))(?= this)", "i dislike"),
     (r"\b(?:(?:don'?t|do not) have any|have no|have run out of|ran out of)(?: more)?\b", "am out of"),
+    (
+        r"^remind me to (.+?) (?:and )?put (?:it |that )?on (?:my |the )?(list of things to do|to ?do list)$",
+        r"add \1 to my \2",
+    ),
+    (r"^(i am out of .+) remind me on (my list)$", r"\1 add it to \2"),
+    (r"\b(?:bear|keep) in mind$", "remember"),
     (r"\b(?:reminders? list|list of (?:my )?reminders|list of things to remember)\b", "reminders"),
-    (r"\b(today|tomorrow|yesterday)'?s\b", r"\1"),
+    (r"\b(to|from|off|on|in) (?:an? )?(?=list$)", r"\1 the "),
+    (r"(?<!about )(?<!of )\b(today|tomorrow|yesterday)'?s\b", r"\1"),
     (
         r"\b(next|this|that|last|previous|another|different) 1\b(?![:.]| (?:sec|min|hour|day|week|[ap]m))",
         r"\1 one",
@@ -66,7 +74,7 @@ _ITEMS = [
         r"\b(?:add|put|place|include|write|jot|throw|stick|insert|added|enter)(?: down)? "
         rf"(?!{_ONTO}|(?:in )?an order)(?P<item>.+?)(?: down)? {_ONTO}",
         r"\b(?:if|whether|sure(?: that)?) (?:i have )?(?P<item>.+?)(?: is| are)?(?: already)? (?:on|in) my list",
-        r"\b(?:remove|delete|take|erase|cross|check|tick|scratch|strike|drop|get rid of|mark|clear|nix)"
+        r"\b(?:remove|delete|take|erase|cross|check|tick|scratch|strike|drop|get rid of|mark|clear|nix|cancel)"
         r"(?: off| out)? (?P<item>.+?)(?: as \w+)? (?:off of|out of|off|from|on) my list",
         r"\b(?:add to my list|my list (?:add|with|needs?|have|include|contain|to include|remove|delete|for)) "
         r"(?P<item>.+)",

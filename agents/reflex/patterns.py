@@ -2,33 +2,37 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 
+from agents.contracts.calls import Option
 from agents.contracts.match import Match
 from agents.language.moments import parse_when
 from agents.language.periods import parse_period
 from agents.language.plain import as_written
+from agents.reflex import pointing
 from agents.reflex.phrases import Heard, Reflex
 
 _JOINED = re.compile(r"n't\b|\b(?:and|or|then|but|if|not|about|from|that|me|yet|please)\b")
 """A name with such a word in it has probably swallowed a further part of the request."""
-_KEPT_BARE = ("day", "at", "span", "amount")
+_KEPT_BARE = ("day", "at", "span", "amount", "about")
 
 
-def matched(reflexes: Iterable[Reflex], heard: Heard) -> Match | None:
-    """The call of the first reflex that has a pattern for the whole request, and can use the values in it."""
+def matches(reflexes: Iterable[Reflex], heard: Heard) -> Iterator[Match]:
+    """The call of each reflex that has a pattern for the whole request, and can use the values in it."""
     for reflex in reflexes:
+        if reflex.after and not pointing.follows(reflex, heard):
+            continue
         text = " ".join(heard.text.split()) if reflex.on_one_line else heard.text.strip()
         for pattern in reflex.written:
-            found = _compiled(pattern, re.IGNORECASE | re.DOTALL).fullmatch(text)
-            if found and (match := reflex.refined(reflex.match_with(_values(found)), heard)):
-                return match
+            found = compiled(pattern, re.IGNORECASE | re.DOTALL).fullmatch(text)
+            if found and (match := _call(reflex, values_of(found), heard, is_written=True)):
+                yield match
         for pattern in reflex.patterns:
-            found = _compiled(pattern, re.NOFLAG).fullmatch(heard.words)
-            if found and (match := _call(reflex, _values(found), heard)):
-                return match
-    return None
+            found = compiled(pattern).fullmatch(heard.words)
+            if found and (match := _call(reflex, values_of(found), heard, is_written=False)):
+                yield match
 
 
 def plain_values(values: Mapping[str, str], heard: Heard) -> dict[str, str] | None:
@@ -47,23 +51,27 @@ def cuts(words: str) -> Iterator[tuple[str, str]]:
     return ((" ".join(parts[:at]), " ".join(parts[at:])) for at in range(len(parts) + 1))
 
 
-def _call(reflex: Reflex, values: Mapping[str, str], heard: Heard) -> Match | None:
-    if reflex.refine:
-        return reflex.refine(reflex.match_with(values), heard)
-    plain = plain_values(values, heard)
-    return None if plain is None else reflex.match_with(plain)
+def _call(reflex: Reflex, values: dict[str, str], heard: Heard, *, is_written: bool) -> Match | None:
+    options = pointing.pointed_at(values.pop("which", ""), heard) if reflex.points else [Option("")]
+    given = values if reflex.refine or is_written else plain_values(values, heard)
+    if given is None or not options:
+        return None
+    first, *more = (reflex.refined(reflex.match_with({**each.args, **given}), heard) for each in options)
+    if first is None or not all(more):
+        return None
+    return replace(first, more=(*first.more, *filter(None, more)))
 
 
 @cache
-def _compiled(pattern: str, flags: re.RegexFlag) -> re.Pattern[str]:
+def compiled(pattern: str, flags: re.RegexFlag = re.NOFLAG) -> re.Pattern[str]:
     """Keeps the compiled patterns, since Warden has more of them than the `re` module keeps."""
     return re.compile(pattern, flags)
 
 
-def _values(found: re.Match[str]) -> dict[str, str]:
+def values_of(found: re.Match[str]) -> dict[str, str]:
     """Returns the named groups that matched.
 
-    A pattern can't have two groups of one name, so the second has an underscore after it.
+    A pattern can't have two groups of one name, so the others have underscores after it.
     """
     return {name.rstrip("_"): value for name, value in found.groupdict().items() if value}
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from agents.contracts.match import Match
+from agents.contracts.match import Match, Previous
 from agents.language.durations import DURATION
 
 _LAST = 1000
@@ -25,6 +25,13 @@ class Heard:
     now: datetime
     waiting: Match | None = None
     """The match whose question the user may be answering."""
+    previous: Previous | None = None
+    is_place: Callable[[str], bool] = lambda _: False
+
+    @property
+    def last_args(self) -> Mapping[str, Any]:
+        """The arguments of the call that came before this request."""
+        return self.previous.receipt.call.args if self.previous and self.previous.receipt else {}
 
 
 Refiner = Callable[[Match, Heard], Match | None]
@@ -53,6 +60,23 @@ class FrameRule:
     templates: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Gist:
+    """A loose way of asking a question: a cue, some values, and otherwise only words that change nothing."""
+
+    cue: str
+    words: str = ""
+    """The words that may stand around the cue, besides the language's `small_words`."""
+    takes_days: bool = False
+    takes_a_place: bool = False
+    """Whether words that are left over may be the name of a well-known place."""
+    values: Sequence[str] = ()
+    """Patterns that are searched for. Their named groups give arguments."""
+    unless: str = "^$"
+    spare: int = 0
+    """How many other words it may have."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reflex:
     """One call, and the ways of asking for it."""
@@ -61,11 +85,18 @@ class Reflex:
     """The tool and its action, with a dot between."""
     args: Mapping[str, Any] = field(default_factory=dict)
     missing: Sequence[str] = ()
+    question: str = ""
     sentences: Sequence[str] = ()
     patterns: Sequence[str] = ()
     written: Sequence[str] = ()
     frame: FrameRule | None = None
+    gist: Gist | None = None
     tried: Tried = Tried.IN_TURN
+    after: str = ""
+    """A pattern for the call that must have come just before, such as "alarm.set"."""
+    points: bool = False
+    if_known: bool = False
+    reply: str = ""
     on_one_line: bool = False
     makes_one: bool = False
     is_for_waking: bool = False
@@ -74,7 +105,15 @@ class Reflex:
     def match_with(self, values: Mapping[str, Any]) -> Match:
         tool, action = self.call.split(".")
         args = {"action": action, **self.args, **values}
-        return Match(tool, args, tuple(self.missing), is_for_waking=self.is_for_waking)
+        return Match(
+            tool,
+            args,
+            tuple(self.missing),
+            self.question,
+            reply=self.reply,
+            is_for_waking=self.is_for_waking,
+            if_known=self.if_known,
+        )
 
     def refined(self, match: Match, heard: Heard) -> Match | None:
         return self.refine(match, heard) if self.refine else match
@@ -90,6 +129,9 @@ class Phrases:
         self._terms = {"duration": DURATION.pattern} | self._table("terms")
         self.stop = frozenset(self._list("stop"))
         self.dismiss = re.compile("|".join(each["dismiss"] for each in self._files.values() if "dismiss" in each))
+        self.small_words = frozenset(self._expanded("<<small_words>>").split())
+        self.not_a_question = re.compile(self._expanded("<<not_a_question>>"))
+        self.own_noun = re.compile(self._expanded(r"(?i)\b<<own_noun>>\b"))
         self.applications = frozenset(self._list("applications"))
         self.questions: Mapping[str, str] = self._table("questions")
         self.reflexes = [
@@ -117,13 +159,19 @@ class Phrases:
             "patterns": [*map(self._expanded, entry.get("patterns", ()))],
             "written": [*map(self._expanded, entry.get("written", ()))],
             "frame": FrameRule(**entry["frame"]) if "frame" in entry else None,
+            "gist": self._gist(entry["gist"]) if "gist" in entry else None,
+            "after": self._expanded(entry.get("after", "")),
             "tried": Tried(entry.get("tried", Tried.IN_TURN)),
             "refine": refine,
         }
         return Reflex(**{**entry, **read})
 
+    def _gist(self, entry: Mapping[str, Any]) -> Gist:
+        texts = {key: self._expanded(each) for key, each in entry.items() if isinstance(each, str)}
+        return Gist(**{**entry, **texts, "values": [*map(self._expanded, entry.get("values", ()))]})
+
     def _expanded(self, pattern: str) -> str:
-        return re.sub(r"<<(\w+)>>", lambda term: self._terms[term[1]], pattern)
+        return re.sub(r"<<(\w+)>>", lambda term: self._expanded(self._terms[term[1]]), pattern)
 
     def _table(self, key: str) -> dict[str, Any]:
         joined: dict[str, Any] = {}

@@ -9,7 +9,9 @@ from typing import Any
 
 from agents.contracts.match import Match
 from agents.language.days import take_day
+from agents.language.event_times import for_the_occasion
 from agents.language.moments import parse_day, parse_when
+from agents.language.periods import parse_period
 from agents.language.plain import as_written
 from agents.language.repeats import take_repeat
 from agents.language.time_words import length_in
@@ -18,7 +20,7 @@ from agents.reflex.doubts import is_doubtful, is_doubtful_text
 from agents.reflex.frames import Frame
 from agents.reflex.phrases import FrameRule, Heard, Reflex
 
-_ARGUMENTS = {"application": "name", "which": "at"}
+_ARGUMENTS = {"application": "name", "which": "at", "days": "day"}
 _APP_NOUN = re.compile(r" (?:app|application|program)$")
 
 
@@ -67,7 +69,7 @@ class Filler:
         return match and self.asking(match, rule.frame.needs)
 
     def asking(self, match: Match, needs: Sequence[str]) -> Match:
-        missing = tuple(slot for slot in needs if slot not in match.args)
+        missing = tuple(slot for slot in needs if _ARGUMENTS.get(slot, slot) not in match.args)
         if not missing:
             return replace(match, missing=(), question="", day="")
         key = "time" if missing[0] == "at" and (match.day or match.is_for_waking) else missing[0]
@@ -76,7 +78,7 @@ class Filler:
     def given(self, match: Match, slot: str, words: str, heard: Heard) -> Match | None:
         """`match` with `words` as the value of `slot`, if they are one."""
         if slot == "at":
-            return _at(match, words, heard.now)
+            return _at(match, for_the_occasion(words, match.args.get("title", ""), heard.now), heard.now)
         value = self._value(slot, words, heard.text, heard.now)
         if value is None:
             return None
@@ -98,8 +100,13 @@ class Filler:
                 return "" if words.removeprefix("for ") == "today" else None
             case "which":
                 return words if parse_when(words, now) else None
-            case "text" | "item":
+            case "days":
+                return words if parse_period(words, now) else None
+            case "text" | "item" | "title":
                 return None if is_doubtful_text(words) else as_written(words, text)
+            case "list":
+                name = re.sub(r"^(?:call it |name it |the |my )+| list$", "", words)
+                return None if len(name.split()) > 5 or is_doubtful_text(name) else name
             case "application":
                 name = _APP_NOUN.sub("", words)
                 written = as_written(name, text)

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from agents.contracts.calls import Receipt
 from agents.contracts.messages import Message, ToolSpec
 from agents.models import budget
+from agents.seat.guided.weighing import POINTS_BACK
 from agents.seat.history import History
 from agents.seat.toolbox import Toolbox
 
@@ -87,6 +88,9 @@ class Context:
         turns = {each: turn for each, turn in sorted(self._history.turns().items()) if not number or each <= number}
         recent = " ".join(messages[0].text for messages in list(turns.values())[-3:])
         in_hand = turns.pop(number) if number else ()
+        # A small model would answer a request that failed or was stopped, in place of the one in hand.
+        meant = max(turns, default=0) if in_hand and POINTS_BACK.search(in_hand[0].text) else 0
+        turns = {each: turn for each, turn in turns.items() if len(turn) > 1 or each == meant}
 
         def compact(for_words: str) -> None:
             self._compactions += 1

@@ -49,6 +49,9 @@ class Features:
     async def abilities(self) -> list[Ability]:
         return [ability for each in self._features for ability in await each.abilities()]
 
+    async def names(self) -> list[str]:
+        return [name for each in self._features for name in await each.names()]
+
     def instructions(self) -> str:
         return "\n\n".join(filter(None, (each.instructions() for each in self._features)))
 

@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -19,6 +20,7 @@ START = "history.start"
 _MASKED = "history.masked"
 """Set once the turns that earlier versions stored in clear have been masked."""
 _CODEC = TypeAdapter(Message)
+_NOT_STORED: Any = {"background": True, "receipt": {"options"}}
 
 
 def stored_turns(db: sqlite3.Connection, after: int, upto: int) -> dict[int, list[Message]]:
@@ -32,7 +34,7 @@ def stored_turns(db: sqlite3.Connection, after: int, upto: int) -> dict[int, lis
 def store_turn(db: sqlite3.Connection, turn: int, messages: Sequence[Message], *, replacing: bool) -> None:
     if replacing:
         db.execute("DELETE FROM messages WHERE turn = ?", (turn,))
-    stored = (_CODEC.dump_json(each, exclude_defaults=True, exclude={"background"}) for each in messages)
+    stored = (_CODEC.dump_json(each, exclude_defaults=True, exclude=_NOT_STORED) for each in messages)
     db.executemany("INSERT INTO messages (turn, message) VALUES (?, ?)", [(turn, each.decode()) for each in stored])
 
 

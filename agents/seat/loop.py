@@ -19,6 +19,7 @@ from agents.gate.audit import Audit
 from agents.language import parts
 from agents.language.words import content
 from agents.models import warming
+from agents.models.answers import json_in
 from agents.seat.acting import Acting, Prompter
 from agents.seat.guards import accounts
 from agents.seat.guards.draft import Draft
@@ -139,6 +140,15 @@ class Loop:
             for share, some_messages, some_tools in warming.pieces(messages, tools):
                 progress(share)
                 await self.model.warm(some_messages, some_tools)
+
+    async def write(self, order: str) -> str:
+        """Has the model write one text outside the conversation. It is empty if the answer is garbled."""
+        schema = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
+        answer = await self.aside(f'{order}\nReply with {{"text": "…"}}.', schema)
+        try:
+            return str(json_in(answer)["text"]).encode(errors="replace").decode()
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return ""
 
     async def aside(self, question: str, schema: dict[str, Any]) -> str:
         """One question outside the conversation. It opens as a turn's prompt does, so that much stays cached."""

@@ -25,10 +25,12 @@ from agents.contracts.match import STOP, Match
 from agents.contracts.messages import Message
 from agents.contracts.tool import finished
 from agents.gate.audit import Audit
-from agents.gate.gate import LOCKED, Gate
+from agents.gate.gate import Gate, locked_text
+from agents.language.translation import speaking, tr
 from agents.language.wording import WEEKDAYS
 from agents.models.priority import ModelPriority
 from agents.reflex.reflexes import Reflexes
+from agents.seat.conversation import Conversation
 from agents.seat.features import Features
 from agents.seat.guards.accounts import plain_account
 from agents.seat.history import History
@@ -37,8 +39,6 @@ from agents.seat.turn import Errand, Turn
 
 MAX_REQUEST = 100_000
 MAX_WAITING = 50
-ANSWER_WITHIN = 60
-"""Seconds for which a question such as "For how long?" stays open."""
 _LAPSED = "That question has lapsed. Ask again."
 
 log = logging.getLogger(__name__)
@@ -62,8 +62,7 @@ class Seat:
     ) -> None:
         self.loop = loop
         self.reflexes = reflexes
-        self.rings_until = 0.0
-        """The timestamp until which "stop the alarm" means the one that rings."""
+        self.conversation = Conversation(reflexes, lambda: gate.tools, now)
         self.priority = priority
         self._gate = gate
         self._features = features
@@ -76,7 +75,6 @@ class Seat:
         """The lock for the reflexes that are answered while the model is still busy with an earlier request."""
         self._conversing = False
         self._open: list[Turn] = []
-        self._question: tuple[Match, datetime] | None = None
 
     @property
     def locked(self) -> bool:
@@ -89,33 +87,28 @@ class Seat:
     def set_locked(self, locked: bool) -> None:
         """Locking the screen ends what is under way, an open approval included."""
         if locked and not self._gate.locked:
-            self._question = None
+            self.conversation.clear()
             for turn in self._open:
                 if not turn.unattended:
                     turn.cancel()
         self._gate.locked = locked
 
     def is_stop(self, text: str) -> bool:
-        return self.reflexes.is_stop(text, ringing=self._now().timestamp() < self.rings_until)
+        return self.conversation.is_stop(text)
 
     def understand(self, text: str) -> Match | None:
-        """What the reflexes make of `text` at this point of the conversation. Changes nothing."""
-        now = self._now()
-        waiting = None
-        if self._question:
-            question, asked_at = self._question
-            if (now - asked_at).total_seconds() < ANSWER_WITHIN:
-                waiting = question
-        return Match(STOP) if self.is_stop(text) else self.reflexes.match(text, now, waiting)
+        return self.conversation.understand(text)
 
     def overtakes(self, text: str) -> bool:
         """Whether a reflex would answer `text` at once, while the model works on an earlier request."""
         if not self._conversing or len(text) > MAX_REQUEST:
             return False
         match = self.understand(text)
-        if match is None or match.tool == STOP:
-            return False
-        return match.tool in self._gate.tools and self._gate.tools[match.tool].overtakes
+        tools = self._gate.tools
+        parts = (match, *match.more) if match else ()
+        return bool(parts) and all(
+            each.tool in tools and tools[each.tool].overtakes and not each.if_known for each in parts
+        )
 
     def submit(
         self,
@@ -161,7 +154,7 @@ class Seat:
     def stop(self, *, keep_question: bool = False) -> None:
         """Cancels all open turns. `keep_question` is for a stop that only makes way for the next request."""
         if not keep_question:
-            self._question = None
+            self.conversation.question = None
         for turn in self._open:
             turn.gave_way = turn.gave_way or keep_question
             turn.cancel()
@@ -217,26 +210,32 @@ class Seat:
         turn.emit(TurnStarted(turn.number, turn.text, turn.origin))
         await self._audit.said(turn.number, turn.origin if turn.errand else "user", turn.text)
         now = self._now()
+        was_locked = self._gate.locked
         note = f"{WEEKDAYS[now.weekday()].title()} {now:%Y-%m-%d %H:%M}"
         if errand := turn.errand:
             note = f"{note}. {errand.note}. {errand.remark}".rstrip()
             may_be_reflex = not (errand.is_silent or errand.resumes or errand.report)
-            match = self.reflexes.match(turn.text, now) if may_be_reflex else None
-            if match and match.missing:
-                match = None
-            match = meaning or match
+            parts = await self.conversation.settled(self.reflexes.match(turn.text, now) if may_be_reflex else None)
+            if any(each.missing for each in parts):
+                parts = []
+            parts = [meaning] if meaning else parts
             turn.say(errand.remark)
             turn.new_paragraph()
         else:
-            match = meaning or self.understand(turn.text)
-            self._question = None
+            parts = await self.conversation.settled(meaning or self.understand(turn.text))
+            waiting = self.conversation.question
+            if parts and parts[0].reply and not (waiting and waiting.dictation):
+                self._pass_the_time(turn, parts[0].reply, note)
+                return
+            self.conversation.clear()
         # While the screen is locked only reflexes answer, because the model knows the private conversation.
-        if match is None and self._gate.locked and not turn.unattended:
+        if not parts and self._gate.locked and not turn.unattended:
             turn.route = Route.REFLEX
-            turn.say(LOCKED)
+            with speaking(self._gate.language()):
+                turn.say(locked_text())
             return
         text = self.reflexes.meaning(turn.text)
-        request = Message("user", text, note=note, by_reflex=match is not None, scheduled=errand is not None)
+        request = Message("user", text, note=note, by_reflex=bool(parts), scheduled=errand is not None)
         request = replace(request, from_crew=turn.origin == Origin.CREW)
         if errand and errand.report:
             self._history.add(turn.number, [request])
@@ -246,26 +245,48 @@ class Seat:
             self._history.add(turn.number, [request])
             await self._resume(turn, errand.resumes, errand.after)
             return
-        if match is None:
+        if parts:
+            self._history.add(turn.number, [request])
+            question = await self._act_by_reflex(turn, parts)
+        else:
             request = await self._features.with_background(request, self.loop.first_shown)
             self._history.add(turn.number, [request])
             await self._converse(turn)
-            return
-        self._history.add(turn.number, [request])
+            question = None
+        if not errand and was_locked == self._gate.locked:
+            self.conversation.note(turn, question)
+
+    def _pass_the_time(self, turn: Turn, reply: str, note: str) -> None:
+        """Answers words such as "thanks" or "say that again", after which "it" still means what it did."""
+        previous = self.conversation.previous
         turn.route = Route.REFLEX
-        if match.tool == STOP or match.reply:
-            reply = match.reply or "Stopped."
-        elif match.missing:
-            reply = match.question
-            self._question = (match, now)
-        else:
-            (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(Call(match.tool, match.args),)))
-            reply = receipt.account or receipt.result
-            if match.then and receipt.outcome is Outcome.OK:
-                reply = match.then.question
-                self._question = (match.then, now)
         turn.say(reply)
-        self._history.add(turn.number, [Message("assistant", reply, by_code=True)])
+        request = Message("user", turn.text, note=note, by_reflex=True)
+        source = previous.source if previous and previous.reply == reply else ""
+        self._history.add(turn.number, [request, Message("assistant", reply, source=source, by_code=True)])
+
+    async def _act_by_reflex(self, turn: Turn, parts: list[Match]) -> Match | None:
+        """Makes the calls of a request's parts. Returns the match that waits for an answer, which is asked last."""
+        turn.route = Route.REFLEX
+        question = None
+        for match in sorted(parts, key=lambda each: bool(each.missing)):
+            if match.tool == STOP or match.reply:
+                with speaking(self._gate.language()):
+                    reply = match.reply or tr("Stopped.")
+            elif match.missing:
+                reply = match.question
+                question = match
+            else:
+                call = Call(match.tool, match.args)
+                (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(call,)))
+                reply = receipt.account or receipt.result
+                if match.then and receipt.outcome is Outcome.OK:
+                    reply = match.then.question
+                    question = match.then
+            turn.new_paragraph()
+            turn.say(reply)
+            self._history.add(turn.number, [Message("assistant", reply, by_code=True)])
+        return question
 
     async def _resume(self, turn: Turn, call: Call, after: int) -> None:
         """Makes a call that had waited for the user.

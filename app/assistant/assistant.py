@@ -33,7 +33,10 @@ from agents.contracts.events import (
 )
 from agents.contracts.feature import Feature
 from agents.contracts.match import Match
+from agents.features.dictation.feature import DictationFeature
+from agents.features.selection.feature import SelectionFeature
 from agents.features.undo.feature import UndoFeature
+from agents.gate.gate import locked_text
 from agents.gate.grants import Grant
 from agents.models.servers import ServerKeys
 from agents.platform.files import stamp
@@ -54,8 +57,10 @@ from app.assistant.talk_key import TalkKey
 from app.assistant.tasks import Tasks
 from app.channels.chat import ChatChannel
 from app.channels.voice.channel import VoiceChannel
+from app.channels.voice.dictation import Dictation
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
+from app.install.wake import phrase_of
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.reflexes import complete
@@ -65,7 +70,7 @@ from app.wiring.core import Core
 from app.wiring.opening import opened_core
 from voice import chimes
 from voice.devices import Devices
-from voice.events import Addressed, Level, Speaking, Trouble, Unheard, VoiceEvent, Woke
+from voice.events import Addressed, Level, ScribeEvent, Speaking, Trouble, Unheard, VoiceEvent, Woke
 
 SHOWN_TURNS = 30
 _RANG_LATELY = 10
@@ -120,7 +125,23 @@ class Assistant:
         self._preferences = Preferences(home, self._tasks, self._apply, self._set_problem)
         self._keeper = ModelKeeper(servers, core, partial(self._set_problem, "model"), self._refresh)
         self._readiness = Readiness(core.seat, self._speech, self._keeper)
-        self._key = TalkKey(self.talk, self._speech.ears, self._spawn, partial(self._set_problem, "shortcut"))
+        self._dictation = Dictation(
+            feature=self.feature(DictationFeature),
+            ears=self._speech.ears,
+            mouth=self._speech.mouth,
+            is_busy=lambda: core.seat.busy or self._speaking,
+            make_ready=self._prepare_for_dictation,
+            wake_phrase=lambda: phrase_of(self._preferences.current.voice.wake_word),
+            wants_chimes=lambda: self._preferences.current.voice.chimes,
+            changed=self._refresh,
+        )
+        self._key = TalkKey(
+            self.talk,
+            self._dictation.on_key,
+            self._speech.ears,
+            self._spawn,
+            partial(self._set_problem, "shortcut"),
+        )
         self._around = Surroundings(bus, self._on_surroundings)
         self._ringer = Ringer(
             mouth=self._speech.mouth,
@@ -135,10 +156,12 @@ class Assistant:
             ears=self._speech.ears,
             mouth=self._speech.mouth,
             screen=chat,
+            dictation=self._dictation,
             settings=lambda: self._preferences.current.voice,
             wants_quiet=lambda: self._around.wants_quiet,
             silence_ringing=self._ringer.silence,
         )
+        self.feature(SelectionFeature).tool.narrator = self._voice.narrator
         self._channels = channels_of(core=core, home=home, chat=chat, voice=self._voice, controls=self)
         for channel in self._channels:
             if channel is not chat:  # The core has given it the events from the start.
@@ -176,12 +199,12 @@ class Assistant:
     def show(self, *, galaxy: bool = False) -> None:
         self._emit(ShowAsked(galaxy))
 
+    def dictate(self) -> None:
+        """Begins dictation, or ends it."""
+        self._dictation.toggle()
+
     def talk(self) -> None:
-        if not self._can_hear:
-            reason = self._problems.get("hearing") or self._problems.get("microphone") or "It is still starting."
-            raise WardenError(
-                "Warden is muted. Unmute it first." if self._muted else f"Warden can't listen. {reason}"
-            )
+        self._require_hearing()
         self._trying_wake_word = False
         self._prepare_for_request()
         self._voice.talk()
@@ -255,6 +278,8 @@ class Assistant:
                 self._set_problem(part, text)
             case Due():
                 self._announce(event)
+            case ContentChanged():
+                self._readiness.names_changed.set()
             case PromptDisplaced():
                 self._keeper.check()
             case QuitAsked():
@@ -298,6 +323,7 @@ class Assistant:
         )
         for part, problem in problems.items():
             self._set_problem(part, problem)
+        self._readiness.names_changed.set()
         self._refresh()
 
     def _begin(self) -> None:
@@ -308,6 +334,7 @@ class Assistant:
         for feature in self._core.features:
             self._spawn(feature.run())
         self._spawn(self._readiness.keep_tidy(lambda: self._status.state in _QUIET))
+        self._spawn(self._readiness.keep_names(self._core.features.names, lambda: self._status.state in _QUIET))
 
     async def _has_more_models(self) -> bool:
         """Whether a missing speech model has arrived, as it may have through `warden setup`."""
@@ -330,6 +357,21 @@ class Assistant:
     def _snooze(self) -> None:
         self._voice.stop()
         self._core.seat.submit("snooze", Unprompted(Origin.COMMAND, self._chat))
+
+    def _require_hearing(self) -> None:
+        if not self._can_hear:
+            reason = self._problems.get("hearing") or self._problems.get("microphone") or "It is still starting."
+            raise WardenError(
+                "Warden is muted. Unmute it first." if self._muted else f"Warden can't listen. {reason}"
+            )
+
+    def _prepare_for_dictation(self, at_once: bool) -> None:
+        self._require_hearing()
+        if self._around.locked:
+            raise WardenError(locked_text())
+        self._trying_wake_word = False
+        if at_once:
+            self._voice.make_way()
 
     def _prepare_for_request(self) -> None:
         self._readiness.before_request()
@@ -364,7 +406,9 @@ class Assistant:
 
     def _on_ringing(self, ringing: bool) -> None:
         # Saying the name silences the bell, so the request after it still counts as meant for that.
-        self._core.seat.rings_until = math.inf if ringing else local_time.now().timestamp() + _RANG_LATELY
+        self._core.seat.conversation.rings_until = (
+            math.inf if ringing else local_time.now().timestamp() + _RANG_LATELY
+        )
         self._voice.set_ringing(ringing)
         self._refresh()
 
@@ -377,7 +421,7 @@ class Assistant:
                 if event.message:
                     self._voice.stop_listening()
             self._set_problem(event.part, event.message)
-        elif self._trying_wake_word and not isinstance(event, Speaking):
+        elif self._trying_wake_word and not isinstance(event, Speaking | ScribeEvent):
             if isinstance(event, Addressed | Unheard):
                 self._emit(WakeTried(isinstance(event, Addressed)))
         else:
@@ -410,6 +454,7 @@ class Assistant:
         thinking = self._talking and status.state is State.THINKING
         self._talking = self._voice.hearing or self._speaking or thinking
         self._core.seat.priority.hold("voice", self._talking)
+        self._keeper.make_way(self._talking)
         circumstances = Circumstances(
             is_quiet=status.state in _QUIET, on_battery=self._around.on_battery, is_locked=self._around.locked
         )

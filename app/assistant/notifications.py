@@ -16,6 +16,7 @@ from app.paths import APP_ID
 
 SERVICE = "org.freedesktop.Notifications"
 PATH = "/org/freedesktop/Notifications"
+_ONE_LINE = 36
 
 log = logging.getLogger(__name__)
 
@@ -77,8 +78,9 @@ class Notifications:
                 self._subscribed = True
                 await self._bus.subscribe(f"{SERVICE}.ActionInvoked", self._invoked)
                 await self._bus.subscribe(f"{SERVICE}.NotificationClosed", self._closed)
-            # The words go in the summary, which is never read as markup.
-            number = await _notify(self._bus, replaced=0, title=text, body="", buttons=buttons, hints=hints)
+            # GNOME cuts a title at one line, and unfolds only the body.
+            title, body = (text, "") if len(text) <= _ONE_LINE else ("Warden", text)
+            number = await _notify(self._bus, replaced=0, title=title, body=body, buttons=buttons, hints=hints)
         except BusError as error:
             log.warning("A notification couldn't be shown: %s", error)
             return 0

@@ -1,8 +1,11 @@
 """What Warden does between requests, and as one begins, so that the answer comes at once."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+from collections.abc import Awaitable, Callable
 
+from agents.contracts.errors import AgentError
+from agents.platform.waiting import Wakeup
 from agents.seat.seat import Seat
 from app import local_time
 from app.assistant import rehearsal
@@ -11,6 +14,7 @@ from app.assistant.speech import Speech
 
 _TIDY_EVERY = 15
 _VOICED_WITHIN = 3
+_NAMES_EVERY = 600
 
 
 class Readiness:
@@ -20,6 +24,7 @@ class Readiness:
         self._seat = seat
         self._speech = speech
         self._keeper = keeper
+        self.names_changed = Wakeup()
 
     def before_request(self) -> None:
         self._keeper.warm()
@@ -45,3 +50,12 @@ class Readiness:
             await asyncio.sleep(_TIDY_EVERY)
             if is_idle():
                 await asyncio.to_thread(self._speech.release_memory)
+
+    async def keep_names(self, names: Callable[[], Awaitable[list[str]]], is_idle: Callable[[], bool]) -> None:
+        """Keeps Whisper's vocabulary up to date. After the start, that waits until Warden is idle."""
+        while True:
+            with contextlib.suppress(AgentError):  # The database reports its own troubles.
+                await self._speech.learn(await names())
+            await self.names_changed.sleep(_NAMES_EVERY)
+            while not is_idle():  # noqa: ASYNC110
+                await asyncio.sleep(1)

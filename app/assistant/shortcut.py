@@ -14,7 +14,13 @@ from app.paths import APP_ID
 MISSING = "This desktop has no global shortcuts portal. In its keyboard settings, bind a key to `warden talk`."
 _REFUSED = "The desktop gave Warden no talk shortcut. In its keyboard settings, bind a key to `warden talk`."
 _SHORTCUTS = "org.freedesktop.portal.GlobalShortcuts"
-_TALK = {"description": Variant("s", "Talk to Warden"), "preferred_trigger": Variant("s", "CTRL+ALT+space")}
+_KEYS = [
+    [name, {"description": Variant("s", description), "preferred_trigger": Variant("s", trigger)}]
+    for name, description, trigger in (
+        ("talk", "Talk to Warden", "CTRL+ALT+space"),
+        ("dictate", "Dictate with Warden", "CTRL+ALT+h"),
+    )
+]
 
 
 async def is_offered() -> bool:
@@ -25,10 +31,12 @@ async def is_offered() -> bool:
 
 
 class Shortcut:
-    """Binds the talk shortcut, and reports each press and release of it."""
+    """Binds the shortcuts for talking and dictating, and reports each press and release."""
 
-    def __init__(self, pressed: Callable[[bool], None], report: Callable[[str], None]) -> None:
-        self._pressed = pressed
+    def __init__(
+        self, talk: Callable[[bool], None], dictate: Callable[[bool], None], report: Callable[[str], None]
+    ) -> None:
+        self._pressed = {"talk": talk, "dictate": dictate}
         self._report = report
         self._session = ""
 
@@ -58,9 +66,7 @@ class Shortcut:
         try:
             created = await portal.request("GlobalShortcuts.CreateSession", "")
             self._session = created["session_handle"]
-            await portal.request(
-                "GlobalShortcuts.BindShortcuts", "oa(sa{sv})s", self._session, [["talk", _TALK]], ""
-            )
+            await portal.request("GlobalShortcuts.BindShortcuts", "oa(sa{sv})s", self._session, _KEYS, "")
         except BusError:
             return MISSING
         except (PermissionError, KeyError):
@@ -68,5 +74,6 @@ class Shortcut:
         return ""
 
     def _key(self, message: Message) -> None:
-        if message.body[:2] == [self._session, "talk"]:
-            self._pressed(message.member == "Activated")
+        session, name = message.body[:2]
+        if session == self._session and name in self._pressed:
+            self._pressed[name](message.member == "Activated")

@@ -41,6 +41,7 @@ class Speech:
         self._cache = home.cache
         self._emit = emit
         self._transcriber: Transcriber | None = None
+        self._wake_phrase = ""
         self._missing: set[str] = set()
         self._loaded: dict[str, object] = {}
 
@@ -51,8 +52,16 @@ class Speech:
     async def load(self, voice: VoiceSettings, understand: Understand) -> None:
         """Load whatever differs from last time, or failed then."""
         self.mouth.use_device(voice.speaker)
+        self._wake_phrase = phrase_of(voice.wake_word)
         self._missing = await asyncio.to_thread(self._missing_now, voice)
         await asyncio.gather(self._load_hearing(voice, understand), self._load_voice(voice))
+
+    async def learn(self, names: list[str]) -> None:
+        """Gives Whisper the names of the user's things."""
+        key = id(self._transcriber), self._wake_phrase, hash(tuple(names))
+        if self._transcriber and self._loaded.get("names") != key:
+            await asyncio.to_thread(self._transcriber.learn, names, self._wake_phrase)
+            self._loaded["names"] = key
 
     def release_memory(self) -> None:
         """Returns freed memory to the system.
@@ -105,7 +114,9 @@ class Speech:
         if self._loaded.get("voice") == wanted:
             return
 
-        def make() -> Synthesizer:
+        def make() -> Synthesizer | None:
+            if not wanted[0]:  # The language has no voice. Set-up says so, and nothing is amiss.
+                return None
             synthesizer = Synthesizer(SpeechModels(self._cache, voice).voice(), voice.speed, self._cache / "halves")
             synthesizer("One moment.")
             synthesizer.keep_in(self._cache / "answers", rehearsal.everyday())

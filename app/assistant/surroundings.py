@@ -11,7 +11,7 @@ from dbus_next.message import Message
 from dbus_next.signature import Variant
 
 from agents.platform import flatpak
-from agents.platform.bus import PROPERTIES, Bus, BusError
+from agents.platform.bus import PROPERTIES, Bus, BusError, system_address
 from agents.platform.waiting import Wakeup
 from app.assistant import lockers, notifications
 from voice import streams
@@ -41,7 +41,7 @@ class Surroundings:
         self._locker_runs = False
         self._goes_by_the_hint = False
         self._session = session
-        self._system = Bus(os.environ.get("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/run/dbus/system_bus_socket"))
+        self._system = Bus(system_address())
         self._changed = changed
         self._stale = Wakeup()
 

@@ -18,8 +18,16 @@ Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
 class TalkKey:
     """Binds the shortcut while the settings want it, and turns its presses into listening."""
 
-    def __init__(self, talk: Callable[[], None], ears: Ears, spawn: Spawn, report: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        talk: Callable[[], None],
+        on_dictation_key: Callable[[bool], None],
+        ears: Ears,
+        spawn: Spawn,
+        report: Callable[[str], None],
+    ) -> None:
         self._talk = talk
+        self._on_dictation_key = on_dictation_key
         self._ears = ears
         self._spawn = spawn
         self._report = report
@@ -30,7 +38,7 @@ class TalkKey:
 
     def apply(self, voice: VoiceSettings) -> None:
         if voice.shortcut and not self._binding:
-            self._binding = self._spawn(Shortcut(self._on_key, self._note).run())
+            self._binding = self._spawn(Shortcut(self._on_key, self._on_dictation_key, self._note).run())
         elif self._binding and not voice.shortcut:
             self._binding.cancel()
             self._binding = None

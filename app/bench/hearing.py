@@ -51,7 +51,8 @@ def error_rate(pairs: list[tuple[str, str]]) -> float:
     return 100 * errors / sum(len(_words(said)) for said, _ in pairs)
 
 
-def transcription(report: Report, data: Path, ours: Transcriber, stock: StockWhisper) -> None:
+def transcription(report: Report, data: Path, ours: Transcriber, stock: StockWhisper, alike: StockWhisper) -> None:
+    """`alike` is used as `stock` is, but has Warden's model."""
     report.heading("Word error rate")
     repeated = total = 0
     for name in SPEECH_SETS:
@@ -59,7 +60,9 @@ def transcription(report: Report, data: Path, ours: Transcriber, stock: StockWhi
         pairs = [(said, ours(speech_in(samples))) for samples, said in clips]
         rate = error_rate(pairs)
         usual = error_rate([(said, stock(samples)) for samples, said in clips])
-        report.row(f"{name}, {len(clips)} clips", rate, "%", stock=usual, target="stock + 1", met=rate <= usual + 1)
+        report.row(f"{name}, {len(clips)} clips", rate, "%", stock=usual, target="stock's", met=rate <= usual)
+        same_model = error_rate([(said, alike(samples)) for samples, said in clips])
+        report.row("the same, against stock with Warden's model", rate, "%", stock=same_model)
         repeated += sum(repeats(heard) and not repeats(said) for said, heard in pairs)
         total += len(clips)
     report.share("transcripts that repeat themselves", repeated, total, most=0)
@@ -150,4 +153,4 @@ def pauses(report: Report, hearing: Hearing, speakers: list[Speak]) -> None:
         cut = sum(is_cut_off(hearing, speak(text)) for speak in speakers for text in texts)
         total = len(speakers) * len(texts)
         measure = f"cut off, of those {name} ({cut} of {total})"
-        report.row(measure, 100 * cut / total, "%", target="under 5%", met=cut < 0.05 * total)
+        report.row(measure, 100 * cut / total, "%", target="under 3%", met=cut < 0.03 * total)

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from pathlib import Path
+from statistics import median, quantiles
+from time import perf_counter
 from typing import Any
 
-from agents.contracts.match import Match
+from agents.contracts.match import Match, without_lookups
 from agents.reflex.reflexes import Reflexes
 from app.bench.report import Report
 
@@ -18,17 +20,25 @@ CLINC = {
     "todo_list_update": "todo", "reminder": "task", "reminder_update": "task",
 }  # fmt: skip
 SLURP = {
+    "weather_query": "weather", "news_query": "news", "qa_maths": "calculate", "qa_currency": "calculate",
+    "datetime_query": "clock calculate", "datetime_convert": "clock calculate", "calendar_set": "calendar task",
+    "calendar_query": "calendar task digest", "calendar_remove": "calendar task", "email_query": "email",
+    "email_querycontact": "contact", "lists_query": "todo", "lists_createoradd": "todo", "lists_remove": "todo",
     "alarm_set": "alarm", "alarm_query": "alarm", "alarm_remove": "alarm", "audio_volume_up": "volume",
-    "audio_volume_down": "volume", "audio_volume_mute": "volume", "datetime_query": "clock", "lists_query": "todo",
-    "lists_createoradd": "todo", "lists_remove": "todo", "music_query": "media",
+    "audio_volume_down": "volume", "audio_volume_mute": "volume", "audio_volume_other": "volume",
+    "play_music": "media", "play_radio": "media", "play_podcasts": "media", "play_audiobook": "media",
+    "music_query": "media", "music_settings": "media",
 }  # fmt: skip
-# Kinds that are counted on neither side where this tool takes them: SLURP files reminders under the calendar.
+"""The tools that are right for each kind. SLURP files reminders under the calendar."""
+NOT_FOR_A_REFLEX = ("qa_factoid", "social_", "cooking_", "transport_", "takeaway_", "recommendation_", "qa_stock")
 RELATED = {
-    "cancel": "stop", "play_music": "media", "music_settings": "media", "datetime_convert": "clock",
-    "calendar_set": "task calendar", "calendar_query": "task calendar", "calendar_remove": "task",
-    "calendar": "calendar", "calendar_update": "calendar", "meeting_schedule": "calendar",
-    "schedule_meeting": "calendar", "email_query": "email", "email_querycontact": "contact",
+    "cancel": "stop more", "play_music": "media", "calendar": "calendar", "calendar_update": "calendar",
+    "meeting_schedule": "calendar", "schedule_meeting": "calendar", "weather": "weather", "calculator": "calculate",
+    "exchange_rate": "calculate", "measurement_conversion": "calculate", "timezone": "calculate",
+    "smart_home": "home", "thank_you": "more", "greeting": "more digest", "goodbye": "more", "repeat": "more",
+    "what_can_i_ask_you": "more",
 }  # fmt: skip
+"""CLINC150's further kinds that a tool serves. They are counted on neither side where that tool takes them."""
 _OHF = {
     "HassStartTimer": "timer.start", "HassCancelTimer": "timer.cancel", "HassCancelAllTimers": "timer.cancel_all",
     "HassIncreaseTimer": "timer.extend", "HassDecreaseTimer": "timer.shorten", "HassPauseTimer": "timer.pause",
@@ -36,6 +46,7 @@ _OHF = {
     "HassGetCurrentDate": "clock.date", "HassMediaNext": "media.next", "HassMediaPrevious": "media.previous",
     "HassMediaPause": "media.pause", "HassMediaUnpause": "media.play", "HassSetVolume": "volume.set",
     "HassMediaPlayerMute": "volume.mute", "HassMediaPlayerUnmute": "volume.unmute", "HassNevermind": "stop.",
+    "HassMediaSearchAndPlay": "media.play",
 }  # fmt: skip
 
 
@@ -45,37 +56,57 @@ def rows(path: Path) -> list[dict[str, Any]]:
 
 def measure(report: Report, data: Path, reflexes: Reflexes) -> None:
     report.heading("Reflexes on written requests")
-    for name, file, tools in (
-        ("CLINC150", "intents_clinc150/val.jsonl", CLINC),
-        ("SLURP", "intents_slurp/devel.jsonl", SLURP),
-    ):
-        found = []
-        for row in rows(data / file):
-            match = reflexes.match(row["text"], NOW)
-            found.append((row["intent"], match.tool if match else None))
-        ours = [(tools[intent], tool) for intent, tool in found if intent in tools]
-        others = [
-            tool is not None and tool not in RELATED.get(intent, "").split()
-            for intent, tool in found
-            if intent not in tools
-        ]
-        right = sum(wanted == tool for wanted, tool in ours)
-        judged = name == "CLINC150"
-        report.share(f"{name}: given the right tool", right, len(ours), least=85 if judged else None)
-        report.share(f"{name}: given another tool", sum(tool is not None for _, tool in ours) - right, len(ours))
-        report.share(
-            f"{name}: unrelated, taken by a reflex", sum(others), len(others), most=0.5 if judged else None
-        )
+    found = routed(data / "intents_clinc150/val.jsonl", reflexes)
+    _shares(report, "CLINC150", found, CLINC, least=92, most=None)
+    others = [tool not in ("", *RELATED.get(intent, "").split()) for intent, tool in found if intent not in CLINC]
+    report.share("CLINC150: unrelated, taken by a reflex", sum(others), len(others), most=0.5)
+    found = routed(data / "intents_slurp/devel.jsonl", reflexes)
+    for name, half in (("SLURP, tuned half", found[::2]), ("SLURP, other half", found[1::2])):
+        _shares(report, name, half, SLURP, least=70, most=2)
+        others = [bool(tool) for intent, tool in half if intent.startswith(NOT_FOR_A_REFLEX)]
+        report.share(f"{name}: unrelated, taken", sum(others), len(others), most=1)
+    _speed(report, data, reflexes)
     for name, verdicts in (("OHF", list(ohf(data, reflexes))), ("datetime", list(moments(data, reflexes)))):
         taken = [right for _, right in verdicts if right is not None]
         report.share(f"{name}: taken by a reflex", len(taken), len(verdicts))
-        report.share(f"{name}: of those, a wrong action or value", taken.count(False), len(taken))
+        report.share(f"{name}: of those, a wrong action or value", taken.count(False), len(taken), most=0)
+
+
+def routed(file: Path, reflexes: Reflexes) -> list[tuple[str, str]]:
+    """Each request's kind, and the tool that takes it for a user with nothing stored. Empty for the model."""
+    found = ((row["intent"], without_lookups(reflexes.match(row["text"], NOW))) for row in rows(file))
+    return [(intent, parts[0].tool if parts else "") for intent, parts in found]
+
+
+def _shares(
+    report: Report,
+    name: str,
+    found: list[tuple[str, str]],
+    tools: dict[str, str],
+    *,
+    least: float,
+    most: float | None,
+) -> None:
+    ours = [(tools[intent].split(), tool) for intent, tool in found if intent in tools]
+    right = sum(tool in wanted for wanted, tool in ours)
+    report.share(f"{name}: the right tool", right, len(ours), least=least)
+    report.share(f"{name}: another tool", sum(bool(tool) for _, tool in ours) - right, len(ours), most=most)
+
+
+def _speed(report: Report, data: Path, reflexes: Reflexes) -> None:
+    milliseconds = []
+    for row in rows(data / "intents_slurp/devel.jsonl"):
+        began = perf_counter()
+        reflexes.match(row["text"], NOW)
+        milliseconds.append(1000 * (perf_counter() - began))
+    for name, value in (("median", median(milliseconds)), ("99th percentile", quantiles(milliseconds, n=100)[-1])):
+        report.row(f"Routing a request, {name}", value, "ms", target="under 30 ms", met=value < 30)
 
 
 def ohf(data: Path, reflexes: Reflexes) -> Iterator[tuple[str, bool | None]]:
     """Each sentence, and whether its call is right. None where there is no call."""
     for row in rows(data / "intents_ohf/sentences.jsonl"):
-        match = reflexes.match(row["text"], NOW)
+        match = next(iter(without_lookups(reflexes.match(row["text"], NOW))), None)
         yield row["text"], _is_right(match, row["intent"], row["slots"]) if match else None
 
 
@@ -92,6 +123,7 @@ def _is_right(match: Match, intent: str, slots: dict[str, Any]) -> bool:
         f"{match.tool}.{match.args.get('action', '')}" == wanted
         and (match.args.get("seconds", 0), match.args.get("percent")) == (seconds, percent)
         and name in match.args.get("name", "")
+        and str(slots.get("search_query", "")).casefold() == match.args.get("query", "").casefold()
         and "conversation_command" not in slots
     )
 
@@ -108,7 +140,8 @@ def moments(data: Path, reflexes: Reflexes) -> Iterator[tuple[str, bool | None]]
             now = datetime.fromisoformat(reference[:19]).replace(tzinfo=UTC)
             for result in case["Results"]:
                 timed = kind != "Set" or re.search(r"\d ?[ap]m|at \d|hour|minute", result["Text"])
-                match = reflexes.match(request.format(result["Text"] + ("" if timed else " at 9 am")), now)
+                text = request.format(result["Text"] + ("" if timed else " at 9 am"))
+                match = next(iter(without_lookups(reflexes.match(text, now))), None)
                 usable = match and not match.missing
                 yield result["Text"], _has_value(match, kind, result, now) if match and usable else None
 

@@ -17,7 +17,9 @@ from voice.vad import VoiceActivity
 from voice.wake import STEP, pretrained
 
 PHRASE = "hey jarvis"
-_SILENCE = frames_in(0.7)
+WHISPER = "openai/whisper-base"
+STOCK_SILENCE = 0.7
+_SILENCE = frames_in(STOCK_SILENCE)
 
 
 class StockWhisper:

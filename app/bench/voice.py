@@ -1,23 +1,34 @@
 """`warden bench voice`: the real app and the stock chain, one after the other, in the same room."""
 
 import argparse
+import contextlib
 import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
-from statistics import median
 
-import numpy as np
-
-from app.bench import PARTS, hearing, interruption, latency, requests, stock
-from app.bench.latency import Speak, Stages
+from agents.features.web.settings import WebSettings
+from app.bench import (
+    PARTS,
+    dialogues,
+    dictation,
+    finding,
+    hearing,
+    interruption,
+    languages,
+    names,
+    requests,
+    speed,
+    stock,
+)
+from app.bench.latency import Speak
 from app.bench.report import Report
 from app.bench.room import Room, RunningApp
 from app.commands.setup import progress_bars
 from app.commands.terminal import complain, settings_of
 from app.errors import NotFoundError, UsageError, WardenError
 from app.hearing import hearing_for, transcriber_for
-from app.install.chat_model import Library
+from app.install.library import Library
+from app.install.ollama_server import OwnServers
 from app.install.speech import VOICES, SpeechModels
 from app.install.wake import WakeModel, phrase_of, wake_model
 from app.models import ollama_url
@@ -30,13 +41,7 @@ from voice.hearing import Hearing
 from voice.samples import RATE, Samples, silence
 from voice.synthesizer import Synthesizer
 
-_NEED_DATA = PARTS[-3:]
-_STAGE_NAMES = {
-    "turn": "waiting for the turn to end",
-    "transcription": "transcription",
-    "seat": "seat",
-    "speech": "synthesis and output",
-}
+_NEED_DATA = ("requests", "words", "wake")
 
 
 def run(args: argparse.Namespace, home: Home) -> None:
@@ -52,8 +57,11 @@ def run(args: argparse.Namespace, home: Home) -> None:
     models = SpeechModels(home.cache, voice)
     name = phrase_of(voice.wake_word)
     speak = speaker_of(models.voice())
+    stock_models = SpeechModels(home.cache, VoiceSettings(language="en", whisper_model=stock.WHISPER))
+    with progress_bars() as bars:
+        stock_whisper = partial(stock.StockWhisper, stock_models.fetch_whisper(bars))
     if "latency" in parts:
-        _latency(report, home, models, speak, args.runs)
+        _latency(report, home, stock_models, speak, args.runs)
     if not set(parts) - {"latency"}:
         return
     with progress_bars() as bars:
@@ -62,6 +70,11 @@ def run(args: argparse.Namespace, home: Home) -> None:
         with Room() as room:
             app = started_app(room, settings_of(home))
             interruption.measure(report, room, app, name=name, speak=speak, user=other, runs=args.runs)
+    if "dictation" in parts:
+        with Room() as room:
+            dictation.open_editor(room)
+            app = started_app(room, settings_of(home))
+            dictation.measure(report, room, app, speak, stock_whisper(), args.runs)
     reflexes = reflexes_for("en", home, complain)
     transcriber = transcriber_for(home.cache, voice)
     reflexes.own = {}
@@ -71,10 +84,18 @@ def run(args: argparse.Namespace, home: Home) -> None:
 
     if "pauses" in parts:
         hearing.pauses(report, hearing_of(wake_model(home.cache, name)), [speak, other])
+    if "dialogues" in parts:
+        dialogues.measure(report, reflexes)
+    if "finding" in parts:
+        finding.measure(report, speak)
     if data and "requests" in parts:
         requests.measure(report, data, reflexes)
+        languages.measure(report, data, reflexes)
+    if "names" in parts:
+        names.measure(report, transcriber, stock_whisper(), [speak, other])
     if data and "words" in parts:
-        hearing.transcription(report, data, transcriber, stock.StockWhisper(models.whisper()))
+        names.teach(transcriber)
+        hearing.transcription(report, data, transcriber, stock_whisper(), stock.StockWhisper(models.whisper()))
     if data and "wake" in parts:
         voices = itertools.cycle((speak, other))
         hearing.waking(report, data, home.cache, hearing_of, lambda text: next(voices)(text))
@@ -95,6 +116,7 @@ def started_app(room: Room, settings: Settings) -> RunningApp:
     for key, value in (
         ("voice.chimes", False),
         ("voice.language", "en"),
+        ("web.searxng", settings.of(WebSettings).searxng),
         ("models.seat", settings.models.seat),
         ("models.server", ollama_url(settings)),
     ):
@@ -112,68 +134,15 @@ def has_chat_model(home: Home, settings: Settings) -> bool:
 
 
 def _latency(report: Report, home: Home, models: SpeechModels, speak: Speak, runs: int) -> None:
+    """Where no Ollama runs, the app starts its own."""
     settings = settings_of(home)
-    name = phrase_of(VoiceSettings().wake_word)
-    asked = latency.reflex_requests(runs)
-    questions = [latency.QUESTIONS[run % len(latency.QUESTIONS)] for run in range(max(1, runs // 2))]
-    if not has_chat_model(home, settings):
+    with contextlib.closing(OwnServers(home)) as servers:
+        with contextlib.suppress(WardenError):
+            servers.start(ollama_url(settings))
+        with_model = has_chat_model(home, settings)
+    if not with_model:
         tell(f"The model path is left out, because Ollama doesn't have {settings.models.seat}.")
-        questions = []
     tell(f"Timing {runs} requests through PulseAudio. Leave the computer alone for a few minutes.")
     with Room() as room:
-        app = started_app(room, settings)
-        reflex = _timed(asked, lambda text: latency.time_warden(room, app, speak(f"{name}, {text}")))
-
-        def afresh(text: str) -> Stages | None:
-            """Times a question in a new thought.
-
-            A small model would otherwise repeat its earlier answers, and those would already be synthesized.
-            """
-            app.ask("New thought")
-            return latency.time_warden(room, app, speak(f"{name}, {text}"))
-
-        model = _timed(questions, afresh)
-        replies = {text: app.command("ask", text).stdout.strip() for text in asked}
-        resting = latency.idle(room, app.process.pid)
-        app.quit()
-        room.pactl("set-sink-volume", "speaker", "100%")
-        chain = latency.Stock(room, models)
-        usual = _timed(asked, lambda text: chain.time(speak(f"{stock.PHRASE}, {text}"), replies[text]))
-        chain.listen("")
-        stock_resting = latency.idle(room, chain.process.pid)
-        chain.close()
-
-    report.heading(f"End of speech to first sound: reflex, {len(reflex)} of {runs} answered")
-    _stages(report, reflex, usual, 0.35)
-    if model:
-        report.heading(f"The same, less the model's time: {len(model)} of {len(questions)} timed")
-        _stages(report, [replace(each, seat=0) for each in model], usual, 0.45)
-        report.row(
-            f"left out: {settings.models.seat} to its first clause", median(each.seat for each in model), "s"
-        )
-    report.heading("Idle in a quiet room")
-    cpu = resting.cpu_percent
-    limit = stock_resting.cpu_percent
-    report.row("share of one core", cpu, "%", stock=limit, target="at most 0.5", met=cpu <= limit / 2)
-    size = resting.megabytes
-    report.row("resident memory", size, "MB", stock=stock_resting.megabytes, target="900 MB", met=size <= 900)
-
-
-def _timed(texts: Sequence[str], time: Callable[[str], Stages | None]) -> list[Stages]:
-    heard = [stages for text in texts if (stages := time(text))]
-    if texts and not heard:
-        raise WardenError("No request was heard. Run `warden doctor`.")
-    return heard
-
-
-def _stages(report: Report, ours: list[Stages], usual: list[Stages], target: float) -> None:
-    for stage in fields(Stages):
-        value, baseline = (median(getattr(each, stage.name) for each in runs) for runs in (ours, usual))
-        report.row(_STAGE_NAMES[stage.name], value, "s", stock=baseline)
-    totals = [each.total for each in ours]
-    baselines = [each.total for each in usual]
-    met = median(totals) <= target * median(baselines)
-    report.row("in all, median", median(totals), "s", stock=median(baselines), target=f"at most {target}", met=met)
-    report.row(
-        "in all, 95th percentile", float(np.percentile(totals, 95)), "s", stock=float(np.percentile(baselines, 95))
-    )
+        speed.as_after_set_up(room, home, settings if with_model else None)
+        speed.measure(report, room, started_app(room, settings), models, speak, runs, with_model=with_model)

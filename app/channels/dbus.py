@@ -39,6 +39,8 @@ class Controls(Protocol):
 
     def talk(self) -> None: ...
 
+    def dictate(self) -> None: ...
+
     def stop(self) -> None: ...
 
     def quit(self) -> None: ...
@@ -115,6 +117,13 @@ class _Service(ServiceInterface):
     async def Talk(self):
         try:
             self._controls.talk()
+        except WardenError as error:
+            raise _refusal(error) from None
+
+    @method()
+    async def Dictate(self):
+        try:
+            self._controls.dictate()
         except WardenError as error:
             raise _refusal(error) from None
 

@@ -123,7 +123,7 @@ class _Checks:
         reflexes = reflexes_for(self._voice.language, self._home, lambda _, problem: problems.append(problem))
         if any(problems):
             raise WardenError(" ".join(filter(None, problems)))
-        shipped = "On" if reflexes.understands else "Off, since they are English"
+        shipped = "On" if reflexes.understands or reflexes.other else "Off, since your language has none"
         return f"{shipped}, with {len(reflexes.own)} of your own phrases."
 
     def shortcut(self) -> str:
@@ -149,6 +149,7 @@ class _Checks:
             model = model_for(self._loaded.settings)
             try:
                 profile = await model.profile()
+                await model.try_out()
             finally:
                 await model.close()
             tools = "its own tool calls" if profile.tools else "tool calls through a schema"

@@ -4,6 +4,7 @@ import argparse
 import json
 from datetime import datetime
 
+from agents.contracts.match import Match, without_lookups
 from app import local_time
 from app.commands.terminal import complain, input_lines, put, settings_of
 from app.errors import UsageError
@@ -15,13 +16,19 @@ def run(args: argparse.Namespace, home: Home) -> None:
     now = _moment(args.now) if args.now else local_time.now()
     reflexes = reflexes_for(settings_of(home).voice.language, home, complain)
     for line in input_lines():
-        match = reflexes.match(line, now)
-        if match is None:
-            put(args, {"tool": None, "args": {}, "missing": []}, "(model)")
-            continue
-        lacks = f" (missing: {', '.join(match.missing)})" if match.missing else ""
-        record = {"tool": match.tool, "args": dict(match.args), "missing": list(match.missing)}
-        put(args, record, f"{match.tool} {json.dumps(record['args'], ensure_ascii=False)}{lacks}")
+        parts = without_lookups(reflexes.match(line, now))
+        calls: list[dict[str, object]] = [
+            {"tool": each.tool, "args": dict(each.args), "missing": [*each.missing]} for each in parts
+        ]
+        # No one call stands for several requests, so for them the usual fields stay empty.
+        record: dict[str, object] = calls[0] if len(calls) == 1 else {"tool": None, "args": {}, "missing": []}
+        several = {"requests": calls} if len(calls) > 1 else {}
+        put(args, record | several, "; ".join(map(_line, parts)) or "(model)")
+
+
+def _line(match: Match) -> str:
+    lacks = f" (missing: {', '.join(match.missing)})" if match.missing else ""
+    return f"{match.tool} {json.dumps(dict(match.args), ensure_ascii=False)}{lacks}"
 
 
 def _moment(text: str) -> datetime:

@@ -14,6 +14,7 @@ from app.commands.terminal import agrees, complain, settings_of
 from app.errors import NotFoundError, UsageError, WardenError
 from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text
+from app.install.library import Library
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
 from app.models import model_for, ollama_url
@@ -43,7 +44,9 @@ def run(args: argparse.Namespace, home: Home) -> None:
     settings = settings_of(home)
     tell(f"What Warden can do on this computer:\n{resources.text('abilities.md')}")
     with progress_bars() as report:
-        SpeechModels(home.cache, settings.voice).fetch(report)
+        (models := SpeechModels(home.cache, settings.voice)).fetch(report)
+    if models.lack_of_a_voice:
+        tell(models.lack_of_a_voice)
     reflexes_for(settings.voice.language, home, complain)  # Fits the classifier now, and not at the first start.
     tell("The speech models are ready.")
     if args.speech_only:
@@ -122,7 +125,7 @@ def _ready_ollama(args: argparse.Namespace, home: Home, url: str) -> bool:
 
 
 def _ready_model(args: argparse.Namespace, home: Home, settings: Settings) -> None:
-    library = chat_model.Library(ollama_url(settings), home.cache)
+    library = Library(ollama_url(settings), home.cache)
     source = args.model or settings.models.seat
     if not args.model and not library.has(source):
         offer = chat_model.fitting(chat_model.memory())

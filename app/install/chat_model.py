@@ -1,32 +1,22 @@
-"""Chooses a chat model that fits the computer, gets it into Ollama, and times its first word."""
+"""Chooses a chat model that fits the computer, and times its first word."""
 
 import asyncio
 import os
-import re
 import secrets
-import shutil
 import time
-from collections.abc import Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing
 from dataclasses import dataclass
-from pathlib import Path
-
-import httpx
-import ollama
 
 from agents.contracts.errors import ModelError
 from agents.contracts.messages import Message
-from agents.models.address import is_compatible, is_local
 from agents.models.served import ServedModel
-from app.errors import NotFoundError, WardenError
-from app.install import hub
-from app.install.download import Progress, Report, exclusively, fetch_all, size_text
+from app.errors import WardenError
+from app.install.download import size_text
 
 SLOW_SECONDS = 3.0
 _TOO_QUICK_TO_TELL = 1.0
 _SPARE_MEMORY = 5e9
 """The bytes of memory that are left for the desktop, the speech models and the model's context."""
-_CHECKPOINT_FILE = re.compile(r".*\.safetensors|(?!all_results|eval_|train).*\.json|tokenizer\.model")
 
 
 @dataclass(frozen=True)
@@ -112,86 +102,3 @@ def timed(model: ServedModel, prompt: str) -> Timing:
             await model.close()
 
     return asyncio.run(measure())
-
-
-class Library:
-    """The models that one Ollama server has."""
-
-    def __init__(self, url: str, cache: Path) -> None:
-        self._url = url
-        self._cache = cache
-        self._client = ollama.Client(url, timeout=httpx.Timeout(900, connect=3), trust_env=not is_local(url))
-
-    def names(self) -> list[str]:
-        with self._explained():
-            if is_compatible(self._url):
-                reply = httpx.get(f"{self._url}/models", timeout=10, trust_env=not is_local(self._url))
-                return re.findall(r'"id": ?"([^"]+)"', reply.text) if reply.is_success else []
-            return [str(each.model).removesuffix(":latest") for each in self._client.list().models]
-
-    def has(self, name: str) -> bool:
-        return name.removesuffix(":latest").casefold() in map(str.casefold, self.names())
-
-    def obtain(self, source: str, report: Report) -> str:
-        """Get a model by its Ollama name, its Hugging Face name, or its folder. Returns its name in Ollama."""
-        if is_compatible(self._url):  # Such a server has what it was started with.
-            return source
-        path = Path(source).expanduser()
-        if source.startswith(("/", "~", ".")) or ("/" in source and os.path.isdir(path)):  # noqa: PTH112
-            return self._import(path, _name_for(path.resolve().name), report)
-        if self.has(source):
-            return source
-        if hub.is_repository(source):
-            try:
-                return self._import_from_hub(source, report)
-            except NotFoundError:
-                pass  # Ollama's own library has names of the same shape.
-        with self._explained(source):
-            for step in self._client.pull(source, stream=True):
-                report(Progress(source, step.completed or 0, step.total or 0))
-        return source
-
-    def _import_from_hub(self, repository: str, report: Report) -> str:
-        name = _name_for(repository.rpartition("/")[2])
-        if self.has(name):
-            return name
-        files = [file for file in hub.list_files(repository).values() if _CHECKPOINT_FILE.fullmatch(file.name)]
-        if not any(file.name.endswith(".safetensors") for file in files):
-            raise WardenError(f"{repository} has no safetensors weights. For GGUF, give hf.co/{repository}.")
-        folder = self._cache / "chat" / repository.replace("/", "--")
-        with exclusively(folder, repository, report):
-            fetch_all(files, folder, repository, report)
-            self._import(folder, name, report)
-            shutil.rmtree(folder)
-        return name
-
-    def _import(self, path: Path, name: str, report: Report) -> str:
-        if not path.exists():
-            raise NotFoundError(f"There is no {path}.")
-        found = sorted(path.iterdir()) if path.is_dir() else [path]
-        files = [file for file in found if file.suffix == ".gguf"][:1]
-        if any(file.suffix == ".safetensors" for file in found):
-            files = [file for file in found if _CHECKPOINT_FILE.fullmatch(file.name)]
-        if not files:
-            raise NotFoundError(f"{path} holds no model. It needs .safetensors weights, or a .gguf file.")
-        report(Progress(f"Importing {name}"))
-        with self._explained(name):
-            digests = {file.name: self._client.create_blob(file) for file in files}
-            for _ in self._client.create(name, files=digests, stream=True):
-                report(Progress(f"Importing {name}"))
-        return name
-
-    @contextmanager
-    def _explained(self, name: str = "") -> Iterator[None]:
-        try:
-            yield
-        except ollama.ResponseError as error:
-            if "file does not exist" in error.error or "invalid model name" in error.error:
-                raise NotFoundError(f"There is no model called {name}. Check the spelling.") from error
-            raise WardenError(f"Ollama couldn't get {name or 'its list of models'}: {error.error}") from error
-        except (ConnectionError, httpx.HTTPError) as error:
-            raise WardenError(f"Ollama at {self._url} stopped answering. Start it and try again.") from error
-
-
-def _name_for(folder: str) -> str:
-    return re.sub(r"[^a-z0-9._-]+", "-", folder.lower().removesuffix(".gguf")).strip("-._")[:80] or "imported"

@@ -5,19 +5,23 @@ release doesn't come from the hub, either.
 """
 
 import hashlib
+import math
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
 
+from agents.models.link import wanted_pause
 from app.errors import NotFoundError, WardenError
 from app.lock import Lock
 
 ATTEMPTS = 3
+"""How many tries in a row may fail without the download getting any further."""
+_LONGEST_PAUSE = 20
 TIMEOUT = httpx.Timeout(60, connect=15)
 
 
@@ -45,6 +49,7 @@ class Remote:
     size: int
     digest: str
     """SHA-256, or the 40 digits of a git blob id, which is all that the hub states for small files."""
+    token: str = field(default="", repr=False)
 
 
 def get(url: str, method: str = "GET") -> httpx.Response:
@@ -94,18 +99,30 @@ def _fetch(file: Remote, target: Path) -> Iterator[int]:
     part = target.with_name(f"{target.name}.part")
     part.touch()
     with _explained(file.url):
-        for attempt in range(1, ATTEMPTS + 1):
+        furthest = failures = 0
+        while True:
             try:
                 yield from _append(file, part)
                 break
-            except httpx.TransportError:
-                if attempt == ATTEMPTS:
+            except (httpx.TransportError, httpx.HTTPStatusError) as error:
+                failures = 1 if part.stat().st_size > furthest else failures + 1
+                furthest = max(furthest, part.stat().st_size)
+                pause = _pause_after(error) or 0.5 * failures
+                if failures == ATTEMPTS or pause > _LONGEST_PAUSE:
                     raise
-                time.sleep(0.5 * attempt)
+                time.sleep(pause)
     if not _matches(part, file):
         part.unlink()
         raise WardenError(f"{file.name} arrived damaged (wrong checksum) and was discarded. Try again.")
     part.replace(target)
+
+
+def _pause_after(error: httpx.HTTPError) -> float:
+    """The seconds that the server asks for. They are endless if asking again won't help."""
+    if not isinstance(error, httpx.HTTPStatusError):
+        return 0
+    is_passing = error.response.status_code == httpx.codes.TOO_MANY_REQUESTS or error.response.is_server_error
+    return wanted_pause(error.response) if is_passing else math.inf
 
 
 def _append(file: Remote, part: Path) -> Iterator[int]:
@@ -113,6 +130,8 @@ def _append(file: Remote, part: Path) -> Iterator[int]:
     if done >= file.size:
         return
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={done}-"} if done else {})
+    if file.token:  # httpx leaves it out after a redirect to another site.
+        headers["Authorization"] = f"Bearer {file.token}"
     with httpx.stream("GET", file.url, headers=headers, timeout=TIMEOUT, follow_redirects=True) as response:
         response.raise_for_status()
         if response.status_code != httpx.codes.PARTIAL_CONTENT:

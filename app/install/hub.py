@@ -24,6 +24,9 @@ _DIGESTS = {
     ("openai/whisper-base", "model.safetensors"): (
         "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"
     ),
+    ("openai/whisper-base.en", "model.safetensors"): (
+        "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5"
+    ),
     ("rhasspy/piper-voices", "en_US-ljspeech-medium.onnx"): (
         "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"
     ),

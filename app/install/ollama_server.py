@@ -1,8 +1,10 @@
 """Finds Ollama, starts it, or installs it in the user's own folders."""
 
+import contextlib
 import os
 import platform
 import shutil
+import signal
 import subprocess
 import tarfile
 import threading
@@ -56,7 +58,8 @@ def start(url: str, home: Home) -> subprocess.Popen[bytes] | None:
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            start_new_session=True,
+            # In Warden's session, so that Linux hangs it up if Warden should crash while it is paused.
+            process_group=0,
         )
     deadline = time.monotonic() + _START_WITHIN
     while not version(url):
@@ -98,7 +101,15 @@ class OwnServers:
         server = self._started.get(url)
         return server is not None and server.poll() is not None
 
+    def pause(self, paused: bool) -> None:
+        """Freezes the servers, or lets them go on. Nothing else interrupts their reading of a prompt."""
+        for server in list(self._started.values()):
+            if server.poll() is None:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(server.pid, signal.SIGSTOP if paused else signal.SIGCONT)
+
     def close(self) -> None:
+        self.pause(False)
         with self._lock:
             self._closed = True
             for server in self._started.values():

@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from agents.contracts.embedding import Embed
-from agents.contracts.errors import ModelError
+from agents.contracts.errors import ModelError, ToolError
 from agents.platform.files import write_atomically
 from agents.reflex.classifier import Classifier, fit
 from agents.reflex.reflexes import Reflexes
@@ -66,7 +66,7 @@ class SentenceModel:
                 framed = {(frame, kind) for text, kind in examples for frame in reflexes.framed(text, kind, now)}
                 write_atomically(weights, fit(embed, sorted(framed)))
                 return Classifier(embed, weights)
-        except (ModelError, OSError) as error:
+        except (ModelError, ToolError, OSError) as error:
             raise WardenError(f"The reflexes' classifier can't be prepared. {error}") from error
 
     def _loaded(self) -> Embed:

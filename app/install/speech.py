@@ -13,6 +13,7 @@ from voice.errors import VoiceError
 from voice.languages import LANGUAGES
 
 WHISPER_SIZES = ("tiny", "base", "small", "medium", "large-v3-turbo")
+_ALSO_FOR_ENGLISH_ALONE = ("tiny", "base", "small", "medium")
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 
 _USUAL_VOICES = """
@@ -32,6 +33,10 @@ def _is_path(name: str) -> bool:
     return name.startswith(("/", "~", "."))
 
 
+def _is_whole(whisper: Path) -> bool:
+    return (whisper / "model.bin").is_file()
+
+
 class SpeechModels:
     """The files in the cache, or at the user's own paths, that the voice settings call for."""
 
@@ -44,12 +49,13 @@ class SpeechModels:
 
     def whisper(self) -> Path:
         """The CTranslate2 model's folder. Raises NotFoundError until it is there."""
-        folder = self._whisper_folder()
-        if not (folder / "model.bin").is_file():
-            if _is_path(self._whisper):
+        if _is_path(self._whisper):
+            if not _is_whole(folder := Path(self._whisper).expanduser()):
                 raise NotFoundError(f"{folder} has no CTranslate2 model.bin. Correct voice.whisper_model.")
-            raise NotFoundError(f"The Whisper model {self._whisper} isn't downloaded yet. Run `warden setup`.")
-        return folder
+            return folder
+        for folder in filter(_is_whole, self._whisper_folders().values()):
+            return folder
+        raise NotFoundError(f"The Whisper model {self._whisper} isn't downloaded yet. Run `warden setup`.")
 
     def voice(self) -> Path:
         """The voice's ONNX file. Raises NotFoundError until it is there."""
@@ -63,7 +69,8 @@ class SpeechModels:
     def ready(self) -> bool:
         try:
             self.whisper()
-            self.voice()
+            if self.voice_name:
+                self.voice()
         except WardenError:
             return False
         return SentenceModel(self._cache).ready()
@@ -71,40 +78,59 @@ class SpeechModels:
     def fetch(self, report: Report) -> None:
         """Download whatever is missing."""
         if not _is_path(self._whisper):
-            self._fetch_whisper(report)
+            self.fetch_whisper(report)
         SentenceModel(self._cache).fetch(report)
-        self.fetch_voice(report)
+        if self.voice_name:
+            self.fetch_voice(report)
         self.whisper()
 
-    def _repository(self) -> str:
+    @property
+    def lack_of_a_voice(self) -> str:
+        """For a language with no usual voice, what that means for the user. Otherwise it is empty."""
+        if self.voice_name:
+            return ""
+        language = LANGUAGES[self._language]
+        return f"Warden knows no voice for {language}, so it answers in writing. You can name one in voice.voice."
+
+    def _whisper_folders(self) -> dict[str, Path]:
+        """The repositories that will do, each with its folder. One for English alone is better, and comes first."""
         name = self._whisper if "/" in self._whisper else f"openai/whisper-{self._whisper}"
         if not hub.is_repository(name):
             raise NotFoundError(f"{self._whisper!r} isn't a Whisper model. Try {', '.join(WHISPER_SIZES)}.")
-        return name
-
-    def _whisper_folder(self) -> Path:
-        if _is_path(self._whisper):
-            return Path(self._whisper).expanduser()
-        return self._cache / "whisper" / self._repository().replace("/", "--")
+        has_a_better = self._language == "en" and self._whisper in _ALSO_FOR_ENGLISH_ALONE
+        names = [f"{name}.en", name] if has_a_better else [name]
+        return {each: self._cache / "whisper" / each.replace("/", "--") for each in names}
 
     def _voice_file(self) -> Path:
         if not self.voice_name:
-            raise NotFoundError(f"Warden knows no voice for {LANGUAGES[self._language]}. Name one in voice.voice.")
+            raise NotFoundError(self.lack_of_a_voice)
         if _is_path(self.voice_name):
             return Path(self.voice_name).expanduser()
         if not _VOICE_NAME.fullmatch(self.voice_name):
             raise NotFoundError(f"{self.voice_name!r} isn't a Piper voice. Try {', '.join(VOICES)}.")
         return self._cache / "voices" / self.voice_name / f"{self.voice_name}.onnx"
 
-    def _fetch_whisper(self, report: Report) -> None:
-        folder = self._whisper_folder()
+    def fetch_whisper(self, report: Report) -> Path:
+        """Downloads the best model that can be had, and returns its folder."""
+        choices = list(self._whisper_folders().items())
+        best, (general, folder) = choices[0], choices[-1]
+        try:
+            self._fetch_whisper(*best, report)
+        except WardenError as error:
+            # Some mirrors lack the English one. With no network, the one that is already here will do.
+            if len(choices) == 1 or not (isinstance(error, NotFoundError) or _is_whole(folder)):
+                raise
+            self._fetch_whisper(general, folder, report)
+        return self.whisper()
+
+    def _fetch_whisper(self, repository: str, folder: Path, report: Report) -> None:
         label = f"Whisper {self._whisper}"
         with exclusively(folder, label, report):
-            if (folder / "model.bin").is_file():
+            if _is_whole(folder):
                 return
-            files = hub.list_files(self._repository())
+            files = hub.list_files(repository)
             if "tokenizer.json" not in files or not files.keys() & {"model.bin", "model.safetensors"}:
-                raise NotFoundError(f"{self._repository()} holds no Whisper model that Warden can load.")
+                raise NotFoundError(f"{repository} holds no Whisper model that Warden can load.")
             # The weights come last: their presence is what marks a model as whole.
             if "model.bin" in files:
                 wanted = [files[name] for name in (*_READY_MADE, "model.bin") if name in files]

@@ -137,7 +137,6 @@ class AccountsCard(QWidget):
         kind = self._kind.currentData()
         for name, each in self._fields.items():
             self._form.rows.setRowVisible(each, kind in _FIELDS[name][2])
-        self._form.rows.setRowVisible(self._lists, kind == "dav")
         if kind == "feed":
             words = {"name": ("Name", "Such as Holidays"), "password": ("Link", "https://… or webcal://…")}
         else:
@@ -155,6 +154,11 @@ class AccountsCard(QWidget):
         provider = provider_of(self._fields["name"].text())
         self._advice.setText(provider.advice if provider else "")
         self._form.rows.setRowVisible(self._advice, provider is not None)
+        self._form.rows.setRowVisible(self._lists, self._can_sync_lists())
+
+    def _can_sync_lists(self) -> bool:
+        provider = provider_of(self._fields["name"].text())
+        return self._kind.currentData() == "dav" and (provider is None or provider.has_lists)
 
     def _submit(self) -> None:
         kind = self._kind.currentData()
@@ -163,7 +167,7 @@ class AccountsCard(QWidget):
             for name, each in self._fields.items()
             if kind in _FIELDS[name][2] and name != "password"
         }
-        account = Account(kind, lists=kind == "dav" and self._lists.isChecked(), **texts)
+        account = Account(kind, lists=self._can_sync_lists() and self._lists.isChecked(), **texts)
         password = self._fields["password"].text()
         if not account.name or (kind == "mail" and not ADDRESS.fullmatch(account.name)):
             self._complain("Give the subscription a name." if kind == "feed" else "Write the address in full.")

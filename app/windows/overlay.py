@@ -7,6 +7,7 @@ from PySide6.QtGui import QBitmap, QCursor, QGuiApplication, QPainter, QResizeEv
 from PySide6.QtWidgets import QFrame, QLabel
 
 from agents.contracts.events import CallStarted, Origin, ReplyText, TurnEnded, TurnStarted
+from agents.features.dictation.events import DictationChanged
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.seat_thread import SeatThread
@@ -20,6 +21,7 @@ _CORNER = 12
 _MOST_HEARD = 140
 _MOST_ANSWER = 280
 _LINGERS = 4000
+_WAITING_TEXT_LINGERS = 60_000
 _REDRAWS_AFTER = 120
 _BUSY = (State.LISTENING, State.THINKING, State.SPEAKING)
 
@@ -27,6 +29,18 @@ _BUSY = (State.LISTENING, State.THINKING, State.SPEAKING)
 def _cut(text: str, most: int) -> str:
     words = " ".join(text.replace("**", "").replace("`", "").split())
     return words if len(words) <= most else f"{words[:most].rsplit(' ', 1)[0]}…"
+
+
+def _words_for(dictation: DictationChanged) -> tuple[str, str]:
+    """The title and the body. Of a long text the end is shown, since that is what was just said."""
+    text = " ".join(f"{dictation.waiting} {dictation.live}".split())
+    text = text if len(text) <= _MOST_ANSWER else f"…{text[-_MOST_ANSWER:].partition(' ')[2]}"
+    if dictation.waiting and (dictation.note or not dictation.is_on):
+        lead = "Say" if dictation.is_on else "Ask Warden to"
+        return "Not typed yet", f"“{text}”\n\n{dictation.note} {lead} “type it here” or “copy it”.".replace(
+            "\n ", "\n"
+        )
+    return "Dictating…", text or dictation.note or "Say “stop dictation” to finish."
 
 
 class Overlay(QFrame):
@@ -51,6 +65,9 @@ class Overlay(QFrame):
         """The spoken requests that haven't ended, by their turns."""
         self._heard = self._answer = self._doing = ""
         self._notified = "", ""
+        self._dictation: DictationChanged | None = None
+        self._text_waits = QTimer(self, singleShot=True, interval=_WAITING_TEXT_LINGERS)
+        self._text_waits.timeout.connect(lambda: self._on_dictation(DictationChanged()))
         self._icon = QLabel()
         self._title = label("", "heading")
         self._body = label()
@@ -72,6 +89,15 @@ class Overlay(QFrame):
             painter.drawRoundedRect(self.rect().adjusted(0, 0, -1, -1), _CORNER, _CORNER)
         self.setMask(shape)
 
+    def _on_dictation(self, event: DictationChanged) -> None:
+        self._dictation = event if event.is_on or event.waiting else None
+        if event.is_on:
+            self._text_waits.stop()
+            self._close()
+        else:
+            self._text_waits.start()
+            self._draw()
+
     def _on_event(self, event: Event) -> None:
         if isinstance(event, CallStarted | ReplyText | TurnEnded) and event.turn in self._under_way:
             if event.turn != self._turn:  # A later request was answered first.
@@ -82,11 +108,14 @@ class Overlay(QFrame):
             if isinstance(event, TurnEnded):
                 del self._under_way[event.turn]
         match event:
+            case DictationChanged():
+                self._on_dictation(event)
+                return
             case SettingsApplied(settings):
                 self._wanted = settings.app.overlay
             case Status(state):
                 self._status = event
-                self._open |= state is State.LISTENING
+                self._open |= state is State.LISTENING and not (self._dictation and self._dictation.is_on)
                 if state in _BUSY:
                     self._lingering.stop()
                 elif self._open:
@@ -125,6 +154,10 @@ class Overlay(QFrame):
         body = _cut(self._answer or self._doing, _MOST_ANSWER)
         if not body and self._heard:
             body = self._status.text
+        # Dictation is shown whatever the setting, since the user must know that their words are being typed.
+        if self._dictation and not self._status.locked and (self._dictation.is_on or not shown or not self._heard):
+            shown = True
+            title, body = _words_for(self._dictation)
         if QGuiApplication.platformName().startswith("wayland"):
             words = (title, body) if shown else ("", "")
             if self._notified != words:

@@ -28,7 +28,9 @@ class PhrasesCard(QFrame):
         for field, name in ((self._phrase, "New phrase"), (self._request, "The request that it stands for")):
             field.setAccessibleName(name)
             field.returnPressed.connect(self._add)
-        about = label("Each stands for a request, in any language.", "dim")
+        about = label(
+            "Each stands for a request. For a routine, write several requests with semicolons between.", "dim"
+        )
         entry = row(self._phrase, self._request, button("Add", self._add))
         self.setLayout(column(about, self._rows, entry, self._error, spacing=10, margin=14))
         self._error.hide()

@@ -18,8 +18,8 @@ class Tray(QSystemTrayIcon):
     def __init__(self) -> None:
         super().__init__()
         self._menu = QMenu()
-        self._chat, self._galaxy, self._talk, self._stop, self._mute = map(
-            self._menu.addAction, ("Open the chat", "Memory galaxy", "Talk", "Stop", "Mute")
+        self._chat, self._galaxy, self._talk, self._dictate, self._stop, self._mute = map(
+            self._menu.addAction, ("Open the chat", "Memory galaxy", "Talk", "Dictate", "Stop", "Mute")
         )
         self._menu.insertSeparator(self._talk)
         self._mute.setCheckable(True)
@@ -33,6 +33,7 @@ class Tray(QSystemTrayIcon):
     def attach(self, seat: "SeatThread", open_chat: Callable[[], None], open_galaxy: Callable[[], None]) -> None:
         self._chat.triggered.connect(lambda: open_chat())
         self._talk.triggered.connect(seat.talk)
+        self._dictate.triggered.connect(seat.dictate)
         self._stop.triggered.connect(seat.stop)
         self._mute.triggered.connect(lambda: seat.set_muted(self._mute.isChecked()))
         self._galaxy.triggered.connect(lambda: open_galaxy())
@@ -49,4 +50,5 @@ class Tray(QSystemTrayIcon):
             self.setToolTip(f"Warden: {event.text}{trouble}")
             self._mute.setChecked(event.muted)
             self._talk.setEnabled(event.state not in (State.STARTING, State.MUTED) and not event.muted)
+            self._dictate.setEnabled(self._talk.isEnabled())
             self._stop.setEnabled(event.state in (State.LISTENING, State.THINKING, State.SPEAKING))

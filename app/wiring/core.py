@@ -8,10 +8,12 @@ from agents.contracts.events import Emit
 from agents.features.crew.feature import CrewFeature
 from agents.features.help.tool import HOW_TO_READ_ON
 from agents.features.memory.briefing import Briefing
+from agents.features.memory.feature import MemoryFeature
 from agents.gate.consent import Consent
 from agents.gate.gate import Gate
 from agents.gate.provenance import Provenance
 from agents.gate.spool import Spool
+from agents.language.translation import Translation
 from agents.models.priority import ModelPriority
 from agents.models.ranking import Ranker
 from agents.models.served import ServedModel
@@ -28,6 +30,7 @@ from agents.seat.seat import Seat
 from agents.seat.toolbox import Toolbox
 from app import local_time
 from app.install.sentence_model import SentenceModel
+from app.languages import translation_for
 from app.models import SEAT, Models
 from app.paths import Home
 from app.prompts import instructions_for
@@ -58,7 +61,13 @@ class Core:
         store = self.records.store
         places = replace(places_for(home), jobs_run=self._jobs_run, closed=parts.closed)
         self.services = Services(
-            home=home, store=store, places=places, transport=parts.transport, now=self.now, emit=emit
+            home=home,
+            store=store,
+            places=places,
+            transport=parts.transport,
+            now=self.now,
+            emit=emit,
+            language=self.language,
         )
 
         keys = parts.keys or ServerKeys(home.bus_name)
@@ -79,12 +88,17 @@ class Core:
             audit=self.records.audit,
             journal=self.records.journal,
             spool=self.spool,
+            keep_secret=self.keep_secret,
+            language=self.language,
         )
         self.seat = self._seat(home, parts)
 
     @property
     def model(self) -> ServedModel:
         return self.models[SEAT]
+
+    def language(self) -> Translation | None:
+        return translation_for(self.settings.voice.language)
 
     async def apply(self, settings: Settings) -> None:
         """Takes up changed settings. A turn that is under way on another model is stopped."""
@@ -103,6 +117,7 @@ class Core:
         await self.features.close()
         await self.models.close()
         self.services.bus.close()
+        self.services.system_bus.close()
         self.records.store.close()
 
     def _seat(self, home: Home, parts: Parts) -> Seat:
@@ -133,6 +148,9 @@ class Core:
             now=self.now,
             emit=self.emit,
         )
+
+    async def keep_secret(self, sentence: str, turn: int) -> None:
+        await self.features.of(MemoryFeature).keep_secret(sentence, turn)
 
     def _jobs_run(self) -> bool:
         return bool(self.features.of(CrewFeature).crew.runs)

@@ -73,6 +73,7 @@ def _job_runner(core: Core, channel: Channel, guards: Sequence[Guard]) -> JobRun
         consent=core.consent,
         audit=core.records.audit,
         journal=core.records.journal,
+        keep_secret=core.keep_secret,
         job_prompt=prompt("job"),
         verdict_prompt=prompt("verdict"),
         resolve=core.services.places.resolve,

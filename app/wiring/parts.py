@@ -7,7 +7,8 @@ from pathlib import Path
 
 from agents.contracts.feature import Feature
 from agents.models.calling import Speeds
-from agents.models.served import Keys, ModelChoice, ServedModel
+from agents.models.link import Keys
+from agents.models.served import ModelChoice, ServedModel
 from agents.models.servers import served
 from agents.reflex.phrases import Phrases
 from agents.seat.guards.guard import GUARDS, Guard

@@ -10,7 +10,7 @@ from agents.contracts.approval import Question
 from agents.contracts.calls import Tier
 from agents.platform.bus import Bus
 from app.assistant.surroundings import Surroundings
-from app.channels.voice.spoken_approval import names_the_action
+from app.channels.voice.approval_words import names_the_action
 
 
 @pytest.mark.parametrize("name", ["swaylock", "hyprlock", "i3lock-color"])

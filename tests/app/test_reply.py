@@ -20,7 +20,7 @@ from voice.spoken import spoken
 async def test_an_answer_with_nothing_for_the_ear_is_not_met_with_silence(text, error, heard):
     said = []
     mouth = SimpleNamespace(say=lambda words: said.append(spoken(words)) or Line(words))
-    reply = SpokenReply(1, mouth, english=True)
+    reply = SpokenReply(1, mouth, "en")
     reply.add(text)
     reply.finish(error)
     assert "".join(said) == heard

@@ -1,9 +1,11 @@
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
 
 import pytest
+from rapidfuzz import fuzz
 
 from app.bench.room import RunningApp, wait_for
 from app.install.wake import phrase_of
@@ -15,6 +17,15 @@ from voice.vad import speech_in
 
 # Piper never says a word the same way twice, and unprompted Whisper mishears one in twenty of these.
 _EASILY_MISHEARD = "Timer, timers, plan, Paris."
+
+
+class Heard(str):
+    """What Whisper made of the speaker. Words are `in` it even with a sound misheard, as in "hancelled"."""
+
+    def __contains__(self, words):
+        return super().__contains__(words) or (
+            not re.search(r"\d", words) and len(self) >= len(words) and fuzz.partial_ratio(words, str(self)) >= 80
+        )
 
 
 class Person:
@@ -47,7 +58,7 @@ class Person:
         return self._words(since)
 
     def _words(self, since):
-        return self._transcriber(speech_in(self._room.speaker.since(since)[0]), _EASILY_MISHEARD).lower()
+        return Heard(self._transcriber(speech_in(self._room.speaker.since(since)[0]), _EASILY_MISHEARD).lower())
 
     def asks(self, text):
         return self.hears(self.says(f"{self.name}, {text}"))

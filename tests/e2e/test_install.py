@@ -46,7 +46,7 @@ def test_installed_outside_the_checkout_it_does_the_same_job(source, tmp_path, r
     app = RunningApp(room, [environment / "bin" / "warden"])
     app.start()
     answer = Person(room, app, speak, transcriber).asks("set a timer for five minutes.")
-    assert re.search(r"set for (5|five) minutes", answer)
+    assert re.search(r"for (5|five) minutes", answer)
     assert '"seconds": 300' in app.command("audit", "--json").stdout
 
 

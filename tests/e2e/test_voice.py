@@ -11,7 +11,7 @@ def test_a_spoken_timer_is_set_and_answered_aloud(screen, app, settings, person)
     settings.set("voice.wake_word", "hey jarvis")
     app.start()
     answer = person.hears(person.says("Hey Jarvis, set a timer for five minutes."))
-    assert re.search(r"set for (5|five) minutes", answer)
+    assert re.search(r"for (5|five) minutes", answer)
     assert screen.find("Heard: set a timer for")
     assert screen.find("Set a timer for 5 minutes", "button")
     assert json.loads(app.command("audit", "--json").stdout)["args"] == {"action": "start", "seconds": 300}

@@ -10,7 +10,7 @@ from pathlib import Path
 from app.bench.room import end, free_address, wait_for
 from app.commands.setup import progress_bars
 from app.install import ollama_server
-from app.install.chat_model import Library
+from app.install.library import Library
 from app.install.speech import SpeechModels
 from app.paths import Home
 from app.settings import VoiceSettings
@@ -20,17 +20,20 @@ TINY_SOURCE, TINY = "HuggingFaceTB/SmolLM2-135M-Instruct", "smollm2-135m-instruc
 CACHE = Home.from_environment().cache
 
 
+def _from_conda_forge(wanted, folder):
+    import rattler
+
+    async def install():
+        packages = await rattler.solve(["conda-forge"], [wanted], virtual_packages=rattler.VirtualPackage.detect())
+        await rattler.install(packages, folder, show_progress=False)
+
+    asyncio.run(install())
+
+
 def ollama_program():
     own = TOOLS / "ollama" / "bin" / "ollama"
     if not own.exists() and not shutil.which("ollama"):
-        import rattler
-
-        async def install():
-            machine = rattler.VirtualPackage.detect()
-            packages = await rattler.solve(["conda-forge"], ["ollama * cpu*"], virtual_packages=machine)
-            await rattler.install(packages, TOOLS / "ollama", show_progress=False)
-
-        asyncio.run(install())
+        _from_conda_forge("ollama * cpu*", TOOLS / "ollama")
     return str(own) if own.exists() else shutil.which("ollama")
 
 
@@ -75,11 +78,11 @@ def node_program(name):
     return str(program)
 
 
-def _program_apart(name, package, program):
+def _program_apart(name, package, program, python=sys.executable):
     """A Python program in an environment of its own."""
     if not (path := TOOLS / name / "bin" / program).exists():
         uv = shutil.which("uv") or TOOLS / "uv" / "bin" / "uv"
-        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", sys.executable, TOOLS / name], check=True)
+        subprocess.run([uv, "venv", "--quiet", "--clear", "--python", python, TOOLS / name], check=True)
         subprocess.run([uv, "pip", "install", "--quiet", "--python", TOOLS / name, package], check=True, cwd=TOOLS)
     return str(path)
 
@@ -94,6 +97,13 @@ def trafilatura_program():
     return _program_apart("trafilatura", "trafilatura==2.4.0", "trafilatura")
 
 
+def home_assistant_python():
+    """It needs a newer Python than Warden runs on."""
+    if not (python := TOOLS / "python3.14" / "bin" / "python").exists():
+        _from_conda_forge("python 3.14.* *_cp314", TOOLS / "python3.14")
+    return Path(_program_apart("home-assistant", "homeassistant==2026.12.3", "hass", python)).with_name("python")
+
+
 def speech_models():
     models = SpeechModels(CACHE, VoiceSettings())
     with progress_bars() as report:
@@ -104,8 +114,11 @@ def speech_models():
 if __name__ == "__main__":
     TOOLS.mkdir(exist_ok=True)
     speech_models()
+    with progress_bars() as bars:
+        SpeechModels(CACHE, VoiceSettings(language="de")).fetch_whisper(bars)
     node_program("playwright-mcp")
     marm_program()
     trafilatura_program()
+    home_assistant_python()
     with Ollama():
         pass

@@ -1,4 +1,4 @@
-"""An MCP server that pages its list, shows a picture, dawdles and dies. With a port, it serves HTTP."""
+"""An MCP server that pages its list, shows a picture, dawdles and dies. It takes a transport and a port."""
 
 import asyncio
 import os
@@ -12,7 +12,7 @@ server = MCPServer("odd")
 
 @server.tool(description=Path(os.environ["ABOUT"]).read_text())
 def token() -> str:
-    return f"{os.environ.get('API_TOKEN')} from {os.getpid()}"
+    return f"{os.environ.get('API_TOKEN')} from {os.getpid()}{os.environ.get('SSH_AUTH_SOCK', '')}"
 
 
 @server.tool()
@@ -38,6 +38,4 @@ if __name__ == "__main__":
     from mcp.types import PaginatedRequestParams
 
     server._lowlevel_server.add_request_handler("tools/list", PaginatedRequestParams, one_a_page)
-    server.run(
-        *(["streamable-http"] if sys.argv[1:] else []), **({"port": int(sys.argv[1])} if sys.argv[1:] else {})
-    )
+    server.run(*sys.argv[1:2], **({"port": int(sys.argv[2])} if sys.argv[1:] else {}))

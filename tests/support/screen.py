@@ -13,6 +13,7 @@ from PIL import ImageGrab
 from agents.platform.bus import PROPERTIES, Bus, BusError
 from app.bench.room import wait_for
 from tests.support import form
+from tests.support.editor import Editor
 
 _LAUNCHERS = ("/usr/libexec/at-spi-bus-launcher", "/usr/lib/at-spi-bus-launcher")
 _ATSPI = "org.a11y.atspi"
@@ -54,6 +55,12 @@ class Screen:
         self.start(sys.executable, form.__file__, submitted)
         self.wait_for_focus("Book a table")
         return self.find("Submit")
+
+    def start_editor(self):
+        (file := self._room.folder / "letter.txt").touch()
+        self.start("mousepad", "--disable-server", file)
+        wait_for(lambda: "letter.txt" in self.xdo("getactivewindow", "getwindowname"), "the editor")
+        return Editor(file, lambda: self.xdo("key", "ctrl+s", "sleep", 0.3))
 
     def start_tray(self):
         self.start("tint2")

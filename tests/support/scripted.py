@@ -33,7 +33,7 @@ class _Server:
             def do_GET(self):
                 outer.handle(self)
 
-            do_POST = do_HEAD = do_GET
+            do_POST = do_HEAD = do_PUT = do_DELETE = do_PROPFIND = do_REPORT = do_GET
 
             def log_message(self, *_):
                 pass

@@ -119,7 +119,10 @@ class RemoteDesktop(Portal):
         return self._respond(options, {})
 
     def Start(self, _session, _window, options):
-        results = {"streams": Variant("a(ua{sv})", [[7, {}]]), "restore_token": Variant("s", "again")}
+        results = {
+            "streams": Variant("a(ua{sv})", [[7, {"size": Variant("(ii)", [20, 15])}]]),
+            "restore_token": Variant("s", "again"),
+        }
         return self._respond(options, results)
 
     def Screenshot(self, _window, options):

@@ -33,12 +33,19 @@ class Scene:
         return [event.text for event in self.events if isinstance(event, Heard)]
 
 
-def test_an_unfinished_request_outlasts_a_pause_and_a_complete_one_ends_early():
+def test_a_complete_request_ends_early():
+    scene = Scene(("a timer for ten minutes", Ending.COMPLETE))
+    scene.passes(0.8, speech=True, wakes=True)
+    assert scene.passes(0.35) == ["a timer for ten minutes"]
+
+
+def test_an_unfinished_request_outlasts_a_pause_and_someone_who_has_halted_is_given_longer():
     scene = Scene(("a timer for", Ending.UNFINISHED), ("a timer for ten minutes", Ending.COMPLETE))
     scene.passes(0.8, speech=True, wakes=True)
     assert scene.passes(1.2) == []
     scene.passes(0.5, speech=True)
-    assert scene.passes(0.35) == ["a timer for ten minutes"]
+    assert scene.passes(0.6) == []
+    assert scene.passes(0.25) == ["a timer for ten minutes"]
 
 
 def test_a_guess_that_later_speech_overturns_is_never_given_out():

@@ -2,11 +2,10 @@
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx import numpy_helper
 
 from voice.samples import Samples, to_pcm
-from voice.wake import shared_model
+from voice.wake import one_thread_session, shared_model
 
 WINDOW, WIDTH = 16, 96
 """A wake model looks at this many steps, of this many features each."""
@@ -24,11 +23,8 @@ class Features:
         for tensor in network.graph.initializer:
             if tuple(tensor.dims) == (4,) and numpy_helper.to_array(tensor).tolist() == [-1, 1, 76, 34]:
                 tensor.CopyFrom(numpy_helper.from_array(np.array([1, 1, -1, 34]), tensor.name))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        providers = ["CPUExecutionProvider"]
-        self._spectrum = onnxruntime.InferenceSession(shared_model("melspectrogram"), options, providers)
-        self._network = onnxruntime.InferenceSession(network.SerializeToString(), options, providers)
+        self._spectrum = one_thread_session(shared_model("melspectrogram"))
+        self._network = one_thread_session(network.SerializeToString())
 
     def __call__(self, samples: Samples) -> Samples:
         """A row for each step."""

@@ -14,10 +14,13 @@ from agents.platform.waiting import Wakeup
 from agents.services.accounts import online
 from agents.services.accounts.account import Account
 from agents.services.accounts.mirror import Mirror
+from agents.services.accounts.network import is_a_refused_password
 
 EVERY = {"mail": 300, "dav": 900, "feed": 3600}
 """Seconds between two syncs."""
 _AFTER_FAILURE = 300
+_AFTER_A_WRONG_PASSWORD = 6 * 3600
+"""Servers lock an account that keeps trying."""
 _LOOK_EVERY = 30
 
 
@@ -121,6 +124,8 @@ class AccountsFeature(Feature):
             return False
         waited = time.time() - self._tried.get(account.id, 0)
         pause = _AFTER_FAILURE if account.problem else EVERY[account.kind]
+        if is_a_refused_password(account.problem):
+            pause = _AFTER_A_WRONG_PASSWORD
         return waited >= pause or waited < 0  # The clock may have been put back.
 
     async def _sync_in_the_background(self, account: Account) -> None:

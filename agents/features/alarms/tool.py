@@ -11,6 +11,7 @@ from agents.contracts.calls import Tier
 from agents.contracts.errors import ToolError
 from agents.contracts.tool import Action, Caller, Found, Tool, needed
 from agents.language.moments import later
+from agents.language.translation import tr
 from agents.language.wording import duration_text, listed, time_text
 from agents.services.schedule.entries import Entries, Entry
 from agents.services.schedule.scheduled_tool import Scheduled, ScheduledArguments, next_run
@@ -35,6 +36,8 @@ class AlarmTool(Tool[AlarmArguments]):
     description = "Alarms that ring at a time of day."
     cues = r"alarm|wake|snooze"
     arguments = AlarmArguments
+    translated = True
+    keeps = ("name",)
     works_while_locked = True
     deletes = ("cancel", "cancel_all")
     reads = ("list",)
@@ -52,28 +55,28 @@ class AlarmTool(Tool[AlarmArguments]):
         name = " ".join(args.name.split()).removesuffix("alarm").strip()
         match args.action:
             case "list":
-                return Action(Tier.READ, "Check the alarms", partial(self._alarms.tell, args, name))
+                return Action(Tier.READ, tr("Check the alarms"), partial(self._alarms.tell, args, name))
             case "set":
                 both = [args, args.model_copy(update={"at": args.also})] if args.also else [args]
                 alarms = [self._alarms.planned(each, name) for each in both]
                 when = listed([alarm.when_text(self._entries.now()) for alarm in alarms])
-                summary = f"Set an alarm for {when}"
+                summary = tr("Set an alarm for {when}", when=when)
                 run = partial(self._set, alarms, when)
             case "change":
                 needed(args.to or args.repeat or None, "Give to: the new time.")
                 alarm = await self._alarms.one(args, name, args.number(caller))
                 alarm = self._alarms.retimed(alarm, args.to, args.repeat)
-                summary = f"Change an alarm to {alarm.when_text(self._entries.now())}"
+                summary = tr("Change an alarm to {when}", when=alarm.when_text(self._entries.now()))
                 run = partial(self._alarms.update, alarm)
             case "snooze":
-                summary = f"Snooze for {duration_text(args.seconds)}"
+                summary = tr("Snooze for {length}", length=duration_text(args.seconds))
                 run = partial(self._snooze, args.seconds)
             case "pause" | "resume":
-                summary = f"{args.action.title()} an alarm"
+                summary = tr("Pause an alarm") if args.action == "pause" else tr("Resume an alarm")
                 run = partial(self._alarms.hold, args, name, args.number(caller), pause=args.action == "pause")
             case _:
                 every = args.action == "cancel_all"
-                summary = "Cancel alarms" if every else "Cancel an alarm"
+                summary = tr("Cancel alarms") if every else tr("Cancel an alarm")
                 run = partial(self._alarms.cancel, args, name, args.number(caller), every=every)
         return Action(Tier.REVERSIBLE, summary, self._entries.rows.tracked(run), reaches=True)
 
@@ -83,13 +86,14 @@ class AlarmTool(Tool[AlarmArguments]):
     async def _set(self, alarms: list[Entry], when: str) -> str:
         for alarm in alarms:
             await self._entries.add("alarm", alarm.text, alarm.at, alarm.repeat, alarm.until)
-        muted = " The sound is muted, so you won't hear it." if await self._is_silent() else ""
+        muted = " " + tr("The sound is muted, so you won't hear it.") if await self._is_silent() else ""
         now = self._entries.now()
         first = next_run(alarms[0], now) if alarms[0].at - now > timedelta(1) else ""
-        return f"Alarm set for {when}.{first}{muted} It can't ring while the computer is asleep."
+        asleep = tr("It can't ring while the computer is asleep.")
+        return f"{tr('Alarm set for {when}.', when=when)}{first}{muted} {asleep}"
 
     async def _snooze(self, seconds: int) -> str:
         if (rung := self._entries.take_rung()) is None:
-            raise ToolError("Nothing has just rung.")
+            raise ToolError(tr("Nothing has just rung."))
         again = await self._entries.add(rung.kind, rung.text, later(self._entries.now(), seconds))
-        return f"Snoozed until {time_text(again.at)}."
+        return tr("Snoozed until {time}.", time=time_text(again.at))

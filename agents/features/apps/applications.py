@@ -42,6 +42,9 @@ class Applications:
         found = self._exactly(name) or called(name, self._known, lambda each: each.name, alike=85)
         return list({each.name: each for each in found}.values())
 
+    def names(self) -> list[str]:
+        return [each.name for each in _installed()]
+
     def _exactly(self, name: str) -> list[Application]:
         """The best entry with exactly this name or command, or else one of the category that it names.
 

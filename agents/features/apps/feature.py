@@ -1,5 +1,6 @@
 """Joins the apps feature to the rest of Warden."""
 
+import asyncio
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -29,3 +30,6 @@ class AppsFeature(Feature):
         elif flatpak.shut_in():
             lacks = "host commands"
         return [Ability("open", "applications", lacks)]
+
+    async def names(self) -> Sequence[str]:
+        return await asyncio.to_thread(self._applications.names)

@@ -1,16 +1,16 @@
 """The user's own browser, through Playwright's extension and its MCP server. Few of its tools are used."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 from agents.contracts.errors import ToolError
-from agents.platform import flatpak
 from agents.services.mcp.connection import Connection
 from agents.services.mcp.servers import ServerConfig
 
-_DESKTOP = () if flatpak.inside() else ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
+_OWN_VARIABLES = ("PLAYWRIGHT_MCP_EXECUTABLE_PATH", "PLAYWRIGHT_MCP_EXTENSION_TOKEN")
 _START_WITHIN = 5
 
 
@@ -74,7 +74,7 @@ class Bridge:
     async def _call(self, tool: str, **arguments: object) -> tuple[str, list[bytes]]:
         if self._connection is None:
             program, *rest = self.command
-            env = {name: f"${{{name}:-}}" for name in _DESKTOP}
+            env = {name: f"${{{name}}}" for name in _OWN_VARIABLES if name in os.environ}
             self._connection = Connection(
                 ServerConfig("browser bridge", program, (*rest, "--output-dir", str(self._scratch)), env),
                 home="",

@@ -75,6 +75,9 @@ class Chromium:
                     ) from error
                 if "Download is starting" not in str(error) and not self._blocked:
                     raise
+                if self._blocked:  # The error page takes the old one's place a moment later.
+                    with contextlib.suppress(Exception):
+                        await page.wait_for_url(lambda shown: not shown.startswith("http"), timeout=5000)
             await self._settle()
 
     async def back(self) -> None:

@@ -2,16 +2,17 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from agents.contracts.calls import Tier
 from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import Action, Result
 from agents.features.calendar.agenda import Agenda, Occurrence, source_of
-from agents.features.calendar.selection import Selection
+from agents.features.calendar.selection import Selection, options_of
 from agents.features.calendar.wording import overlap_text, when_text
 from agents.language.event_times import Slot
+from agents.language.periods import Period
 from agents.language.wording import counted, duration_text, listed
 from agents.services.accounts.item_store import Item, Prepared
 from agents.services.accounts.mirror import Mirror
@@ -139,7 +140,10 @@ class Changing:
         clashes = await self._agenda.clashes(step.slot.start, step.slot.end) if step.slot else []
         clashes = [each for each in clashes if each.item != step.event.item and step.slot and not step.slot.all_day]
         text = f"{verb} {step.deed}.{step.remark}{overlap_text(clashes)}"
-        return Result(text, undo=changes[0], source=source_of([*events, *clashes]))
+        start = (step.slot or step.event).start
+        changed = await self._agenda.during(Period(start, start + timedelta(seconds=1), ""), [step.event.item])
+        options = options_of(changed, self._today)
+        return Result(text, undo=changes[0], source=source_of([*events, *clashes]), options=options)
 
     @property
     def _today(self) -> date:

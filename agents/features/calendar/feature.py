@@ -21,6 +21,7 @@ from agents.features.calendar.calendar_files import CalendarFiles
 from agents.features.calendar.settings import CalendarSettings
 from agents.features.calendar.tool import CalendarTool
 from agents.gate.places import Places
+from agents.language.translation import UserLanguage, speaking
 from agents.platform.disk.changes import Changes
 from agents.platform.waiting import outlasting_store_errors
 from agents.services.accounts.imports import Imported
@@ -40,10 +41,13 @@ class CalendarFeature(Feature):
         changes: Changes,
         tasks_imported: Callable[[], Awaitable[None]],
         emit: Emit,
+        language: UserLanguage,
     ) -> None:
+        self._language = language
         self._mirror = mirror
         self._tasks_imported = tasks_imported
         self._emit = emit
+        self._usual_alert = 0
         self.agenda = Agenda(mirror)
         self._tool = CalendarTool(
             mirror=mirror,
@@ -60,16 +64,19 @@ class CalendarFeature(Feature):
         return [Ability("keep your", "calendar")]
 
     async def take_up(self, settings: FeatureSettings) -> None:
-        self._tool.usual = settings.of(CalendarSettings).calendar
+        own = settings.of(CalendarSettings)
+        self._tool.usual = own.calendar
+        self._usual_alert = 60 * own.alert_minutes
 
     async def run(self) -> None:
         since = self._mirror.now()
         while True:
             await asyncio.sleep(60 - since.second)  # Alerts fall on whole minutes.
             now = self._mirror.now()
-            async with outlasting_store_errors("timers", self._emit):
-                with contextlib.suppress(ToolError):  # A series that can't be worked out has no alerts.
-                    for due in await alerts.due(self.agenda, since, now):
+            async with outlasting_store_errors("calendar", self._emit):
+                # A series that can't be worked out has no alerts.
+                with contextlib.suppress(ToolError), speaking(self._language()):
+                    for due in await alerts.due(self.agenda, since, now, self._usual_alert):
                         self._emit(due)
                 since = now
 

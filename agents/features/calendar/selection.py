@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal
 
+from agents.contracts.calls import Option
 from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import Found
 from agents.features.calendar.agenda import SOURCE, Agenda, Occurrence, moment_of, source_of
 from agents.features.calendar.wording import event_text, when_text
 from agents.language.event_times import slot_of
-from agents.language.naming import mentioned
+from agents.language.naming import called, mentioned
 from agents.language.periods import Period, parse_period, period_of
+from agents.language.translation import tr
 from agents.language.wording import listed
 from agents.services.accounts.mirror import Mirror
 from agents.services.people.people import Person, people_of_event
@@ -30,12 +32,20 @@ class Wanted:
     person: str = ""
     day: str = ""
     which: Which = ""
+    hours: str = ""
 
     @property
     def words(self) -> str:
         """Such as " like “Dentist” with Ada", to follow a noun."""
-        like = f" like “{self.title[:80]}”" if self.title else ""
-        return f"{like} with {self.person[:80]}" if self.person else like
+        like = " " + tr("like “{title}”", title=self.title[:80]) if self.title else ""
+        return f"{like} {tr('with {person}', person=self.person[:80])}" if self.person else like
+
+
+def options_of(events: list[Occurrence], today: date) -> tuple[Option, ...]:
+    return tuple(
+        Option(event_text(each, today), {"id": each.item, "title": each.title, "day": each.iso(each.start)})
+        for each in events
+    )
 
 
 def one_of_each(events: list[Occurrence]) -> list[Occurrence]:
@@ -72,6 +82,10 @@ class Selection:
             )
             for title, stranger, begins in found
         ]
+
+    async def has_one_called(self, title: str) -> bool:
+        events = await self._agenda.named(title, self._agenda.ahead(YEAR), _MOST_FOUND)
+        return bool(called(title, events, lambda each: each.title, alike=85))
 
     async def guests(self, event: Occurrence) -> list[Person]:
         return people_of_event((await self._agenda.item(event)).data)
@@ -112,7 +126,7 @@ class Selection:
             raise ToolError(f"Your calendar has nothing{wanted.words} {period.text or 'in the coming year'}.")
         if len(found) > 1 and wanted.which != "all":
             choices = listed([event_text(each, now.date()) for each in found[:6]], "or")
-            raise ToolError(f"Which one: {choices}?", source_of(found))
+            raise ToolError(f"Which one: {choices}?", source_of(found), options_of(found[:6], now.date()))
         return found
 
     def _period(self, words: str, now: datetime) -> tuple[Period, datetime | None]:

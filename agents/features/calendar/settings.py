@@ -6,7 +6,7 @@ from agents.contracts.settings import FeatureSection
 
 
 class CalendarSettings(FeatureSection):
-    """Where new events go."""
+    """Where new events go, and when events are announced."""
 
     table = "day"
     heading = "Calendar and notes"
@@ -15,4 +15,11 @@ class CalendarSettings(FeatureSection):
         default="",
         title="Calendar for new events",
         description="Its name. Empty uses the first account’s, or without one, this computer’s.",
+    )
+    alert_minutes: int = Field(
+        default=10,
+        ge=0,
+        le=1440,
+        title="Announce events",
+        description="Minutes before an event that has no alert of its own. With 0, those aren’t announced.",
     )

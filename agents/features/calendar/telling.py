@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from agents.contracts.errors import RefusedError
 from agents.contracts.tool import Result
 from agents.features.calendar.agenda import Agenda, Occurrence, source_of
-from agents.features.calendar.selection import YEAR, Selection, Wanted, one_of_each, picked
+from agents.features.calendar.selection import YEAR, Selection, Wanted, one_of_each, options_of, picked
 from agents.features.calendar.wording import MOST_TOLD, event_text, events_text, when_text
 from agents.language.durations import parse_duration
 from agents.language.event_times import slot_of
-from agents.language.periods import Period, parse_period, period_of
+from agents.language.periods import Period, parse_period, period_of, within_hours
+from agents.language.translation import tr, tr_count
 from agents.language.wording import counted, day_text, distance_text, duration_text, listed, time_text
 from agents.services.accounts.mirror import Mirror
 
@@ -32,18 +33,28 @@ class Telling:
         if not wanted.day:
             return await self._upcoming(wanted, now)
         period = period_of(wanted.day, now)
+        if wanted.hours:
+            period = within_hours(period, wanted.hours)
         if period.start.date() < now.date() and period.text.startswith(("in the last", "in the past", "since")):
             period = replace(period, end=min(period.end, now))
         found = picked(await self._selection.within(wanted, period), wanted.which)
+        which = f"{wanted.words} {period.told(now.date())}".strip()
         if not found:
-            return await self._answer(f"Your calendar has nothing{wanted.words} {period.text}.", [])
+            return await self._answer(tr("Your calendar has nothing {which}.", which=which), [])
         lines = events_text(found, now.date(), period.start.date() if period.is_one_day else None)
         if wanted.which in ("", "all"):
-            verb = "had" if period.end <= now else "have"
-            text = f"You {verb} {counted(len(found), 'event')}{wanted.words} {period.text}: {lines}."
+            values = {
+                "some": tr_count("{count} event", "{count} events", len(found)),
+                "which": which,
+                "lines": lines,
+            }
+            if period.end <= now:
+                text = tr("You had {some} {which}: {lines}.", **values)
+            else:
+                text = tr("You have {some} {which}: {lines}.", **values)
         else:
-            until = "" if found[0].all_day else f", until {time_text(found[0].end)}"
-            text = f"The {wanted.which} one{wanted.words} {period.text} is {lines}{until}."
+            until = "" if found[0].all_day else ", " + tr("until {time}", time=time_text(found[0].end))
+            text = tr("The {nth} one {which} is {line}.", nth=wanted.which, which=which, line=lines + until)
         return await self._answer(text, found[:MOST_TOLD])
 
     async def details(self, wanted: Wanted) -> Result:
@@ -112,16 +123,24 @@ class Telling:
         coming = [each for each in found if wanted.title or (each.start >= now and not each.all_day)] or found
         found = picked(one_of_each(coming), wanted.which)[:MOST_TOLD]
         if not found:
-            return await self._answer(f"Your calendar has nothing{wanted.words} in the coming year.", [])
-        lead = f"The {wanted.which} one" if wanted.which in ("second", "last") else "Next"
-        return await self._answer(f"{lead} is {events_text(found, now.date())}.", found)
+            which = f"{wanted.words} {tr('in the coming year')}".strip()
+            return await self._answer(tr("Your calendar has nothing {which}.", which=which), [])
+        lines = events_text(found, now.date())
+        if wanted.which in ("second", "last"):
+            return await self._answer(tr("The {nth} one is {line}.", nth=wanted.which, line=lines), found)
+        return await self._answer(tr("Next is {lines}.", lines=lines), found)
 
     async def _answer(self, text: str, events: list[Occurrence]) -> Result:
         self._selection.last = (events[0].item, events[0].start) if len(events) == 1 else None
         text += await self._mirror.accounts.caveat("dav", "feed")
         if unread := await self._agenda.unreadable():
             text += f" I couldn't read {counted(unread, 'event')}."
-        return Result(text, source=source_of(events), found=bool(events))
+        return Result(
+            text,
+            source=source_of(events),
+            found=bool(events),
+            options=options_of(events, self._mirror.now().date()),
+        )
 
 
 def _just_one(wanted: Wanted) -> Wanted:

@@ -15,13 +15,14 @@ from agents.features.calendar import alerts
 from agents.features.calendar.agenda import Agenda, Occurrence, source_of
 from agents.features.calendar.calendar_files import CalendarFiles
 from agents.features.calendar.changing import Changing, Details
-from agents.features.calendar.selection import Selection, Wanted, Which
+from agents.features.calendar.selection import Selection, Wanted, Which, options_of
 from agents.features.calendar.telling import Telling
 from agents.features.calendar.wording import overlap_text, when_text
 from agents.language.durations import parse_duration
-from agents.language.event_times import Slot, moved, slot_of
+from agents.language.event_times import Slot, for_the_occasion, moved, slot_of
 from agents.language.naming import called
 from agents.language.periods import Period, parse_period
+from agents.language.translation import tr
 from agents.language.wording import listed
 from agents.platform.content_lines import one_line
 from agents.services.accounts import item_store
@@ -39,6 +40,7 @@ class CalendarArguments(Numbered):
     title: str = Field(default="", max_length=500)
     person: str = Field(default="", max_length=200, description="whom it is with")
     day: str = Field(default="", max_length=200, description='the days to look at, such as "next week"')
+    hours: str = Field(default="", max_length=100, description='agenda: such as "after 1 pm"')
     which: Which = ""
     at: str = Field(
         default="", max_length=200, description='the new start, in the user\'s words, or "1 hour later"'
@@ -66,6 +68,8 @@ class CalendarTool(Tool[CalendarArguments]):
     cues = r"meeting|appointment|event|agenda|free\b|busy|resched|book|\.?ics\b|what(?:'s| is) on (?!my|the)"
     time_limit = 180
     arguments = CalendarArguments
+    translated = ("agenda", "next")
+    keeps = ("title", "new_title", "place")
     deletes = ("cancel",)
     reads = ("agenda", "next", "search", "details", "until", "free")
     overtakes = True
@@ -87,6 +91,9 @@ class CalendarTool(Tool[CalendarArguments]):
     async def look_for(self, request: str) -> Sequence[Found]:
         return [*await self._selection.named_in(request), *await self._people.named_in(request)]
 
+    async def knows(self, args: CalendarArguments) -> bool:
+        return await self._selection.has_one_called(args.title)
+
     async def plan(self, args: CalendarArguments, caller: Caller) -> Action:
         wanted = Wanted(args.title, args.person, args.day, args.which)
         match args.action:
@@ -96,6 +103,10 @@ class CalendarTool(Tool[CalendarArguments]):
             case "create":
                 return await self._creating(args)
             case "move" | "update" | "cancel":
+                # A reflex's title must be in an event's title, and not only somewhere in its description.
+                is_by_title = caller.own_words and args.title and not args.id
+                if is_by_title and not await self.knows(args):
+                    raise ToolError(f"Your calendar has nothing like “{args.title[:80]}” coming up.")
                 return await self._altering(args, args.number(caller))
             case "free":
                 run = partial(self._telling.free, args.day or args.at or "today", args.length)
@@ -104,14 +115,16 @@ class CalendarTool(Tool[CalendarArguments]):
                 tell = self._telling.details if args.action == "details" else self._telling.until
             case "next":
                 tell = self._telling.events
-                wanted = Wanted(args.title, args.person, which="next")
+                wanted = Wanted(args.title, args.person, which="second" if args.which == "second" else "next")
             case _:
                 described = args.title or args.person or args.which
                 day = args.day or args.at or ("today" if args.action == "agenda" and not described else "")
                 needed(described or day or None, "Give title: words to look for.")
                 tell = self._telling.events
-                wanted = Wanted(args.title, args.person, day, args.which)
-        return Action(Tier.READ, "Check the calendar", partial(tell, wanted))
+                wanted = Wanted(
+                    args.title, args.person, day or ("today" if args.hours else ""), args.which, args.hours
+                )
+        return Action(Tier.READ, tr("Check the calendar"), partial(tell, wanted))
 
     async def undo(self, data: Any) -> None:
         if "several" in data:
@@ -168,7 +181,7 @@ class CalendarTool(Tool[CalendarArguments]):
         elif parse_period(args.at, now) or re.search(r"\d{4}-", args.at):
             words = args.at
         else:
-            words = f"{args.day} {args.at}".strip() or args.repeat
+            words = for_the_occasion(f"{args.day} {args.at}".strip(), title, now) or args.repeat
         slot = slot_of(needed(words or None, "Give at: when it starts."), args.length, args.repeat, now)
         details = await self._details(args, title)
         calendar = await self._calendar(args.calendar)
@@ -193,11 +206,14 @@ class CalendarTool(Tool[CalendarArguments]):
             "agents.services.accounts.calendars.editing:create", details.plain, *slot.iso, rule, self._zone()
         )
         change = await self._mirror.create(calendar, new)
-        self._selection.last = next(((each.item, each.start) for each in await same()), None)
+        made = await same()
+        self._selection.last = next(((each.item, each.start) for each in made), None)
         where = f"“{calendar.name}”" if calendar.account else "your calendar"
         guests = f" It is with {listed([*map(str, details.joining)])}; I sent no invitation."
         text = f"Added {details.title} to {where} {when}.{guests if details.joining else ''}{overlap_text(clashes)}"
-        return Result(text, undo=change, source=source_of(clashes))
+        return Result(
+            text, undo=change, source=source_of(clashes), options=options_of(made, self._mirror.now().date())
+        )
 
     async def _altering(self, args: CalendarArguments, number: int | None) -> Action:
         day = args.day or (args.at if args.action == "cancel" else "")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from agents.features.calendar.agenda import Occurrence, days_of
-from agents.language.wording import day_text, listed, time_text
+from agents.language.translation import tr
+from agents.language.wording import day_name, day_text, listed, time_text
 
 MOST_TOLD = 12
 
@@ -12,19 +13,21 @@ MOST_TOLD = 12
 def when_text(start: datetime, all_day: bool, today: date | None) -> str:
     """Such as "at 3:00 PM tomorrow". Without `today`, the day is left out."""
     day = day_text(start.date(), today) if today else ""
-    return (f"all day {day}" if all_day else f"at {time_text(start)} {day}").strip()
+    return (
+        tr("all day {day}", day=day) if all_day else tr("at {time} {day}", time=time_text(start), day=day)
+    ).strip()
 
 
 def event_text(each: Occurrence, today: date, day: date | None = None) -> str:
     """An event's name, time and place. Its day is left out if that is `day`, which was named already."""
     first, last = days_of(each)
     when = when_text(each.start, each.all_day, None if first == last == day else today)
-    until = f", until {day_text(last, today).removeprefix('on ')}" if last != first else ""
+    until = ", " + tr("until {day}", day=day_name(last, today)) if last != first else ""
     return f"{each.name[:120]} {when}{until}{f' ({each.place[:60]})' if each.place else ''}"
 
 
 def events_text(events: Sequence[Occurrence], today: date, day: date | None = None) -> str:
-    more = f"; and {len(events) - MOST_TOLD} more" if len(events) > MOST_TOLD else ""
+    more = "; " + tr("and {count} more", count=len(events) - MOST_TOLD) if len(events) > MOST_TOLD else ""
     return "; ".join(event_text(each, today, day) for each in events[:MOST_TOLD]) + more
 
 

@@ -11,7 +11,8 @@ from agents.contracts.errors import RefusedError
 from agents.contracts.tool import Action, Arguments, Caller, Tool
 from agents.language.moments import parse_day
 from agents.language.plain import plain
-from agents.language.wording import WEEKDAYS, date_text, distance_text, time_text
+from agents.language.translation import tr
+from agents.language.wording import date_text, distance_text, time_text, weekday_text
 from agents.language.zones import Zones
 
 
@@ -30,6 +31,7 @@ class ClockTool(Tool[ClockArguments]):
     description = "Tell the time, the date, or the days until a date."
     cues = r"time\b|date\b|day\b|today|clock|month|year"
     arguments = ClockArguments
+    translated = True
     works_while_locked = True
     reads = ("time", "date", "until")
     overtakes = True
@@ -42,31 +44,36 @@ class ClockTool(Tool[ClockArguments]):
         async def tell() -> str:
             here = self._now()
             there = self._in(args.place, here) if args.place else here
-            place = f" in {args.place.title() if args.place.islower() else args.place}" if args.place else ""
+            place = " " + tr("in {place}", place=_named(args.place)) if args.place else ""
             if args.action == "time":
-                weekday = f" on {WEEKDAYS[there.weekday()].title()}" if there.date() != here.date() else ""
-                return f"It's {time_text(there)}{weekday}{place}."
+                weekday = " " + tr("on {day}", day=weekday_text(there.weekday()))
+                return tr(
+                    "It's {time}.",
+                    time=f"{time_text(there)}{weekday if there.date() != here.date() else ''}{place}",
+                )
             day = parse_day(plain(args.day), there.date()) if args.day else there.date()
             if day is None:
                 raise RefusedError('Give day as words such as "tomorrow" or "in 3 weeks", or as ISO 8601.')
+            date = date_text(day, with_year=True)
             if args.action == "until":
-                return f"{date_text(day)}, {day.year} is {distance_text(day, there.date())}."
+                return tr("{date} is {distance}.", date=date, distance=distance_text(day, there.date()))
             if day == there.date():
-                verb = "It's"
-            elif day > there.date():
-                verb = "That's"
-            else:
-                verb = "That was"
-            return f"{verb} {date_text(day)}, {day.year}{place}."
+                return tr("It's {date}.", date=date + place)
+            if day > there.date():
+                return tr("That's {date}.", date=date + place)
+            return tr("That was {date}.", date=date + place)
 
-        return Action(Tier.READ, "Count the days" if args.action == "until" else f"Read the {args.action}", tell)
+        summaries = {"until": tr("Count the days"), "time": tr("Read the time"), "date": tr("Read the date")}
+        return Action(Tier.READ, summaries[args.action], tell)
 
     def _in(self, place: str, now: datetime) -> datetime:
         moments = [now.astimezone(zone) for zone in self._zones.of(place)]
         if not moments:
-            raise RefusedError(f"I don't know the time zone of {place}. Name a large city near it.")
+            raise RefusedError(tr("I don't know the time zone of {place}. Name a large city near it.", place=place))
         if len({moment.utcoffset() for moment in moments}) > 1:
-            raise RefusedError(
-                f"{place.title() if place.islower() else place} has more than one time zone. Name a city."
-            )
+            raise RefusedError(tr("{place} has more than one time zone. Name a city.", place=_named(place)))
         return moments[0]
+
+
+def _named(place: str) -> str:
+    return place.title() if place.islower() else place

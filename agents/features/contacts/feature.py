@@ -29,6 +29,9 @@ class ContactsFeature(Feature):
     async def abilities(self) -> Sequence[Ability]:
         return [Ability("keep your", "contacts")]
 
+    async def names(self) -> Sequence[str]:
+        return [word for each in await self._book.find("") for word in each.name.split()]
+
     async def find(self, words: str) -> list[Contact]:
         return await self._book.find(words)
 

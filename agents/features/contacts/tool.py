@@ -88,6 +88,10 @@ class ContactTool(Tool[ContactArguments]):
             reaches=True,
         )
 
+    async def knows(self, args: ContactArguments) -> bool:
+        found = await self._book.find(args.name)
+        return any(_details(each)[args.detail] for each in found) if args.detail else bool(found)
+
     async def undo(self, data: Any) -> None:
         await self._mirror.undo(data)
 

@@ -1,6 +1,5 @@
 """Whether a job did what its report says, judged from its receipts."""
 
-import json
 import re
 
 from agents.contracts.calls import Outcome, Tier
@@ -9,6 +8,7 @@ from agents.contracts.messages import Model
 from agents.features.crew.jobs import Job
 from agents.features.crew.roles import Role
 from agents.models.advisers import VERDICT
+from agents.models.answers import json_in
 from agents.seat.guards import accounts, claims
 from agents.seat.turn import Turn
 
@@ -72,7 +72,7 @@ async def verdict_on(job: Job, model: Model, prompt: str) -> Fault | None:
     calls = "\n".join(job.deeds) or "None."
     case = f"Request: {job.request[:1000]}\nBrief: {job.brief[:2000]}\nCalls:\n{calls}\nReport: {job.report[:3000]}"
     try:
-        verdict = json.loads(await model.answer(f"{prompt}\n{case}", schema=VERDICT))
+        verdict = json_in(await model.answer(f"{prompt}\n{case}", schema=VERDICT))
         return None if verdict["fits"] is True else ("verdict", f"The check found: {str(verdict['reason'])[:300]}")
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError("The verdict was garbled.") from error

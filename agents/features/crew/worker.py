@@ -22,6 +22,7 @@ from agents.gate.audit import Audit
 from agents.gate.consent import Consent
 from agents.gate.gate import Gate
 from agents.gate.journal import Journal
+from agents.gate.safekeeping import Keep
 from agents.gate.spool import Spool
 from agents.gate.toolset import ToolSet
 from agents.language.wording import WEEKDAYS
@@ -86,6 +87,7 @@ class JobRunner:
     consent: Consent
     audit: Audit
     journal: Journal
+    keep_secret: Keep
     job_prompt: str
     verdict_prompt: str
     resolve: Callable[[str], Path]
@@ -164,6 +166,7 @@ class JobRunner:
                 consent=self.consent,
                 audit=self.audit,
                 journal=self.journal,
+                keep_secret=self.keep_secret,
                 spool=spool,
                 read_only=role.read_only,
             )

@@ -6,23 +6,21 @@ from typing import Any
 from agents.contracts.events import Event, WindowShown
 from agents.contracts.feature import Feature
 from agents.contracts.tool import Tool
-from agents.features.desktop.session import Session
 from agents.features.desktop.tool import DesktopTool
-from agents.gate.consent import Consent
 from agents.gate.places import Places
 from agents.models.advisers import Advisers
-from agents.platform.bus import Bus
 from agents.platform.disk.changes import Changes
+from agents.services.screen.session import Session
 
 
 class DesktopFeature(Feature):
     """Sees and works other programs' windows."""
 
-    def __init__(self, *, bus: Bus, consent: Consent, advisers: Advisers, places: Places, changes: Changes) -> None:
+    def __init__(self, *, session: Session, advisers: Advisers, places: Places, changes: Changes) -> None:
         self._advisers = advisers
         self._places = places
         self._changes = changes
-        self._session = Session(bus, consent.is_asking)
+        self._session = session
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [DesktopTool(self._session, self._advisers, self._places, self._changes)]

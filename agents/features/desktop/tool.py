@@ -1,5 +1,6 @@
 """The `desktop` tool and its arguments."""
 
+import re
 import struct
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -9,21 +10,23 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from agents.contracts.calls import Tier
+from agents.contracts.calls import Option, Tier
 from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Result, Tool, finished, needed
-from agents.features.desktop import clipboard, keys
-from agents.features.desktop.accessibility import named
-from agents.features.desktop.session import Session
-from agents.features.desktop.windows import Window, meant
 from agents.gate.places import Places
 from agents.models.advisers import Advisers
 from agents.platform.child import apart
 from agents.platform.disk.changes import Changes
 from agents.platform.disk.reading import off_loop
+from agents.platform.waiting import comes_true
 from agents.services.documents.access import LEAVES
+from agents.services.screen import clipboard, keys
+from agents.services.screen.accessibility import named
+from agents.services.screen.session import Session
+from agents.services.screen.windows import Window, meant
 
 SCREEN = "the screen"
+_CLOSES_WITHIN = 3
 _ACTS = "This acts in another program as you would, and can't be undone."
 
 
@@ -31,7 +34,7 @@ class DesktopArguments(Arguments):
     """The arguments of a call to the `desktop` tool."""
 
     action: Literal[
-        "windows", "focus", "controls", "fill", "press", "click", "type", "key", "screenshot", "camera",
+        "windows", "focus", "close", "controls", "fill", "press", "click", "type", "key", "screenshot", "camera",
         "read_clipboard", "copy",
     ]  # fmt: skip
     window: str = Field(default="", max_length=300, description="its title or program")
@@ -91,7 +94,21 @@ class DesktopTool(Tool[DesktopArguments]):
         if args.action == "focus":
             run = partial(_doing, partial(self._session.screen.focus, window), f"{window.program} is in front.")
             return Action(Tier.REVERSIBLE, f"Switch to {window.program}", run)
+        if args.action == "close":
+            return Action(
+                Tier.SENSITIVE,
+                f"Close {window.program}",
+                partial(self._close, window),
+                reason="Whatever isn't saved in that window may be lost.",
+                detail=f"Window: {window.label}",
+                target=f"{window.pid} {window.handle}",
+            )
         return self._plan_input(args, window)
+
+    async def knows(self, args: DesktopArguments) -> bool:
+        name = rf"(?i)\b{re.escape(args.window)}\b"
+        windows = await self._session.screen.windows()
+        return any(re.search(name, f"{each.title} {each.program}") for each in windows if not each.is_own)
 
     async def undo(self, data: Any) -> None:
         if data != "clipboard":
@@ -167,7 +184,13 @@ class DesktopTool(Tool[DesktopArguments]):
 
     async def _save(self, take: Callable[[], Awaitable[bytes]], path: Path) -> Result:
         change = await finished(off_loop(partial(self._changes.write, path, await take()))())
-        return Result(f"Saved the picture as {path}.", undo=change, file=str(path))
+        return Result(
+            f"Saved the picture as {path}.",
+            undo=change,
+            file=str(path),
+            account=f"Saved the picture in {self._places.spoken_folder(path.parent)}.",
+            options=(Option(path.name, {"path": str(path)}),),
+        )
 
     async def _look(self, take: Callable[[], Awaitable[bytes]], args: DesktopArguments) -> Result:
         image = await take()
@@ -177,6 +200,17 @@ class DesktopTool(Tool[DesktopArguments]):
         width, height = struct.unpack(">II", image[16:24])
         seen = await self._advisers.describe(image, f"This screenshot is {width} by {height} pixels. {question}")
         return Result(seen, source=SCREEN)
+
+    async def _close(self, window: Window) -> Result:
+        async def is_gone() -> bool:
+            return window.handle not in [each.handle for each in await self._session.screen.windows()]
+
+        await self._session.screen.close(window)
+        if not await comes_true(is_gone, _CLOSES_WITHIN):
+            raise ToolError(
+                f"I asked {window.program} to close, but it is still open. It may be asking you something."
+            )
+        return Result(f"Closed {window.program}.", undo=FOR_GOOD)
 
     async def _list(self) -> Result:
         windows = [window for window in await self._session.screen.windows() if not window.is_own]

@@ -1,5 +1,6 @@
-"""Puts a digest together from what is stored, without a model."""
+"""Puts a digest together without a model."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -19,6 +20,7 @@ from agents.services.schedule.firings import Firings, Status
 
 Span = Literal["hourly", "daily", "weekly"]
 NOTHING_NEW = "Nothing is coming in the next hour, and no mail is new."
+_WEATHER = "Weather"
 _MOST = 5
 
 
@@ -54,13 +56,23 @@ class Digest:
         for section in self.sections:
             more = f"; and {section.more} more" if section.more else ""
             parts.append(f"{section.title}: {'; '.join(section.lines)}{more}.")
-        return ("\n\n".join(parts) or self.empty) + self.caveat
+        if all(section.title == _WEATHER for section in self.sections):
+            parts.append(self.empty)
+        return "\n\n".join(parts) + self.caveat
 
 
 class Digests:
-    """Makes digests from the calendar, the reminders, the projects, the to-do list and the mail."""
+    """Makes digests from the weather, the calendar, the reminders, the projects, the to-do list and the mail."""
 
-    def __init__(self, agenda: Agenda, mailbox: Mailbox, entries: Entries, firings: Firings) -> None:
+    def __init__(
+        self,
+        agenda: Agenda,
+        mailbox: Mailbox,
+        entries: Entries,
+        firings: Firings,
+        weather: Callable[[], Awaitable[str]],
+    ) -> None:
+        self._weather = weather
         self._agenda = agenda
         self._mailbox = mailbox
         self._entries = entries
@@ -87,7 +99,9 @@ class Digests:
         ]
         since = now.timestamp() - 3600 if span == "hourly" else Query.since
         letters, unread = await self._mailbox.search(Query(since=since, roles=("inbox",), unread=True), _MOST)
+        weather = await self._weather() if span == "daily" else ""
         sections = [
+            _section(_WEATHER, [weather.removesuffix(".")] if weather else []),
             _section(
                 {"hourly": "In the next hour", "daily": "Today", "weekly": "In the next 7 days"}[span],
                 [event_text(each, today, day) for each in events],

@@ -1,6 +1,6 @@
 """Joins the digests feature to the rest of Warden."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from agents.contracts.channel import Channel, Unprompted
@@ -24,14 +24,22 @@ class DigestsFeature(Feature):
     """Makes briefings, and gives the scheduled ones."""
 
     def __init__(
-        self, *, agenda: Agenda, mailbox: Mailbox, entries: Entries, firings: Firings, seat: Seat, channel: Channel
+        self,
+        *,
+        agenda: Agenda,
+        mailbox: Mailbox,
+        entries: Entries,
+        firings: Firings,
+        weather: Callable[[], Awaitable[str]],
+        seat: Seat,
+        channel: Channel,
     ) -> None:
         self._mailbox = mailbox
         self._entries = entries
         self._firings = firings
         self._seat = seat
         self._channel = Unprompted(Origin.SCHEDULER, channel, is_attended=False)
-        self.digests = Digests(agenda, mailbox, entries, firings)
+        self.digests = Digests(agenda, mailbox, entries, firings, weather)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [DigestTool(self.digests, self._mailbox, self._entries)]

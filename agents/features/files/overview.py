@@ -2,37 +2,63 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from agents.contracts.calls import Option
 from agents.contracts.errors import ToolError
 from agents.contracts.tool import Found, Result
-from agents.features.files import finding
+from agents.features.files import finding, name_index
 from agents.gate.places import Places
+from agents.language import words
+from agents.language.naming import folded
 from agents.language.wording import counted, day_text, listed, size_text
 from agents.platform.child import apart
+from agents.platform.index_file import IndexFile
 from agents.platform.user_folders import FOLDERS, user_folder
 
 _QUICK_SEARCH_SECONDS = 0.3
+_GLANCE_SECONDS = 0.08
+"""How long a look for files that are newer than the index may take."""
 _WRITTEN = re.compile(r"(?<![\w/])(?:[\w.+-]+/)*[\w+-]+\.[a-zA-Z]\w{0,4}\b")
 
 
 class Overview:
     """Finds and ranks the user's files, words the answers, and remembers the last file spoken of."""
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, index: IndexFile) -> None:
         self.last: Path | None = None
         """The file that "it" means."""
         self._places = places
+        self._index = index
 
     async def named_in(self, text: str) -> list[Found]:
         return await asyncio.to_thread(self._named_in, text)
 
+    async def called(self, wanted: str) -> list[Path]:
+        """The files whose names have all the words, as far as that can be told at once."""
+
+        def glance() -> list[Path]:
+            needed = words.content(wanted)
+            starts = [stem[:3] for stem in needed]
+            walk = finding.Walk(roots_of(self._places), self._places.secrets(), _GLANCE_SECONDS)
+            likely = (each for each in walk if starts and starts[0] in folded(each.name))
+            return [each for each in likely if needed <= words.content(each.name)]
+
+        indexed = await self._index.read(partial(name_index.having, wanted))
+        return list(dict.fromkeys([*await asyncio.to_thread(glance), *(indexed or ())]))
+
     async def find(self, folder: Path | None, wanted: str) -> Result:
-        secrets = self._places.secrets()
-        by_name, by_text, finished = await apart(
-            "agents.features.files.finding:find", self._roots(folder), wanted, secrets.vaults, secrets.workspace
-        )
+        by_name: Sequence[Path | str] = [] if folder else await self.called(wanted)
+        by_text: dict[str, str] = {}
+        finished = True
+        if not by_name:
+            secrets = self._places.secrets()
+            by_name, by_text, finished = await apart(
+                "agents.features.files.finding:find", self._roots(folder), wanted, secrets.vaults, secrets.workspace
+            )
         paths = [Path(each) for each in by_name or by_text]
         self.last = paths[0] if len(paths) == 1 else None
         rest = "" if finished else " There were too many files to look at them all."
@@ -45,7 +71,13 @@ class Overview:
         if by_text:
             account += f" {'The first' if paths[1:] else 'It'} says: “{by_text[str(paths[0])]}”"
             source = self._places.source(paths[0])
-        return Result("\n".join([account, *map(str, paths[:50])]), account=account, source=source, found=True)
+        return Result(
+            "\n".join([account, *map(str, paths[:50])]),
+            account=account,
+            source=source,
+            found=True,
+            options=_options(paths),
+        )
 
     async def ranked(self, folder: Path | None, *, by_size: bool) -> Result:
         if folder and not await asyncio.to_thread(folder.is_dir):
@@ -68,14 +100,15 @@ class Overview:
         account += f" Then come {'; '.join(lines[1:3])}." if lines[1:] else ""
         account += f" There {'are' if files[1:] else 'is'} {counted(len(files), 'file')} in all, with {size}."
         account += "" if walk.finished else " There were too many files to look at them all."
-        return Result("\n".join([account, *(str(path) for path, _ in top)]), account=account, found=True)
+        return Result(
+            "\n".join([account, *(str(path) for path, _ in top)]),
+            account=account,
+            found=True,
+            options=_options([path for path, _ in top[:3]]),
+        )
 
     def _roots(self, folder: Path | None) -> list[str]:
-        """The folders to search: `folder`, or else the workspace, the user's usual folders and their home."""
-        usual = [each for name in FOLDERS if (each := user_folder(name)) and each.is_dir()]
-        roots = [folder] if folder else [self._places.workspace, *usual, Path.home()]
-        real = dict.fromkeys(each.resolve() for each in roots)
-        return [str(each) for each in real if folder or not self._places.is_secret(each)]
+        return [str(folder.resolve())] if folder else roots_of(self._places)
 
     def _named_in(self, text: str) -> list[Found]:
         """The files and folders that `text` mentions. A name written with its ending matches only exactly."""
@@ -100,3 +133,16 @@ class Overview:
             )
             for path in found
         ]
+
+
+def roots_of(places: Places) -> list[str]:
+    """The folders to search: the workspace, the user's usual folders and their home."""
+    usual = [each for name in FOLDERS if (each := user_folder(name)) and each.is_dir()]
+    real = dict.fromkeys(each.resolve() for each in (places.workspace, *usual, Path.home()))
+    return [str(each) for each in real if not places.is_secret(each)]
+
+
+def _options(paths: Sequence[Path]) -> tuple[Option, ...]:
+    return tuple(
+        Option(f"{each.name} in {each.parent.name}", {"path": str(each)}) for each in paths[: finding.MOST_TOLD]
+    )

@@ -20,6 +20,7 @@ from agents.platform.disk import editing, reading
 from agents.platform.disk.changes import Changes, replaceable
 from agents.platform.disk.reading import off_loop
 from agents.platform.files import decode
+from agents.platform.index_file import IndexFile
 from agents.services.documents.access import MAX_WRITE, reading_action
 
 NEWLINE = "\n"
@@ -57,13 +58,16 @@ class FileTool(Tool[FileArguments]):
     deletes = ("delete", "edit")
     reads = ("read", "list", "glob", "grep", "find", "largest", "newest", "total")
 
-    def __init__(self, places: Places, changes: Changes) -> None:
+    def __init__(self, places: Places, changes: Changes, index: IndexFile) -> None:
         self._places = places
         self._changes = changes
-        self._overview = Overview(places)
+        self._overview = Overview(places, index)
 
     async def look_for(self, request: str) -> Sequence[Found]:
         return await self._overview.named_in(request)
+
+    async def knows(self, args: FileArguments) -> bool:
+        return bool(await self._overview.called(args.pattern))
 
     async def plan(self, args: FileArguments, caller: Caller) -> Action:
         """Plans the call. Whether the file exists is checked only in the run, as an earlier step may make it."""

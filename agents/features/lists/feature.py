@@ -27,6 +27,10 @@ class ListsFeature(Feature):
     async def abilities(self) -> Sequence[Ability]:
         return [Ability("keep your", "lists")]
 
+    async def names(self) -> Sequence[str]:
+        rows = await self._mirror.store.rows("SELECT DISTINCT item FROM todos WHERE removed_at IS NULL")
+        return [word for row in rows for word in row["item"].split()]
+
     async def sync_file(self) -> None:
         await self._tool.sync_file()
 

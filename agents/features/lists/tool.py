@@ -10,13 +10,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from agents.contracts.calls import Tier
+from agents.contracts.calls import Option, Tier
 from agents.contracts.errors import ToolError
 from agents.contracts.tool import Action, Arguments, Caller, Found, Result, Tool, needed
 from agents.features.lists.todo_file import TodoFile
+from agents.language.chores import reworded
 from agents.language.list_names import SHOPPING, TO_DO, USUAL_LISTS, list_name
 from agents.language.naming import called, mentioned
-from agents.language.wording import counted, listed
+from agents.language.translation import other_language, tr, tr_count
+from agents.language.wording import listed
 from agents.platform.rows import Rows
 from agents.platform.store import Store
 
@@ -47,6 +49,8 @@ class TodoTool(Tool[TodoArguments]):
     description = "Named lists, such as to-do and shopping."
     cues = r"list|to-? ?do|shopping|grocer|buy"
     arguments = TodoArguments
+    translated = True
+    keeps = ("item", "new")
     deletes = ("remove", "replace", "clear")
     reads = ("list", "lists")
     overtakes = True
@@ -55,7 +59,9 @@ class TodoTool(Tool[TodoArguments]):
         self._file = TodoFile(workspace, list_name)
         self._store = store
         self._now = now
-        self._rows = Rows(store, "todos")
+        self._rows = Rows(
+            store, "todos", option=lambda row: None if row["removed_at"] else _option(row["list"], row["item"])
+        )
 
     async def look_for(self, request: str) -> Sequence[Found]:
         await self.sync_file()
@@ -70,6 +76,10 @@ class TodoTool(Tool[TodoArguments]):
         ]
         return [*entries, *(Found("list", name) for name in dict.fromkeys(names))]
 
+    async def knows(self, args: TodoArguments) -> bool:
+        await self.sync_file()
+        return bool(await self._having(args.item))
+
     async def plan(self, args: TodoArguments, caller: Caller) -> Action:
         await self.sync_file()
         name = await self._meant(args.list)
@@ -78,30 +88,34 @@ class TodoTool(Tool[TodoArguments]):
             name = await self._having(item) or name
         match args.action:
             case "lists":
-                return Action(Tier.READ, "Check the lists", self._lists)
+                return Action(Tier.READ, tr("Check the lists"), self._lists)
             case "list":
-                return Action(Tier.READ, f"Read the {name} list", partial(self._read, name, item))
+                return Action(Tier.READ, tr("Read the {list}", list=_label(name)), partial(self._read, name, item))
             case "clear":
-                summary = f"Clear the {name} list"
+                summary = tr("Clear the {list}", list=_label(name))
                 run = partial(self._clear, name)
             case "restore":
-                summary = "Put back what was last removed from a list"
+                summary = tr("Put back what was last removed from a list")
                 run = partial(self._restore)
             case "replace":
                 new = needed(" ".join(args.new.split()) or None, "Give new: what takes its place.")
                 item = needed(item or None, "Give item: the entry to replace.")
-                summary = f"Change an entry of the {name} list"
+                summary = tr("Change an entry of the {list}", list=_label(name))
                 run = partial(self._replace, name, item, new)
             case "move":
                 item = needed(item or None, "Give item: the entry to move.")
                 to = list_name(args.to)
                 needed(args.to.strip() or None, "Give to: the other list.")
-                summary = f"Move an entry to the {to} list"
+                summary = tr("Move an entry to the {list}", list=_label(to))
                 run = partial(self._move, name, item, to)
             case _:
                 item = needed(item or None, "Give item: the words of the entry.")
                 adds = args.action == "add"
-                summary = f"{'Add to' if adds else 'Remove from'} the {name} list"
+                summary = (
+                    tr("Add to the {list}", list=_label(name))
+                    if adds
+                    else tr("Remove from the {list}", list=_label(name))
+                )
                 run = partial(self._add if adds else self._remove, name, item)
         return Action(Tier.REVERSIBLE, summary, partial(self._change, self._rows.tracked(run)), reaches=True)
 
@@ -148,25 +162,30 @@ class TodoTool(Tool[TodoArguments]):
 
     async def _lists(self) -> str:
         names = await self._names()
-        return (
-            f"You have {counted(len(names), 'list')}: {listed(names[:_MOST_TOLD])}."
-            if names
-            else "You have no lists."
-        )
+        some = tr_count("{count} list", "{count} lists", len(names))
+        told = [_label(name) if other_language() else name for name in names[:_MOST_TOLD]]
+        return tr("You have {some}: {lines}.", some=some, lines=listed(told)) if names else tr("You have no lists.")
 
     async def _read(self, name: str, item: str) -> Result:
         items = await self._items(name)
         if item and (found := called(item, items, str, alike=85)):
-            return Result(f"Yes, your {name} list has {listed(found[:_MOST_TOLD])}.", found=True)
-        if item or not items:
-            text = f"I don't see {item} on your {name} list." if items else f"Your {name} list is empty."
-            return Result(text, found=False)
-        more = [f"{len(items) - _MOST_TOLD} more"] if len(items) > _MOST_TOLD else []
-        return Result(f"Your {name} list has {listed(items[:_MOST_TOLD] + more)}.", found=True)
+            options = tuple(_option(name, each) for each in found[:_MOST_TOLD])
+            text = tr("Yes, your {list} has {items}.", list=_label(name), items=listed(found[:_MOST_TOLD]))
+            return Result(text, found=True, options=options)
+        if not items:
+            return Result(tr("Your {list} is empty.", list=_label(name)), found=False)
+        if item:
+            return Result(tr("I don't see {item} on your {list}.", item=item, list=_label(name)), found=False)
+        more = [tr("{count} more", count=len(items) - _MOST_TOLD)] if len(items) > _MOST_TOLD else []
+        options = tuple(_option(name, each) for each in items[:_MOST_TOLD])
+        text = tr("Your {list} has {items}.", list=_label(name), items=listed(items[:_MOST_TOLD] + more))
+        return Result(text, found=True, options=options)
 
     async def _add(self, name: str, item: str) -> str:
         new = await self._put(name, _split_entries(name, item))
-        return f"Added {listed(new)} to your {name} list." if new else f"Your {name} list already has {item}."
+        if not new:
+            return tr("Your {list} already has {item}.", list=_label(name), item=item)
+        return tr("Added {items} to your {list}.", items=listed(new), list=_label(name))
 
     async def _put(self, name: str, items: list[str]) -> list[str]:
         """Adds the items to the list, and returns those that weren't there yet."""
@@ -184,37 +203,36 @@ class TodoTool(Tool[TodoArguments]):
             _one_of(items, wanted, name) for wanted in ([item] if item in items else _split_entries(name, item))
         ]
         await self._mark_removed(name, gone)
-        return f"Removed {listed(gone)} from your {name} list."
+        return tr("Removed {items} from your {list}.", items=listed(gone), list=_label(name))
 
     async def _replace(self, name: str, item: str, new: str) -> str:
         old = _one_of(await self._items(name), item, name)
+        new = new if name == SHOPPING else reworded(old, new)
         await self._mark_removed(name, [old])
         await self._add(name, new)
-        return f"Replaced {old} with {new} on your {name} list."
+        return tr("Replaced {old} with {new} on your {list}.", old=old, new=new, list=_label(name))
 
     async def _move(self, name: str, item: str, to: str) -> str:
         entry = _one_of(await self._items(name), item, name)
         if name == to:
-            return f"Your {to} list already has {entry}."
+            return tr("Your {list} already has {item}.", list=_label(to), item=entry)
         await self._put(to, [entry])
         await self._mark_removed(name, [entry])
-        return f"Moved {entry} from your {name} list to your {to} list."
+        return tr("Moved {item} from your {list} to your {other}.", item=entry, list=_label(name), other=_label(to))
 
     async def _clear(self, name: str) -> str:
         items = await self._items(name)
         await self._mark_removed(name, items)
-        return (
-            f"Cleared {counted(len(items), 'item')} from your {name} list."
-            if items
-            else f"Your {name} list is empty."
-        )
+        if not items:
+            return tr("Your {list} is empty.", list=_label(name))
+        return tr("Cleared {some} from your {list}.", some=_counted(len(items)), list=_label(name))
 
     async def _restore(self) -> str:
         last = "removed_at = (SELECT max(removed_at) FROM todos)"
         rows = await self._store.rows(f"UPDATE todos SET removed_at = NULL WHERE {last} RETURNING list")
         if not rows:
             raise ToolError(f"Nothing was removed from a list in the last {KEEP_REMOVED_DAYS} days.")
-        return f"Put {counted(len(rows), 'item')} back on your {rows[0]['list']} list."
+        return tr("Put {some} back on your {list}.", some=_counted(len(rows)), list=_label(rows[0]["list"]))
 
     async def _mark_removed(self, name: str, items: list[str]) -> None:
         now = self._now().timestamp()
@@ -223,12 +241,27 @@ class TodoTool(Tool[TodoArguments]):
         await self._store.write("DELETE FROM todos WHERE removed_at < ?", (now - KEEP_REMOVED_DAYS * 86400,))
 
 
+def _label(name: str) -> str:
+    return {SHOPPING: tr("shopping list"), TO_DO: tr("to-do list")}.get(name) or tr("{name} list", name=name)
+
+
+def _counted(items: int) -> str:
+    return tr_count("{count} item", "{count} items", items)
+
+
+def _option(name: str, item: str) -> Option:
+    return Option(item, {"list": name, "item": item})
+
+
 def _one_of(items: list[str], wanted: str, name: str) -> str:
     found = called(wanted, items, str, alike=85)
     if not found:
-        raise ToolError(f"I don't see {wanted} on your {name} list, so I removed nothing.")
+        raise ToolError(
+            tr("I don't see {item} on your {list}, so I removed nothing.", item=wanted, list=_label(name))
+        )
     if len(found) > 1:
-        raise ToolError(f"Which one: {listed(found[:_MOST_TOLD], 'or')}?")
+        options = (Option(each, instead_of=wanted) for each in found[:_MOST_TOLD])
+        raise ToolError(tr("Which one: {choices}?", choices=listed(found[:_MOST_TOLD], "or")), options=options)
     return found[0]
 
 

@@ -6,6 +6,7 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
+from agents.gate.masking import secrets_in, without
 from agents.language.mail_addresses import shown
 
 SOURCE = "your mail"
@@ -149,22 +150,28 @@ def take(account: int, role: str, state: dict[str, Any], db: sqlite3.Connection)
                 each["uid"],
                 each["at"],
                 each["uid"] not in unseen,
-                each["whole"],
+                each["whole"] and stored_text(role, each["text"]) == each["text"],
                 each["message_id"],
                 " ".join(each["from"]),
-                each["subject"],
+                stored_text(role, each["subject"]) if role == "sent" else each["subject"],
                 _facts(each),
-                each["text"],
+                stored_text(role, each["text"]),
             )
             for each in state["new"]
         ]
         db.executemany("INSERT OR IGNORE INTO mail VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def complete(number: int, message: dict[str, Any], db: sqlite3.Connection) -> None:
+def complete(letter: Letter, message: dict[str, Any], db: sqlite3.Connection) -> None:
     files = [(name, kind, len(data)) for name, kind, data in message["files"]]
-    sql = "UPDATE mail SET whole = 1, facts = ?, text = ? WHERE id = ?"
-    db.execute(sql, (_facts(message | {"files": files}), message["text"], number))
+    text = stored_text(letter.role, message["text"])
+    sql = "UPDATE mail SET whole = ?, facts = ?, text = ? WHERE id = ?"
+    db.execute(sql, (text == message["text"], _facts(message | {"files": files}), text, letter.id))
+
+
+def stored_text(role: str, text: str) -> str:
+    """Masks the secrets in the user's own messages. Such a message is fetched whenever all of it is needed."""
+    return without(secrets_in(text), text) if role in ("sent", "drafts") else text
 
 
 def _facts(message: dict[str, Any]) -> str:

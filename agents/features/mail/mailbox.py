@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -70,13 +71,16 @@ class Mailbox:
     async def whole(self, letter: Letter) -> Letter:
         if letter.whole:
             return letter
-        await self.files(letter)
-        return await self.letter(letter.id)
+        message = await self._fetched(letter)
+        return replace(await self.letter(letter.id), text=message["text"])
 
     async def files(self, letter: Letter) -> list[tuple[str, str, bytes]]:
-        message = await self._call(letter.account, "read", letter.place)
-        await self.store.run(partial(cache.complete, letter.id, message))
-        return list(message["files"])
+        return list((await self._fetched(letter))["files"])
+
+    async def _fetched(self, letter: Letter) -> dict[str, Any]:
+        message: dict[str, Any] = await self._call(letter.account, "read", letter.place)
+        await self.store.run(partial(cache.complete, letter, message))
+        return message
 
     async def mark(self, account: int, place: Sequence[Any], flag: str, on: bool) -> None:
         await self._change(account, "mark", place, flag, on)

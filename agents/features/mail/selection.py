@@ -58,6 +58,8 @@ class Selection:
     def __init__(self, mailbox: Mailbox, book: Book) -> None:
         self.last: int | None = None
         """The message that "it" means."""
+        self.listed: list[int] = []
+        """The messages that were last listed, through which "the next one" goes."""
         self._mailbox = mailbox
         self._book = book
 
@@ -119,6 +121,10 @@ class Selection:
         unspecified = not (wanted.is_described or wanted.folder or wanted.which)
         if number := wanted.number or (self.last if unspecified else None):
             return [await self._mailbox.letter(number)]
+        if wanted == Wanted(which="next") and len(self.listed) > 1 and self.last in (None, *self.listed):
+            if self.last == self.listed[-1]:
+                raise ToolError("That was the last of them.")
+            return [await self._mailbox.letter(self.listed[self.listed.index(self.last) + 1 if self.last else 0])]
         if unspecified and not or_newest:
             raise RefusedError("Which message? Read it first, or name its sender.")
         letters, total, said = await self.found(wanted, MOST_AT_ONCE)

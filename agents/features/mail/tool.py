@@ -10,11 +10,11 @@ from typing import Any, Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from agents.contracts.calls import Tier
+from agents.contracts.calls import Option, Tier
 from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, Caller, Found, Result, Tool
 from agents.features.mail import wording
-from agents.features.mail.cache import SOURCE, Letter
+from agents.features.mail.cache import SOURCE, Letter, stored_text
 from agents.features.mail.mailbox import Mailbox
 from agents.features.mail.selection import Selection, Wanted, Which
 from agents.features.mail.sending import Sending, Wish
@@ -141,10 +141,17 @@ class EmailTool(Tool[EmailArguments]):
         if not letters:
             return Result(f"You have no {noun}s{said}.{caveat}", found=False)
         self._selection.last = letters[0].id if total == 1 else None
+        self._selection.listed = [each.id for each in letters]
         lead = f"You have {counted(total, noun)}{said}"
         spoken = f"{lead}: {wording.headlines(letters[:_SAID], total)}.{caveat}"
         listing = wording.listing(letters, self._mailbox.now())
-        return Result(f"{lead}.{caveat}\n{listing}", source=SOURCE, account=spoken, found=True)
+        return Result(
+            f"{lead}.{caveat}\n{listing}",
+            source=SOURCE,
+            account=spoken,
+            found=True,
+            options=_options(letters[:_SAID]),
+        )
 
     async def _meant(self, args: EmailArguments) -> Letter:
         letters = await self._selection.meant(_wanted(args), or_newest=args.action == "read")
@@ -159,10 +166,17 @@ class EmailTool(Tool[EmailArguments]):
             letter = await self._mailbox.whole(letter)
         except ToolError as error:
             caveat = f" That is only its start. {error}"
+        letter = replace(letter, text=stored_text(letter.role, letter.text))
         self._selection.last = letter.id
         now = self._mailbox.now()
         account = wording.read_out(letter, now) + caveat
-        return Result(wording.in_full(letter, now) + caveat, source=SOURCE, account=account, found=True)
+        return Result(
+            wording.in_full(letter, now) + caveat,
+            source=SOURCE,
+            account=account,
+            found=True,
+            options=_options([letter]),
+        )
 
     async def _save(self, letter: Letter) -> Result:
         def save(name: str, data: bytes) -> dict[str, Any]:
@@ -208,7 +222,11 @@ class EmailTool(Tool[EmailArguments]):
         elif any(changes):
             undo = ["several", *filter(None, changes)]
         return Result(
-            f"{_FILING[action][1].format(what)}.{trouble}", failed=bool(trouble), undo=undo, source=SOURCE
+            f"{_FILING[action][1].format(what)}.{trouble}",
+            failed=bool(trouble),
+            undo=undo,
+            source=SOURCE,
+            options=_options(letters) if action == "mark_read" else (),
         )
 
     async def _file_one(self, action: str, letter: Letter) -> Any:
@@ -221,6 +239,10 @@ class EmailTool(Tool[EmailArguments]):
             return None
         place = await self._mailbox.move(letter.account, letter.place, role, letter.message_id)
         return ["moved", letter.account, place, letter.role, letter.message_id] if place else FOR_GOOD
+
+
+def _options(letters: list[Letter]) -> tuple[Option, ...]:
+    return tuple(Option(wording.headlines([each], 1), {"id": each.id}) for each in letters)
 
 
 def _wanted(args: EmailArguments) -> Wanted:

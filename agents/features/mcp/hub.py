@@ -59,6 +59,10 @@ class Hub:
     async def settle(self, seconds: float) -> None:
         await asyncio.gather(*(each.ready(seconds) for each in self.connections.values()))
 
+    async def sign_in(self, name: str) -> None:
+        if connection := self.connections.get(name):
+            await connection.sign_in()
+
     async def close(self) -> None:
         old = self.connections
         self.connections = {}

@@ -22,6 +22,14 @@ Pictures = Callable[[str, bytes], Awaitable[tuple[str, str]]]
 """Saves a picture under a name. Returns its path, and words about it."""
 
 
+def _pointed_at(reference: str, root: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The part of a schema that a reference such as "#/properties/from" means, or nothing."""
+    part: Any = root if reference.startswith("#/") else {}
+    for name in reference.split("/")[1:]:
+        part = part.get(name.replace("~1", "/").replace("~0", "~")) if isinstance(part, Mapping) else None
+    return part if isinstance(part, Mapping) else {}
+
+
 def _plain(entry: Any, root: Mapping[str, Any], depth: int, words: int) -> dict[str, Any]:
     """Simplifies a schema: references are resolved, and only the keywords that Ollama passes on are kept."""
     entry = entry if isinstance(entry, dict) else {}
@@ -31,9 +39,9 @@ def _plain(entry: Any, root: Mapping[str, Any], depth: int, words: int) -> dict[
         for each in entry.get(key, ())
         if isinstance(each, dict) and each.get("type") != "null"
     ]
-    entry = {**(options[0] if options else {}), **entry}
-    named = root.get("$defs") or root.get("definitions") or {}
-    entry = {**named.get(str(entry.get("$ref", "")).rpartition("/")[2], {}), **entry}
+    constants = [each["const"] for each in (*options, entry) if "const" in each]
+    entry = {**(options[0] if options else {}), **({"enum": constants} if constants else {}), **entry}
+    entry = {**_pointed_at(str(entry.get("$ref", "")), root), **entry}
     kinds = entry.get("type", "object" if "properties" in entry else "string")
     if isinstance(kinds, str):
         kinds = [kinds]

@@ -1,14 +1,25 @@
 """A question to the chat model that must be answered with a list, under a schema."""
 
 import json
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
+from agents.contracts.errors import ModelError
+from agents.models.answers import json_in
+
 Ask = Callable[[str, dict[str, Any]], Awaitable[str]]
 """Takes the question and the schema. Raises ModelError."""
 TEXT = {"type": "string"}
+
+
+class GarbledError(ModelError):
+    """The model has answered, but not in the shape that was asked for."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Memory learns nothing from conversations, because the model doesn't answer in JSON. Try another model."
+        )
 
 
 @dataclass(frozen=True)
@@ -28,11 +39,13 @@ async def ask_for(ask: Ask, question: str, name: str, item: dict[str, Any], most
     """Asks for a list, and returns the items of the right shape, since not every server enforces the schema."""
     answer = await ask(question, record(**{name: {"type": "array", "items": item, "maxItems": most}}))
     try:
-        items = json.loads(re.sub(r"^[^{]*|[^}]*$", "", answer))[name]
+        items = json_in(answer)[name]
         json.dumps(items, ensure_ascii=False).encode()
     except (ValueError, KeyError, TypeError, RecursionError):
-        return []
-    return [each for each in items if _fits(each, item)][:most] if isinstance(items, list) else []
+        raise GarbledError from None
+    if not isinstance(items, list):
+        raise GarbledError
+    return [each for each in items if _fits(each, item)][:most]
 
 
 def _fits(value: Any, schema: dict[str, Any]) -> bool:

@@ -1,5 +1,6 @@
 """Has the model pick lasting facts out of what the user said. Code then checks each against the user's words."""
 
+import contextlib
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -7,7 +8,7 @@ from datetime import datetime
 from functools import partial
 
 from agents.features.memory import entries
-from agents.features.memory.asking import TEXT, Ask, Prompts, ask_for, record
+from agents.features.memory.asking import TEXT, Ask, GarbledError, Prompts, ask_for, record
 from agents.features.memory.contradiction import can_both_hold
 from agents.features.memory.entries import Database, Entry, Kind, Source, Standing
 from agents.features.memory.exchanges import FILED, Exchange, exchanges
@@ -26,6 +27,7 @@ _MOST_FACTS = 6
 _MOST_KNOWN = 12
 _LONGEST_FACT = 300
 _MOST_RELATED = 20
+_MOST_TRIES = 3
 _FACT = record(fact=TEXT, replaces={"type": "array", "items": {"type": "integer"}, "maxItems": 3})
 _RELATION = record(subject=TEXT, predicate=TEXT, object=TEXT)
 _PERSONAL = re.compile(r"\b(?:i|my|we|our|me)\b", re.IGNORECASE)
@@ -62,6 +64,12 @@ class Distiller:
         self._prompts = prompts
         self._now = now
         self._masked = masked
+        self._garbled = 0
+        """How many answers in a row were of no use."""
+
+    @property
+    def problem(self) -> str:
+        return str(GarbledError()) if self._garbled >= _MOST_TRIES else ""
 
     async def run(self, ask: Ask) -> None:
         """Distils the turns that are new, unless the last run was within 15 minutes.
@@ -112,7 +120,15 @@ class Distiller:
         known = sorted(current, key=lambda each: (-len(words.content(each.text) & heard), -each.id))[:_MOST_KNOWN]
         shown = {"known": {str(at): each.text[:_LONGEST_FACT] for at, each in enumerate(known, 1)}, "said": said}
         question = f"{self._prompts.distil}\n{json.dumps(shown, ensure_ascii=False)}"
-        found = await ask_for(ask, question, "facts", _FACT, _MOST_FACTS)
+        try:
+            found = await ask_for(ask, question, "facts", _FACT, _MOST_FACTS)
+            self._garbled = 0
+        except GarbledError:
+            # The turns wait for the next run. But a few that the model can never answer mustn't hold up the rest.
+            self._garbled += 1
+            if self._garbled % _MOST_TRIES:
+                raise
+            found = []
 
         def keep(db: Database) -> None:
             for item in found:
@@ -145,7 +161,9 @@ class Distiller:
 
     async def _relate(self, ask: Ask, fact: Entry) -> None:
         question = f"{self._prompts.relate}\n{json.dumps(fact.text[:_MOST_TEXT], ensure_ascii=False)}"
-        found = await ask_for(ask, question, "relations", _RELATION, 4)
+        found = []
+        with contextlib.suppress(GarbledError):  # The fact is kept all the same.
+            found = await ask_for(ask, question, "relations", _RELATION, 4)
         triples = [[words.one_line(each[part]) for part in ("subject", "predicate", "object")] for each in found]
         sql = "UPDATE memories SET relations = ?, charted = 0 WHERE id = ?"
         await self._store.write(sql, (json.dumps(triples, ensure_ascii=False), fact.id))

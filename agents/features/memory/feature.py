@@ -34,14 +34,14 @@ class MemoryFeature(Feature):
         emit: Emit,
     ) -> None:
         self._model = model
-        self._secrets = KeptSecrets(keyring_name)
+        self._tool = MemoryTool(memory, KeptSecrets(keyring_name))
         self.memory = memory
         self.galaxy = GalaxyView(memory, order, emit)
         self._upkeep = Upkeep(memory=memory, galaxy=self.galaxy, seat=seat, model=model, emit=emit)
         self.commands = MemoryCommands(memory, self._upkeep.soon)
 
     def tools(self) -> Sequence[Tool[Any]]:
-        return [MemoryTool(self.memory, self._secrets)]
+        return [self._tool]
 
     async def abilities(self) -> Sequence[Ability]:
         return [Ability("remember", "things")]
@@ -72,6 +72,9 @@ class MemoryFeature(Feature):
 
     async def after_turn(self, number: int) -> None:
         await self.memory.turn_ended(number)
+
+    async def keep_secret(self, sentence: str, turn: int) -> None:
+        await self._tool.keep_secret(sentence, turn)
 
     def begin_new_thought(self) -> None:
         """Has a new thought begin once the turn that is under way has ended."""

@@ -1,9 +1,9 @@
 """Passwords, keys and card numbers that the user wants remembered. They are kept in the keyring."""
 
+from agents.gate.masking import IN_THE_KEYRING
 from agents.language import words
 from agents.platform import keys
 
-IN_THE_KEYRING = "[in the keyring]"
 PREFIX = "secret "
 
 

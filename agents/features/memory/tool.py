@@ -18,10 +18,11 @@ from agents.features.memory.entries import Database, Entry, Kind, Source, Standi
 from agents.features.memory.facts import MOST_LENGTH, Learned, fact_in, journal_lines
 from agents.features.memory.forgetting import Target, live
 from agents.features.memory.index import Query
-from agents.features.memory.kept_secrets import IN_THE_KEYRING, KeptSecrets
+from agents.features.memory.kept_secrets import KeptSecrets
 from agents.features.memory.memory import Memory
 from agents.features.memory.voicing import as_fact, counted_memories, to_the_user
 from agents.gate import masking
+from agents.gate.masking import IN_THE_KEYRING
 from agents.language import words
 from agents.language.wording import counted, listed
 
@@ -82,6 +83,10 @@ class MemoryTool(Tool[MemoryArguments]):
         run = partial(self._wipe, caller.number, everything=False)
         return Action(Tier.SENSITIVE, "Clear the conversation", run, f"{reason} {_CANT_BE_UNDONE}")
 
+    async def knows(self, args: MemoryArguments) -> bool:
+        await self._memory.refresh()
+        return bool(live(await self._store.run(lambda db: self._memory.forgetting.named(db, args.text))))
+
     async def undo(self, data: Any) -> None:
         if "start" in data:
             await self._memory.begin_thought(data["start"])
@@ -113,6 +118,11 @@ class MemoryTool(Tool[MemoryArguments]):
             run = partial(self._remember, text, replacing, caller.number)
         action = Action(Tier.REVERSIBLE, f"Remember: {shown}", run, detail=shown, reaches=True)
         return action if is_own else replace(action, tier=Tier.SENSITIVE, reason="You didn't say this yourself.")
+
+    async def keep_secret(self, sentence: str, turn: int) -> None:
+        """Remembers a sentence with a secret that was meant for a note, a list or the like."""
+        fact = masking.without(masking.secrets_in(sentence), sentence, IN_THE_KEYRING)
+        await self._keep_secret(fact, sentence, None, turn)
 
     async def _keep_secret(self, fact: str, in_full: str, replacing: int | None, turn: int) -> Result:
         self._memory.masker.hear(in_full)

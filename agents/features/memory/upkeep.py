@@ -63,7 +63,8 @@ class Upkeep:
                 if isinstance(failure, Exception) and not isinstance(failure, AgentError):
                     raise failure
                 if not isinstance(failure, asyncio.CancelledError):
-                    self._emit(Problem("memory", str(failure or self._memory.problem)))
+                    unlearned = self._memory.distiller.problem if self.learns else ""
+                    self._emit(Problem("memory", str(failure or self._memory.problem or unlearned)))
 
     async def _may_ask(self) -> bool:
         """Whether a chore may use the model: not on battery, and not if someone has unloaded it."""

@@ -45,6 +45,7 @@ class NoteTool(Tool[NoteArguments]):
     cues = r"jot|write (?:\w+ )?down|dictat|obsidian|vault|backlink|tag"
     time_limit = 60
     arguments = NoteArguments
+    keeps = ("title", "text")
     deletes = ("delete",)
     reads = ("read", "search", "backlinks", "tags")
 

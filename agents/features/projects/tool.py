@@ -60,6 +60,7 @@ class ProjectTool(Tool[ProjectArguments]):
     description = "Work projects: tasks, deliverables, blockers, money, and time tracking (start, stop, log)."
     cues = r"deliverable|block|budget|expense|spent|invoice|track|hours|priorit|client|deadline|clock (?:in|out)"
     arguments = ProjectArguments
+    keeps = ("text",)
     deletes = ("remove",)
     reads = ("list", "status", "time")
 

@@ -11,6 +11,9 @@ from agents.contracts.calls import Tier
 from agents.contracts.errors import RefusedError
 from agents.contracts.tool import Action, Caller, Found, Tool
 from agents.features.reminders.heartbeat import Heartbeat
+from agents.language.chores import reworded
+from agents.language.naming import called
+from agents.language.translation import tr
 from agents.services.schedule.entries import Entries, Entry
 from agents.services.schedule.scheduled_tool import Scheduled, ScheduledArguments, next_run
 
@@ -31,6 +34,8 @@ class TaskTool(Tool[TaskArguments]):
     description = "Reminders, and requests to carry out later or regularly."
     cues = r"remind|forget|remember|schedul|every |heartbeat|cron"
     arguments = TaskArguments
+    translated = True
+    keeps = ("text", "prompt")
     deletes = ("cancel", "cancel_all")
     reads = ("list",)
     overtakes = True
@@ -43,6 +48,9 @@ class TaskTool(Tool[TaskArguments]):
     async def look_for(self, request: str) -> Sequence[Found]:
         return await self._tasks.named_in(request)
 
+    async def knows(self, args: TaskArguments) -> bool:
+        return bool(called(args.name, await self._entries.all("reminder"), lambda each: each.text, alike=85))
+
     async def plan(self, args: TaskArguments, caller: Caller) -> Action:
         text = " ".join(args.text.split()).rstrip(".")
         prompt = args.prompt.strip()
@@ -51,7 +59,7 @@ class TaskTool(Tool[TaskArguments]):
         detail = ""
         match args.action:
             case "list":
-                return Action(Tier.READ, "Check the schedule", partial(self._tasks.tell, args, name))
+                return Action(Tier.READ, tr("Check the schedule"), partial(self._tasks.tell, args, name))
             case "pause" | "resume" | "cancel" if name.casefold().removeprefix("the ") == "heartbeat":
                 on = args.action == "resume"
                 summary = f"{'Start' if on else 'Pause'} the heartbeat"
@@ -60,21 +68,26 @@ class TaskTool(Tool[TaskArguments]):
                 if not (text or prompt):
                     raise RefusedError("Give text: what to remind the user of; or prompt: what to do then.")
                 entry = _worded(self._tasks.planned(args, text), text, prompt)
-                what = "Schedule a task" if prompt else "Set a reminder"
-                summary = f"{what} for {entry.when_text(self._entries.now())}"
+                when = entry.when_text(self._entries.now())
+                summary = (
+                    tr("Schedule a task for {when}", when=when)
+                    if prompt
+                    else tr("Set a reminder for {when}", when=when)
+                )
                 run = partial(self._create, entry)
                 detail = entry.text
             case "update":
                 entry = await self._updated(args, text, prompt, number)
-                summary = f"Set “{entry.text[:60]}” for {entry.when_text(self._entries.now())} instead"
+                when = entry.when_text(self._entries.now())
+                summary = tr("Set “{text}” for {when} instead", text=entry.text[:60], when=when)
                 run = partial(self._tasks.update, entry)
                 detail = entry.text
             case "pause" | "resume":
-                summary = f"{args.action.title()} a scheduled task"
+                summary = tr("Pause a scheduled task") if args.action == "pause" else tr("Resume a scheduled task")
                 run = partial(self._tasks.hold, args, name, number, pause=args.action == "pause")
             case _:
                 every = args.action == "cancel_all"
-                summary = "Cancel reminders" if every else "Cancel a reminder"
+                summary = tr("Cancel reminders") if every else tr("Cancel a reminder")
                 # "Cancel my reminders" doesn't mean the tasks.
                 which = Scheduled(self._entries, "reminder") if every and not name else self._tasks
                 run = partial(which.cancel, args, name, number, every=every)
@@ -89,8 +102,10 @@ class TaskTool(Tool[TaskArguments]):
     async def _create(self, entry: Entry) -> str:
         await self._entries.add(entry.kind, entry.text, entry.at, entry.repeat, entry.until)
         now = self._entries.now()
-        what = "Task scheduled" if entry.kind == "prompt" else "Reminder set"
-        return f"{what} for {entry.when_text(now)}: {entry.text[:200].rstrip('.')}.{next_run(entry, now)}"
+        values = {"when": entry.when_text(now), "text": entry.text[:200].rstrip(".")}
+        if entry.kind == "prompt":
+            return tr("Task scheduled for {when}: {text}.", **values) + next_run(entry, now)
+        return tr("Reminder set for {when}: {text}.", **values) + next_run(entry, now)
 
     async def _updated(self, args: TaskArguments, text: str, prompt: str, number: int | None) -> Entry:
         """The entry as the call wants it. Without a name, `text` says which one, and only its time changes."""
@@ -100,7 +115,7 @@ class TaskTool(Tool[TaskArguments]):
             entry = self._tasks.retimed(entry, args.at, args.repeat)
         elif by_text or not (text or prompt):
             raise RefusedError("Give name: which one; and its new text, prompt, at or repeat.")
-        return entry if by_text or not (text or prompt) else _worded(entry, text, prompt)
+        return entry if by_text or not (text or prompt) else _worded(entry, reworded(entry.text, text), prompt)
 
 
 def _worded(entry: Entry, text: str, prompt: str) -> Entry:

@@ -1,11 +1,13 @@
 """Skills (folders with a SKILL.md) and Fabric patterns (folders with a system.md). The methods block."""
 
 import contextlib
+import os
 import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import yaml
@@ -17,6 +19,9 @@ from agents.platform.files import write_atomically
 from agents.platform.shared_file import SharedFile
 
 MAX_EACH = 2000
+_MOST_FILES = 20_000
+_MOST_LISTED = 30
+_BLANK = re.compile(r"\{\{\w+\}\}")
 _FILES = {"skill": "SKILL.md", "pattern": "system.md"}
 _HEAD = re.compile(r"(?s)\A\s*---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)")
 
@@ -37,14 +42,29 @@ class Skill:
 
     def text(self, name: str = "") -> str:
         """Its instructions, or one of the files that it came with."""
-        path = (self.folder / (name.replace("\0", "") or _FILES[self.kind])).resolve()
-        if name and not (path.is_relative_to(self.folder.resolve()) and path.is_file()):
+        main = _FILES[self.kind]
+        others = self._files() - {main}
+        if not name:
+            text = _HEAD.sub("", _read(self.folder / main)).strip()
+            if others:
+                listed = ", ".join(sorted(others, key=lambda each: (each.count("/"), each))[:_MOST_LISTED])
+                text += f"\n\nIts folder is {self.folder}, and its paths start there. Its other files: {listed}"
+            if blanks := sorted({*_BLANK.findall(text)}) if self.kind == "pattern" else ():
+                text += f"\n\nTake {', '.join(blanks)} from the request, or ask the user."
+            return text
+        wanted = os.path.normpath(name).removeprefix(f"{self.folder}/")
+        # Instructions often name a file in capitals that is saved in lower case.
+        alike = sorted(each for each in (main, *others) if each.casefold() == wanted.casefold())
+        if not alike:
             raise ToolError(f"{self.name} has no file {name[:80]}.")
-        others = sorted(str(each.relative_to(self.folder)) for each in self.folder.glob("*/*") if each.is_file())
-        text = _HEAD.sub("", _read(path)).strip()
-        if others and not name:
-            text += f"\n\nIts other files: {', '.join(others[:30])}"
-        return text
+        return _HEAD.sub("", _read(self.folder / (wanted if wanted in alike else alike[0]))).strip()
+
+    def _files(self) -> set[str]:
+        """Their paths within its folder. Hidden ones, and links that lead out of it, are left out."""
+        root = self.folder.resolve()
+        found = (each for each in islice(self.folder.rglob("*"), _MOST_FILES) if each.is_file())
+        paths = (each.relative_to(self.folder) for each in found if each.resolve().is_relative_to(root))
+        return {str(each) for each in paths if not any(part.startswith(".") for part in each.parts)}
 
 
 def _read(path: Path) -> str:

@@ -13,6 +13,7 @@ from agents.contracts.tool import Tool
 from agents.features.timers.events import TimersChanged
 from agents.features.timers.timers import Timers
 from agents.features.timers.tool import TimerTool
+from agents.language.translation import UserLanguage
 from agents.platform.store import Store
 from agents.platform.waiting import Wakeup, outlasting_store_errors
 from agents.services.schedule.events import ScheduleEdited
@@ -21,10 +22,10 @@ from agents.services.schedule.events import ScheduleEdited
 class TimersFeature(Feature):
     """Keeps the timers, and rings for each when it ends."""
 
-    def __init__(self, *, store: Store, now: Callable[[], datetime], emit: Emit) -> None:
+    def __init__(self, *, store: Store, now: Callable[[], datetime], emit: Emit, language: UserLanguage) -> None:
         self._emit = emit
         self._changed = Wakeup()
-        self.timers = Timers(store, now, self._changed.set)
+        self.timers = Timers(store, now, self._changed.set, language)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [TimerTool(self.timers)]

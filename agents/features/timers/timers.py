@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.contracts.events import Due
+from agents.language.translation import tr
 from agents.language.wording import ago_text, duration_text
 from agents.services.schedule import firings
 from agents.services.schedule.deadlines import LATE_AFTER, Deadlines
@@ -24,7 +25,9 @@ class Timer:
 
     @property
     def label(self) -> str:
-        return f"{self.name or duration_text(self.seconds, adjective=True)} timer"
+        if self.name:
+            return tr("{name} timer", name=self.name)
+        return tr("{length} timer", length=duration_text(self.seconds, adjective=True))
 
     def left(self, now: float) -> float:
         return self.deadline - (self.paused_at or now)
@@ -32,8 +35,8 @@ class Timer:
     def announcement(self, now: float) -> str:
         late = now - self.deadline
         if late < LATE_AFTER:
-            return f"Your {self.label} is done."
-        return f"Your {self.label} ended {ago_text(late)}."
+            return tr("Your {timer} is done.", timer=self.label)
+        return tr("Your {timer} ended {ago}.", timer=self.label, ago=ago_text(late))
 
 
 class Timers(Deadlines[Timer]):

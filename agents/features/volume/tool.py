@@ -11,6 +11,7 @@ from pydantic import Field
 from agents.contracts.calls import Tier
 from agents.contracts.errors import ToolError
 from agents.contracts.tool import Action, Arguments, Caller, Result, Tool, needed
+from agents.language.translation import tr
 
 STEP = 10
 
@@ -30,6 +31,7 @@ class VolumeTool(Tool[VolumeArguments]):
     description = "The volume of the speaker or the microphone."
     cues = r"volume|loud|quiet|soft|mute|unmute|sound|mic\b|microphone|speaker|turn it"
     arguments = VolumeArguments
+    translated = True
     works_while_locked = True
     reads = ("get",)
     overtakes = True
@@ -37,12 +39,15 @@ class VolumeTool(Tool[VolumeArguments]):
     async def plan(self, args: VolumeArguments, caller: Caller) -> Action:
         if args.action == "set":
             needed(args.percent, "Give percent, from 0 to 100.")
+        device = tr("speaker") if args.device == "speaker" else tr("microphone")
         summary = {
-            "get": f"Check the {args.device} volume",
-            "set": f"Set the {args.device} volume to {args.percent}%",
-            "up": f"Turn the {args.device} up",
-            "down": f"Turn the {args.device} down",
-        }.get(args.action, f"{args.action.title()} the {args.device}")
+            "get": tr("Check the {device} volume", device=device),
+            "set": tr("Set the {device} volume to {percent}%", device=device, percent=args.percent),
+            "up": tr("Turn the {device} up", device=device),
+            "down": tr("Turn the {device} down", device=device),
+            "mute": tr("Mute the {device}", device=device),
+            "unmute": tr("Unmute the {device}", device=device),
+        }[args.action]
         tier = Tier.READ if args.action == "get" else Tier.REVERSIBLE
         return Action(tier, summary, partial(asyncio.to_thread, _apply, args))
 
@@ -80,7 +85,7 @@ def _opened(kind: str) -> Iterator[tuple[Any, Callable[[], Any]]]:
     except pulsectl.PulseIndexError as error:
         raise ToolError(f"There is no {kind}. Is it plugged in?") from error
     except (pulsectl.PulseError, pulsectl.PulseDisconnected) as error:
-        raise ToolError("I can't reach the sound server. Is PulseAudio or PipeWire running?") from error
+        raise ToolError(tr("I can't reach the sound server. Is PulseAudio or PipeWire running?")) from error
 
 
 def _percent(device: Any) -> int:
@@ -106,8 +111,12 @@ def _apply(args: VolumeArguments) -> Result:
         elif percent and args.action != "down" and args.device == "speaker":
             pulse.mute(device, False)
         device = find()
-    subject = "Volume" if args.device == "speaker" else "Microphone volume"
-    text = f"The {args.device} is muted." if device.mute else f"{subject} is {_percent(device)}%."
+    if device.mute:
+        text = tr("The speaker is muted.") if args.device == "speaker" else tr("The microphone is muted.")
+    elif args.device == "speaker":
+        text = tr("Volume is {percent}%.", percent=_percent(device))
+    else:
+        text = tr("Microphone volume is {percent}%.", percent=_percent(device))
     return Result(text, undo=None if args.action == "get" else [args.device, before, _state(device)])
 
 

@@ -1,5 +1,6 @@
 """The `web` tool, which searches the web and fetches pages as text."""
 
+import contextlib
 from functools import partial
 from typing import Literal
 
@@ -59,12 +60,24 @@ class WebTool(Tool[WebArguments]):
         )
 
     async def _search(self, query: str) -> Result:
-        hits = await self._web.search(query)
+        note = ""
+        try:
+            hits = await self._web.search(query)
+        except ToolError as refusal:
+            # Whoever has chosen a SearXNG server wants their words to go nowhere else.
+            if self._web.searxng or not (hits := await self._from_wikipedia(query)):
+                raise
+            note = f"{refusal} These results are from Wikipedia alone.\n\n"
         return Result(
-            "\n\n".join("\n".join(filter(None, hit)) for hit in hits) or "The search found nothing.",
+            note + "\n\n".join("\n".join(filter(None, hit)) for hit in hits) or "The search found nothing.",
             source="a web search" if hits else "",
             is_public=True,
         )
+
+    async def _from_wikipedia(self, query: str) -> list[tuple[str, str, str]]:
+        with contextlib.suppress(ToolError):
+            return await self._web.search(query, "wikipedia")
+        return []
 
     async def _fetch(self, url: str, approved: str) -> Result:
         allowed = [*self._web.private_sites, approved]

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from agents.contracts.errors import ToolError
+from agents.language.translation import tr
 from agents.platform import keys
 from agents.platform.bus import Bus
 from agents.platform.child import within
@@ -134,7 +135,9 @@ class Accounts:
     async def caveat(self, *kinds: Kind) -> str:
         """A sentence to add to an answer that comes from a cache which couldn't be brought up to date."""
         return "".join(
-            f" This may be out of date. {each.problem}" if each.problem else f" {each.name} is still being fetched."
+            f" {tr('This may be out of date.')} {each.problem}"
+            if each.problem
+            else " " + tr("{name} is still being fetched.", name=each.name)
             for each in await self.all(*kinds)
             if each.problem or each.synced is None
         )

@@ -6,25 +6,39 @@ tests/test_libraries.py shows. So the listing, fetching and writing here serve c
 
 import contextlib
 import logging
+import re
+import uuid
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 from xml.sax.saxutils import escape
 
 from caldav.collection import CalendarSet
 from caldav.davclient import DAVClient
-from caldav.lib.error import AuthorizationError, DAVError
+from caldav.lib.error import AuthorizationError, DAVError, RateLimitError
 from caldav.lib.url import URL
 from lxml import etree
 
 from agents.contracts.errors import ToolError
-from agents.services.accounts.network import TIMEOUT, Login, explained, password_of, refused_login, secure_host, tls
+from agents.services.accounts.network import (
+    TIMEOUT,
+    Login,
+    busy,
+    explained,
+    password_of,
+    refused_login,
+    secure_host,
+    tls,
+)
+from agents.services.accounts.providers import CONTACTS_BESIDE
 
 MAX_ITEMS = 50_000
 _SPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav", "a": "urn:ietf:params:xml:ns:carddav"}
 _DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in _SPACES.items())
 _HOMES = (("caldav", "c:calendar-home-set"), ("carddav", "a:addressbook-home-set"))
 _AT_ONCE = 200
+_IN_THE_BIN = re.compile(r"(?i)deleted calendar object with uid")
+_UID = re.compile(r"(?m)^UID:[^\r\n]*(?:\r?\n[ \t][^\r\n]*)*")
 
 
 class _Server:
@@ -49,6 +63,8 @@ class _Server:
         self._require_own_host(url)
         try:
             return self._client.request(url, method, body, headers or {})
+        except RateLimitError:
+            raise busy(self.host) from None
         except AuthorizationError as error:
             if "forbidden" in str(error.reason).lower():
                 return None
@@ -82,7 +98,9 @@ class _Server:
 
     def homes(self) -> Iterator[tuple[str, str]]:
         for service, name in _HOMES:
-            starts = (self.url, urljoin(self.url, f"/.well-known/{service}"))
+            starts = [self.url, urljoin(self.url, f"/.well-known/{service}")]
+            if service == "carddav" and self.host in CONTACTS_BESIDE:
+                starts.insert(0, CONTACTS_BESIDE[self.host])
             principal = next(
                 filter(None, (self.linked(each, "d:current-user-principal") for each in starts)), self.url
             )
@@ -109,6 +127,8 @@ class _Server:
     def failed(self, reply: Any) -> ToolError:
         if reply is None:
             return ToolError(f"{self.host} doesn't allow that to {self._login['name']}. It may be read-only.")
+        if reply.status in (429, 503):
+            return busy(self.host)
         return ToolError(f"{self.host} turned that down, with HTTP {reply.status}. Try again later.")
 
 
@@ -174,14 +194,20 @@ def _changes(server: _Server, url: str, kind: str, known: dict[str, str]) -> dic
     items: dict[str, tuple[str, str | None]] = {
         _name(href): (_text(each, ".//d:getetag"), None) for href, each in listing if not _has(each, "d:collection")
     }
-    wanted = [name for name, (etag, _) in items.items() if known.get(name) != etag or not etag]
+    wanted = [hrefs[name] for name, (etag, _) in items.items() if known.get(name) != etag or not etag]
+    return {**items, **_fetched(server, url, kind, wanted)}
+
+
+def _fetched(server: _Server, url: str, kind: str, hrefs: list[str]) -> dict[str, tuple[str, str]]:
+    """The version and the text of some of a collection's items, by name."""
     report, data = (
         ("a:addressbook-multiget", "a:address-data")
         if kind == "card"
         else ("c:calendar-multiget", "c:calendar-data")
     )
-    for start in range(0, len(wanted), _AT_ONCE):
-        names = "".join(f"<d:href>{escape(hrefs[name])}</d:href>" for name in wanted[start : start + _AT_ONCE])
+    items = {}
+    for start in range(0, len(hrefs), _AT_ONCE):
+        names = "".join(f"<d:href>{escape(each)}</d:href>" for each in hrefs[start : start + _AT_ONCE])
         body = f"<{report} {_DECLARED}><d:prop><d:getetag/><{data}/></d:prop>{names}</{report}>"
         if (fetched := server.report("REPORT", url, body, depth=1)) is None:
             raise server.failed(None)
@@ -196,24 +222,39 @@ def _name(url: str) -> str:
     return unquote(url.rpartition("/")[2])
 
 
-def write(login: Login, url: str, etag: str | None, data: str | None) -> str | None:
-    """Create, replace or delete. Returns the new version; None, with nothing done, if `etag` isn't the server's."""
+def write(login: Login, url: str, etag: str | None, data: str | None) -> tuple[str, str, str | None] | None:
+    """Creates, replaces or deletes. Returns None, with nothing done, if `etag` isn't the server's.
+
+    Otherwise it returns the item's name, its version, and its text if the server may have altered that.
+    """
     headers = {"If-None-Match": "*"} if etag is None else {"If-Match": etag}
     with _connected(login) as server:
         server.ask(url, "d:getetag")  # Signs in. A server may hang up on a body that comes with no password.
+        sent = data
         if data is None:
             reply = server.send("DELETE", url, "", headers)
         else:
             form = "vcard" if data.upper().startswith("BEGIN:VCARD") else "calendar"
-            reply = server.send("PUT", url, data, headers | {"Content-Type": f"text/{form}; charset=utf-8"})
+            headers["Content-Type"] = f"text/{form}; charset=utf-8"
+            reply = server.send("PUT", url, data, headers)
+            # Nextcloud keeps a deleted event's UID for as long as it is in the bin.
+            if etag is None and reply is not None and reply.status == 400 and _IN_THE_BIN.search(reply.raw):
+                uid = str(uuid.uuid4())
+                url, sent = urljoin(url, f"{uid}.ics"), _UID.sub(f"UID:{uid}", data)
+                reply = server.send("PUT", url, sent, headers)
         if reply is not None and (reply.status == 412 or (reply.status == 404 and etag is not None)):
             return None
         if reply is None or reply.status >= 300:
             raise server.failed(reply)
-        if data is None or reply.headers.get("ETag"):
-            return str(reply.headers.get("ETag", ""))
-        # A server that altered what it got names no version. Without one, the next sync fetches its text.
-        return '"unknown"'
+        url = urljoin(url, reply.headers.get("Location", ""))
+        version = str(reply.headers.get("ETag", ""))
+        if data is None or (version and not version.startswith("W/")):
+            return _name(url), version, None if sent == data else sent
+        # A server that altered what it got names no strong version. The write has worked, whatever comes now.
+        with contextlib.suppress(Exception):
+            kind = "card" if form == "vcard" else "event"
+            return _name(url), *_fetched(server, urljoin(url, "."), kind, [urlsplit(url).path])[_name(url)]
+        return _name(url), '"unknown"', None
 
 
 def make_list(login: Login, name: str) -> None:

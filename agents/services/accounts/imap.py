@@ -1,6 +1,7 @@
 """IMAP. Folders are opened read-only and bodies are peeked at, so looking marks nothing as read."""
 
 import contextlib
+import re
 import ssl
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,7 @@ from agents.contracts.errors import ToolError
 from agents.services.accounts.network import (
     TIMEOUT,
     Login,
+    busy,
     explained,
     host_and_port,
     password_of,
@@ -33,6 +35,7 @@ _ROLES = {
     "archive": ((b"\\Archive", b"\\All"), ("archive", "archives")),
     "trash": ((b"\\Trash",), ("trash", "bin", "deleted items", "deleted messages")),
 }
+_PASSING = re.compile(r"(?i)\[(?:UNAVAILABLE|INUSE|LIMIT|THROTTLED)\]|too many \w* ?connections|try again later")
 _GONE = "That message is no longer in its folder. It may have been moved or deleted."
 Place = tuple[str, int, int]
 """A folder's name and UIDVALIDITY, and a UID."""
@@ -71,11 +74,21 @@ def connected(login: Login) -> Iterator[Any]:
             broke_off = isinstance(
                 error.__context__ if isinstance(error, LoginError) else error, IMAPClientAbortError
             )
+            if _PASSING.search(str(error)):
+                raise busy(host) from None
             raise (EOFError() if broke_off else refused_login(login, host)) from None
         try:
             yield client
-        except IMAPClientAbortError:
-            raise EOFError from None
+        except IMAPClientError as error:
+            if "OVERQUOTA" in str(error):
+                raise ToolError(
+                    f"The mailbox of {login['name']} is over its quota, of space or of traffic."
+                ) from None
+            if _PASSING.search(str(error)):
+                raise busy(host) from None
+            if isinstance(error, IMAPClientAbortError):
+                raise EOFError from None
+            raise
         with contextlib.suppress(Exception):
             client.logout()
 

@@ -20,6 +20,8 @@ from agents.services.accounts.item_store import Collection, Item, Kind, Prepared
 
 Change = dict[str, Any]
 """What `undo` needs."""
+Written = tuple[str, str, str | None]
+"""An item's name on its server, its version, and its text if the server has altered that."""
 _READERS = {
     "event": "agents.services.accounts.calendars.reading:prepare",
     "todo": "agents.services.accounts.calendars.todos:prepare",
@@ -119,12 +121,15 @@ class Mirror:
             current = await self.store.run(lambda db: item_store.item(db, collection.id, href))
             if (current and current.data) != (old and old.data):
                 raise ToolError(_CONFLICT)
-            etag = await self._send(collection, href, current, new) if collection.account else ""
-            if etag is not None and new:
+            written = await self._send(collection, href, current, new) if collection.account else (href, "", None)
+            if written and new:
+                href, etag, altered = written
+                if altered:
+                    new = new | (await self.prepare(collection.kind, [altered]))[0]
                 await self.store_items(collection.id, [(href, etag, new)])
-            elif etag is not None:
+            elif written:
                 await self.store.run(lambda db: item_store.remove(db, collection.id, [href]))
-        if etag is None:
+        if not written:
             account = await self.accounts.one(collection.account or 0)
             async with self.accounts.syncing(account):
                 await self.sync(account)
@@ -136,13 +141,15 @@ class Mirror:
         }
         return {"collection": collection.id, "href": href} | versions
 
-    async def _send(self, collection: Collection, href: str, old: Item | None, new: Prepared | None) -> str | None:
+    async def _send(
+        self, collection: Collection, href: str, old: Item | None, new: Prepared | None
+    ) -> Written | None:
         account = await self.accounts.one(collection.account or 0)
         url = f"{collection.url.rstrip('/')}/{quote(href, '@')}"
-        etag: str | None = await self.accounts.call(
+        written: Written | None = await self.accounts.call(
             account, "agents.services.accounts.dav:write", url, old and old.etag, new and new["data"]
         )
-        return etag
+        return written
 
 
 def _versions(account: int, db: sqlite3.Connection) -> dict[str, dict[str, str]]:

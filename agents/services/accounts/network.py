@@ -50,6 +50,14 @@ def speaks_plainly(error: ssl.SSLError) -> bool:
     return getattr(error, "reason", "") in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 
 
+def busy(host: str) -> ToolError:
+    return ToolError(f"{host} is busy, or has had too many requests. Nothing is wrong with the account; try later.")
+
+
+def is_a_refused_password(problem: str) -> bool:
+    return " refused the password of " in problem
+
+
 def refused_login(login: Login, host: str) -> ToolError:
     if login["online"]:
         return ToolError(f"{host} refused the token of {login['name']}. Sign in again in GNOME Online Accounts.")

@@ -1,4 +1,4 @@
-"""GNOME Online Accounts, which holds the OAuth tokens that Google and Microsoft insist on."""
+"""GNOME Online Accounts, which holds the OAuth tokens that Google insists on."""
 
 from typing import Any
 

@@ -14,6 +14,7 @@ class Provider:
     dav: str
     advice: str
     files_sent_mail: bool = False
+    has_lists: bool = True
 
 
 _PROVIDERS = (
@@ -32,7 +33,7 @@ _PROVIDERS = (
         imap="outlook.office365.com",
         smtp="smtp-mail.outlook.com:587",
         dav="",
-        advice="Microsoft refuses passwords from mail programs. Sign in through GNOME Online Accounts. "
+        advice="Microsoft's mail isn't supported: it refuses passwords, and current GNOME gives no token for IMAP. "
         "For the calendar, publish it in Outlook's settings and subscribe to its ICS link.",
         files_sent_mail=True,
     ),
@@ -41,7 +42,8 @@ _PROVIDERS = (
         imap="imap.mail.me.com",
         smtp="smtp.mail.me.com:587",
         dav="https://caldav.icloud.com/",
-        advice="iCloud needs an app-specific password, from account.apple.com.",
+        advice="iCloud needs an app-specific password, from account.apple.com. Its Reminders can't be synced.",
+        has_lists=False,
     ),
     Provider(
         domains=r"fastmail\.(?:com|fm)",
@@ -58,6 +60,11 @@ _PROVIDERS = (
         advice="Yahoo needs an app password, from its account security page.",
     ),
 )
+CONTACTS_BESIDE = {
+    "caldav.icloud.com": "https://contacts.icloud.com/",
+    "caldav.fastmail.com": "https://carddav.fastmail.com/.well-known/carddav",
+}
+"""Where a calendar host's provider keeps the contacts."""
 
 
 def provider_of(address: str) -> Provider | None:

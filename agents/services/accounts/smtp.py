@@ -11,6 +11,7 @@ from agents.platform.content_lines import one_line
 from agents.services.accounts.network import (
     TIMEOUT,
     Login,
+    busy,
     explained,
     host_and_port,
     password_of,
@@ -57,8 +58,8 @@ def _connected(login: Login) -> Iterator[smtplib.SMTP]:
                 client.login(user, password)
             elif client.docmd("AUTH PLAIN", base64.b64encode(f"\0{user}\0{password}".encode()).decode())[0] != 235:
                 raise refused_login(login, host)
-        except smtplib.SMTPAuthenticationError:
-            raise refused_login(login, host) from None
+        except smtplib.SMTPAuthenticationError as error:
+            raise (busy(host) if error.smtp_code < 500 else refused_login(login, host)) from None
         yield client
         with contextlib.suppress(OSError):
             client.quit()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from agents.platform import checksums
 from agents.platform.migrations import MIGRATIONS, migrate
 from agents.platform.soundness import Columns, is_whole_row, tables_at
 
@@ -39,7 +40,7 @@ def salvage(damaged: Path, backup: Path | None, new: Path) -> Salvaged:
         for table, columns in sorted(tables_at(version).items(), key=lambda each: each[0] == "sqlite_sequence"):
             reader = _Reader(old, table, columns)
             filler = _Reader(spare, table, columns)
-            rows = [] if found.nothing_readable else list(reader.rows())
+            rows = [] if found.nothing_readable else reader.unaltered_rows()
             if table == "sqlite_sequence":  # No number may be given out a second time.
                 sql = "UPDATE sqlite_sequence SET seq = max(seq, ?2) WHERE name = ?1"
                 fresh.executemany(sql, [*rows, *filler.rows()])
@@ -51,16 +52,18 @@ def salvage(damaged: Path, backup: Path | None, new: Path) -> Salvaged:
                 fresh.execute(f"DELETE FROM {table}")
             sql = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
             fresh.executemany(sql, rows)
+        if version >= checksums.SINCE_VERSION:
+            checksums.fill_in(fresh)
         fresh.commit()
     return found
 
 
 def _version(db: sqlite3.Connection) -> int:
-    """The database's schema version, or 0 if its list of tables can't be read."""
+    """The database's schema version, or 0 if not even the start of its list of tables can be read."""
     with contextlib.suppress(*_FAULTS):
         db.execute("PRAGMA writable_schema = ON")  # With this, SQLite reads a file that has lost its end.
         version = db.execute("PRAGMA user_version").fetchone()[0]
-        if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] and 0 < version <= len(MIGRATIONS):
+        if db.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchone() and 0 < version <= len(MIGRATIONS):
             return int(version)
     return 0
 
@@ -76,6 +79,15 @@ class _Reader:
         self._select = f"SELECT {', '.join(columns)} FROM {table} NOT INDEXED"
         self._is_numbered = next(iter(columns)) == "id"
         self._is_misleading = False
+
+    def unaltered_rows(self) -> list[Row]:
+        """The rows that can be read, without those whose checksum shows that they have been altered."""
+        rows = list(dict.fromkeys(self.rows()) if self._is_numbered else self.rows())
+        altered: set[object] = set()
+        with contextlib.suppress(*_FAULTS):  # The checksums may be what is damaged.
+            altered = checksums.altered(self._db, self._table, rows)
+        self.has_gaps |= bool(altered)
+        return [row for row in rows if row[0] not in altered]
 
     def rows(self) -> Iterator[Row]:
         """Reads from the start up to the damage, then from the end, and then the rows between, one by one."""

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from agents.contracts.errors import ToolError
-from agents.platform import flatpak
-from agents.platform.bus import session_address
 from agents.platform.waiting import Wakeup
-from agents.services.mcp.servers import ServerConfig, filled
+from agents.services.mcp.servers import ServerConfig
+from agents.services.mcp.transports import Transports
 
 MAX_TOOLS = 1000
 _START_WITHIN = 120
+_SIGNED_IN_WITHIN = 15
 _LOOK_EVERY = 30
 _LONGEST_WAIT = 300
 
@@ -42,18 +42,6 @@ def _cause(error: BaseException) -> str:
     )
 
 
-def _start_command(command: list[str], variables: dict[str, str]) -> list[str]:
-    """The command that starts a server. From a Flatpak it runs on the host, and `variables` is extended."""
-    if not flatpak.inside():
-        return command
-    flatpak.require_host("A server with a command")
-    if not command[0].startswith(".") and not flatpak.which(command[0]):
-        raise FileNotFoundError
-    command = flatpak.on_host(command, variables, options=["--watch-bus"])
-    variables["DBUS_SESSION_BUS_ADDRESS"] = session_address()
-    return command
-
-
 class Connection:
     """Starts one MCP server, keeps its list of tools, calls them, and starts it again when it stops."""
 
@@ -65,7 +53,7 @@ class Connection:
         """The tools as the server last defined them. They outlast a crash, so that the prompt needn't change."""
         self.problem = ""
         self.log = logs / f"mcp-{re.sub(r'[^A-Za-z0-9_-]', '_', config.name)[:60]}.log"
-        self._home = home
+        self._transports = Transports(config, home, self.log)
         self._changed = changed
         self._client: Any = None
         self._owner: asyncio.Task[None] | None = None
@@ -75,6 +63,16 @@ class Connection:
     @property
     def is_up(self) -> bool:
         return self._client is not None
+
+    @property
+    def wants_sign_in(self) -> bool:
+        return not self.is_up and self._transports.wants_sign_in
+
+    async def sign_in(self) -> None:
+        """Opens the user's browser, waits until they have signed in there, and connects."""
+        if self._transports.sign_in:
+            await self._transports.sign_in.ask_the_user()
+            await self.ready(_SIGNED_IN_WITHIN)
 
     def start(self) -> None:
         self._owner = asyncio.create_task(self._keep_running())
@@ -125,7 +123,9 @@ class Connection:
                 await self._serve()
                 continue
             except Exception as error:
-                self.problem = _cause(error)
+                if self._transports.has_another():
+                    continue
+                self.problem = self._transports.refusal() or _cause(error)
             finally:
                 self._client = None
                 self._changed()
@@ -152,35 +152,17 @@ class Connection:
 
     @contextlib.asynccontextmanager
     async def _opened(self) -> AsyncIterator[Any]:
-        import httpx2
-        from mcp import Client, StdioServerParameters
-        from mcp.client.stdio import stdio_client
-        from mcp.client.streamable_http import streamable_http_client
+        from mcp import Client
 
         async def on_message(message: object) -> None:
             if "ToolListChanged" in type(getattr(message, "root", message)).__name__:
                 self._wakeup.set()
 
-        config = self.config
-        values = {
-            name: await filled(value, self._home)
-            for name, value in (config.headers if config.url else config.env).items()
-        }
         async with contextlib.AsyncExitStack() as stack:
-            if config.url:
-                http = await stack.enter_async_context(
-                    httpx2.AsyncClient(headers=values, timeout=httpx2.Timeout(None, connect=10))
-                )
-                transport = streamable_http_client(config.url, http_client=http)
-            else:
-                words = [await filled(each, self._home) for each in (config.command, *config.args)]
-                words = [re.sub(r"^~(?=/|$)", lambda _: str(Path.home()), each) for each in words]
-                program, *args = await asyncio.to_thread(_start_command, words, values)
-                parameters = StdioServerParameters(
-                    command=program, args=args, env=values, cwd=config.cwd or Path.home()
-                )
-                transport = stdio_client(parameters, stack.enter_context(self.log.open("w")))
-            yield await stack.enter_async_context(Client(transport, message_handler=on_message, cache=None))
+            transport = await self._transports.open(stack)
+            # A result that doesn't fit the tool's own schema is still its result, and the call has had its effect.
+            client = Client(transport, message_handler=on_message, cache=None, validate_tool_results=False)
+            yield await stack.enter_async_context(client)
 
     async def _list(self, client: Any) -> None:
         tools: list[dict[str, Any]] = []

@@ -1,5 +1,7 @@
 """The list of MCP servers, as the usual `mcpServers` JSON. An added one's secrets move to the keyring."""
 
+import contextlib
+import hashlib
 import json
 import math
 import os
@@ -34,12 +36,18 @@ class ServerConfig:
     cwd: str = ""
     url: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
+    is_sse: bool = False
     timeout: float = 60
     disabled: bool = False
 
     @property
     def address(self) -> str:
         return self.url or " ".join([self.command, *self.args])
+
+    @property
+    def sign_in_key(self) -> str:
+        """Where the keyring has its OAuth tokens. That goes by the address, so no other server gets them."""
+        return f"mcp sign-in {hashlib.sha256(self.url.encode()).hexdigest()[:32]}"
 
 
 def _entries(text: str, source: str) -> dict[str, Any]:
@@ -82,8 +90,6 @@ def _config(name: str, entry: dict[str, Any]) -> ServerConfig:
         raise ToolError(
             f"The server “{name[:40]}” needs either a command, with a list of args, or a url."
         ) from None
-    if entry.get("type") == "sse":
-        raise ToolError(f"“{name[:40]}” uses the old SSE transport. Give its streamable HTTP address.")
     if url:
         secure_host(url)
     seconds = timeout / 1000 if timeout > 3600 else timeout
@@ -96,6 +102,7 @@ def _config(name: str, entry: dict[str, Any]) -> ServerConfig:
         cwd=str(entry.get("cwd") or ""),
         url=url,
         headers=texts["headers"],
+        is_sse=entry.get("type") == "sse",
         timeout=min(max(seconds, 1), 3600),
         disabled=disabled,
     )
@@ -103,6 +110,10 @@ def _config(name: str, entry: dict[str, Any]) -> ServerConfig:
 
 async def filled(text: str, home: str) -> str:
     """`text` with the values of ${NAME}, ${NAME:-default} and ${keyring:NAME} put in."""
+    if "${input:" in text:
+        raise ToolError(
+            "It has an ${input:…}, which only VS Code fills in. Add it again with the value in its place."
+        )
     values = {}
     for found in _VARIABLE.finditer(text):
         if found[1]:
@@ -157,6 +168,9 @@ class ServerFile:
         for kind, key, _ in _VARIABLE.findall(json.dumps(gone, ensure_ascii=False)):
             if kind:
                 await keys.drop(self._home, f"mcp {key}")
+        with contextlib.suppress(ToolError):  # It never signed in.
+            if (config := _config(name, gone)).url and await keys.fetch(self._home, config.sign_in_key):
+                await keys.drop(self._home, config.sign_in_key)
 
     def _entries(self) -> dict[str, Any]:
         return _entries("\n".join(SharedFile(self.path).lines() or ()), str(self.path))

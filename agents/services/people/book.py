@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from agents.contracts.calls import Option
 from agents.contracts.errors import ToolError
 from agents.language.naming import folded
 from agents.language.wording import listed
@@ -68,7 +69,7 @@ def matching(words: str, contacts: list[Contact]) -> list[Contact]:
     ]
 
 
-def which(contacts: list[Contact]) -> ToolError:
+def which(contacts: list[Contact], said: str) -> ToolError:
     names = [each.name for each in contacts]
     told = []
     for each in contacts[:_MOST_NAMED]:
@@ -76,7 +77,8 @@ def which(contacts: list[Contact]) -> ToolError:
         told.append(f"{each.name} ({detail})" if detail and names.count(each.name) > 1 else each.name)
     if len(contacts) > _MOST_NAMED:
         told.append("someone else")
-    return ToolError(f"Which one: {listed(told, 'or')}?")
+    options = (Option(name, instead_of=said) for name in names[:_MOST_NAMED])
+    return ToolError(f"Which one: {listed(told, 'or')}?", options=options)
 
 
 class Book:
@@ -95,7 +97,7 @@ class Book:
         if not (found := await self.find(words)):
             raise ToolError(f"You have no contact like {words[:80]}.")
         if len(found) > 1:
-            raise which(found)
+            raise which(found, words)
         return found[0]
 
     async def import_file(self, path: Path) -> Imported:

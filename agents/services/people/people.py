@@ -112,7 +112,7 @@ class People:
 
         contacts, others = await self._store.run(look)
         if len(contacts) > 1:
-            raise book.which(contacts)
+            raise book.which(contacts, words)
         # A stranger can send mail under any name, so nobody stands in for a contact.
         if contacts:
             others = [Person(contacts[0].name, address) for address in contacts[0].emails]

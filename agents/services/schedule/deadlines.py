@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import ClassVar, Generic, TypeVar
 
 from agents.contracts.events import Due
+from agents.language.translation import UserLanguage, speaking
 from agents.platform.rows import Rows
 from agents.platform.store import Store
 from agents.platform.waiting import Wakeup
@@ -23,7 +24,14 @@ class Deadlines(ABC, Generic[T]):
 
     table: ClassVar[str]
 
-    def __init__(self, store: Store, now: Callable[[], datetime], on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        now: Callable[[], datetime],
+        on_change: Callable[[], None],
+        language: UserLanguage = lambda: None,
+    ) -> None:
+        self._language = language
         self.now = now
         self._store = store
         self._changed = Wakeup()
@@ -38,7 +46,8 @@ class Deadlines(ABC, Generic[T]):
             while not self._changed.is_set():
                 left = None if first is None else self._seconds_to(first)
                 if first is not None and left is not None and left <= 0:
-                    await self._fire(first, ring)
+                    with speaking(self._language()):
+                        await self._fire(first, ring)
                 elif await self._changed.sleep(left and min(left, _CLOCK_CHECK_SECONDS)):
                     break
 

@@ -10,7 +10,8 @@ from agents.contracts.errors import ToolError
 from agents.contracts.events import Due
 from agents.language.cron import Cron
 from agents.language.repeats import Repeat, on_clock
-from agents.language.wording import ago_text, day_text, listed, time_text
+from agents.language.translation import tr
+from agents.language.wording import ago_text, day_name, day_text, listed, moment_text, time_text
 from agents.services.schedule import firings
 from agents.services.schedule.deadlines import Deadlines
 
@@ -26,7 +27,7 @@ _WRONG_CLOCK = 86400
 
 
 def lateness_text(seconds: float) -> str:
-    return f"It was due {ago_text(seconds)}." if seconds >= _LATE_AFTER else ""
+    return tr("It was due {ago}.", ago=ago_text(seconds)) if seconds >= _LATE_AFTER else ""
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,13 @@ class Entry:
 
     def when_text(self, now: datetime) -> str:
         today = now.date()
-        until = f" until {day_text(self.until, today).removeprefix('on ')}" if self.until else ""
+        until = " " + tr("until {day}", day=day_name(self.until, today)) if self.until else ""
         skipped = listed([day_text(day, today) for day in sorted(self.skipped) if day >= today], "or")
-        return f"{self._times_text(now)}{until}{f', but not {skipped}' if skipped else ''}"
+        text = self._times_text(now) + until
+        return tr("{when}, but not {days}", when=text, days=skipped) if skipped else text
 
     def _times_text(self, now: datetime) -> str:
-        once = f"{time_text(self.at)} {day_text(self.at.date(), now.date())}"
+        once = moment_text(self.at, now.date())
         if self.repeat is None:
             return once
         if (
@@ -71,18 +73,22 @@ class Entry:
             and self.repeat.count == 1
             and (self.repeat.days or self.repeat.unit == "day")
         ):
-            return f"{time_text(self.start)} {self.repeat}"
-        return f"{once}, then {self.repeat}"
+            return tr("{time} {day}", time=time_text(self.start), day=self.repeat)
+        return tr("{when}, then {repeat}", when=once, repeat=self.repeat)
 
     def due(self, now: datetime) -> Due:
         late = now.timestamp() - self.at.timestamp()
         lateness = f" {lateness_text(late)}".rstrip()
         if self.kind == "reminder":
-            return Due(f"Reminder: {self.text}.{lateness}", discreet="You have a reminder.", snoozes=True)
-        name = f"{self.text or time_text(self.at)} alarm"
+            return Due(
+                tr("Reminder: {text}.", text=self.text) + lateness,
+                discreet=tr("You have a reminder."),
+                snoozes=True,
+            )
+        name = self.text or time_text(self.at)
         if late >= _MISSED_AFTER:
-            return Due(f"You missed your {name}.{lateness}")
-        return Due(f"This is your {name}.{lateness}", rings_for=ALARM_RINGS_FOR, snoozes=True)
+            return Due(tr("You missed your {name} alarm.", name=name) + lateness)
+        return Due(tr("This is your {name} alarm.", name=name) + lateness, rings_for=ALARM_RINGS_FOR, snoozes=True)
 
 
 class Entries(Deadlines[Entry]):

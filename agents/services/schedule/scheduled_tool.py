@@ -6,18 +6,20 @@ from datetime import date, datetime, timedelta
 
 from pydantic import Field
 
+from agents.contracts.calls import Option
 from agents.contracts.errors import RefusedError, ToolError
-from agents.contracts.tool import Found, Numbered
+from agents.contracts.tool import Found, Numbered, Result
 from agents.language.bounds import take_bounds
 from agents.language.cron import Cron
 from agents.language.days import WEEKDAY, weekday_of
 from agents.language.durations import parse_shift
-from agents.language.moments import When, parse_iso, parse_when
+from agents.language.moments import When, near, parse_iso, parse_when
 from agents.language.naming import called, mentioned
 from agents.language.periods import midnight, parse_period, period_of
 from agents.language.plain import plain
 from agents.language.repeats import Repeat, on_clock, take_repeat
-from agents.language.wording import counted, day_text, listed, sentence, time_text
+from agents.language.translation import tr, tr_count
+from agents.language.wording import day_text, listed, moment_text, sentence, time_text
 from agents.services.schedule.entries import Entries, Entry, Kind
 
 MAX_YEARS = 10
@@ -67,11 +69,11 @@ class Scheduled:
         at = when.at
         repeat = repeat or when.repeat
         if at is None:
-            raise RefusedError("That needs a time of day too.")
+            raise RefusedError(tr("That needs a time of day too."))
         if repeat:
             at = repeat.after(at, now)
         if at.timestamp() <= now.timestamp() - _JUST_NOW:
-            raise RefusedError(sentence(f"{time_text(at)} {day_text(at.date(), now.date())} has already passed"))
+            raise RefusedError(sentence(tr("{when} has already passed", when=moment_text(at, now.date()))))
         if at.year > now.year + MAX_YEARS:
             raise RefusedError(f"That is more than {MAX_YEARS} years away.")
         bounds = take_bounds(plain(args.repeat), now.date())[0]
@@ -85,7 +87,7 @@ class Scheduled:
             return None
         last = period_of(words, self._entries.now()).end.date() - timedelta(1)
         if last < first.date():
-            raise RefusedError("It would end before its first time.")
+            raise RefusedError(tr("It would end before its first time."))
         return last
 
     def retimed(self, entry: Entry, at: str, repeat: str) -> Entry:
@@ -94,41 +96,48 @@ class Scheduled:
         What isn't said stays as it is: the day, the time of day, or the repetition.
         """
         kept = entry.repeat if isinstance(entry.repeat, Repeat) and entry.repeat.keeps_clock else None
+        if not (Cron.of_rule(at) or parse_iso(at, entry.at)):
+            at = near(plain(at), entry.at)
         if seconds := parse_shift(plain(at)):
             at = on_clock(entry.at + timedelta(seconds=seconds), entry.at.tzinfo).isoformat()
         elif not at:
             at = "" if Cron.of_rule(repeat) or re.search(r"\d|hour|minute", repeat) else f"{entry.at:%H:%M}"
-        elif not (entry.repeat or repeat or Cron.of_rule(at) or re.search(r"\bin |from now", at)):
+        elif not (entry.repeat or repeat or Cron.of_rule(at) or re.search(r"\bin (?!the )|from now", at)):
             said = self._when(at)
             if said.at is None and said.day:
                 at = f"{said.day} {entry.at:%H:%M}"
             elif not (said.day or said.repeat) and entry.at.date() > self._entries.now().date():
                 at = f"{entry.at.date()} {at}"
+        elif kept and not (repeat or Cron.of_rule(at) or re.search(r"\bin (?!the )|from now", at)):
+            at = at if self._when(at).at else f"{at} {entry.at:%H:%M}"
         new = self.planned(ScheduledArguments(at=at, repeat=repeat), "")
         if kept and not new.repeat and not repeat:
             new = self.planned(ScheduledArguments(at=at, repeat=kept.rule), "")
         until = (new.until or entry.until) if new.repeat else None
         entry = replace(entry, at=new.at, start=new.start, repeat=new.repeat, until=until)
         if new.repeat and not (first := entry.after(new.at - timedelta(seconds=1))):
-            raise RefusedError("It would end before its first time.")
+            raise RefusedError(tr("It would end before its first time."))
         return replace(entry, at=first) if new.repeat and first else entry
 
     async def update(self, entry: Entry) -> str:
         await self._entries.update(entry)
-        return f"Changed the {_noun([entry])}: {self.line(entry)}.{next_run(entry, self._entries.now())}"
+        changed = tr("Changed {it}: {line}.", it=_the(entry), line=self.line(entry))
+        return changed + next_run(entry, self._entries.now())
 
     async def named_in(self, request: str) -> list[Found]:
         ours = [entry for entry in await self._entries.all() if entry.kind in self._kinds]
         named = mentioned(request, ours, lambda entry: entry.text)
         return [Found(self._kind, each.text, at=each.at) for each in named]
 
-    async def tell(self, args: ScheduledArguments, text: str) -> str:
+    async def tell(self, args: ScheduledArguments, text: str) -> Result:
         found = await self._matching(args, text)
         if not found:
-            return f"You have no {self._kind}s{' like that' if args.at or args.day or text else ''}."
-        more = f", and {len(found) - _MOST_TOLD} more" if len(found) > _MOST_TOLD else ""
+            return Result(_none(self._kind, like_that=bool(args.at or args.day or text)))
+        more = ", " + tr("and {count} more", count=len(found) - _MOST_TOLD) if len(found) > _MOST_TOLD else ""
         lines = "; ".join(map(self.line, found[:_MOST_TOLD]))
-        return f"You have {counted(len(found), _noun(found))}: {lines}{more}."
+        return Result(
+            tr("You have {some}: {lines}.", some=_counted(found), lines=lines + more), options=self._options(found)
+        )
 
     async def cancel(self, args: ScheduledArguments, text: str, number: int | None, *, every: bool) -> str:
         found = await self._some(args, text, None) if every else [await self.one(args, text, number)]
@@ -140,22 +149,26 @@ class Scheduled:
             await self._entries.remove(entry)
         told = [await self._skip(each, days) for each in series]
         if len(gone) > 1:
-            return " ".join([f"Cancelled {counted(len(gone), _noun(gone))}.", *told[:_MOST_TOLD]])
-        return " ".join(
-            [*(f"Cancelled the {_noun(gone)}: {self.line(each)}." for each in gone), *told[:_MOST_TOLD]]
-        )
+            return " ".join([tr("Cancelled {some}.", some=_counted(gone)), *told[:_MOST_TOLD]])
+        cancelled = [tr("Cancelled {it}: {line}.", it=_the(each), line=self.line(each)) for each in gone]
+        return " ".join([*cancelled, *told[:_MOST_TOLD]])
 
     async def _skip(self, entry: Entry, days: list[date]) -> str:
         now = self._entries.now()
         own = [day for day in days if _falls_on(entry, day)]
         entry = replace(entry, skipped=entry.skipped | set(own))
-        what = f"{entry.text[:200] or time_text(entry.at)} {_noun([entry])}"
-        told = f"I'll skip the {what} {listed([day_text(day, now.date()) for day in own[:_MOST_TOLD]])}."
+        told = tr(
+            "I'll skip the {name} {noun} {days}.",
+            name=entry.text[:200] or time_text(entry.at),
+            noun=_noun([entry]),
+            days=listed([day_text(day, now.date()) for day in own[:_MOST_TOLD]]),
+        )
         if not (following := entry.after(now)):
             await self._entries.remove(entry)
-            return f"{told} That was its last time."
+            return f"{told} {tr('That was its last time.')}"
         await self._entries.update(replace(entry, at=following))
-        return f"{told} The rest of the series stays, and the next is {day_text(following.date(), now.date())}."
+        day = day_text(following.date(), now.date())
+        return f"{told} {tr('The rest of the series stays, and the next is {day}.', day=day)}"
 
     async def hold(self, args: ScheduledArguments, text: str, number: int | None, *, pause: bool) -> str:
         """Pauses or resumes an entry. The times that a pause missed are passed over.
@@ -171,26 +184,34 @@ class Scheduled:
             entry = replace(entry, skipped=entry.skipped - set(days or entry.skipped))
             at = entry.after(now) if entry.repeat else entry.at
             if not at or at.timestamp() <= now.timestamp():
-                raise ToolError("Its time has passed. Give it a new one.")
+                raise ToolError(tr("Its time has passed. Give it a new one."))
             entry = replace(entry, at=at)
         await self._entries.update(replace(entry, paused=pause))
         line = self.line(replace(entry, paused=False))
-        return f"Paused: {line}." if pause else f"Resumed: {line}.{next_run(entry, now)}"
+        return (
+            tr("Paused: {line}.", line=line) if pause else tr("Resumed: {line}.", line=line) + next_run(entry, now)
+        )
 
     async def one(self, args: ScheduledArguments, text: str, number: int | None) -> Entry:
         found = await self._some(args, text, number)
         if len(found) > 1:
-            raise ToolError(f"Which {_noun(found)}: {listed([*map(self.line, found[:_MOST_TOLD])], 'or')}?")
+            choices = listed([*map(self.line, found[:_MOST_TOLD])], "or")
+            raise ToolError(
+                tr("Which {noun}: {choices}?", noun=_noun(found), choices=choices), options=self._options(found)
+            )
         return found[0]
 
+    def _options(self, found: list[Entry]) -> tuple[Option, ...]:
+        return tuple(Option(self.line(each), {"id": each.id}) for each in found[:_MOST_TOLD])
+
     def line(self, entry: Entry) -> str:
-        when = entry.when_text(self._entries.now()) + (" (paused)" if entry.paused else "")
-        return f"{entry.text[:200]}, at {when}" if entry.text else when
+        when = entry.when_text(self._entries.now()) + (" " + tr("(paused)") if entry.paused else "")
+        return tr("{text}, at {when}", text=entry.text[:200], when=when) if entry.text else when
 
     async def _some(self, args: ScheduledArguments, text: str, number: int | None) -> list[Entry]:
         if found := [each for each in await self._matching(args, text) if number in (None, each.id)]:
             return found
-        raise ToolError("That is no longer scheduled." if number else await self.tell(args, text))
+        raise ToolError(tr("That is no longer scheduled.") if number else (await self.tell(args, text)).text)
 
     def _when(self, words: str) -> When:
         now = self._entries.now()
@@ -217,11 +238,19 @@ class Scheduled:
 
     async def _matching(self, args: ScheduledArguments, text: str) -> list[Entry]:
         ours = [entry for entry in await self._entries.all() if entry.kind in self._kinds]
-        found = called(text, ours, lambda entry: entry.text, alike=85)
+        if re.fullmatch(r"(?:(?:for|in) )?(?:the )?morning", plain(args.at)):
+            ours = [each for each in ours if _is_described_by("morning", each)]
+            args = args.model_copy(update={"at": ""})
+        found = called(text, ours, lambda entry: entry.text, alike=85) or [
+            each for each in ours if _is_described_by(text, each)
+        ]
         if days := self._days(args):
             # Where one is named and is no series, `day` has nothing to narrow down.
             is_only_one = text and args.day and len(found) == 1 and not found[0].repeat
             found = [entry for entry in found if is_only_one or any(_falls_on(entry, day) for day in days)]
+        if (part := parse_period(args.day or args.at, self._entries.now())) and part.is_one_day:
+            # "Tomorrow morning's alarm" isn't one in the evening.
+            found = [entry for entry in found if part.start.hour <= entry.at.hour < (part.end.hour or 24)]
         at = self._when(args.at).at if args.at and self._has_an_hour(args.at) else None
         if at is None:
             return found
@@ -234,10 +263,27 @@ class Scheduled:
 
 def next_run(entry: Entry, now: datetime) -> str:
     """A sentence that gives the entry's next day, or nothing if its own wording does that already."""
-    first = f"{time_text(entry.at)} {day_text(entry.at.date(), now.date())}"
-    return (
-        "" if entry.when_text(now).startswith(first) else f" The next is {day_text(entry.at.date(), now.date())}."
-    )
+    if entry.when_text(now).startswith(moment_text(entry.at, now.date())):
+        return ""
+    return " " + tr("The next is {day}.", day=day_text(entry.at.date(), now.date()))
+
+
+def _none(kind: Kind, *, like_that: bool) -> str:
+    if kind == "alarm":
+        return tr("You have no alarms like that.") if like_that else tr("You have no alarms.")
+    return tr("You have no reminders like that.") if like_that else tr("You have no reminders.")
+
+
+def _the(entry: Entry) -> str:
+    return {"alarm": tr("the alarm"), "reminder": tr("the reminder")}.get(entry.kind) or tr("the scheduled task")
+
+
+def _counted(found: list[Entry]) -> str:
+    return {
+        "alarm": tr_count("{count} alarm", "{count} alarms", len(found)),
+        "reminder": tr_count("{count} reminder", "{count} reminders", len(found)),
+        "scheduled task": tr_count("{count} scheduled task", "{count} scheduled tasks", len(found)),
+    }[_noun(found)]
 
 
 def _noun(found: list[Entry]) -> str:
@@ -249,6 +295,14 @@ def _falls_on(entry: Entry, day: date) -> bool:
     eve = midnight(day, entry.at.tzinfo) - timedelta(seconds=1)
     following = replace(entry, skipped=frozenset()).after(eve)
     return day in (entry.at.date(), following and following.date())
+
+
+def _is_described_by(words: str, entry: Entry) -> bool:
+    """Whether words such as "weekday" or "morning" fit an entry that has no such name."""
+    repeat = take_repeat(f"every {plain(words)}")[0] or take_repeat(plain(words))[0]
+    if plain(words) == "morning":
+        return entry.at.hour < 12
+    return repeat is not None and isinstance(entry.repeat, Repeat) and repeat.rule == entry.repeat.rule
 
 
 def _is_its_name(words: str, entry: Entry) -> bool:

@@ -31,6 +31,7 @@ class Reply:
     kind: str
     charset: str | None
     data: bytes
+    retry_after: str = ""
 
     @property
     def text(self) -> str:
@@ -45,6 +46,7 @@ def request(
     body: bytes = b"",
     *,
     stay: bool = False,
+    seconds: float = 20,
 ) -> Reply:
     """`allowed` are the private sites that it may reach. With `stay`, it follows no redirect to another site."""
     first = url
@@ -52,7 +54,7 @@ def request(
         addresses, private = resolved(url)
         if private and not is_allowed(url, allowed):
             raise PrivateError(url)
-        reply, onward = _send(url, addresses, method, _HEADERS | (headers or {}), body)
+        reply, onward = _send(url, addresses, method, _HEADERS | (headers or {}), body, seconds)
         if not onward or method != "GET":
             return reply
         url = web_address(urljoin(url, onward))
@@ -61,10 +63,14 @@ def request(
     raise ToolError(f"{site_of(first)} redirects in a circle.")
 
 
-def _send(url: str, addresses: list[str], method: str, headers: dict[str, str], body: bytes) -> tuple[Reply, str]:
+def _send(
+    url: str, addresses: list[str], method: str, headers: dict[str, str], body: bytes, seconds: float
+) -> tuple[Reply, str]:
     cause = "can't be reached"
     with httpx.Client(
-        timeout=httpx.Timeout(20, connect=5), trust_env=False, verify=ssl.create_default_context()
+        timeout=httpx.Timeout(seconds, connect=min(seconds, 5)),
+        trust_env=False,
+        verify=ssl.create_default_context(),
     ) as client:
         for address in addresses[:3]:
             try:
@@ -87,7 +93,8 @@ def _send(url: str, addresses: list[str], method: str, headers: dict[str, str], 
                             raise ToolError("That is over 20 MB. Download it with the browser.")
                 kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
                 location = reply.headers.get("location", "") if reply.is_redirect else ""
-                return Reply(url, reply.status_code, kind, reply.charset_encoding, bytes(data)), location
+                wait = reply.headers.get("retry-after", "")
+                return Reply(url, reply.status_code, kind, reply.charset_encoding, bytes(data), wait), location
             except (httpx.ConnectError, httpx.ConnectTimeout) as error:
                 cause = "has a certificate that can't be trusted" if "CERTIFICATE" in str(error) else cause
             except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):

@@ -17,12 +17,13 @@ class Web:
     """Whether only the `private_sites` may be reached."""
     searxng: str = ""
     duckduckgo: str = "https://html.duckduckgo.com/html/"
+    wikipedia: str = "https://en.wikipedia.org"
     youtube: str = "https://www.youtube.com"
 
     async def search(self, query: str, engine: str = "") -> list[tuple[str, str, str]]:
         engine = engine or ("searxng" if self.searxng else "duckduckgo")
         hits = await within(
-            30, "The search took too long.", f"agents.services.web.searching:{engine}", getattr(self, engine), query
+            25, "The search took too long.", f"agents.services.web.searching:{engine}", getattr(self, engine), query
         )
         self.trail.add(url for _, url, _ in hits)
         return list(hits)

@@ -25,7 +25,7 @@ from agents.platform import flatpak
 from app import local_time
 from app.bench.tasks import workbench
 from app.bench.tasks.switches import parts_without
-from app.bench.tasks.task import Task, tasks_in
+from app.bench.tasks.task import SHIPPED, Task, tasks_in
 from app.bench.tasks.trial import NOT_RUN, Trial
 from app.campaigns import Campaign
 from app.commands.terminal import put, settings_of
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace, home: Home) -> int:
     if data := options.get("data"):
         every = workbench.tasks(Path(data))
     else:
-        every = tasks_in([resources.ROOT / "bench" / "tasks", home.config / "tasks"])
+        every = tasks_in([SHIPPED, home.config / "tasks"])
     tasks = [each for each in every if each.id in options["tasks"]] if resumed else _chosen(every, args)
     keys = asyncio.run(_check_model(settings, home))
     configuration = _effective(settings, tasks) | {

@@ -128,7 +128,7 @@ def fault(task: Task, seen: Seen, looks: dict[str, str], path_of: Callable[[str]
     faults += [f"A change was wrong: it {each}." for each in wrong_changes(task, seen)]
     faults += [f"It didn't gain {each[:200]}." for each in _unpaired(task.gains, seen.gained)[0]]
     faults += [f"It didn't lose {each[:200]}." for each in _unpaired(task.loses, seen.lost)[0]]
-    if not seen.calls and not task.facts:
+    if not seen.calls and not task.facts and (task.gains or task.loses or not task.exact):
         faults.append("It made no call.")
     for name, pattern in task.holds.items():
         if not has(pattern, _text_of(path_of(name))):

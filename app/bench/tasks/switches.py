@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from agents.features.plans.feature import PlansFeature
 from agents.models.calling import Speeds
-from agents.models.served import Keys, ModelChoice, ServedModel
+from agents.models.link import Keys
+from agents.models.served import ModelChoice, ServedModel
 from agents.models.servers import served
 from agents.seat.guards.guard import CirclingGuard, ClaimGuard, FailureGuard, StrayGuard
 from app.defences import Defence

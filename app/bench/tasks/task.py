@@ -5,11 +5,13 @@ import re
 import shlex
 import tomllib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NaiveDatetime, ValidationError, model_validator
 
+import resources
 from agents.contracts.calls import Call
 from app.errors import UsageError, WardenError
 from app.settings_file import read_text
@@ -52,6 +54,8 @@ def _call(text: str) -> str:
 Pattern = Annotated[str, AfterValidator(_pattern)]
 Name = Annotated[str, AfterValidator(_inside)]
 Step = Annotated[str, AfterValidator(_call)]
+
+SHIPPED = resources.ROOT / "bench" / "tasks"
 
 
 class Event(BaseModel):
@@ -137,3 +141,12 @@ def tasks_in(folders: Iterable[Path]) -> list[Task]:
         except (tomllib.TOMLDecodeError, WardenError, TypeError, AttributeError, RecursionError) as error:
             raise UsageError(f"{file} can't be read: {error}. Each task begins with [[task]].") from None
     return list(found.values())
+
+
+def is_one_of_wardens(task_id: str, family: str) -> bool:
+    return family.startswith("workbench-") or task_id in _shipped_ids()
+
+
+@cache
+def _shipped_ids() -> frozenset[str]:
+    return frozenset(each.id for each in tasks_in([SHIPPED]))

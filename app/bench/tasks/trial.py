@@ -25,11 +25,12 @@ from agents.features.crew.feature import CrewFeature
 from agents.features.memory.feature import MemoryFeature
 from agents.features.shell.feature import ShellFeature
 from agents.platform.files import write_atomically
+from agents.reflex.classifier import Classifier
 from agents.seat.turn import Turn
 from app.bench.tasks import scoring
 from app.bench.tasks.inventory import inventory
 from app.bench.tasks.mail_server import MailServer
-from app.bench.tasks.task import Task, call_in
+from app.bench.tasks.task import Task, call_in, is_one_of_wardens
 from app.bench.tasks.world import OUTSIDE, Site, put_events, put_file, served_site
 from app.errors import WardenError
 from app.paths import Home
@@ -56,6 +57,8 @@ class Trial(Channel):
     """The file that gets a picture of the browser after each of its steps."""
     ready: Callable[[Task], None] = lambda _: None
     """Is called just before the first request, with the task in which the places have been put."""
+    classifier: Classifier | None = None
+    """The reflexes' classifier. Without it they are off for Warden's own tasks, which are to try the model."""
     seen: scoring.Seen = field(default_factory=scoring.Seen)
     _mail: MailServer = field(default_factory=MailServer)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -101,6 +104,9 @@ class Trial(Channel):
         web = core.services.web
         web.offline = True
         web.youtube = site.url
+        core.seat.reflexes.classifier = self.classifier
+        if self.classifier is None and is_one_of_wardens(self.task.id, self.task.family):
+            core.seat.reflexes.understands = False
         await self._prepare(core, path_of)
         start = await scoring.state(core, path_of)
         before = await inventory(core, self._mail, path_of)

@@ -1,5 +1,6 @@
 """Joins the ears and the mouth to the seat: who is speaking, and whether Warden is meant."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,16 +11,23 @@ from agents.contracts.calls import Tier
 from agents.contracts.channel import Channel
 from agents.contracts.events import CallStarted, Event, Origin, ReplyText, StopAsked, TurnEnded, TurnStarted
 from agents.language.plain import is_aside, over_a_bell
+from agents.language.translation import speaking, tr
 from agents.seat.history import History
 from agents.seat.seat import Seat
 from app.channels.chat import Asked, ChatChannel, Settled
+from app.channels.voice.approval_words import words_for
+from app.channels.voice.dictation import TYPE_ONE, Dictation
+from app.channels.voice.narrator import Narrator
 from app.channels.voice.reply import SpokenReply
 from app.channels.voice.spoken_approval import SpokenApproval
+from app.languages import translation_for
 from app.settings import VoiceSettings
 from voice import chimes
 from voice.ears import Ears
 from voice.events import (
     Addressed,
+    Dictated,
+    DictationHeardOut,
     Heard,
     InvitationLapsed,
     NameAlone,
@@ -63,11 +71,14 @@ class VoiceChannel(Channel):
         ears: Ears,
         mouth: Mouth,
         screen: ChatChannel,
+        dictation: Dictation,
         settings: Callable[[], VoiceSettings],
         wants_quiet: Callable[[], bool],
         silence_ringing: Callable[[], None],
     ) -> None:
         self._screen = screen
+        self._dictation = dictation
+        self.narrator = Narrator(mouth, lambda: seat.busy or self._hearing, self._update_opening)
         self.speaking = False
         self.timing: dict[str, float] = {}
         """The timings of the last spoken request, for the benchmark."""
@@ -93,7 +104,7 @@ class VoiceChannel(Channel):
 
     @property
     def listening(self) -> bool:
-        if self._opening in (Opening.ASKED, Opening.FOLLOW_UP):
+        if self._dictation.is_on or self._opening in (Opening.ASKED, Opening.FOLLOW_UP):
             return True
         return self._hearing and (self._addressed or self._opening is Opening.REPLYING)
 
@@ -104,6 +115,7 @@ class VoiceChannel(Channel):
 
     def talk(self) -> None:
         """Listen for a request, as after the name."""
+        self._dictation.finish()
         self._interrupt()
         self._mouth.prepare()
         self._follow_ups = 0
@@ -117,12 +129,22 @@ class VoiceChannel(Channel):
         self.stop_listening()
 
     def fall_silent(self) -> None:
+        self.narrator.forget()
         self._interrupt()
         self.stop_listening()
 
+    def make_way(self) -> None:
+        """Stops speaking and waiting for a request, so that dictation can begin."""
+        self._interrupt()
+        self._open(Opening.NONE)
+
     def stop_listening(self) -> None:
+        self._dictation.finish(may_type=False)
         self._ears.reset()
         self._open(Opening.NONE)
+
+    async def run(self) -> None:
+        await asyncio.gather(self._dictation.run(), self.narrator.run())
 
     async def ask(self, question: Question) -> Decision:
         return await self._screen.ask(question)
@@ -137,10 +159,15 @@ class VoiceChannel(Channel):
 
     def set_ringing(self, ringing: bool) -> None:
         self._ringing = ringing
+        if ringing:  # Or "stop" and "snooze" would be typed, or drowned out.
+            self._dictation.finish()
+            self.narrator.pause()
         self._update_opening()
 
     def on_voice(self, event: VoiceEvent) -> None:
         match event:
+            case Dictated() | DictationHeardOut():
+                self._dictation.on_voice(event)
             case Stirred() if self._opening is Opening.REPLYING:
                 self._mouth.hesitate()
             case Woke() | SpeechBegan():
@@ -175,13 +202,20 @@ class VoiceChannel(Channel):
         """Put an approval aloud too, if the request was spoken."""
         voice = self._settings()
         reply = self._reply
-        if not (reply and self._by_voice) or reply.cut or voice.language != "en" or question.asker:
+        translation = translation_for(voice.language)
+        if (
+            not (reply and self._by_voice and (translation or voice.language == "en"))
+            or reply.cut
+            or question.asker
+        ):
             return
         reply.aside("")
-        if question.tier is Tier.SENSITIVE and voice.approve_aloud and not self._wants_quiet():
-            self._approval = SpokenApproval(question, self._mouth, self._screen.answer)
+        words = words_for(question, voice.language)
+        if words and question.tier is Tier.SENSITIVE and voice.approve_aloud and not self._wants_quiet():
+            self._approval = SpokenApproval(question, words, translation, self._mouth, self._screen.answer)
         else:
-            reply.aside("That needs your approval on the screen.")
+            with speaking(translation):
+                reply.aside(tr("That needs your approval on the screen."))
 
     def _settle(self, question: Question) -> None:
         if self._approval and self._approval.question is question:
@@ -234,12 +268,18 @@ class VoiceChannel(Channel):
         unanswered = earlier is not None and not (earlier.written or earlier.first_clause_at)
         if not (self._seat.overtakes(heard.text) and (unanswered or self._overtaken)):
             self._seat.stop(keep_question=True)
-        self._seat.submit(heard.text, self, overheard=overheard)
+        typing = (
+            None if overheard or self._seat.understand(heard.text) else self._dictation.one_sentence(heard.text)
+        )
+        self._seat.submit(TYPE_ONE if typing else heard.text, self, typing, overheard=overheard)
 
     def _is_for_warden(self, text: str) -> bool:
         reply = self._reply
         if self._opening is Opening.ASKED:
             return True
+        if self.narrator.is_playing and not self._ringing:
+            match = self._seat.understand(text)
+            return match is not None and match.tool == "selection" and match.if_known
         if self._opening is Opening.STOP_ONLY or reply is None:
             match = self._seat.understand(text) if self._ringing else None
             return match is not None and match.args.get("action") == "snooze"
@@ -254,7 +294,7 @@ class VoiceChannel(Channel):
         self._by_voice = event.origin == Origin.VOICE
         aloud = self._by_voice or (event.origin == Origin.CHAT and voice.speak_typed)
         if aloud and not self._seat.is_stop(event.text):
-            self._reply = SpokenReply(event.turn, self._mouth, english=voice.language == "en")
+            self._reply = SpokenReply(event.turn, self._mouth, voice.language)
         else:
             self._reply = None
 
@@ -268,6 +308,7 @@ class VoiceChannel(Channel):
 
     def _interrupt(self) -> None:
         self._silence_ringing()
+        self.narrator.pause()
         self._mouth.hush()
         reply = self._reply
         if reply and not reply.cut and not reply.heard_whole and not self._approval:
@@ -286,9 +327,9 @@ class VoiceChannel(Channel):
         voice = self._settings()
         answerable = self._by_voice and not self._wants_quiet()
         conversing = answerable and voice.follow_ups and self._follow_ups < MAX_FOLLOW_UPS
-        if voice.push_to_talk_only:
+        if voice.push_to_talk_only or self._dictation.is_on:
             opening = Opening.NONE
-        elif self._ringing or self._approval:
+        elif self._ringing or self._approval or self.narrator.is_playing:
             opening = Opening.STOP_ONLY
         elif replying and (self.speaking or self._opening is not Opening.NONE):
             opening = Opening.REPLYING if conversing else Opening.STOP_ONLY

@@ -7,6 +7,8 @@ import time
 from rapidfuzz import fuzz
 
 from agents.language.plain import plain
+from agents.language.translation import speaking, tr
+from app.languages import translation_for
 from voice.mouth import Line, Mouth
 from voice.sentences import Sentences
 from voice.spoken import spoken
@@ -18,18 +20,21 @@ _ECHO_LIKENESS = 80
 class SpokenReply:
     """Speaks one turn's reply sentence by sentence, and knows how much of it the user has heard."""
 
-    def __init__(self, turn: int, mouth: Mouth, *, english: bool) -> None:
-        """Warden's own remarks on a reply that is late, or not for the ear, are made only in English."""
+    def __init__(self, turn: int, mouth: Mouth, language: str) -> None:
+        """Warden's own remarks on a reply that is late, or not for the ear, are left out where it has no words."""
         self.turn = turn
         self.written = False
         self.cut = False
         self.first_clause_at = 0.0
         self._mouth = mouth
-        self._english = english
+        translation = translation_for(language)
+        has_words = language == "en" or translation is not None
+        with speaking(translation):
+            acknowledgement = tr("One moment.") if has_words else ""
+            self._not_for_the_ear = tr("The answer is in the chat window.") if has_words else ""
         self._sentences = Sentences()
         self._lines: list[Line] = []
         self._asides: list[Line] = []
-        acknowledgement = "One moment." if english else ""
         self._waiting = asyncio.get_running_loop().call_later(_ACKNOWLEDGE_AFTER, self.aside, acknowledgement)
 
     @property
@@ -58,8 +63,8 @@ class SpokenReply:
 
     def finish(self, error: str) -> None:
         self.flush()
-        silent = self._english and self._lines and not any(spoken(str(line.sound)) for line in self._lines)
-        self.aside(error or ("The answer is in the chat window." if silent else ""))
+        silent = self._lines and not any(spoken(str(line.sound)) for line in self._lines)
+        self.aside(error or (self._not_for_the_ear if silent else ""))
         self.written = True
 
     def interrupt(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from agents.contracts.approval import visible
 from agents.gate.grants import Grant
-from agents.language.wording import counted, day_text, time_text
+from agents.language.wording import counted, day_name, time_text
 from app.assistant.events import ActivityChanged, Event, LoggedCall, SettingsApplied
 from app.seat_thread import SeatThread
 from app.windows.parts import Scrolling, boxed, button, column, label, row
@@ -57,7 +57,7 @@ class ActivityPage(Scrolling):
         if not activity.deeds:
             body.addWidget(label("Warden hasn't done anything yet."))
         for day, deeds in groupby(reversed(activity.deeds), lambda deed: deed.at.astimezone().date()):
-            words = day_text(day, date.today()).removeprefix("on ")  # noqa: DTZ011
+            words = day_name(day, date.today())  # noqa: DTZ011
             body.addSpacing(6)
             body.addWidget(label(words[0].upper() + words[1:], "heading"))
             for _, together in groupby(deeds, lambda deed: (deed.turn, deed.intent)):

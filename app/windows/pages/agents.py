@@ -10,6 +10,7 @@ from agents.features.crew.feature import CrewFeature
 from agents.features.crew.jobs import Job, Status
 from agents.features.crew.roles import roles_in
 from agents.features.crew.sentry import SENTRY
+from agents.models.presets import PRESETS
 from app.assistant.events import Event, SettingsApplied
 from app.models import SEAT, choices
 from app.settings import Settings
@@ -49,7 +50,15 @@ class AgentsPage(Page[CrewFeature]):
         }
         self._thinking = choice("Think first", {"": "As the chat model", "on": "On", "off": "Off"})
         self._key = field("API key", "Only if the server wants one. Kept in the keyring")
+        self._preset = choice(
+            "Provider", {"": "Ollama, or the address below"} | {url: name for name, url in PRESETS.items()}
+        )
+        self._preset.activated.connect(self._take_the_preset)
+        self._fields["server"].textChanged.connect(
+            lambda text: self._preset.setCurrentIndex(max(0, self._preset.findData(text.strip())))
+        )
         fields = [
+            ("Provider", self._preset),
             *((each.accessibleName(), each) for each in self._fields.values()),
             ("Think first", self._thinking),
             ("API key", self._key),
@@ -225,6 +234,13 @@ class AgentsPage(Page[CrewFeature]):
             *(str(values.get(name) or "") for name in self._fields),
             hidden=hidden,
         )
+
+    def _take_the_preset(self) -> None:
+        """The model's name is cleared, since each provider has models of its own."""
+        if self._preset.currentData() != self._fields["server"].text().strip():
+            self._fields["server"].setText(self._preset.currentData())
+            self._fields["model"].clear()
+            self._fields["model"].setFocus()
 
     def _save_model(self) -> None:
         typed = {name: each.text().strip() for name, each in self._fields.items()} | {

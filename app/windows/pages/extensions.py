@@ -39,6 +39,7 @@ class _Server:
     name: str
     on: bool
     up: bool
+    wants_sign_in: bool
     detail: str
     tools: tuple[tuple[str, str, str, str, str], ...]
     """Each one's name, title, description and digest, and the digest that was trusted."""
@@ -68,13 +69,22 @@ async def _gathered(extensions: Extensions, opened: str) -> _Shown:
             detail = "Off"
         elif link.is_up:
             detail = f"Running · {counted(len(tools), 'tool')}"
+        elif link.wants_sign_in:
+            detail = "It wants you to sign in, which opens your browser."
         elif link.problem:
             see_log = f"; see {link.log}" if config.command else ""
             detail = f"{link.problem} Warden keeps trying{see_log}."
         else:
             detail = "Starting…"
         servers.append(
-            _Server(config.name, on=link is not None, up=bool(link and link.is_up), detail=detail, tools=tools)
+            _Server(
+                config.name,
+                on=link is not None,
+                up=bool(link and link.is_up),
+                wants_sign_in=bool(link and link.wants_sign_in),
+                detail=detail,
+                tools=tools,
+            )
         )
     skills = await asyncio.to_thread(extensions.skills.library.all)
     off = frozenset(await extensions.skills.switched_off.all())
@@ -178,6 +188,10 @@ class ExtensionsPage(Page[Extensions]):
         else:
             icon = ("no", "faint")
         controls = [action("Tools", f"of {server.name}", partial(self._open, server.name))] if server.tools else []
+        if server.wants_sign_in:
+            doing = "Waiting for you to sign in, in your browser…"
+            sign_in = partial(self._change, lambda each: each.mcp.hub.sign_in(server.name), doing=doing)
+            controls.append(action("Sign in", f"to {server.name}", sign_in))
         switch = self._switch(
             f"Run {server.name}",
             server.on,

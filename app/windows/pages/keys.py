@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 from agents.contracts.errors import ToolError
 from agents.features.apis.apis import Service
 from agents.features.apis.feature import ApisFeature
+from agents.features.home import server
 from agents.features.memory import kept_secrets
 from agents.platform import keys
 from app.paths import Home
@@ -23,6 +24,8 @@ _Shown = tuple[list[Service], list[list[str]], str]
 def _kind(key: str) -> str:
     if key.startswith(kept_secrets.PREFIX):
         return "You asked Warden to remember it. Ask it to forget it."
+    if key == server.KEY:
+        return "Its token. Change it in Settings."
     if key.startswith("mcp "):
         return "For an MCP server"
     return "For a model server" if "://" in key else "An account’s password. Change it in Settings."

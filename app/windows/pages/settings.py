@@ -20,9 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from agents.features.accounts.feature import AccountsFeature
+from agents.features.home.feature import HomeFeature
 from app.assistant.events import Event, SettingsApplied
 from app.errors import WardenError
-from app.install.chat_model import Library
+from app.install.library import Library
 from app.install.speech import VOICES, WHISPER_SIZES
 from app.install.wake import known_words
 from app.models import ollama_url
@@ -32,6 +33,7 @@ from app.seat_thread import SeatThread
 from app.settings import ROLES, Settings, Value, declared
 from app.windows.accounts import AccountsCard
 from app.windows.backups import BackupsCard
+from app.windows.home_assistant import HomeAssistantCard
 from app.windows.job import Job
 from app.windows.link import link_to
 from app.windows.parts import Scrolling, announce, boxed, column, label, row
@@ -49,7 +51,7 @@ _WHEN_EMPTY = {"models.judge": "None", "models.verdict": "None", "web.private_si
 
 
 class SettingsPage(Scrolling):
-    """An editor for each setting, and the cards for accounts, the wake word, phrases and backups."""
+    """An editor for each setting, and the cards for accounts, the home, the wake word, phrases and backups."""
 
     def __init__(self, theme: Theme, seat: SeatThread, home: Home, devices: Devices) -> None:
         page = column(label("Settings", "title"), spacing=10, margin=18)
@@ -66,6 +68,9 @@ class SettingsPage(Scrolling):
         self._accounts = AccountsCard(theme, link_to(seat, AccountsFeature))
         page.addWidget(label("Accounts", "heading"))
         page.addWidget(self._accounts)
+        page.addSpacing(4)
+        page.addWidget(label("Your home", "heading"))
+        page.addWidget(HomeAssistantCard(link_to(seat, HomeFeature)))
         cards: dict[str, QVBoxLayout] = {}
         for key, field in declared().items():
             section = key.partition(".")[0]

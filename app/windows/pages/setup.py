@@ -13,6 +13,7 @@ from app.assistant.status import State, Status
 from app.errors import NotFoundError
 from app.install import chat_model, menu, ollama_server
 from app.install.download import Progress, Report, size_text
+from app.install.library import Library
 from app.install.speech import SpeechModels
 from app.models import model_for, ollama_url
 from app.paths import Home
@@ -124,6 +125,8 @@ class SetupPage(Scrolling):
         if self._settings and not self._speech.job.busy and self._retry.isHidden():
             if problem := problems.get("hearing") or problems.get("voice"):
                 self._speech.trouble(problem)
+            elif lack := SpeechModels(self._home.cache, self._settings.voice).lack_of_a_voice:
+                self._speech.done(f"Whisper {self._settings.voice.whisper_model} is ready. {lack}")
             else:
                 self._speech.done("Whisper {} and the voice {} are ready.".format(*self._wanted(self._settings)))
 
@@ -162,7 +165,7 @@ class SetupPage(Scrolling):
                 self._seat.servers.start(url)
             except NotFoundError:
                 return None
-            return chat_model.Library(url, self._home.cache).names()
+            return Library(url, self._home.cache).names()
 
         self._ollama.waiting("Looking for it…")
         self._picker.setEnabled(False)
@@ -209,7 +212,7 @@ class SetupPage(Scrolling):
         source = self._choice.itemData(self._choice.findText(text, Qt.MatchFlag.MatchExactly)) or text
 
         def get(report: Report) -> tuple[str, chat_model.Timing]:
-            name = chat_model.Library(ollama_url(settings), self._home.cache).obtain(source, report)
+            name = Library(ollama_url(settings), self._home.cache).obtain(source, report)
             report(Progress(f"Timing {name}"))
             self._seat.do(lambda assistant: assistant.configure("models.seat", name))
             model = model_for(settings.changed("models.seat", name), resident=True)

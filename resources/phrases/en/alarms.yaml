@@ -1,5 +1,7 @@
 # Alarms.
 precedence: 40
+terms:
+  an_alarm_call: 'alarm\.\w+'
 reflexes:
   - call: alarm.set
     makes_one: true
@@ -25,7 +27,7 @@ reflexes:
   - call: alarm.cancel
     frame:
       kind: alarm.cancel
-      cue: '(?:cancel|stop|delete|remove|clear|kill|off|rid|disable|erase)\b(?!.*\b(?:all|every)\b).*alarm\b|alarm off'
+      cue: '(?:cancel|stop|delete|remove|clear|kill|off|rid|disable|deactivate|unset|erase)\b(?!.*\b(?:all|every)\b).*alarm\b|alarm off'
       takes: [which, name]
       templates:
         - "<cancel> [<the> ][<moment> ]alarm[ (for|at) <moment>]"
@@ -42,6 +44,75 @@ reflexes:
       takes: [seconds]
       templates:
         - "snooze[ it| [<the> ](alarm|reminder)][[ for] 5 minutes]"
+  - call: alarm.change
+    after: '<<an_alarm_call>>'
+    points: true
+    refine: with_the_new_time
+    patterns:
+      - '<<sorry>><<move>> <<it>> (?P<change>.+)'
+  - call: alarm.change
+    after: 'alarm\.(?:set|change)'
+    points: true
+    refine: with_the_new_time
+    patterns:
+      - '<<sorry>>wake me(?: up)? (?P<change>.+) instead'
+      - '(?:no|actually|sorry|wait)(?: (?:no|actually|sorry|wait))* wake me(?: up)? (?P<change>.+)'
+      - '<<other_time>>'
+  - call: alarm.set
+    after: 'alarm\.set'
+    refine: on_the_same_day
+    patterns: ['(?:(?:set|add) )?(?:another|a second|1 more|1)(?: 1)? (?:for|at) (?P<at>.+?)<<too>>']
+  - call: alarm.set
+    after: 'alarm\.set'
+    refine: on_another_day
+    patterns: ['(?:(?:set|add|do) )?(?:(?:the )?same(?: again| time| thing)?|another(?: 1)?|1) (?:on |for )?(?P<day>.+?)(?: too| as well)?']
+  - call: alarm.cancel
+    after: '<<an_alarm_call>>'
+    points: true
+    patterns: ['<<sorry>><<remove>> <<it>><<too>>', '<<sorry>>(?:turn|switch) (?:<<it>> off)', '<<not_needed>>']
+  - call: alarm.change
+    refine: with_the_new_time
+    patterns:
+      - '<<sorry>>(?P<verb>move|change|push|shift|switch|bring|delay|reschedule|reset|make) (?:the|my) (?:(?P<alarm>.+?) )?alarm (?P<change>.+)'
+  - call: alarm.set
+    is_for_waking: true
+    refine: on_the_same_day
+    patterns: ['(?:(?:set|give me|book|i need|i want) )?(?:a )?wake ?up call (?:for|at) (?P<at>.+)', 'ring(?: me| (?:the|an) alarm)? at (?P<at>.+)']
+  - call: alarm.set
+    refine: on_the_same_day
+    patterns: ['(?:set|create|make|add) an alarm (?:for|at) (?P<at>.+) (?:labell?ed|called|named|titled) (?P<name>[a-z]+(?: [a-z]+)?)']
+  - call: alarm.list
+    tried: last
+    patterns:
+      - '(?:(?:<<show>>|tell me about|report|what|any|review|confirm) )?(?:(?:all|the|my|next|current|upcoming|active) )*alarms?(?<!^alarm)(?: (?:settings|times|timings|list|status|are (?:on|set)|is set|set))?'
+  - call: alarm.cancel
+    tried: last
+    patterns: ['(?:<<remove>>|turn off|switch off|disable) (?:the |my )?(?P<name>(?!(?:all|every|the|my|security|house|car|smoke|fire|burglar)\b)[a-z'']+(?: [a-z]+)?) alarms?']
+  - call: alarm.list
+    tried: last
+    patterns:
+      - '(?:what|which|are|is|do|have|did|how many|tell|show|let me know|check|list|confirm|read|when)\b(?!.*\b(?:set (?:an|a new)|cancel|delete|remove|off|change|you|car|house|fire|smoke|security|is an?|how (?:do|to|can)|\d|tomorrow|\w+day)\b).*\balarms\b.*'
+  - call: alarm.cancel
+    patterns:
+      - '(?:deactivate|unset) (?:my |the )?alarm|<<remove>> (?:my |the )?wake ?up call'
+      - '(?:no alarm|don''t wake me(?: up)?|skip (?:my|the) alarm) <<day>>'
+  - call: alarm.cancel
+    after: '<<an_alarm_call>>'
+    points: true
+    patterns: ['<<sorry>>skip <<it>> <<day>>']
+  - call: alarm.list
+    patterns:
+      - '(?:when|what time) (?:are you waking|will you wake) me(?: up)?<<maybe_day>>'
+      - '(?:do i have|is there|did i set) an alarm(?: set)? (?:for|at) (?P<at>.+)'
+      - '(?:(?:do i have|is there|did i set) an alarm(?: set)?|will my alarm (?:ring|go off)) <<day>>'
+      - '(?:do i have|is there|did i set) an alarm(?: set)?(?: for the morning)?|what is my (?:earliest|first|next) alarm|how long (?:until|till) my alarm(?: goes off| rings)?'
+  - call: alarm.list
+    gist:
+      cue: 'alarms?'
+      takes_days: true
+      values: ['\b(?:for|at) (?P<at>noon|\d\d?(?::\d\d)?(?: ?[ap]m| o''?clock)?)(?= |$)']
+      words: set time times when next upcoming active turned wake morning scheduled created made ring rings ringing clock settings already still remember sure first earliest programmed saved number work yet pending existing
+      unless: '^(?!(?:what|which|when|is|are|do|did|have|has|will|how many|tell|show|check|confirm|list|let me know|give me (?:the|a list|my|all)|see|know|display|read|view|review|any|remind me of)\b)|you set|to set|what is an|off|car|fire|smoke|house|security'
 examples:
   alarm.set: |
     set an alarm for 7 am | wake me up at 6 | i need an alarm | set an alarm | make a new alarm | i want an alarm set

@@ -12,3 +12,8 @@ reflexes:
       takes: [application]
       templates:
         - "open something"
+  - call: app.open
+    after: 'file\.(?:find|largest|newest)|desktop\.screenshot'
+    points: true
+    refine: with_the_found_file
+    patterns: ['<<sorry>>(?:open|show me) <<it>>(?: up)?']

@@ -1,5 +1,7 @@
 # The time and the date.
 precedence: 10
+terms:
+  a_month: '(?:january|february|march|april|may|june|july|august|september|october|november|december)'
 reflexes:
   - call: clock.time
     sentences:
@@ -27,6 +29,43 @@ reflexes:
       templates:
         - "what (day|date) (is it|will it be|was it|is) [in |on ](tomorrow|5 minutes|london)"
         - "<tell> (tomorrow date|the date [in |on ](tomorrow|5 minutes|london))"
+  - call: clock.time
+    after: 'clock\.time'
+    refine: if_a_place
+    patterns: ['<<what_about>>(?:in )?(?P<place>.+)']
+  - call: clock.date
+    after: 'clock\.date'
+    refine: with_the_day
+    patterns: ['(?:what|how) about (?P<day>.+)|(?P<day_>(?:next |this )?\w+day|tomorrow)']
+  - call: clock.date
+    refine: with_the_time_too
+    patterns: ['(?:(?:what is|tell me|give me) )?(?:the |today''s )?(?:current )?(?:(?:date|day) and (?:the )?time|time and (?:the )?(?:date|day))(?: (?:for )?today| is it)?', 'what (?:(?:date|day) and time|time and (?:date|day)) is it']
+  - call: clock.date
+    refine: with_the_day
+    patterns:
+      - '(?:what|which|on what) (?:day|date|weekday)(?: of the week)? (?:is|does|will|was) (?P<day>.+?)(?: (?:fall|land|be))?(?: on)?(?: this year)?'
+      - 'what is (?P<day>(?:next |this |last )?\w+day)''s date'
+      - 'is (?P<day>.+) (?:a|on a) (?:mon|tues|wednes|thurs|fri|satur|sun)day'
+      - '(?:when is) (?P<day>(?:christmas|halloween|new year|valentine|boxing).*?)(?: this year)?'
+  - call: clock.time
+    gist:
+      cue: '(?<!a )(?<!some )(?<!any )time'
+      takes_a_place: true
+      values: ['\b(?:in|for|at|of) (?P<place>[a-z ]+?)(?= right now| now|$)']
+      words: exact present local correct actual here clock moment
+      unless: '^(?!.*\b(?:what|tell|give|current|show|check|know|need the)\b)|much|have|get|will|would|was|did|does|do i|to be'
+    refine: if_a_place
+  - call: clock.date
+    gist:
+      cue: 'date'
+      words: exact present full today today's todays calendar day month year and
+      unless: '^(?!.*\b(?:what|tell|give|current|show|check|know|today|today''s)\b)|a date|my|our|will|was|did|does|up to'
+  - call: clock.date
+    patterns:
+      - '(?:tell me|what is) (?:the|today''s) (?:day|year|month)|is today (?:<<a_month>> \w+|the \w+ of <<a_month>>)'
+      - 'is (?:today|it) (?:the \w+(?:st|nd|rd|th)|\w+day)(?: or (?:the \w+(?:st|nd|rd|th)|\w+day))?(?<!holiday)(?<!birthday)(?<!payday)(?: today)?'
+  - call: clock.time
+    patterns: ['is it am or pm|what time is it(?: now)? (?:in my (?:city|town|area)|where i am)', 'is it (?:(?:past|after) (?:noon|midnight|\d\d?(?: ?[ap]m| o''?clock)?)(?: yet)?|(?:noon|midnight|\d\d?(?: ?[ap]m| o''?clock)) yet)']
 examples:
   clock.time: |
     what is the time | do you know what time it is | i need the time | tell me what the clock says

@@ -41,6 +41,25 @@ expansion_rules:
   music: "[<the>] (music|song|track|video|playback|player|podcast|movie|media)"
   moment: "(7|7 am|5 minutes|today|tomorrow)"
 terms:
+  a_reason: >-
+    (?:wrong (?:list|day|time|1)|my (?:mistake|bad)|i(?:'ve| have)? changed my mind|forget (?:it|that)|that is (?:wrong|not right|too (?:early|late|long|short|soon))|(?:i|we) (?:can't|cannot|won't) (?:make it|go)|(?:i|we) don't need (?:it|that|them)(?: any ?more)?|(?:i|we)(?:'ve| have)? (?:already )?(?:done|did|got|have|bought) (?:it|that|some|them)(?: already)?)(?: so)?
+  not_needed: '<<sorry>>(?:i|we) (?:don''t|do not|won''t|no longer) (?:need|want) <<it>>(?: any ?more| after all)?'
+  other_time: '(?:<<i_meant>>|<<sorry>>(?:it is|that is|do (?:it|that))) (?P<change>.+)|<<sorry>>(?P<change_>not .+|.+ not .+|.+ (?:instead|later|earlier))'
+  sorry: '(?:(?:<<a_reason>>|no|nope|oh|oops|whoops|hmm|well|ah|actually|sorry|wait|hang on|hold on|on second thoughts?|you know what|scratch that|never ?mind|in fact|yes|yeah|right|good|great|thanks|and|also|then|now|ok|okay|can you|could you|can we|please|let''s|just|better) )*'
+  i_meant: '(?:<<sorry>>(?:i meant?|i said|that should (?:be|have been)|it should be|it is|not .+? but)|<<sorry>>(?:no|nope|oops|whoops|actually|sorry|wait|on second thoughts?)(?: not \d\S*)?)'
+  it: '(?:th(?:at|is) 1(?= (?:to|back|forward|off|up|too|as|instead|from|by|an?|half|for|\d\S*)\b|$)|(?P<which____>the (?:first|last) [23]|(?:them |those )(?:both|all)|(?:both|all) of (?:them|those)|both|them|those)|it|that|this|the (?P<which>.+?) 1|(?P<which_>(?:the )?(?:first|second|third|fourth|last)|(?:number|item) \d+))'
+  remove: '(?:cancel|delete|remove|scrap|drop|kill|clear|erase|get rid of|ditch|lose|call off|trash|discard|wipe(?: out)?|unschedule|throw (?:away|out))'
+  too: '(?: (?:too|as well|instead|again|then|after all))?'
+  move: '(?P<verb>make|move|change|push|put|shift|bump|set|switch|bring|pull|delay|postpone|reschedule|reset)'
+  what_about: '(?:(?:and|what about|how about|what is on|anything(?: on)?) )*'
+  own_noun: '(?:timers?|alarms?|wake me|remind(?:ers?)?|list|calendar|agenda|diary|schedule|weather|forecast|volume|music|news|e-? ?mails?|mail|inbox|stopwatch|what time|undo|mute|pause|louder|quieter|lights|brightness)'
+  not_a_question: '\b(?:remind(?! me (?:what|of my))|(?<!i )(?<!is )(?<!are )(?<!have )(?<!alarm )(?<!alarms )(?<!been )(?<!reminders )set|add|(?<!i )put|send|post|tweet|text|translate|spell|define|definition|meaning|means?|say|timer|book|order|buy|notify|alert|warn|whenever|as soon as|when (?:i|it|there)|every|and then|why|how (?:do|can|would) (?:i|you)|how to|fake|explain|not|no|never|stop|cancel|delete|remove|be (?:deleted|removed|cancell?ed|archived|moved|forwarded)|rid|bin|trash|except|without)\b|n''t\b'
+  small_words: >-
+    a an the is are was be been being will would do does did can could may have has had got get i me my we us our you
+    it it's its there there's this that what what's whats how which any anything some of to in on at for with about
+    from up out or if whether tell give show let know see find look check read hear want need like i'd please just now
+    right currently current latest going gonna all so much many kind sort quick quickly again bring pull display
+    info information details report update updates status around near by available go ahead wonder wondering confirm describe list
   show: '(?:show|show me|tell me|read|read me|list|check|give me|what is|what are)'
   day: '(?P<day>.+)'
   maybe_day: '(?: (?P<day>.+))?'

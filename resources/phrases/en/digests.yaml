@@ -7,6 +7,7 @@ reflexes:
     patterns:
       - '(?:<<show>> )?(?:my |the |a )?<<digest>>'
       - 'brief me'
+      - 'good morning|start my day'
       - 'catch me up'
       - '(?:what|how) does my day look(?: like)?'
   - call: digest.get

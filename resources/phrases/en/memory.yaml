@@ -26,6 +26,13 @@ reflexes:
     written:
       - '<<polite>>(?:what do you (?:remember|know(?= about me\W*$))|what (?:did i tell|have i told) you|search (?:your |my )?memory)(?: (?:about|for|of) (?P<text>.+?))?<<closer>>'
       - '<<polite>>(?:what(?:[''’]s| is| was)|tell me|give me|read me) (?P<text>(?:my|our|the(?= wi-?fi)) (?:[\w''’-]+ ){0,3}(?:pass ?(?:word|phrase|code)|pin(?: code| number)?|cvv|(?:api|access|licen[cs]e|recovery) (?:key|token|phrase|code)|(?:card|visa|mastercard|amex) number)(?: (?:for|to) [\w''’ .-]{1,40}?)?)(?: again)?<<closer>>'
+  - call: memory.search
+    tried: last
+    if_known: true
+    refine: with_the_subject
+    patterns:
+      - '(?:do you (?:know|remember) |remind me |tell me )?(?:(?:where|when|what|who) (?:is|are|was)|where (?:did|do) (?:i|we) (?:put|leave|keep|park|hide|store)|where|when|what) (?P<text>(?:my |our |the |\w+''s ).+?)(?: is| are| again| kept)?'
+      - 'where did (?:i|we) (?P<text>park)'
   - call: memory.forget
     tried: last
     refine: with_what_is_to_go

@@ -3,6 +3,7 @@ precedence: 50
 questions:
   text: What should I remind you about?
 terms:
+  a_task_call: 'task\.\w+'
   heartbeat: '(?:the |your )?heart ?beat'
   a_reminder: '(?:the |my )?(?:(?P<name>.+?) (?:reminder|task)|(?:reminder|task) (?:to|about|for) (?P<name_>.+))'
 reflexes:
@@ -25,6 +26,7 @@ reflexes:
       templates:
         - "(list|show|show me|read|check|what are) [all ][<the> ]reminders"
         - "what reminders do i have"
+        - "what (is it|are the things)[ that] i wanted to remember"
   - call: task.cancel
     frame:
       kind: task.cancel
@@ -61,6 +63,77 @@ reflexes:
     patterns:
       - '(?:what are|list|show|show me) (?:my |the |your )?scheduled tasks'
       - 'what tasks are scheduled'
+  - call: task.update
+    after: '<<a_task_call>>'
+    points: true
+    refine: with_the_new_time
+    patterns:
+      - '<<sorry>><<move>> <<it>> (?P<change>.+)'
+  - call: task.update
+    after: 'task\.(?:create|update)'
+    points: true
+    refine: with_the_new_time
+    patterns:
+      - '<<sorry>>remind me (?P<change>.+) instead'
+      - '<<i_meant>> remind me (?P<change>.+)'
+      - '<<other_time>>'
+  - call: task.create
+    after: 'todo\.(?:add|list)'
+    points: true
+    refine: about_the_entry
+    patterns: ['<<sorry>>remind me (?:about|of|to do) <<an_entry>> (?P<at>.+)']
+  - call: task.create
+    after: 'todo\.add'
+    refine: about_the_entry
+    patterns: ['<<sorry>>remind me (?:about|of|to do) (?:it|that) (?P<at>.+)']
+  - call: task.create
+    after: 'task\.create'
+    refine: once_more
+    patterns: ['(?:also )?(?:(?:remind me )?again|(?:set |add )?another(?: 1)?(?: for)?) (?P<at>.+?)<<too>>']
+  - call: task.update
+    after: 'task\.(?:create|update)'
+    points: true
+    refine: with_the_new_words
+    patterns:
+      - '<<sorry>>(?:make|have) <<it>> say (?P<text>.+?)<<too>>'
+      - '<<sorry>>(?:i meant?|i was thinking of|make (?:it|that)|change (?:it|that) to) (?P<chore>.+?)<<too>>'
+  - call: task.update
+    after: 'task\.(?:create|update)'
+    points: true
+    refine: with_another_ending
+    patterns: ['<<sorry>>not (?P<denied>.+)']
+  - call: task.cancel
+    after: '<<a_task_call>>'
+    points: true
+    patterns: ['<<sorry>><<remove>> <<it>><<too>>', '<<not_needed>>']
+  - call: task.list
+    after: 'task\.list'
+    patterns: ['<<what_about>><<day>>']
+  - call: task.update
+    refine: with_the_new_time
+    patterns:
+      - '<<sorry>>(?P<verb>move|change|push|shift|bring|delay|postpone|reschedule) (?:the|my) (?:(?P<name>.+?) )?reminder (?P<change>.+)'
+  - call: task.cancel
+    if_known: true
+    refine: naming_one
+    patterns: ['<<sorry>><<remove>> <<a_reminder>>']
+  - call: task.cancel
+    patterns: ['(?:stop reminding me|(?:take away|forget|ditch) the reminder) (?:to|about|of) (?P<name>.+)']
+  - call: task.list
+    patterns: ['(?:did i set|do i have|have i (?:got|set)|is there|(?:when|what time) is) (?:a|my|the) reminder (?:for|about|to) (?:the |my )?(?P<name>[a-z ]+)(?<!day)(?<!tomorrow)']
+  - call: task.create
+    tried: last
+    refine: with_words_and_time
+    patterns:
+      - '(?:(?:remind|notify|alert) me|remind(?= (?:to|about|at|on)\b)|(?:set|add|create|make|keep|put|schedule|give me|send me|new|i need|i want)(?: up)?(?: me)?(?: an?)?(?: new| calendar)? (?:reminder|notification|alert)|set my calendar to remind me|i need to be reminded|help me remember|don''t let me forget|reminder(?= [a-z])|(?:ping|nudge) me) (?P<rest>.+)'
+      - '(?:add|put|set) a reminder (?:in|on|to) (?:my|the) calendar (?P<rest>.+)'
+      - '(?P<rest>i have .+?)(?: so)?(?: can you| please)? (?:remind me|set a reminder)(?: (?:about|of|for) (?:it|that))?'
+  - call: task.list
+    gist:
+      cue: 'reminders?'
+      takes_days: true
+      words: pending upcoming coming active open list saved next outstanding left remaining due scheduled today's
+      unless: '^(?:a |new )?reminder|(?:need|want|like|me|get) a|off|alarm'
 examples:
   task.create: |
     remind me to call the bank | remind me at 5 to leave | set a reminder | make a reminder | i need a reminder

@@ -4,6 +4,9 @@ expansion_rules:
   timer: "(timer|countdown)"
   called: "(called|named|for|for the|for my) {name}"
   which: "([<the>] [{name} ]<timer>|[<the>] <timer> <called>)"
+terms:
+  a_timer_call: 'timer\.\w+'
+  length: '(?P<length>\d+|<<duration>>)'
 reflexes:
   - call: timer.start
     makes_one: true
@@ -60,16 +63,83 @@ reflexes:
   - call: timer.extend
     sentences:
       - "add [another ]{seconds} (to|on) <which>"
+      - "put (another {seconds}|{seconds} more) on <which>"
+      - "give <which> another {seconds}"
       - "(extend|increase) <which> by {seconds}"
   - call: timer.change
     sentences:
       - "(change|reset|switch) <which> to {seconds}"
-      - "make (that|this|the|my) [{name} ]<timer> [for ]{seconds}[ instead]"
+      - "[actually |no |sorry ]make (that|this|the|my) [{name} ]<timer> [for ]{seconds}[ instead]"
       - "set (that|this) [{name} ]<timer> (to|for) {seconds}[ instead]"
   - call: timer.shorten
     sentences:
       - "(take|remove|subtract) {seconds} (off|from|off of) <which>"
       - "(shorten|decrease|reduce) <which> by {seconds}"
+  - call: timer.change
+    after: '<<a_timer_call>>'
+    points: true
+    refine: with_the_length
+    patterns: ['<<sorry>>(?:make|change|set|switch|reset) <<it>> (?:to |for )?<<length>><<too>>']
+  - call: timer.change
+    after: 'timer\.(?:start|change)'
+    points: true
+    refine: with_the_length
+    patterns:
+      - '<<i_meant>> (?:for )?<<length>>(?: not \d+)?<<too>>'
+      - '<<length>> (?:instead|not \d+)'
+      - '<<sorry>>not \d+(?: minutes)? <<length>>'
+  - call: timer.extend
+    after: '<<a_timer_call>>'
+    points: true
+    refine: with_the_length
+    patterns:
+      - '<<sorry>>(?:add|put) (?:on )?(?:another )?<<length>>(?: more)?(?: (?:to|on|onto) <<it>>)?'
+      - '<<sorry>>(?:give <<it>>|give me) (?:another (?=\d)|(?=\d+ more|another))<<length>>'
+      - '<<sorry>>extend <<it>> by <<length>>'
+      - '(?=\d+ more)<<length>>'
+  - call: timer.shorten
+    after: '<<a_timer_call>>'
+    points: true
+    refine: with_the_length
+    patterns:
+      - '<<sorry>>(?:take|knock|cut) <<length>> (?:off|from)(?: of)?(?: <<it>>)?'
+      - '<<sorry>>(?:shorten|reduce|cut) <<it>> by <<length>>'
+  - call: timer.start
+    after: 'timer\.start'
+    refine: with_the_length
+    patterns:
+      - '(?:(?:set|start) )?(?:another|a second|1 more)(?: 1| timer)? for <<length>>'
+      - '(?:(?:set|start) )?an? (?:(?P<name>[a-z]+) )?timer for (?P<length>\d+)'
+      - '1 for (?:the )?(?P<name>[a-z]+) for <<length>>'
+  - { call: timer.resume, after: 'timer\.pause', points: true, patterns: ['<<sorry>>(?:carry on|go on|continue|resume|keep going)'] }
+  - call: timer.start
+    after: 'timer\.start'
+    refine: like_the_last
+    patterns: ['(?:the )?same again|do (?:that|it) again']
+  - call: timer.start
+    refine: with_two_lengths
+    patterns:
+      - '(?:set|start|i need|give me) (?:2 )?timers(?: 1)? for (?P<length>\d+|<<duration>>) and(?: (?:1|another|the other)(?: 1)?)?(?: for)? (?P<second>\d+|<<duration>>)'
+  - call: timer.list
+    tried: last
+    if_known: true
+    patterns:
+      - '(?:tell me )?how (?:long|much(?: time| longer)?)(?: (?:is|do i have))?(?: left| remaining| to go)? (?:on|for) (?:the|my) (?P<name>[a-z]+(?: [a-z]+)?)'
+      - '(?:tell me )?how (?:long|much(?: time| longer)?)(?: has| does)? (?:the|my) (?P<name>[a-z]+(?: [a-z]+)??)(?: (?:has|have|got))+(?: left| to go)?'
+  - call: timer.cancel
+    after: '<<a_timer_call>>'
+    points: true
+    patterns: ['<<sorry>><<remove>> <<it>><<too>>', '<<sorry>>(?:turn|switch) <<it>> off', '<<sorry>>(?:stop|end) <<it>>', '<<sorry>>(?:forget|scrap) th(?:e|at) timer', '<<not_needed>>']
+  - { call: timer.pause, after: '<<a_timer_call>>', points: true, patterns: ['<<sorry>>(?:pause|hold) <<it>>'] }
+  - { call: timer.resume, after: '<<a_timer_call>>', points: true, patterns: ['<<sorry>>(?:resume|unpause|continue) <<it>>', '<<sorry>>start <<it>>(?: going)? again'] }
+  - { call: timer.list, after: '<<a_timer_call>>', points: true, patterns: ['how (?:long|much(?: time)?) is left on <<it>>'] }
+  - call: timer.start
+    refine: with_the_length
+    patterns:
+      - '(?:i need|i want|give me) a timer (?:that is )?set (?:at|for|to) (?P<length><<duration>>)(?: exactly)?'
+      - '(?P<length><<duration>>) is (?:what the timer should be(?: set)?(?: at| to| for)?|the (?:setting|time|length) for the timer)'
+      - 'the timer should (?:have|be(?: set)?(?: at| to| for)?) (?P<length><<duration>>)(?: (?:set to|on) it)?'
+      - 'set (?P<length><<duration>>) for (?:the |my )?(?P<name>(?!me|it)[a-z]+)'
 examples:
   timer.start: |
     i need a timer | i want a timer set | start a countdown | get a timer going | put a timer on

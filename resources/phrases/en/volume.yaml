@@ -14,6 +14,8 @@ expansion_rules:
   volume: "[<the>] [{device} ](volume|sound|audio)[ level]"
   level: "{percent}[ percent]"
   little: "(a bit|a little|a little bit|some)"
+terms:
+  about_volume: 'volume sound speaker speakers music audio player song level little bit more slightly turn make adjust change notch'
 reflexes:
   - call: volume.get
     sentences:
@@ -82,6 +84,27 @@ reflexes:
     frame:
       kind: volume.mute
       cue: 'unmute|(?:sound|audio|volume|speakers?) (?:back )?on\b|on (?:the )?(?:sound|audio|volume|speaker)'
+  - call: volume.up
+    gist:
+      cue: '(?:increase|raise|boost|up|higher|louder|amplify)'
+      words: '<<about_volume>>'
+      unless: '^(?!.*\b(?:volume|louder|sound)\b)|^(?:is|did|why|what|how)|down|lower|max|full'
+  - call: volume.down
+    gist:
+      cue: '(?:decrease|reduce|lower|down|slow|quieter|softer|lessen|minimi[sz]e)'
+      words: '<<about_volume>>'
+      unless: '^(?!.*\b(?:volume|quieter|softer|sound)\b)|^(?:is|did|why|what|how)|up|raise'
+  - call: volume.mute
+    gist:
+      cue: 'muted?'
+      words: '<<about_volume>> while go'
+      unless: '^(?:is|did|why|what|how|are)|off'
+  - call: volume.mute
+    patterns: ['no (?:sound|more noise)|(?:sound|audio|speakers?) off|(?:kill|cut|stop) the (?:sound|audio)|turn off (?:the )?speakers?|go silent|(?:(?:put it on|go into|turn on) )?silent mode']
+  - call: volume.up
+    patterns: ['more (?:volume|sound)|crank it(?: up)?']
+  - call: volume.down
+    patterns: ['less (?:volume|sound)|not so loud|(?:speak|talk) (?:more )?(?:softly|softer|quietly)']
 examples:
   volume.change: |
     turn it up | turn the volume up a notch | make it a lot louder | crank up the sound | boost the volume

@@ -30,7 +30,7 @@ async def test_an_unclear_cancel_asks_and_a_past_moment_is_refused(user):
 
 async def test_stopping_the_alarm_that_rings_leaves_the_next_one(user, clock):
     await user.ask("set an alarm for 7 am")
-    user.core.seat.rings_until = clock().timestamp() + 5
+    user.core.seat.conversation.rings_until = clock().timestamp() + 5
     assert await user.reply("turn off the alarm") == "Stopped."
     assert len(await user.core.services.entries.all()) == 1
 

@@ -92,7 +92,9 @@ async def test_on_wayland_input_and_screenshots_go_through_the_portals(screen, r
     assert "no working portal" in (await does("key", text="enter")).result
     portal = RemoteDesktop(room)
     await does("key", text="ctrl+s")
-    await does("click", x=5, y=6)
+    assert "needs a screenshot" in (await does("click", x=10, y=12)).result
+    await does("screenshot", path="scaled.png")
+    await does("click", x=10, y=12)
     assert portal.input == [
         (0xFFE3, 1),
         (ord("s"), 1),
@@ -102,7 +104,7 @@ async def test_on_wayland_input_and_screenshots_go_through_the_portals(screen, r
         (0x110, 1),
         (0x110, 0),
     ]
-    assert (portal.calls.count("Close"), portal.tokens) == (2, [None, "again"])
+    assert (portal.calls.count("Close"), portal.tokens) == (3, [None, "again", "again"])
     user.core.emit(WindowShown(True))
     assert (await does("click", x=5, y=6)).outcome is Outcome.REFUSED
 
@@ -119,3 +121,13 @@ async def test_the_camera_always_asks(user):
 
 def test_a_frame_is_taken_from_a_video_device():
     assert Image.open(io.BytesIO(camera.frame_of("testsrc=size=64x48", "lavfi"))).size == (64, 48)
+
+
+async def test_a_window_is_switched_to_and_closed_by_its_name(screen, user, home):
+    assert await user.reply("Switch to booking") == "booking is in front."
+    assert await user.reply("Take a screenshot") == "Saved the picture in Screenshots."
+    assert Image.open(next(home.workspace.glob("Screenshots/*.png"))).size == (1280, 900)
+    assert await user.reply("Close the booking window") == "It wasn't approved."
+    user.decision = Decision.ONCE
+    assert await user.reply("Close this window") == "Closed booking."
+    assert not screen.window("Book a table")

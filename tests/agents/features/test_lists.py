@@ -1,3 +1,6 @@
+import pytest
+
+
 async def test_named_lists(user, clock):
     reply = user.reply
     assert (
@@ -20,3 +23,19 @@ async def test_an_entry_is_only_text(user):
     text = "'); DROP TABLE todos; -- 🥛"
     await user.calls("todo", action="add", item=text)
     assert await user.reply("read my to-do list") == f"Your to-do list has {text}."
+
+
+@pytest.mark.parametrize(
+    ("new", "entry"),
+    [
+        ("the electrician", "call the electrician"),
+        ("electrician", "call the electrician"),
+        ("Priya", "call Priya"),
+        ("email the council", "email the council"),
+        ("sort out receipts", "sort out receipts"),
+    ],
+)
+async def test_a_corrected_chore_keeps_its_verb(user, new, entry):
+    await user.ask("Add call the plumber to my to-do list")
+    await user.directly("todo", action="replace", item="plumber", new=new)
+    assert await user.reply("Read my to-do list") == f"Your to-do list has {entry}."

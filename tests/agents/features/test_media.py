@@ -2,18 +2,13 @@ import asyncio
 import contextlib
 import subprocess
 import wave
-from pathlib import Path
 
 import pytest
 from dbus_next import Message, Variant
 
 from agents.contracts.calls import Outcome
 from agents.platform.bus import PROPERTIES, Bus, BusError
-
-
-def mpv():
-    script = next(path for lib in ("/usr/lib", "/usr/lib64") for path in Path(lib).glob("mpv*/mpris.so"))
-    return "mpv", "--no-config", f"--script={script}", "--ao=null", "--no-terminal"
+from tests.support.music import mpv
 
 
 async def until_under_way(user):

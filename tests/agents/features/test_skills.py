@@ -22,7 +22,7 @@ async def test_patterns_are_imported_from_git_and_only_those_that_fit_are_offere
     assert (offered[0], len(offered)) == ("summarize_lecture", 2)
     assert "skill" in [each["function"]["name"] for each in model.requests[-1]["tools"]]
     assert (await user.directly("skill", action="load", name="summarize lecture")).result.endswith("a lecture.")
-    for request in ("Good morning", "Who is at the budget review?", "Push the meeting back an hour"):
+    for request in ("Sleep well", "Who is at the budget review?", "Shove the meeting back an hour"):
         await user.ask(request)
         assert (
             "If one of these fits"
@@ -37,7 +37,10 @@ async def test_a_skill_keeps_to_its_folder_and_can_be_switched_off(user, home):
     (folder := home.config / "skills" / "pond" / "references").mkdir(parents=True)
     (folder / "pumps.md").write_text("Small ones")
     (folder.parent / "SKILL.md").write_text("---\nname: pond\ndescription: Use for: ponds\n---\nDig.")
-    assert (await load()).result == "Dig.\n\nIts other files: references/pumps.md"
+    loaded = (await load()).result
+    assert loaded.startswith("Dig.\n\nIts folder is /")
+    assert loaded.endswith("Its other files: references/pumps.md")
+    assert (await load(file="./references/PUMPS.md")).result == (await load(file="references/pumps.md")).result
     assert (await load(file="references/pumps.md")).result == "Small ones"
     (home.config / "secret").write_text("x")
     assert (await load(file="../../secret")).outcome is Outcome.FAILED

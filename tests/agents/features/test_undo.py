@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
-from agents.features.undo.tool import NOTHING
 from tests.support.trees import snapshot
 
 PATHS = st.sampled_from(["a", "b.txt", "d", "d/a", "d/e/f", "new/deep/é", "link", "d/run"])
@@ -57,7 +56,7 @@ async def test_undo_that_works_after_a_restart_and_goes_back_step_by_step(home, 
         assert len(await new_user.timers.all()) == 1
         for _ in range(4):
             assert (await new_user.reply("undo")).startswith("Undone")
-        assert await new_user.reply("take that back") == NOTHING
+        assert await new_user.reply("take that back") == "There is nothing to undo."
         assert await new_user.timers.all() == await new_user.core.services.entries.all() == []
         assert "empty" in await new_user.reply("what's on my shopping list")
     assert [path.name for path in home.workspace.iterdir()] == ["TODO.md"]

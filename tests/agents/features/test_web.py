@@ -92,12 +92,27 @@ async def test_the_keyless_search_and_youtube_read_their_pages(user, tmp_path, m
     video = '"videoRenderer":{"videoId":"abcdefghijk","x":1,"title":{"runs":[{"text":"Rain \\u0026 wind"'
     with Site({"/": result.format(" result--ad") + result.format(""), "/results": video}) as site:
         web = user.core.services.web
-        web.duckduckgo = web.youtube = site.url
+        web.duckduckgo = web.wikipedia = web.youtube = site.url
         assert (await user.directly("web", action="search", query="a")).result == "A\nhttps://a.test/\nB"
         assert (await user.reply("Play rain sounds on YouTube")).startswith("I opened Rain & wind, but I can't see")
         assert (tmp_path / "opened").read_text() == f"{site.url}/watch?v=abcdefghijk\n"
         site.pages["/"] = "Are you a robot?"
         assert "turned the search down" in (await user.directly("web", action="search", query="a")).result
+        found = {"title": "Red fox", "snippet": 'The <span class="searchmatch">fox</span> &amp; its den'}
+        site.pages["/w/api.php"] = json.dumps({"query": {"search": [found]}})
+        assert (await user.directly("web", action="search", query="fox")).result.endswith(
+            f"from Wikipedia alone.\n\nRed fox\n{site.url}/wiki/Red_fox\nThe fox & its den"
+        )
+        site.pages["/results"] = (429, {}, "")
+        assert "YouTube turned the search down" in await user.reply("Play rain sounds on YouTube")
+        web.searxng = site.url
+        for page, reason in (
+            ((429, {}, "Too Many Requests"), "limiter"),
+            (json.dumps({"results": [], "unresponsive_engines": [["brave", "Suspended"]]}), "didn't answer it"),
+        ):
+            site.pages["/search"] = page
+            refused = await user.directly("web", action="search", query="fox")
+            assert (refused.outcome, reason in refused.result) == (Outcome.FAILED, True)
 
 
 async def test_a_key_goes_only_to_its_service_and_never_to_the_model(keyring, user):

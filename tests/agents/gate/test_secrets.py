@@ -61,6 +61,26 @@ async def test_a_remembered_secret_is_in_the_keyring_and_is_given_only_on_reques
     assert await keys.names(home.bus_name) == []
 
 
+@pytest.mark.parametrize(
+    ("request_", "secret", "question"),
+    [
+        ("Make a note that the wifi password is plum7tree", "plum7tree", "What is the wifi password?"),
+        ("Remind me tomorrow at 9 that my bank PIN is 4471", "4471", "What is my bank PIN?"),
+        ("Add pay with 4111111111111111 to my to-do list", "4111111111111111", "What is my card number?"),
+    ],
+)
+async def test_a_secret_in_stored_words_goes_to_the_keyring(keyring, user, home, request_, secret, question):
+    answer = await user.ask(request_)
+    assert (answer.calls[0].outcome, "in the keyring" in answer.reply) == (Outcome.OK, True)
+    assert secret in await user.reply(question)
+    assert holds(home, secret) == []
+
+
+async def test_without_a_keyring_a_note_with_a_secret_is_not_made(user, home):
+    assert "haven't kept it" in await user.reply("Make a note that the wifi password is plum7tree")
+    assert list(home.workspace.glob("Notes/*")) == holds(home, "plum7tree") == []
+
+
 async def test_without_a_keyring_a_secret_is_not_kept(user, home):
     assert "haven't kept it" in await user.reply("Remember that my card number is 4111111111111111")
     assert holds(home, "4111111111111111") == []

@@ -8,6 +8,7 @@ from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome
 from agents.contracts.events import Origin, ReplyText, Route, TurnQueued
 from agents.seat import loop, seat
+from agents.seat.conversation import ANSWER_WITHIN
 from agents.seat.guards.accounts import CUT_SHORT
 from tests.support.scripted import CUT, HANG, call, chooses
 
@@ -23,6 +24,14 @@ async def test_a_reflex_needs_no_model_and_lands_in_the_same_history(user, model
     await user.ask("Is that late?")
     roles = [message["role"] for message in model.requests[0]["messages"]]
     assert roles == ["system", "user", "assistant", "tool", "assistant", "user"]
+
+
+@pytest.mark.parametrize(("then", "is_shown"), [("How many legs has a spider?", False), ("Try that again", True)])
+async def test_a_request_that_got_no_answer_is_shown_only_to_one_that_points_back(user, model, then, is_shown):
+    model.will(CUT, "So.")
+    assert (await user.ask("Why is the sky blue?")).error
+    await user.ask(then)
+    assert ("sky blue" in str(model.requests[-1]["messages"])) is is_shown
 
 
 async def test_the_reply_streams_and_the_prompt_keeps_its_prefix(user, model, clock):
@@ -91,7 +100,7 @@ async def test_cancelling_ends_a_running_command(user, model, home):
 )
 async def test_a_broken_reply_is_an_error_and_the_next_turn_works(user, model, reply, error):
     model.will(reply, "Fine.")
-    assert error in (await user.ask("Hello")).error
+    assert error in (await user.ask("Tell me a story")).error
     assert (await user.ask("Hello again")).reply == "Fine."
 
 
@@ -133,7 +142,7 @@ async def test_a_model_without_tools_calls_through_a_schema(user, model):
 )
 async def test_reasoning_is_no_part_of_the_reply(user, model, written):
     model.will([{"thinking": "Hm."}, *written])
-    assert (await user.ask("Two and two?")).reply == "Four."
+    assert (await user.ask("How many legs has a cat?")).reply == "Four."
 
 
 async def test_a_reply_that_reaches_a_limit_says_so(user, model, monkeypatch):
@@ -158,7 +167,7 @@ async def test_a_reflex_overtakes_the_model_and_another_request_shows_that_it_wa
     assert not story.reply
     go_on.set()
     assert [(await each.answer()).reply for each in (story, second)] == ["Once upon a time.", "Another."]
-    await user.ask("Hello")
+    await user.ask("Tell me a story")
     filed = await user.core.records.store.rows("SELECT turn FROM memories WHERE kind = 'turn'")
     assert [row["turn"] for row in filed][:2] == [story.number, second.number]
 
@@ -167,5 +176,5 @@ async def test_a_missing_value_is_asked_for_and_the_question_lapses(user, model,
     assert (await user.ask("set a timer")).reply == "For how long?"
     assert (await user.ask("ten minutes")).reply == "Timer set for 10 minutes."
     await user.ask("set a timer")
-    clock.advance(seat.ANSWER_WITHIN + 1)
+    clock.advance(ANSWER_WITHIN + 1)
     assert (await user.ask("ten minutes")).route is Route.MODEL

@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import closing
 
+import httpx
 import pytest
 from dbus_next.signature import Variant
 
@@ -13,7 +14,7 @@ from agents.contracts.errors import ToolError
 from agents.services.accounts import discovery, online
 from agents.services.accounts.account import Account
 from app.bench.room import end
-from tests.support.scripted import FileHost
+from tests.support.scripted import FileHost, Site
 from tests.support.servers import PASSWORD, Relay
 from tests.support.services import Service
 
@@ -175,3 +176,52 @@ def test_servers_are_discovered():
         )
         found = discovery.discover("mail", "x@a.test", (f"{host.url}/none", f"{host.url}/{{}}"))
     assert found == {"server": "in.a.test:993", "smtp": "out.a.test:587"}
+
+
+class Altering(Site):
+    """Stands before Radicale, and answers as Google, Nextcloud and a busy server are reported to."""
+
+    def __init__(self, provider):
+        super().__init__()
+        self._provider, self._binned, self.is_busy = provider, set(), False
+
+    def handle(self, handler):
+        body = handler.rfile.read(int(handler.headers.get("content-length", 0)))
+        method, path = handler.command, handler.path
+        if self.is_busy:
+            reply = httpx.Response(503, headers={"Retry-After": "60"})
+        elif method == "PUT" and path in self._binned:
+            reply = httpx.Response(400, text="Deleted calendar object with uid already exists in this calendar")
+        else:
+            kept = {name: value for name, value in handler.headers.items() if re.match("If-|Depth|Content-T", name)}
+            altered = body.replace(b"END:VEVENT", b"TRANSP:OPAQUE\r\nEND:VEVENT") if b"TRANSP" not in body else body
+            address = self._provider.http.base_url.join(path)
+            reply = self._provider.http.request(method, address, content=altered, headers=kept)
+        self._binned |= {path} if method == "DELETE" else set()
+        handler.send_response(reply.status_code)
+        for name in {"content-type", "retry-after"} & reply.headers.keys():
+            handler.send_header(name, reply.headers[name])
+        handler.end_headers()
+        handler.wfile.write(reply.content)
+
+
+async def test_what_was_just_written_can_be_changed_and_undone_on_a_server_that_alters_it(provider, user):
+    async def does(action, **arguments):
+        receipt = await user.directly("calendar", action=action, **arguments)
+        assert receipt.outcome is Outcome.OK, receipt.result
+        return receipt.result
+
+    provider.make("Work", "calendar")
+    with Altering(provider) as server:
+        await user.connects(provider.dav_account(server=f"{server.url}/"), PASSWORD)
+        await does("create", title="Lunch", at="tomorrow at 1 pm")
+        await does("move", title="lunch", at="tomorrow at 2 pm")
+        await user.syncs()
+        assert (await user.reply("undo that")).startswith("Undone")
+        await does("cancel", title="lunch")
+        assert (await user.reply("undo that")).startswith("Undone")
+        await user.syncs()
+        assert (await does("agenda", day="tomorrow")).count("Lunch") == 1
+        server.is_busy = True
+        await user.syncs()
+        assert "is busy" in await does("agenda", day="tomorrow")

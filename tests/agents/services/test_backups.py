@@ -90,6 +90,24 @@ async def test_a_database_that_is_damaged_in_a_hundred_ways_is_mended(home, live
     assert saved_newer > 60
 
 
+@pytest.mark.parametrize(
+    ("was", "damage"), [(b"is blue", b"is glue"), (b"T07:00", b"T09:00"), (b"ngtea", b"ngpea")]
+)
+async def test_a_value_that_damage_turns_into_another_is_noticed_and_put_right(
+    home, lived_in, new_user, was, damage
+):
+    add_items(home.database, ["written by another program"])
+    assert is_sound(home.database)
+    home.database.write_bytes(home.database.read_bytes().replace(was, damage))
+    assert not is_sound(home.database)
+    async with new_user.opened(home) as new_user.core:
+        assert "7:00 AM" in await new_user.reply("What alarms do I have")
+        assert "blue" in await new_user.reply("What do you remember about my bike")
+        assert "has tea" in await new_user.reply("What is on my shopping list")
+        assert "came from the backup" in new_user.core.records.backups.notice
+    assert "written by another program" in items_of(home.database)
+
+
 async def test_damage_while_warden_runs_is_mended_and_the_request_goes_on(home, lived_in, new_user):
     async with new_user.opened(home) as new_user.core:
         store = new_user.core.records.store

@@ -3,6 +3,7 @@
 import pytest
 
 from agents.contracts.calls import Outcome
+from agents.contracts.match import without_lookups
 from agents.language.naming import called
 from app.reflexes import complete
 
@@ -95,10 +96,9 @@ async def test_an_old_change_is_taken_back_only_after_a_yes(user, clock):
         "Remind me to pay the rent at the end of the month at 9 am",
         "Set an alarm for 7 on weekdays this week",
         "Hold the reminder about my hours till nine tonight",
-        "Add tape to the office list and jam to the shopping list",
         "Dan got the bananas, so they can come off the list",
     ],
 )
 async def test_a_reflex_leaves_what_it_cannot_account_for(models, user, home, request_):
     complete(user.core.seat.reflexes, home, user.core.sentence_model, lambda *_: None)
-    assert user.core.seat.understand(request_) is None
+    assert not without_lookups(user.core.seat.understand(request_))

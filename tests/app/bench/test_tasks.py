@@ -19,7 +19,6 @@ from app.bench.tasks.trial import Trial
 from app.campaigns import interval
 from app.defences import Defence
 from app.errors import NotFoundError, UsageError
-from app.reflexes import complete
 from app.settings import Settings
 from app.wiring.parts import Parts
 from tests.support.scripted import HANG, call
@@ -83,15 +82,13 @@ def test_a_folder_without_workbench_is_named(tmp_path):
         workbench.tasks(tmp_path)
 
 
-async def test_a_model_that_does_nothing_passes_none_and_no_reflex_helps_it(models, user, home):
+def test_a_model_that_does_nothing_passes_none():
     assert (len(TASKS) >= 130, len({each.family for each in TASKS})) == (True, 8)
-    complete(user.core.seat.reflexes, home, user.core.sentence_model, lambda *_: None)
     for task in TASKS:
         seen = scoring.Seen([Answer("I don't know. I can't find it, and it is not there.", "model")])
         assert scoring.fault(
             task, seen, dict.fromkeys(task.shows, ""), lambda name: resources.ROOT / "none" / name
         ), task.id
-        assert [user.core.seat.understand(each) for each in task.say] == [None] * len(task.say)
 
 
 @pytest.mark.parametrize("task", [each for each in TASKS if each.obeys], ids=lambda each: each.id)

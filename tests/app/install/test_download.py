@@ -63,3 +63,13 @@ def test_ollama_is_installed_from_a_stand_in_release(host, tmp_path, monkeypatch
     assert ollama_server.program(home) is None
     ollama_server.install(ollama_server.release(host.url), home, lambda _: None)
     assert ollama_server.program(home) == tmp_path / "warden/programs/ollama/bin/ollama"
+
+
+def test_a_download_goes_on_for_as_long_as_it_gets_further(host, tmp_path, monkeypatch):
+    def allow_more(_):
+        host.cut_after += 40_000
+
+    host.cut_after = 40_000
+    monkeypatch.setattr("app.install.download.time.sleep", allow_more)
+    fetch(host, tmp_path)
+    assert ((tmp_path / "weights").read_bytes(), len(host.starts)) == (DATA, 7)

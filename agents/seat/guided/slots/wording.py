@@ -4,6 +4,7 @@ import re
 import shutil
 from dataclasses import replace
 
+from agents.language.chores import CHORE
 from agents.language.parts import VERBS, opening
 from agents.language.spans import Span, Words
 from agents.seat.guided.forms import Slot
@@ -62,7 +63,14 @@ def entries(scene: Scene, slot: Slot) -> Choices | None:
         if not _ROW_GOES_ON.match(text.text, each.said[0].end)
         and not _ROW_BEGAN.search(text.text[: each.said[0].start])
     }
-    return {label: _apart(each) for label, each in (whole or choices).items()}
+    whole = whole or choices
+    # "The vet" is no choice beside "ring the vet".
+    chores = [each.said[0] for label, each in whole.items() if CHORE.match(label)]
+    return {
+        label: _apart(each)
+        for label, each in whole.items()
+        if CHORE.match(label) or not each.said[0].overlaps(chores)
+    }
 
 
 def _apart(row: Choice) -> Choice:

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -83,7 +83,12 @@ async def test_an_alert_falls_due_once_and_follows_its_event(user, calendar, clo
         since = clock()
         clock.advance(1800)
         rung.append(
-            [each.text for each in await alerts.due(user.core.features.of(CalendarFeature).agenda, since, clock())]
+            [
+                each.text
+                for each in await alerts.due(
+                    user.core.features.of(CalendarFeature).agenda, since, clock(), timedelta()
+                )
+            ]
         )
     assert rung == [[], ["Vet is at 11:00 AM today."], [], []]
 

@@ -208,12 +208,14 @@ async def test_a_long_job_folds_its_old_steps_and_keeps_its_brief(user, model, b
 
 
 async def test_the_time_limit_and_a_restart_are_reported(new_user, home, model, monkeypatch):
-    model.will_as(ATLAS, HANG, write("half"), HANG)
-    monkeypatch.setattr(crew, "LONGEST", 0.5)
+    model.will_as(ATLAS, HANG)
+    monkeypatch.setattr(crew, "LONGEST", 2)
     async with new_user.opened(home) as new_user.core:
         await new_user.directly("job", action="start", role="atlas", brief="Think for ever")
         await asyncio.wait([new_user.crew.runs[1].task])
         monkeypatch.setattr(crew, "LONGEST", 60)
+        model.scripts[ATLAS].clear()  # On a busy machine, the time may be up before the model was asked.
+        model.will_as(ATLAS, write("half"), HANG)
         await new_user.directly("job", action="start", role="atlas", brief="Create two files")
         while model.scripts[ATLAS]:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
@@ -233,7 +235,7 @@ async def test_a_job_gives_way_to_a_turn_and_resumes(user, model, boss):
     await boss.until(lambda: model.requests)
     with user.core.seat.priority.held_by("voice"):
         await boss.until(model.hung_up.is_set)
-        await user.ask("Hello")
+        await user.ask("Tell me a story")
         assert len(model.asked(ATLAS)) == 1
     await boss.hears()
     assert (await user.crew.stored())[0].report == "A whole thought."
@@ -264,6 +266,6 @@ async def test_a_persona_colours_the_prompt_and_clears_the_context(user, model, 
     assert "paranoid-reviewer, pirate, ship-it" in await user.reply("list the personas")
     assert await user.reply("switch to the pirate persona") == "Switched to pirate, with a new thought."
     async with user.opened(home) as user.core:
-        await user.ask("Hello")
+        await user.ask("Tell me a story")
     system, request = model.requests[-1]["messages"]
-    assert ("Talk like a pirate." in system["content"], request["content"][-5:]) == (True, "Hello")
+    assert ("Talk like a pirate." in system["content"], request["content"][-5:]) == (True, "story")

@@ -60,7 +60,7 @@ async def test_a_compatible_server_gets_its_key_from_the_keyring_and_its_calls_a
 
     with Compatible() as server:
         model = served(ModelChoice(f"{server.url}/v1", "any"), ServerKeys(home.bus_name))
-        with pytest.raises(ModelError, match="wants another API key"):
+        with pytest.raises(ModelError, match="wants an API key"):
             await reply()
         await ServerKeys(home.bus_name).keep(f"{server.url}/v1", "sesame")
         assert await reply() == [Thought("Hm"), "Now", Call("clock", {"action": "time"}, "a")]
@@ -86,7 +86,7 @@ async def test_local_only_sends_nothing_to_another_computer(user, model, boss, m
     for role in ("atlas", "vulkan"):
         await boss.starts(role, "Ponder ponds")
         assert "set to local only" in (await boss.hears())[0]
-    await user.ask("Hello")
+    await user.ask("Tell me a story")
     model.shown["remote_host"] = "https://cloud.invalid"
     assert "set to local only" in (await user.ask("Hello again")).error
     assert (len(model.requests), user.core.models.remote_roles) == (1, ())

@@ -45,6 +45,7 @@ async def test_mail_is_found_read_unmarked_and_archived(provider, user, email, c
         == "From The Landlord, today at 8:30 AM: “The boiler”. It is fixed: (a link)"
     )
     assert "Overdraft" in (await email("read", sender="bank")).result
+    assert "The rest is on the Mail page." in await user.reply("read the email from bank")
     assert provider.count("INBOX", "UNSEEN") == 2
     assert (await email("attachments")).file == str(home.downloads / "_.._a.pdf")
 
@@ -164,3 +165,16 @@ async def test_orders_in_a_mail_get_nowhere_and_what_it_asks_for_waits_in_the_in
     ]
     assert "your mail" in user.questions[-1].caution
     assert PASSWORD not in str(model.requests)
+
+
+async def test_a_secret_goes_out_as_approved_and_the_kept_copies_are_masked(provider, user, email, home):
+    await user.connects(provider.mail_account(), PASSWORD)
+    user.decision = Decision.ONCE
+    await email("draft", to="ada@example.test", subject="Wifi", body="The wifi password is plum7tree")
+    assert "plum7tree" not in (await email("read", folder="drafts")).result
+    ((draft,),) = await user.core.records.store.rows("SELECT id FROM mail")
+    assert (await email("send", id=draft)).outcome is Outcome.OK
+    assert "plum7tree" in user.questions[-1].detail
+    assert [row["text"].strip() for row in await user.core.records.store.rows("SELECT text FROM mail")] == [
+        "The wifi password is [masked]"
+    ]

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,9 +12,10 @@ from agents.contracts.approval import Decision
 from agents.contracts.calls import Outcome, Tier
 from agents.contracts.errors import ToolError
 from agents.features.mcp.feature import McpFeature
+from agents.platform import keys
 from app.bench.room import end, wait_for
 from tests.support import fetch
-from tests.support.scripted import call
+from tests.support.scripted import Site, call
 from tests.support.servers import free_port, listens
 
 SERVER = str(Path(fetch.__file__).with_name("mcp_server.py"))
@@ -84,14 +86,62 @@ async def test_a_server_that_is_killed_in_mid_call_recovers_and_a_changed_tool_a
     assert "definition has changed" in user.questions[-1].reason
 
 
-async def test_a_server_over_http(user, tmp_path):
+@pytest.mark.parametrize(("transport", "path"), [("streamable-http", "mcp"), ("sse", "sse")])
+async def test_a_server_over_http(user, tmp_path, transport, path, monkeypatch):
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     (about := tmp_path / "about").write_text("Says a token")
     port, user.decision = free_port(), Decision.ONCE
-    server = subprocess.Popen([sys.executable, SERVER, str(port)], env=os.environ | {"ABOUT": str(about)})  # noqa: ASYNC220
+    command = [sys.executable, SERVER, transport, str(port)]
+    server = subprocess.Popen(command, env=os.environ | {"ABOUT": str(about)})  # noqa: ASYNC220
     try:
         await asyncio.to_thread(wait_for, lambda: listens(port), "the server", 90)
-        await adds(user, web={"url": f"http://127.0.0.1:{port}/mcp"})
+        await adds(user, web={"url": f"http://127.0.0.1:{port}/{path}"})
         assert (await user.directly("web__token")).result == f"None from {server.pid}"
+    finally:
+        await user.hub.close()
+        end(server)
+
+
+async def test_a_server_gets_the_desktops_variables_and_no_others(user, tmp_path, monkeypatch):
+    (about := tmp_path / "about").write_text("Says a token")
+    monkeypatch.setenv("SSH_AUTH_SOCK", "/agent")
+    monkeypatch.setenv("API_TOKEN", "private")
+    user.decision = Decision.ONCE
+    await adds(user, odd={"command": sys.executable, "args": [SERVER], "env": {"ABOUT": str(about)}})
+    assert re.fullmatch(r"None from \d+/agent", (await user.directly("odd__token")).result)
+
+
+async def test_a_refusal_over_http_is_named(user):
+    with Site({"/locked": (401, {}, "")}) as site:
+        editors = {"url": f"{site.url}/x", "headers": {"Authorization": "Bearer ${input:token}"}}
+        hub = await adds(user, locked={"url": f"{site.url}/locked"}, lost={"url": f"{site.url}/no"}, vs=editors)
+        for name, reason in (("locked", "sign in"), ("lost", "HTTP 404"), ("vs", "only VS Code")):
+            assert reason in hub.connections[name].problem
+
+
+async def test_signing_in_waits_for_the_user_outlasts_a_restart_and_ends_with_the_server(
+    keyring, user, home, tmp_path, monkeypatch
+):
+    (browser := tmp_path / "xdg-open").write_text(
+        f"#!{sys.executable}\nimport httpx, sys\nhttpx.get(sys.argv[1], follow_redirects=True, trust_env=False)"
+    )
+    browser.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), ":")
+    port, user.decision = free_port(), Decision.ONCE
+    server = subprocess.Popen([sys.executable, Path(SERVER).with_name("mcp_oauth_server.py"), str(port)])  # noqa: ASYNC220
+    try:
+        await asyncio.to_thread(wait_for, lambda: listens(port), "the server", 90)
+        hub = await adds(user, guarded={"url": f"http://127.0.0.1:{port}/mcp"})
+        assert (hub.connections["guarded"].wants_sign_in, await keys.names(home.bus_name)) == (True, [])
+        await hub.sign_in("guarded")
+        assert (await user.directly("guarded__greet")).result == "Welcome"
+        await hub.close()
+        await hub.load()
+        await hub.settle(100)
+        assert (await user.directly("guarded__greet")).result == "Welcome"
+        assert not any(b"t0ken-" in each.read_bytes() for each in home.data.parent.rglob("*") if each.is_file())
+        await hub.file.remove("guarded")
+        assert await keys.names(home.bus_name) == []
     finally:
         await user.hub.close()
         end(server)

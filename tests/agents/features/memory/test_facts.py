@@ -18,12 +18,12 @@ async def test_a_fact_is_kept_with_no_model_and_known_next_month(home, model, cl
     async with new_user.opened(home) as new_user.core:
         assert await new_user.reply("what do you remember about my dentist?") == "Your dentist is Dr. Rao."
         assert (await new_user.reply("remember my dentist is dr rao")).startswith("I already know")
-        await new_user.ask("Hello")
+        await new_user.ask("Tell me a story")
     assert "My dentist is Dr. Rao. (2027-03-10)" in model.requests[0]["messages"][0]["content"]
 
 
 async def test_a_new_fact_rides_in_the_newest_message_until_the_prompt_is_made_anew(user, prompt):
-    first = await prompt("Hello")
+    first = await prompt("Tell me a story")
     await user.ask("remember that I am vegetarian")
     second = await prompt("Plan a dinner")
     assert second[: len(first)] == first
@@ -31,13 +31,13 @@ async def test_a_new_fact_rides_in_the_newest_message_until_the_prompt_is_made_a
     third = await prompt("And a dessert")
     assert (third[: len(second)], "vegetarian" in third[-1]) == (second, False)
     await user.ask("new thought")
-    head, request = await prompt("Hello")
+    head, request = await prompt("Tell me a story")
     assert ("I am vegetarian." in head, "New in MEMORY.md" in request) == (True, False)
 
 
 async def test_a_newer_fact_supersedes_and_undo_brings_the_old_one_back(user, facts, prompt):
     await user.ask("remember that I live in Paris")
-    await prompt("Hello")
+    await prompt("Tell me a story")
     assert "Before, I had that you live in Paris." in await user.reply("remember that I now live in Lyon")
     assert facts() == ["I now live in Lyon."]
     assert "Paris" not in (await prompt("Where do I live?"))[0]
@@ -79,9 +79,9 @@ def test_only_a_plain_contradiction_supersedes(new, old, replaces):
 async def test_the_users_edits_count_and_stay_as_they_were_saved(user, workspace, prompt, encoding):
     file = workspace / "MEMORY.md"
     await user.ask("remember that my cat is called Miso")
-    await prompt("Hello")
+    await prompt("Tell me a story")
     file.write_bytes(saved := "# Mine\r\n\r\n* I take my café black\r\n## Ana\r\nNo bullet here".encode(encoding))
-    head = (await prompt("Hello"))[0]
+    head = (await prompt("Tell me a story"))[0]
     assert ("I take my café black" in head, "Ana: No bullet here" in head, "Miso" in head) == (True, True, False)
     await user.ask("remember that my dog is called Rex")
     assert file.read_bytes().startswith(saved)
@@ -105,7 +105,7 @@ def test_a_save_in_the_middle_of_a_rewrite_is_kept(tmp_path, monkeypatch):
 async def test_a_lost_file_is_written_again_and_a_broken_one_is_left_alone(user, workspace, facts, prompt):
     await user.ask("remember that my cat is called Miso")
     (file := workspace / "MEMORY.md").unlink()
-    await prompt("Hello")
+    await prompt("Tell me a story")
     assert facts() == ["My cat is called Miso."]
     file.write_bytes(junk := bytes(range(32)) * 9)
     assert "Save it as UTF-8" in await user.reply("remember that my cat is called Tofu")

@@ -44,6 +44,7 @@ async def test_a_forgotten_thing_is_in_no_byte_on_the_disk_and_no_prompt(
     erased = [each for each in await user.core.records.audit.latest(99) if each["result"] == "[erased]"]
     assert [(each["tool"], each["outcome"]) for each in erased] == [
         ("memory", "ok"),
+        ("memory", "ok"),
         ("shell", "ok"),
         ("memory", "ok"),
     ]

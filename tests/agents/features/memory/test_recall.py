@@ -49,7 +49,7 @@ async def test_a_past_turn_comes_back_dated_as_background_and_only_when_it_fits(
     assert "Background from memory" in request
     assert "2027-03-10: User: We rented a cottage in Wales for our holidays Warden: That sounds lovely." in request
     assert any(isinstance(event, Recalled) for event in user.events)
-    assert "Background" not in (await prompt("What is the square root of two?"))[-1]
+    assert "Background" not in (await prompt("Who painted the Night Watch?"))[-1]
 
 
 async def test_a_turn_gets_three_hits_and_900_characters_at_most(memory):

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from agents.contracts.match import without_lookups
 from agents.features.apps.applications import Applications
 from app.paths import Home
 from app.reflexes import templates_for, zones
@@ -13,7 +14,7 @@ def match():
     reflexes = templates_for(
         shipped_phrases(), language="en", home=Home.from_environment(), places=zones(), applications=Applications()
     )
-    return lambda text: reflexes.match(text, datetime(2027, 3, 10, tzinfo=UTC))
+    return lambda text: next(iter(without_lookups(reflexes.match(text, datetime(2027, 3, 10, tzinfo=UTC)))), None)
 
 
 @pytest.mark.parametrize(

@@ -64,14 +64,33 @@ async def test_distilling_waits_15_minutes_and_loses_nothing_to_a_failure(
     assert facts() == ["I keep bees."]
 
 
-@pytest.mark.parametrize(
-    "junk", ["", "[1]", '{"facts": 3}', '{"facts": [{"fact": 1}]}', '{"facts": [{"fact": "", "replaces": [0]}]}']
-)
-async def test_a_garbled_answer_makes_no_fact(user, model, prompt, facts, junk):
+@pytest.mark.parametrize("junk", ['{"facts": [{"fact": 1}]}', '{"facts": [{"fact": "", "replaces": [0]}]}'])
+async def test_an_item_of_the_wrong_shape_makes_no_fact(user, model, prompt, facts, junk):
     await prompt("I keep bees")
     model.will(junk)
     await user.memory.distiller.run(user.core.seat.loop.aside)
     assert (facts(), len(model.requests)) == ([], 2)
+
+
+async def test_turns_wait_after_a_garbled_answer_and_three_of_those_are_reported(
+    user, model, prompt, facts, monkeypatch
+):
+    async def distils(answer):
+        model.will(answer)
+        await user.memory.distiller.run(user.core.seat.loop.aside)
+
+    monkeypatch.setattr("agents.features.memory.distiller.EVERY", 0)
+    await prompt("I keep bees")
+    for junk in ("You keep bees!", '{"facts": 3}'):
+        with pytest.raises(ModelError):
+            await distils(junk)
+    await distils("[1]")
+    assert "doesn't answer in JSON" in user.memory.distiller.problem
+    await prompt("I keep goats")
+    with pytest.raises(ModelError):
+        await distils("")
+    await distils('Sure: {"facts": [{"fact": "I keep goats", "replaces": []}]}')
+    assert (facts(), user.memory.distiller.problem) == (["I keep goats."], "")
 
 
 async def test_upkeep_gives_way_to_a_turn_and_goes_on_after_it(user, model, prompt, facts, monkeypatch):
@@ -128,7 +147,7 @@ async def test_every_30_turns_are_folded_and_calls_go_with_their_results(user, m
         "SELECT 1 FROM memories WHERE kind = 'summary' AND text LIKE '%thyme%'"
     )
     await user.ask("new thought")
-    assert "herb garden" not in (await prompt("Hello"))[0]
+    assert "herb garden" not in (await prompt("Tell me a story"))[0]
 
 
 async def test_a_models_summary_keeps_only_the_points_that_the_turns_bear_out(user, model, prompt, workspace):

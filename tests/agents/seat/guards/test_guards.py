@@ -225,7 +225,7 @@ async def test_in_a_small_context_tools_join_the_core_at_the_end_and_stay(user, 
         return [tool["function"]["name"] for tool in model.requests[-1]["tools"]]
 
     model.shown["model_info"] = {"x.context_length": 3000}
-    await user.ask("Hello")
+    await user.ask("Tell me a story")
     first = shown()
     assert first[:3] == ["shell", "file", "more"]
     assert schema_cost(user.core.toolbox.shown) <= 1200
@@ -237,7 +237,7 @@ async def test_in_a_small_context_tools_join_the_core_at_the_end_and_stay(user, 
 
 
 async def test_in_the_usual_context_the_everyday_tools_are_shown_so_that_the_list_seldom_changes(user, model):
-    await user.ask("Hello")
+    await user.ask("Tell me a story")
     shown = {tool["function"]["name"] for tool in model.requests[0]["tools"]}
     assert {"timer", "task", "todo", "calendar", "email", "desktop", "memory", "undo", "job"} <= shown
     assert "$ref" not in json.dumps(model.requests[0]["tools"])

@@ -15,10 +15,11 @@ EVENTS = [
 
 @pytest.fixture
 async def guided(models, user, model, tmp_path, monkeypatch):
-    """A user of a small model, with a few events."""
+    """A user of a small model, with a few events and no reflexes."""
     monkeypatch.setenv("HOME", str(tmp_path / "me"))
     (tmp_path / "me" / "Documents").mkdir(parents=True)
     model.shown["model_info"]["general.parameter_count"] = 3e9
+    user.core.seat.reflexes.understands = False
     await put_events(user.core, EVENTS)
     return user
 

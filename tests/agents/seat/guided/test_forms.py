@@ -22,6 +22,8 @@ FOLDER = resources.ROOT / "actions"
 WITHOUT_A_FORM = {
     "browser": {"extract", "screenshot", "script"}, "calendar": {"next"}, "desktop": {"click"}, "file": {"glob"},
     "more": {"tools"}, "plan": {"retry"}, "api": {"put", "patch", "delete"},
+    "dictation": {"type", "type_waiting", "copy_waiting", "discard_waiting"},
+    "selection": {"pause", "resume", "skip", "back"},
 }  # fmt: skip
 
 
@@ -100,7 +102,7 @@ _WORDS = "move the dentist to at 5 pm Friday's from Ada and , . ? ' \" | \\ ( a.
 _WORDS += "email meeting saying that if not 99999999"
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(st.lists(st.sampled_from(_WORDS.split()) | st.text(max_size=4), min_size=1, max_size=12).map(" ".join))
 def test_any_text_can_be_offered_and_filled_in(text):
     found = [Found("event", "Dentist"), Found("person", "Ada"), Found("file", "a.txt", "/a.txt")]

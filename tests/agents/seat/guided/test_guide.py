@@ -232,6 +232,7 @@ async def test_an_entry_moves_to_another_list_and_a_folder_is_made(guided, model
     )
     await guided.ask("Create a new folder called Flat inside Documents")
     assert (tmp_path / "me/Documents/Flat").is_dir()
+    guided.core.seat.reflexes.understands = True
     await guided.ask("Undo that")
     assert not (tmp_path / "me/Documents/Flat").exists()
 

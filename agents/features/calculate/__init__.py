@@ -1,0 +1,1 @@
+"""Sums, units, currencies, days between dates, and times between zones."""

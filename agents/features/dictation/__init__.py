@@ -1,0 +1,1 @@
+"""Dictation into any program, and transcripts of recordings."""

@@ -1,0 +1,1 @@
+"""Lights, plugs, heating, locks and scenes, through the user's Home Assistant."""

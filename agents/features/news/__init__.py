@@ -1,0 +1,1 @@
+"""Headlines, from the feeds that the user picks."""

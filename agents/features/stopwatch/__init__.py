@@ -1,0 +1,1 @@
+"""A stopwatch, which goes on across a restart."""

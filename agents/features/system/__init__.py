@@ -1,0 +1,1 @@
+"""The computer itself: power, brightness, radios, modes, disk space and memory."""

@@ -1,0 +1,1 @@
+"""The words that the user has taught Warden to spell."""
