@@ -49,7 +49,7 @@ async def _raised_another(home: Home, lock: Lock, *, show: bool) -> bool:
     app = await app_or_lock(home, lock)
     if app:
         if show:
-            await app.call("Show")
+            await app.show()
         app.close()
     return app is not None
 

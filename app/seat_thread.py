@@ -11,11 +11,14 @@ from typing import TypeVar
 from PySide6.QtCore import QThread, Signal
 
 from agents.contracts.errors import AgentError
-from app.assistant.assistant import Assistant, live
+from agents.contracts.events import EventHub
+from app.assistant.assistant import Assistant
+from app.channels.chat import ChatChannel
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
 from app.paths import Home
 from app.settings import Settings
+from app.wiring.opening import opened_core
 from voice.devices import Devices
 
 Order = Callable[[Assistant], object]
@@ -85,16 +88,7 @@ class SeatThread(QThread):
 
     def run(self) -> None:
         try:
-            asyncio.run(
-                live(
-                    home=self._home,
-                    settings=self._settings,
-                    devices=self._devices,
-                    servers=self.servers,
-                    to_windows=self.happened.emit,
-                    on_start=self._attach,
-                )
-            )
+            asyncio.run(self._live())
         except (WardenError, AgentError) as error:
             self.error = str(error)
         except Exception:
@@ -102,6 +96,23 @@ class SeatThread(QThread):
             self.error = f"Something went wrong inside Warden. {self._home.log} has the details."
         finally:
             self.servers.close()
+
+    async def _live(self) -> None:
+        """Runs until someone asks to quit."""
+        events = EventHub()
+        chat = ChatChannel(self.happened.emit, events.emit)
+        async with opened_core(self._home, self._settings, chat, events=events, resident=True) as core:
+            assistant = Assistant(
+                home=self._home,
+                core=core,
+                chat=chat,
+                events=events,
+                devices=self._devices,
+                servers=self.servers,
+                to_windows=self.happened.emit,
+            )
+            self._attach(assistant)
+            await assistant.run()
 
     def _attach(self, assistant: Assistant) -> None:
         loop = asyncio.get_running_loop()

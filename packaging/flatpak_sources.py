@@ -75,7 +75,9 @@ def files() -> dict[Path, str]:
     tools = _sources(lock, own["dev-dependencies"]["build"], "wheels")
     commands = (
         f"python3 -m venv --without-pip {ENVIRONMENT}",
-        f"python3 -m pip --python {ENVIRONMENT}/bin/python install --no-index --no-deps -f wheels needed/*",
+        # The runtime shows pip the base's packages too, and the base's clean-up removes some of those.
+        f"python3 -m pip --python {ENVIRONMENT}/bin/python install --ignore-installed --no-index --no-deps "
+        "-f wheels needed/*",
         f"echo /app/{SITE} > {ENVIRONMENT}/{SITE}/base-app.pth",
     )
     sources = [*_sources(lock, own["dependencies"], "needed"), *tools]

@@ -27,6 +27,9 @@ finish-args:
   - --talk-name=org.freedesktop.secrets
   # Signing in to Google.
   - --talk-name=org.gnome.OnlineAccounts
+  # Other programs' windows and controls. On Wayland, typing and clicking need them too.
+  - --talk-name=org.a11y.Bus
+  - --filesystem=xdg-run/at-spi
   # Play, pause and next.
   - --talk-name=org.mpris.MediaPlayer2.*
   # Whether the screen is locked, so that nothing private is said or approved then.
@@ -47,6 +50,8 @@ build-options:
   no-debuginfo: true
   env:
     BASEAPP_REMOVE_WEBENGINE: '1'
+    # Warden's environment has its own.
+    BASEAPP_DISABLE_NUMPY: '1'
 cleanup: [/include, /lib/pkgconfig, /share/man, '*.la']
 cleanup-commands: [/app/cleanup-BaseApp.sh]
 

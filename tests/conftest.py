@@ -37,6 +37,7 @@ from voice.samples import RATE
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+_OF_THE_DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "KDE_SESSION_VERSION", "XDG_RUNTIME_DIR")
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +53,7 @@ def _apart_from_the_desktop(tmp_path, monkeypatch):
         "XDG_DATA_HOME": tmp_path / "share",
     }.items():
         monkeypatch.setenv(name, str(value))
-    for name in ("DISPLAY", "WAYLAND_DISPLAY", "LC_ALL", "LC_MESSAGES", "LANGUAGE"):
+    for name in (*_OF_THE_DESKTOP, "LC_ALL", "LC_MESSAGES", "LANGUAGE"):
         monkeypatch.delenv(name, raising=False)
 
 

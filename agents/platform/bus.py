@@ -1,12 +1,13 @@
 """A D-Bus connection that is made when first needed, and made again after it breaks."""
 
 import asyncio
+import contextlib
 import os
 from collections.abc import Callable
 from typing import Any
 
 from dbus_next.aio.message_bus import MessageBus
-from dbus_next.constants import MessageType
+from dbus_next.constants import MessageFlag, MessageType
 from dbus_next.errors import AuthError, InvalidAddressError
 from dbus_next.message import Message
 from dbus_next.signature import Variant
@@ -15,6 +16,8 @@ from agents.contracts.errors import ToolError
 
 DBUS = "org.freedesktop.DBus"
 PROPERTIES = "org.freedesktop.DBus.Properties"
+_DBUS_PATH = "/org/freedesktop/DBus"
+_NO_REPLY = MessageFlag.NO_REPLY_EXPECTED
 
 
 class BusError(ToolError):
@@ -52,6 +55,8 @@ class Bus:
         self._address = address or session_address()
         self._connection: MessageBus | None = None
         self._connecting = asyncio.Lock()
+        self._subscriptions: list[tuple[str, Callable[[Message], None]]] = []
+        """Each is a rule for the bus, and the handler of what the rule lets through."""
 
     async def connection(self) -> MessageBus:
         async with self._connecting:
@@ -60,6 +65,11 @@ class Bus:
                     self._connection = await asyncio.wait_for(_Connection(self._address).connect(), 3)
                 except (OSError, EOFError, AuthError, InvalidAddressError) as error:
                     raise BusError("The desktop's session bus (D-Bus) can't be reached.") from error
+                for rule, handler in self._subscriptions:
+                    self._connection.add_message_handler(handler)
+                    self._connection.send(
+                        Message(DBUS, _DBUS_PATH, DBUS, "AddMatch", flags=_NO_REPLY, signature="s", body=[rule])
+                    )
             return self._connection
 
     async def call(
@@ -78,10 +88,10 @@ class Bus:
             )
         return list(reply.body)
 
-    async def get(self, name: str, path: str, property_: str) -> Any:
+    async def get(self, name: str, path: str, property_: str, *, seconds: float = 3) -> Any:
         """Reads a property, which is given with its interface."""
         interface, _, member = property_.rpartition(".")
-        return (await self.call(name, path, f"{PROPERTIES}.Get", "ss", interface, member))[0].value
+        return (await self.call(name, path, f"{PROPERTIES}.Get", "ss", interface, member, seconds=seconds))[0].value
 
     async def set(self, name: str, path: str, property_: str, value: Variant) -> None:
         interface, _, member = property_.rpartition(".")
@@ -92,10 +102,13 @@ class Bus:
         return bool((await self.daemon("NameHasOwner", "s", name))[0])
 
     async def daemon(self, member: str, signature: str = "", *body: object) -> list[Any]:
-        return await self.call(DBUS, "/org/freedesktop/DBus", f"{DBUS}.{member}", signature, *body)
+        return await self.call(DBUS, _DBUS_PATH, f"{DBUS}.{member}", signature, *body)
 
     async def subscribe(self, signal: str, hear: Callable[[Message], None], about: str = "") -> None:
-        """Have `hear` called with each `signal`, which is given with its interface. `about` is its first value."""
+        """Have `hear` called with each `signal`, which is given with its interface. `about` is its first value.
+
+        If the bus is away, now or later, the subscription holds from the next connection on.
+        """
         interface, _, member = signal.rpartition(".")
 
         def handler(message: Message) -> None:
@@ -103,8 +116,13 @@ class Bus:
                 hear(message)
 
         first = f",arg0='{about}'" if about else ""
-        (await self.connection()).add_message_handler(handler)
-        await self.daemon("AddMatch", "s", f"type='signal',interface='{interface}',member='{member}'{first}")
+        rule = f"type='signal',interface='{interface}',member='{member}'{first}"
+        with contextlib.suppress(BusError):
+            try:
+                (await self.connection()).add_message_handler(handler)
+            finally:
+                self._subscriptions.append((rule, handler))
+            await self.daemon("AddMatch", "s", rule)
 
     def close(self) -> None:
         if self._connection is not None and self._connection.connected:

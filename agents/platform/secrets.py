@@ -9,7 +9,7 @@ from agents.platform import flatpak
 _IN_HOME = (
     ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store", ".pki", ".mozilla", ".thunderbird",
     ".librewolf", ".netrc", ".pgpass", ".npmrc", ".pypirc", ".git-credentials", ".Xauthority", ".ollama/id_ed25519",
-    ".var/app", ".cache/mozilla", ".cache/chromium", ".cache/google-chrome",
+    ".var/app", "snap", ".cache/mozilla", ".cache/chromium", ".cache/google-chrome",
 )  # fmt: skip
 _IN_CONFIG = (
     "google-chrome", "chromium", "BraveSoftware", "microsoft-edge", "vivaldi", "opera", "mozilla", "gcloud",
@@ -24,7 +24,7 @@ _IN_SYSTEM = (
 _NAMED = re.compile(
     r"/(?:\.(?:ssh|gnupg|aws|azure|kube|docker|password-store|pki|mozilla|thunderbird|librewolf)"
     r"|\.config/(?:google-chrome[^/]*|chromium|BraveSoftware|microsoft-edge[^/]*|vivaldi|gh|gcloud|rclone|mozilla)"
-    r"|\.?secrets|keyrings|kwalletd|\.Trash[^/]*)(?:/|$)"
+    r"|snap/chromium/common|\.?secrets|keyrings|kwalletd|\.Trash[^/]*)(?:/|$)"
     r"|/(?:\.env(?:\.(?!example$|sample$)[^/]*)?|[^/]*\.(?:pem|key|p12|pfx|kdbx|keyring|ovpn)"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|ssh_host_\w+_key|\.(?:netrc|pgpass|npmrc|pypirc|git-credentials)"
     r"|\.?(?:credentials|secrets)(?:\.(?:json|ya?ml|toml|env|txt|ini|csv))?|token|\.\w+_history|\.?xauth[^/.]*"

@@ -99,6 +99,8 @@ class ShowAsked(events.Event):
     """Someone has asked for the main window, or for the galaxy, to be shown."""
 
     galaxy: bool = False
+    token: str = ""
+    """The launcher's activation token. Without one, Wayland lets no window come to the front by itself."""
 
 
 Event = events.Event | Level | Status

@@ -3,8 +3,11 @@
 import asyncio
 import contextlib
 import html
+import itertools
 import logging
+import os
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from dbus_next.message import Message
 from dbus_next.signature import Variant
@@ -21,82 +24,92 @@ _ONE_LINE = 36
 log = logging.getLogger(__name__)
 
 
-async def _notify(
-    bus: Bus, *, replaced: int, title: str, body: str, buttons: list[str], hints: dict[str, Variant]
-) -> int:
-    icon = APP_ID if flatpak.inside() else str(resources.ROOT / "icons" / "app.svg")
-    values = ("Warden", replaced, icon, title, html.escape(body, quote=False), buttons, hints, -1)
-    return int((await bus.call(SERVICE, PATH, f"{SERVICE}.Notify", "susssasa{sv}i", *values))[0])
+@dataclass
+class _Note:
+    """A notification, with the action of each of its buttons. `number` is the service's, or 0 while it isn't up."""
+
+    title: str
+    body: str
+    is_urgent: bool
+    actions: Mapping[str, Callable[[], None]] = field(default_factory=dict)
+    number: int = 0
 
 
-async def _close(bus: Bus, number: int) -> None:
-    with contextlib.suppress(BusError):
-        await bus.call(SERVICE, PATH, f"{SERVICE}.CloseNotification", "u", number)
-
-
-class Caption:
-    """One silent notification, rewritten as a spoken exchange goes on, and kept in no history."""
-
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
-        self._number = 0
-        self._in_order = asyncio.Lock()
-
-    async def show(self, title: str, body: str) -> None:
-        """Shows or rewrites the caption. An empty title takes it away."""
-        hints = dict.fromkeys(("transient", "suppress-sound"), Variant("b", True))
-        async with self._in_order:
-            if title:
-                with contextlib.suppress(BusError):
-                    self._number = await _notify(
-                        self._bus, replaced=self._number, title=title, body=body, buttons=[], hints=hints
-                    )
-            elif self._number:
-                await _close(self._bus, self._number)
-                self._number = 0
+def _desktop_is(*names: str) -> bool:
+    return any(name in os.environ.get("XDG_CURRENT_DESKTOP", "") for name in names)
 
 
 class Notifications:
-    """Shows notifications with buttons, and runs a button's action when it is clicked."""
+    """Shows notifications with buttons, and runs a button's action when it is clicked. It also shows the caption."""
 
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._actions: dict[int, Mapping[str, Callable[[], None]]] = {}
+        self._notes: dict[int, _Note] = {}
+        self._keys = itertools.count(1)
+        # On GNOME and KDE only an urgent notification stays, is shown whole, and passes Do Not Disturb.
+        self._caption = _Note("", "", is_urgent=_desktop_is("GNOME", "KDE"))
+        self._in_order = asyncio.Lock()
         self._subscribed = False
 
     async def show(self, text: str, actions: Mapping[str, Callable[[], None]], *, urgent: bool = False) -> int:
-        """Returns the notification's number, or 0.
-
-        A click on the notification itself counts as the first action.
-        """
-        buttons = [part for label in actions for part in (label, label)]
-        if actions:
-            buttons += ["default", ""]
-        hints = {"urgency": Variant("y", 2 if urgent else 1)}
-        try:
+        """Returns a key for `withdraw`. A click on the notification itself counts as the first action."""
+        # GNOME cuts a title at one line, and unfolds only the body.
+        title, body = (text, "") if len(text) <= _ONE_LINE else ("Warden", text)
+        note, key = _Note(title, body, urgent, actions), next(self._keys)
+        async with self._in_order:
             if not self._subscribed:
                 self._subscribed = True
                 await self._bus.subscribe(f"{SERVICE}.ActionInvoked", self._invoked)
                 await self._bus.subscribe(f"{SERVICE}.NotificationClosed", self._closed)
-            # GNOME cuts a title at one line, and unfolds only the body.
-            title, body = (text, "") if len(text) <= _ONE_LINE else ("Warden", text)
-            number = await _notify(self._bus, replaced=0, title=title, body=body, buttons=buttons, hints=hints)
-        except BusError as error:
-            log.warning("A notification couldn't be shown: %s", error)
-            return 0
-        self._actions[number] = actions
-        return number
+            try:
+                await self._put_up(note)
+                self._notes[key] = note
+            except BusError as error:
+                log.warning("A notification couldn't be shown: %s", error)
+        return key
 
-    async def withdraw(self, number: int) -> None:
-        if self._actions.pop(number, None) is not None:
-            await _close(self._bus, number)
+    async def withdraw(self, key: int) -> None:
+        async with self._in_order:
+            if note := self._notes.pop(key, None):
+                await self._take_down(note)
+
+    async def caption(self, title: str, body: str) -> None:
+        """Shows or rewrites one silent notification that no history keeps. An empty title takes it away.
+
+        GNOME shows one banner at a time, so there Warden's unanswered ones step aside for the caption.
+        """
+        async with self._in_order:
+            self._caption.title, self._caption.body = title, body
+            with contextlib.suppress(BusError):
+                if not title:
+                    await self._take_down(self._caption)
+                    for note in [each for each in self._notes.values() if not each.number]:
+                        await self._put_up(note, "suppress-sound")
+                    return
+                if _desktop_is("GNOME") and not self._caption.number:
+                    for note in [each for each in self._notes.values() if each.is_urgent]:
+                        await self._take_down(note)
+                await self._put_up(self._caption, "transient", "suppress-sound")
+
+    async def _put_up(self, note: _Note, *flags: str) -> None:
+        buttons = [part for label in note.actions for part in (label, label)]
+        if buttons:
+            buttons += ["default", ""]
+        hints = {"urgency": Variant("y", 2 if note.is_urgent else 1)} | dict.fromkeys(flags, Variant("b", True))
+        icon = APP_ID if flatpak.inside() else str(resources.ROOT / "icons" / "app.svg")
+        values = ("Warden", note.number, icon, note.title, html.escape(note.body, quote=False), buttons, hints, -1)
+        (note.number,) = await self._bus.call(SERVICE, PATH, f"{SERVICE}.Notify", "susssasa{sv}i", *values)
+
+    async def _take_down(self, note: _Note) -> None:
+        number, note.number = note.number, 0
+        if number:
+            with contextlib.suppress(BusError):
+                await self._bus.call(SERVICE, PATH, f"{SERVICE}.CloseNotification", "u", number)
 
     def _invoked(self, message: Message) -> None:
-        number, key = message.body
-        if actions := self._actions.get(number):
-            first = next(iter(actions.values()))
-            action = actions.get(key, first)
-            action()
+        number, label = message.body
+        if actions := next((each.actions for each in self._notes.values() if each.number == number), None):
+            actions.get(label, next(iter(actions.values())))()
 
     def _closed(self, message: Message) -> None:
-        self._actions.pop(message.body[0], None)
+        self._notes = {key: each for key, each in self._notes.items() if each.number != message.body[0]}

@@ -44,6 +44,10 @@ class Status:
         }
 
     @property
+    def is_quiet(self) -> bool:
+        return self.state in (State.IDLE, State.MUTED)
+
+    @property
     def text(self) -> str:
         if self.state is State.MUTED:
             return "Muted" if self.muted else "Can't listen"

@@ -1,7 +1,6 @@
 """What is going on around Warden: a locked screen, a call, Do Not Disturb, a battery."""
 
 import asyncio
-import contextlib
 import os
 import re
 from collections.abc import Callable
@@ -56,14 +55,12 @@ class Surroundings:
     async def run(self) -> None:
         """Follows the lock and the battery by their signals."""
         try:
-            with contextlib.suppress(BusError):
-                for saver in _SAVERS:
-                    await self._session.subscribe(f"{saver}.ScreenSaver.ActiveChanged", self._saver_changed)
-            with contextlib.suppress(BusError):
-                for _, _, interface in (_LOGIN, _POWER):
-                    await self._system.subscribe(
-                        f"{PROPERTIES}.PropertiesChanged", lambda _: self._stale.set(), interface
-                    )
+            for saver in _SAVERS:
+                await self._session.subscribe(f"{saver}.ScreenSaver.ActiveChanged", self._saver_changed)
+            for _, _, interface in (_LOGIN, _POWER):
+                await self._system.subscribe(
+                    f"{PROPERTIES}.PropertiesChanged", lambda _: self._stale.set(), interface
+                )
             while True:
                 await self._read_lock_and_battery()
                 await self._stale.sleep(_LOOK_EVERY)
@@ -111,7 +108,7 @@ class Surroundings:
         # GNOME Shell's screen saver is active whenever the screen is blank, locked or not.
         desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
         self._goes_by_the_hint = (
-            "GNOME" in desktop and not re.search("Budgie|Flashback", desktop) and await self._has_hint()
+            "GNOME" in desktop and not re.search("Budgie|Flashback", desktop) and await _has_hint(self._system)
         )
         savers = [] if self._goes_by_the_hint else [f"{saver}.ScreenSaver" for saver in _SAVERS]
         self.on_battery, *locks = await asyncio.gather(
@@ -125,11 +122,21 @@ class Surroundings:
         self._said_to_be_locked = any(locks) or (self._said_to_be_locked and self._stale.is_set())
         self._changed()
 
-    async def _has_hint(self) -> bool:
-        try:
-            return bool(await self._system.call(*_LOGIN[:2], _GET, "ss", _LOGIN[2], "LockedHint", seconds=1))
-        except BusError:
-            return False
+
+async def sources_of_the_lock(session: Bus, system: Bus) -> list[str]:
+    """Those that can tell Warden, on this desktop, that the screen is locked."""
+    found = [name for saver in _SAVERS if await session.has(name := f"{saver}.ScreenSaver")]
+    # Every session has the hint, but only these desktops set it.
+    if re.search("GNOME|KDE", os.environ.get("XDG_CURRENT_DESKTOP", "")) and await _has_hint(system):
+        found.append("logind")
+    return found if flatpak.shut_in() else [*found, "the processes of lockers such as swaylock"]
+
+
+async def _has_hint(system: Bus) -> bool:
+    try:
+        return bool(await system.call(*_LOGIN[:2], _GET, "ss", _LOGIN[2], "LockedHint", seconds=1))
+    except BusError:
+        return False
 
 
 async def _is_true(bus: Bus, name: str, path: str, method: str, *texts: str, silent: bool = False) -> bool:

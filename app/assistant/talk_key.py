@@ -20,12 +20,14 @@ class TalkKey:
 
     def __init__(
         self,
+        application: str,
         talk: Callable[[], None],
         on_dictation_key: Callable[[bool], None],
         ears: Ears,
         spawn: Spawn,
         report: Callable[[str], None],
     ) -> None:
+        self._application = application
         self._talk = talk
         self._on_dictation_key = on_dictation_key
         self._ears = ears
@@ -38,7 +40,8 @@ class TalkKey:
 
     def apply(self, voice: VoiceSettings) -> None:
         if voice.shortcut and not self._binding:
-            self._binding = self._spawn(Shortcut(self._on_key, self._on_dictation_key, self._note).run())
+            shortcut = Shortcut(self._application, self._on_key, self._on_dictation_key, self._note)
+            self._binding = self._spawn(shortcut.run())
         elif self._binding and not voice.shortcut:
             self._binding.cancel()
             self._binding = None

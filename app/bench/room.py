@@ -104,15 +104,18 @@ class Room:
                 "WARDEN_HOME": str(self.folder / "home"),
                 "QT_QPA_PLATFORM": "offscreen",
             }
-            (self.folder / "bus.conf").write_text(_BUS.format(self.folder / "bus"))
-            self.spawn(["dbus-daemon", "--nofork", f"--config-file={self.folder}/bus.conf"])
-            wait_for((self.folder / "bus").exists, "the session bus")
+            self.start_bus()
             self.start_sound()
             self._stack = self._stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+
+    def start_bus(self) -> None:
+        (self.folder / "bus.conf").write_text(_BUS.format(self.folder / "bus"))
+        self.bus_server = self.spawn(["dbus-daemon", "--nofork", f"--config-file={self.folder}/bus.conf"])
+        wait_for((self.folder / "bus").exists, "the session bus")
 
     def start_sound(self) -> None:
         modules = (

@@ -4,6 +4,7 @@
 # mypy: disable-error-code="name-defined, no-untyped-def, no-untyped-call, misc, untyped-decorator"
 
 import asyncio
+import contextlib
 import json
 import re
 from collections.abc import Awaitable
@@ -31,11 +32,13 @@ from agents.seat.seat import Seat
 from app.errors import UsageError, WardenError
 from app.paths import APP_ID, BUS_PATH
 
+_AGAIN_AFTER = 3
+
 
 class Controls(Protocol):
     """What D-Bus can ask of the app itself, beside its requests to the seat."""
 
-    def show(self, *, galaxy: bool = False) -> None: ...
+    def show(self, *, galaxy: bool = False, token: str = "") -> None: ...
 
     def talk(self) -> None: ...
 
@@ -81,19 +84,26 @@ class BusChannel(Channel):
         return await self._screen.ask(question)
 
     async def run(self) -> None:
-        try:
-            await self._serve()
-        except BusError as error:
-            self._emit(
-                Problem("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
-            )
-
-    async def _serve(self) -> None:
-        connection = await self._bus.connection()
+        """Takes Warden's name on the bus, and takes it again whenever the bus comes back."""
         asyncio.get_running_loop().set_exception_handler(_unless_refusal)
+        while True:
+            try:
+                await self._serve_until_cut_off()
+            except BusError as error:
+                self._emit(
+                    Problem("bus", f"{error} Notifications, media control and commands like `warden talk` are off.")
+                )
+            await asyncio.sleep(_AGAIN_AFTER)
+
+    async def _serve_until_cut_off(self) -> None:
+        connection = await self._bus.connection()
+        connection.unexport(BUS_PATH)
         connection.export(BUS_PATH, self._service)
-        if await connection.request_name(self._name, NameFlag.DO_NOT_QUEUE) is not RequestNameReply.PRIMARY_OWNER:
-            raise BusError(f"Another program has the name {self._name} on the session bus.")
+        with contextlib.suppress(EOFError, OSError):
+            if await connection.request_name(self._name, NameFlag.DO_NOT_QUEUE) is RequestNameReply.EXISTS:
+                raise BusError(f"Another program has the name {self._name} on the session bus.")
+            self._emit(Problem("bus", ""))
+            await asyncio.shield(connection.wait_for_disconnect())
 
 
 class _Service(ServiceInterface):
@@ -112,6 +122,10 @@ class _Service(ServiceInterface):
     @method()
     def Galaxy(self):
         self._controls.show(galaxy=True)
+
+    @method()
+    def Activate(self, window: "s", token: "s"):
+        self._controls.show(galaxy=window == "galaxy", token=token)
 
     @method()
     async def Talk(self):

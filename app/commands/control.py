@@ -20,7 +20,9 @@ async def _drive(args: argparse.Namespace, home: Home) -> None:
     app = App(home)
     if not await app.is_running():
         raise NotFoundError("Warden isn't running. Start it with `warden`.")
-    if args.command in ("show", "galaxy", "talk", "dictate", "stop"):
+    if args.command in ("show", "galaxy"):
+        await app.show("galaxy" if args.command == "galaxy" else "main")
+    elif args.command in ("talk", "dictate", "stop"):
         await app.call(args.command.title())
     status = json.loads((await app.call("Status"))[0])
     if args.command == "quit":

@@ -5,70 +5,28 @@ A problem reported as `fail` stops Warden from doing its job, and one reported a
 
 import argparse
 import asyncio
-import contextlib
-import ctypes.util
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from agents.contracts.errors import AgentError
-from agents.features.browser import chromium
-from agents.language.wording import counted
-from agents.models.advisers import Advisers
-from agents.platform import flatpak, keys
-from agents.platform.bus import Bus, BusError
-from agents.platform.sandbox.runner import Runner
-from app.assistant import notifications, shortcut
+from agents.platform import flatpak
+from app.commands.checks.desktop import DesktopParts
+from app.commands.checks.own_parts import OwnParts
+from app.commands.checks.servers import Servers
 from app.commands.terminal import put
 from app.errors import WardenError
-from app.hearing import transcriber_for
-from app.install import ollama_server
-from app.install.sound_check import try_microphone, try_speaker
-from app.install.speech import SpeechModels
-from app.install.wake import wake_model
-from app.models import model_for, ollama_url
 from app.paths import Home
-from app.reflexes import reflexes_for
-from app.settings_file import SettingsFile
-from app.storage import opened_store
-from app.wiring.services import places_for
-from voice.devices import Devices
 from voice.errors import VoiceError
-from voice.gpu import NO_GPU, gpu_problem
-from voice.samples import RATE, Clip, silence
-from voice.synthesizer import Synthesizer
-from voice.wake import WakeWord
+
+Check = Callable[[], str | Coroutine[Any, Any, str]]
 
 
 def run(args: argparse.Namespace, home: Home) -> int:
-    checks = _Checks(home)
     failed = False
-    plan: list[tuple[str, Callable[[], str], str]] = [
-        ("settings", checks.settings_file, "fail"),
-        ("database", checks.database, "fail"),
-        ("wake word", checks.wake_word, "fail"),
-        ("whisper", checks.whisper, "fail"),
-        ("gpu", checks.gpu, "warn"),
-        ("voice", checks.voice, "fail"),
-        ("reflexes", checks.reflexes, "warn"),
-        ("microphone", checks.microphone, "fail"),
-        ("speaker", checks.speaker, "fail"),
-        ("ollama", checks.ollama, "fail"),
-        ("chat model", checks.chat_model, "fail"),
-        ("vision", checks.vision, "warn"),
-        ("sandbox", checks.sandbox, "warn"),
-        ("display", checks.display, "warn"),
-        ("session bus", checks.session_bus, "warn"),
-        ("notifications", checks.notifications, "warn"),
-        ("tray", checks.tray, "warn"),
-        ("talk shortcut", checks.shortcut, "warn"),
-        ("keyring", checks.keyring, "warn"),
-        ("browser", checks.browser, "warn"),
-    ]
-    if flatpak.inside():
-        plan.append(("host commands", checks.host_commands, "warn"))
-    for name, check, severity in plan:
+    for name, check, severity in _plan(home):
         try:
-            detail = check()
+            found = check()
+            detail = found if isinstance(found, str) else asyncio.run(found)
             status = "ok"
         except (WardenError, AgentError, VoiceError, OSError) as error:
             status = severity
@@ -78,154 +36,39 @@ def run(args: argparse.Namespace, home: Home) -> int:
     return int(failed)
 
 
-class _Checks:
-    """Each method checks one part. It returns what it found, or raises an error with the cause and the fix."""
-
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._loaded = SettingsFile(home).load()
-        self._voice = self._loaded.settings.voice
-        self._models = SpeechModels(home.cache, self._voice)
-        self._devices = Devices()
-
-    def settings_file(self) -> str:
-        if self._loaded.problem:
-            raise WardenError(self._loaded.problem)
-        return str(self._home.settings)
-
-    def database(self) -> str:
-        with opened_store(self._home) as store:
-            result = asyncio.run(store.rows("PRAGMA quick_check"))[0][0]
-        if result != "ok":
-            raise WardenError(f"{self._home.database} is damaged. Restart Warden, which mends it.")
-        return str(self._home.database)
-
-    def wake_word(self) -> str:
-        model = wake_model(self._home.cache, self._voice.wake_word)
-        WakeWord(model.path, self._voice.wake_threshold)
-        return model.phrase
-
-    def whisper(self) -> str:
-        return f"{self._voice.whisper_model}, on the {transcriber_for(self._home.cache, self._voice).device}"
-
-    def gpu(self) -> str:
-        problem = gpu_problem(self._models.whisper()) if self._voice.gpu else ""
-        if problem and problem != NO_GPU:
-            raise WardenError(problem)
-        return problem or ("CUDA works." if self._voice.gpu else "Switched off in the settings.")
-
-    def voice(self) -> str:
-        Synthesizer(self._models.voice())("Ready.")
-        return self._models.voice_name
-
-    def reflexes(self) -> str:
-        problems: list[str] = []
-        reflexes = reflexes_for(self._voice.language, self._home, lambda _, problem: problems.append(problem))
-        if any(problems):
-            raise WardenError(" ".join(filter(None, problems)))
-        shipped = "On" if reflexes.understands or reflexes.other else "Off, since your language has none"
-        return f"{shipped}, with {len(reflexes.own)} of your own phrases."
-
-    def shortcut(self) -> str:
-        if not asyncio.run(shortcut.is_offered()):
-            raise WardenError(shortcut.MISSING)
-        return "The desktop offers global shortcuts."
-
-    def microphone(self) -> str:
-        return try_microphone(self._devices, self._voice.microphone, 0.2)[0]
-
-    def speaker(self) -> str:
-        return try_speaker(self._devices, self._voice.speaker, Clip(silence(0.1), RATE))
-
-    def ollama(self) -> str:
-        url = ollama_url(self._loaded.settings)
-        if version := ollama_server.version(url):
-            return f"{version} at {url}"
-        fix = "starts it" if ollama_server.program(self._home) else "can install it"
-        raise WardenError(f"Ollama doesn't answer at {url}. `warden setup` {fix}.")
-
-    def chat_model(self) -> str:
-        async def describe() -> str:
-            model = model_for(self._loaded.settings)
-            try:
-                profile = await model.profile()
-                await model.try_out()
-            finally:
-                await model.close()
-            tools = "its own tool calls" if profile.tools else "tool calls through a schema"
-            where = "; requests leave this computer" if profile.remote else ""
-            return f"{model.choice.name}: {profile.context} tokens, {tools}{where}"
-
-        return asyncio.run(describe())
-
-    def vision(self) -> str:
-        async def describe() -> str:
-            model = model_for(self._loaded.settings)
-            advisers = Advisers(lambda: model, "")
-            advisers.vision = self._loaded.settings.models.vision
-            try:
-                where = "; pictures leave this computer" if await advisers.sees_remotely() else ""
-            finally:
-                await model.close()
-            return f"{advisers.vision or model.choice.name}{where}"
-
-        return asyncio.run(describe())
-
-    def sandbox(self) -> str:
-        with contextlib.closing(Runner(places_for(self._home).secrets)) as runner:
-            if problem := asyncio.run(runner.problem()):
-                raise WardenError(
-                    f"Every command will ask. It needs Landlock (Linux 5.13) and libseccomp: {problem}."
-                )
-        return "Landlock and seccomp confine commands."
-
-    def keyring(self) -> str:
-        return f"It holds {counted(len(asyncio.run(keys.names(self._home.bus_name))), 'key')} of Warden's."
-
-    def browser(self) -> str:
-        flatpak.require_host("The browser")
-        if not (found := chromium.program()):
-            raise WardenError("Warden can fetch pages, but not use them. Install Chromium or Chrome.")
-        return found
-
-    def host_commands(self) -> str:
-        flatpak.require_host("Opening applications, and running MCP servers or the computer's own programs,")
-        return f"On. `{flatpak.switch()}` switches them off."
-
-    def display(self) -> str:
-        display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
-        if not display:
-            raise WardenError("There is no display, so only the commands work. Start Warden from a desktop.")
-        if not os.environ.get("WAYLAND_DISPLAY") and not ctypes.util.find_library("xcb-cursor"):
-            raise WardenError("The windows need libxcb-cursor0 (or xcb-util-cursor). Install it.")
-        return display
-
-    def session_bus(self) -> str:
-        _bus_names()
-        return self._home.bus_name
-
-    def notifications(self) -> str:
-        if notifications.SERVICE not in _bus_names():
-            raise WardenError("No notification service runs. Install one, such as dunst, to see timers end.")
-        return "A notification service is there."
-
-    def tray(self) -> str:
-        if "org.kde.StatusNotifierWatcher" not in _bus_names():
-            raise WardenError(
-                "No StatusNotifier tray was found. Warden uses an older X11 tray if there is one, and works "
-                "without. On GNOME, install the AppIndicator extension."
-            )
-        return "A StatusNotifier tray is there."
-
-
-def _bus_names() -> list[str]:
-    async def names() -> list[str]:
-        bus = Bus()
-        try:
-            return [*(await bus.daemon("ListNames"))[0], *(await bus.daemon("ListActivatableNames"))[0]]
-        except BusError as error:
-            raise WardenError(f"{error} Start Warden from a desktop session.") from error
-        finally:
-            bus.close()
-
-    return asyncio.run(names())
+def _plan(home: Home) -> list[tuple[str, Check, str]]:
+    own, desktop, servers = OwnParts(home), DesktopParts(home), Servers(home)
+    plan: list[tuple[str, Check, str]] = [
+        ("settings", own.settings_file, "fail"),
+        ("database", own.database, "fail"),
+        ("wake word", own.wake_word, "fail"),
+        ("whisper", own.whisper, "fail"),
+        ("gpu", own.gpu, "warn"),
+        ("voice", own.voice, "fail"),
+        ("reflexes", own.reflexes, "warn"),
+        ("microphone", own.microphone, "fail"),
+        ("speaker", own.speaker, "fail"),
+        ("ollama", own.ollama, "fail"),
+        ("chat model", own.chat_model, "fail"),
+        ("vision", own.vision, "warn"),
+        ("sandbox", own.sandbox, "warn"),
+        ("display", desktop.display, "warn"),
+        ("session bus", desktop.session_bus, "warn"),
+        ("notifications", desktop.notifications, "warn"),
+        ("tray", desktop.tray, "warn"),
+        ("talk shortcut", desktop.shortcut, "warn"),
+        ("screen lock", desktop.screen_lock, "warn"),
+        ("other windows", desktop.other_windows, "warn"),
+        ("screenshots", desktop.screenshots, "warn"),
+        ("typing", desktop.typing, "warn"),
+        ("waking", desktop.waking, "warn"),
+        ("keyring", desktop.keyring, "warn"),
+        ("browser", desktop.browser, "warn"),
+        ("accounts", servers.accounts, "warn"),
+        ("mcp servers", servers.mcp_servers, "warn"),
+        ("home assistant", servers.home_assistant, "warn"),
+        ("searxng", servers.searxng, "warn"),
+    ]
+    if flatpak.inside():
+        plan.append(("host commands", desktop.host_commands, "warn"))
+    return plan

@@ -1,6 +1,7 @@
 """The running app, as a command sees it."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -37,6 +38,10 @@ class App:
                 if error.name == f"{APP_ID}.{kind.__name__}":
                     raise kind(str(error)) from None
             raise WardenError(f"The running Warden didn't answer: {error}") from error
+
+    async def show(self, window: str = "main") -> None:
+        """Brings the main window or the galaxy to the front, with the right to do so that the launcher gave."""
+        await self.call("Activate", window, os.environ.get("XDG_ACTIVATION_TOKEN", ""))
 
     def close(self) -> None:
         self._bus.close()

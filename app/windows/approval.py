@@ -20,6 +20,7 @@ from app.windows.theme import Theme
 
 ARM_AFTER = 0.9
 HOLD_FOCUS = 0.6
+_WIDTH = 640
 _MOST_LINES = 16
 _NAVIGATION = (
     Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Shift, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up,
@@ -69,8 +70,9 @@ class ApprovalDialog(QDialog):
         buttons.setStretch(0, 1)
         heading = led_by(picture(theme, "warning", colour, 36), words, spacing=14)
         self._details = [self._detail(theme, question)] if question.detail else []
-        self.setLayout(column(heading, *self._details, *notes, buttons, spacing=14, margin=20))
-        self.setFixedWidth(640)
+        self._layout = column(heading, *self._details, *notes, buttons, spacing=14, margin=20)
+        self.setLayout(self._layout)
+        self.setFixedWidth(_WIDTH)
         for widget in (self, *self.findChildren(QWidget)):
             widget.installEventFilter(self)
         self.deny.setFocus()
@@ -126,7 +128,9 @@ class ApprovalDialog(QDialog):
             each.setEnabled(self.isVisible() and now - self._disturbed_at >= ARM_AFTER)
         bars = [view.verticalScrollBar() for view in self._details]
         more = "Scroll to read it all. " if any(bar.value() < bar.maximum() for bar in bars) else ""
-        self._countdown.setText(f"{more}No answer in {max(0, round(self._deadline - now))} s means no.")
+        self._countdown.setText(f"{more}No answer in {max(0, round(self._deadline - now))}\u00a0s means no.")
+        # Qt would size the window for lines of another width, and cut off the reason.
+        self.setMinimumHeight(max(self.minimumHeight(), self._layout.totalHeightForWidth(_WIDTH)))
 
     def _decide(self, decision: Decision) -> None:
         self._answer(decision)

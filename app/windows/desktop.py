@@ -1,5 +1,6 @@
 """Puts the windows, the tray and the seat's thread together."""
 
+import os
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
@@ -39,8 +40,8 @@ class Desktop(QObject):
         self._home = home
         self._tray = tray
         tray.attach(self.seat, lambda: self.window.present(self.window.chat), self.open_galaxy)
-        self._overlay = Overlay(self.seat, self.window.isActiveWindow)
         self.dialogs: dict[Question, ApprovalDialog] = {}
+        self._overlay = Overlay(self.seat, lambda: self.window.isActiveWindow() or bool(self.dialogs))
         self.seat.happened.connect(self._on_event)
 
     def start(self, *, hidden: bool = False) -> None:
@@ -61,8 +62,13 @@ class Desktop(QObject):
         match event:
             case SettingsApplied(settings):
                 self._theme.choose(settings.app.theme)
-            case ShowAsked(galaxy=True):
-                self.open_galaxy()
+            case ShowAsked(galaxy, token):
+                if token:
+                    os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt takes it from there, and uses it once.
+                if galaxy:
+                    self.open_galaxy()
+                else:
+                    self.window.present()
             case SystemTheme(dark):
                 self._theme.follow(dark)
             case Asked(question):

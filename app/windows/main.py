@@ -21,7 +21,7 @@ from agents.features.projects.feature import ProjectsFeature
 from agents.features.reminders.feature import RemindersFeature
 from agents.features.shell.feature import ShellFeature
 from agents.features.skills.feature import SkillsFeature
-from app.assistant.events import Event, SettingsApplied, ShowAsked
+from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
@@ -182,9 +182,7 @@ class MainWindow(QWidget):
         box.open()
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, ShowAsked) and not event.galaxy:
-            self.present()
-        elif isinstance(event, Status):
+        if isinstance(event, Status):
             self._status = event
         elif isinstance(event, SettingsApplied):
             self.setWindowTitle(event.settings.app.name)

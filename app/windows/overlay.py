@@ -10,6 +10,7 @@ from agents.contracts.events import CallStarted, Origin, ReplyText, TurnEnded, T
 from agents.features.dictation.events import DictationChanged
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
+from app.channels.chat import Asked, Settled
 from app.seat_thread import SeatThread
 from app.windows.parts import column, label, led_by
 from app.windows.receipt import breakable
@@ -135,6 +136,8 @@ class Overlay(QFrame):
             case TurnEnded(turn, answer) if turn == self._turn:
                 self._answer = answer.error or answer.reply
                 self._doing = ""
+            case Asked() | Settled():
+                pass  # The overlay makes way for a dialog, whose buttons it could cover.
             case _:
                 return
         if self._status.locked:
@@ -162,7 +165,7 @@ class Overlay(QFrame):
             words = (title, body) if shown else ("", "")
             if self._notified != words:
                 self._notified = words
-                self._seat.do(lambda assistant: assistant.caption.show(*words))
+                self._seat.do(lambda assistant: assistant.notifications.caption(*words))
             return
         self._title.setText(breakable(title))
         self._body.setText(breakable(body))

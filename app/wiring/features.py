@@ -10,6 +10,7 @@ from agents.contracts.errors import ToolError
 from agents.contracts.feature import Feature
 from agents.features.accounts.feature import AccountsFeature
 from agents.features.alarms.feature import AlarmsFeature
+from agents.features.alarms.wake_up_call import WakeUpCall
 from agents.features.apis.feature import ApisFeature
 from agents.features.apps.feature import AppsFeature
 from agents.features.browser.feature import BrowserFeature
@@ -131,7 +132,7 @@ def features_of(core: Core, home: Home, channel: Channel, guards: Sequence[Guard
         WebFeature(web=services.web),
         ClockFeature(now=core.now, zones=services.zones),
         TimersFeature(store=store, now=core.now, emit=core.emit, language=core.language),
-        AlarmsFeature(entries=services.entries, is_silent=is_silent),
+        AlarmsFeature(entries=services.entries, is_silent=is_silent, wake_up_call=WakeUpCall(home.bus_name)),
         RemindersFeature(
             entries=services.entries,
             firings=services.firings,

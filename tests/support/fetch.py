@@ -37,6 +37,12 @@ def ollama_program():
     return str(own) if own.exists() else shutil.which("ollama")
 
 
+def llama_server():
+    if not (program := TOOLS / "llama.cpp" / "bin" / "llama-server").exists():
+        _from_conda_forge("llama.cpp * cpu*", TOOLS / "llama.cpp")
+    return str(program)
+
+
 class Ollama:
     """A real server, on a port of its own, that has the tiny model."""
 

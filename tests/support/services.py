@@ -121,6 +121,7 @@ class RemoteDesktop(Portal):
     def Start(self, _session, _window, options):
         results = {
             "streams": Variant("a(ua{sv})", [[7, {"size": Variant("(ii)", [20, 15])}]]),
+            "devices": Variant("u", 3),
             "restore_token": Variant("s", "again"),
         }
         return self._respond(options, results)

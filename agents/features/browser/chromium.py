@@ -5,11 +5,14 @@ import contextlib
 import importlib
 import os
 import shlex
+import shutil
+import tempfile
 from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
 from typing import Any
 
 from agents.contracts.errors import ToolError
+from agents.features.browser.installed import Installed, installed
 from agents.platform import flatpak
 from agents.platform.disk.downloads import free_path
 from agents.platform.files import write_atomically
@@ -18,7 +21,6 @@ from agents.services.web.relay import relay
 from agents.services.web.web import Web
 
 START_WITHIN = 5
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _FLAGS = ("--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
 # These flags keep all traffic in the relay, even for this computer's own addresses, DNS lookups and WebRTC.
 _RELAYED = (
@@ -27,10 +29,28 @@ _RELAYED = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
 _IDLE_SECONDS = 600
+_LAUNCHES_WITHIN = 30
 
 
-def program() -> str | None:
-    return next(filter(None, map(flatpak.which, _PROGRAMS)), None)
+async def try_out() -> str:
+    """Starts the browser with an empty profile, and ends it again. Returns its program."""
+    found = await _required()
+    with tempfile.TemporaryDirectory(prefix="warden-") as folder:
+        browser = Chromium(Web(offline=True), Path(folder), Path(folder))
+        try:
+            async with browser._page(start_within=_LAUNCHES_WITHIN) as page:
+                await page.title()
+        finally:
+            await browser.close()
+            shutil.rmtree(found.place_for(Path(folder)), ignore_errors=True)
+    return found.program
+
+
+async def _required() -> Installed:
+    flatpak.require_host("The browser")
+    if not (found := await asyncio.to_thread(installed)):
+        raise ToolError("Neither Chromium nor Chrome is installed. Install one, or use the web tool.")
+    return found
 
 
 class Chromium:
@@ -128,7 +148,7 @@ class Chromium:
             await self._stack.aclose()
 
     @contextlib.asynccontextmanager
-    async def _page(self) -> AsyncIterator[Any]:
+    async def _page(self, start_within: float = 0) -> AsyncIterator[Any]:
         """Yields the newest tab, after starting the browser if need be.
 
         A slow start goes on in the background, so the next call finds it done.
@@ -138,8 +158,9 @@ class Chromium:
                 await self.close()
                 self._starting = asyncio.create_task(self._start())
             starting = self._starting
-            if not (await asyncio.wait([starting], timeout=START_WITHIN))[0]:
-                raise ToolError(f"The browser didn't start within {START_WITHIN} seconds. Try again.")
+            seconds = start_within or START_WITHIN
+            if not (await asyncio.wait([starting], timeout=seconds))[0]:
+                raise ToolError(f"The browser didn't start within {seconds} seconds. Try again.")
         try:
             if self._starting:
                 self._starting.result()
@@ -155,20 +176,20 @@ class Chromium:
             ) from error
 
     async def _start(self) -> None:
-        flatpak.require_host("The browser")
-        if not (installed := await asyncio.to_thread(program)):
-            raise ToolError("Neither Chromium nor Chrome is installed. Install one, or use the web tool.")
+        found = await _required()
+        profile = found.place_for(self._profile)
         library = await asyncio.to_thread(importlib.import_module, "playwright.async_api")
         port = await self._stack.enter_async_context(relay(self._addresses))
         playwright = await self._stack.enter_async_context(library.async_playwright())
         context = await playwright.chromium.launch_persistent_context(
-            self._profile,
-            executable_path=await asyncio.to_thread(self._launcher, installed),
+            profile,
+            executable_path=await asyncio.to_thread(self._launcher, found.program),
+            downloads_path=profile / "downloading" if found.own_folder else None,
             headless=not self.shown,
             args=(*_FLAGS, *_RELAYED, f"--proxy-server=socks5://127.0.0.1:{port}"),
             chromium_sandbox=os.getuid() != 0,  # As root, Chromium won't start with its sandbox.
             service_workers="block",
-            timeout=30_000,
+            timeout=_LAUNCHES_WITHIN * 1000,
         )
         self._stack.push_async_callback(context.close)
         context.set_default_timeout(20_000)
@@ -182,14 +203,14 @@ class Chromium:
         context.on("close", lambda _: setattr(self, "_context", None))
         self._context = context
 
-    def _launcher(self, installed: str) -> str:
+    def _launcher(self, program: str) -> str:
         """The file for Playwright to start. In a Flatpak, that is a script which runs the host's browser.
 
         Playwright can start only one file, and speaks to it on descriptors 3 and 4.
         """
         if not flatpak.inside():
-            return installed
-        command = flatpak.on_host([installed], options=("--watch-bus", "--forward-fd=3", "--forward-fd=4"))
+            return program
+        command = flatpak.on_host([program], options=("--watch-bus", "--forward-fd=3", "--forward-fd=4"))
         script = self._profile / "start"
         write_atomically(script, f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode())
         script.chmod(0o700)

@@ -9,8 +9,9 @@ from agents.contracts.feature import Ability, Feature
 from agents.contracts.settings import FeatureSettings
 from agents.contracts.tool import Tool
 from agents.features.browser.bridge import Bridge
-from agents.features.browser.chromium import Chromium, program
+from agents.features.browser.chromium import Chromium
 from agents.features.browser.driver import Driver
+from agents.features.browser.installed import installed
 from agents.features.browser.settings import BrowserSettings
 from agents.features.browser.tool import BrowserTool
 from agents.models.advisers import Advisers
@@ -33,7 +34,7 @@ class BrowserFeature(Feature):
 
     async def abilities(self) -> Sequence[Ability]:
         lacks = ""
-        if not await asyncio.to_thread(program):
+        if not await asyncio.to_thread(installed):
             lacks = "host commands" if flatpak.shut_in() else "Chromium"
         return [Ability("use", "a browser", lacks, needs_model=True)]
 

@@ -129,10 +129,13 @@ class Planner:
         """Whether a change is doubtful enough for the user to confirm it.
 
         That is so of an unlikely change, one to a thing that isn't plainly named, and a deletion that is only
-        implied.
+        implied. It is also so of every change that is asked for in a language that code can't read, since nothing
+        checks the model's choice there.
         """
-        if form.reads or work.is_loose:
+        if form.reads or work.open_ended:
             return False
+        if work.foreign:
+            return True
         meant = [each for slot in form.slots for each in step.scene.mentions(slot.thing, strictly=True)]
         is_vague = bool(meant) and not any(map(step.scene.is_plain, meant))
         deletes = form.call.get("action") in self._tools()[form.tool].deletes

@@ -88,6 +88,10 @@ class Accounts:
         late = f"The server of {account.name} took too long. Try again later."
         return await self._transport(seconds, late, function, login, *arguments)
 
+    async def try_out(self, account: Account, password: str = "") -> None:
+        """Signs in, with the stored password unless one is given. Raises ToolError with what went wrong."""
+        await self.call(account, _CHECKS[account.kind], password=password)
+
     async def add(self, account: Account, password: str) -> Account:
         """Tests the connection, then stores the account.
 
@@ -97,7 +101,7 @@ class Accounts:
         old = next((each for each in accounts if (each.kind, each.name) == (account.kind, account.name)), None)
         if not old and len(accounts) >= MAX_ACCOUNTS:
             raise ToolError(f"There are {MAX_ACCOUNTS} accounts already. Remove one first.")
-        await self.call(account, _CHECKS[account.kind], password=password)
+        await self.try_out(account, password)
         account = replace(account, key=old.key if old else secrets.token_hex(8))
         if not account.online:
             await keys.keep(self._home, account.key, account.name, password)

@@ -21,7 +21,9 @@ SILENT = (
 )
 _ATSPI = "org.a11y.atspi"
 _ROOT = (f"{_ATSPI}.Registry", "/org/a11y/atspi/accessible/root")
-_ACTIVE, _CHECKED, _EDITABLE, _ENABLED, _SHOWING = (1 << bit for bit in (1, 4, 7, 8, 25))
+_ACTIVE, _CHECKED, _EDITABLE, _ENABLED, _FOCUSED, _SHOWING = (1 << bit for bit in (1, 4, 7, 8, 12, 25))
+_MOST_SEARCHED = 300
+_AROUND_THE_CURSOR = 200
 _LABELLED_BY = 2
 _IN_WINDOW = 1
 _PASSWORD = "password text"
@@ -139,6 +141,26 @@ class Accessibility:
             if now == text or dots or (control.role == _PASSWORD and not now):
                 return
         raise ToolError('The field didn\'t take that text. Try "click" on it, then "type".')
+
+    async def text_at_the_cursor(self, window: Window) -> str | None:
+        """The text around the cursor in the window's focused field. None where the program doesn't show it."""
+        waiting = [window.handle] if isinstance(window.handle, tuple) else []
+        with contextlib.suppress(BusError):
+            for _ in range(_MOST_SEARCHED):
+                if not waiting:
+                    break
+                state = await self._state(node := waiting.pop())
+                if state & _FOCUSED and state & _EDITABLE:
+                    if await self._ask(node, "Accessible.GetRoleName") in (_PASSWORD, "terminal"):
+                        break
+                    at = await self._property(node, "Text", "CaretOffset")
+                    end = min(at + _AROUND_THE_CURSOR, await self._property(node, "Text", "CharacterCount"))
+                    text = str(await self._ask(node, "Text.GetText", "ii", max(0, at - _AROUND_THE_CURSOR), end))
+                    # These stand for an embedded paragraph, and for a password's characters.
+                    return None if at < 0 or set(text) & set("\ufffc●•") else text
+                if state & _SHOWING:
+                    waiting += await self._children(node)
+        return None
 
     async def grab_focus(self, window: Window) -> None:
         with contextlib.suppress(BusError):

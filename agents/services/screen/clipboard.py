@@ -52,6 +52,24 @@ async def holding(text: str) -> AsyncIterator[None]:
         await _put(before, kind)
 
 
+@contextlib.asynccontextmanager
+async def holding_everywhere(text: str) -> AsyncIterator[None]:
+    """As `holding`, and it is the selection too, since that is what some programs paste at Shift+Insert."""
+    async with holding(text):
+        await _put(text.encode(), as_selection=True)
+        try:
+            yield
+        finally:
+            await _put(b"", as_selection=True)
+
+
+def is_usable() -> bool:
+    """This blocks."""
+    with contextlib.suppress(ToolError):
+        return bool(_command(["wl-copy"], []))
+    return False
+
+
 def _as_text(data: bytes) -> str:
     return "" if b"\0" in data else data.decode(errors="replace")
 
@@ -84,8 +102,10 @@ async def _output(on_wayland: list[str], for_xclip: list[str], most: int = MAX_B
         await process.communicate()
 
 
-async def _put(data: bytes, kind: str = "") -> None:
+async def _put(data: bytes, kind: str = "", *, as_selection: bool = False) -> None:
     on_wayland, for_xclip = (["--type", kind], ["-target", kind]) if kind else ([], [])
+    if as_selection:
+        on_wayland, for_xclip = ["--primary"], ["-selection", "primary"]
     command = await asyncio.to_thread(_command, ["wl-copy", *on_wayland], ["-in", *for_xclip])
     process = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True

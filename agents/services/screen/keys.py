@@ -10,7 +10,7 @@ _MODIFIERS = {"shift": SHIFT, "ctrl": 0xFFE3, "control": 0xFFE3, "alt": 0xFFE9, 
 _NAMED = {
     "enter": 0xFF0D, "return": 0xFF0D, "tab": 0xFF09, "escape": 0xFF1B, "esc": 0xFF1B, "backspace": 0xFF08,
     "delete": 0xFFFF, "home": 0xFF50, "left": 0xFF51, "up": 0xFF52, "right": 0xFF53, "down": 0xFF54,
-    "pageup": 0xFF55, "pagedown": 0xFF56, "end": 0xFF57, "space": 0x20, "plus": 0x2B,
+    "pageup": 0xFF55, "pagedown": 0xFF56, "end": 0xFF57, "insert": 0xFF63, "space": 0x20, "plus": 0x2B,
     **{f"f{number}": 0xFFBD + number for number in range(1, 13)},
 }  # fmt: skip
 

@@ -2,11 +2,10 @@
 
 import asyncio
 import contextlib
-import os
 import struct
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -20,16 +19,14 @@ from agents.platform.portal import Portal
 from agents.platform.waiting import comes_true
 from agents.services.screen import keys, wlroots
 from agents.services.screen.accessibility import Accessibility
-from agents.services.screen.windows import OWN, UNKNOWN, Window, lost_the_keyboard
+from agents.services.screen.remote_desktop import Chords, RemoteDesktop
+from agents.services.screen.windows import OWN, UNKNOWN, KeysLostError, Window, lost_the_keyboard
 
-_KEYBOARD_AND_POINTER = 3
-_MONITOR = 1
-_WHILE_IT_RUNS = 1
-_LEFT_BUTTON = 0x110
 _MOST_AT_ONCE = 200
-_FOCUS_RETURNS_WITHIN = 0.5
+_FOCUS_RETURNS_WITHIN = 1.5
+_SHOWS_WITHIN = 2
+_MOST_READ_BACK = 40
 
-Chords = Sequence[Sequence[int]]
 Send = Callable[[Chords], Awaitable[None]]
 
 
@@ -44,7 +41,7 @@ class Wayland:
         self._accessibility = accessibility
         self._check = check
         self._shown = shown
-        self._token = ""
+        self._remote = RemoteDesktop(self._portal)
         self._pixels: tuple[int, int] | None = None
         """The size of the last picture, if that was of the whole desktop."""
 
@@ -94,18 +91,18 @@ class Wayland:
                 raise RefusedError(f"{OWN} On Wayland it can't tell where its window is, so close that first.")
 
         require_safe()
-        async with self._session(pointer=True) as (session, (stream, monitor)):
-            point = _on_the_monitor(x, y, self._pixels, monitor)
-            await self.focus(window)
-            require_safe()
-            await self._notify("PointerMotionAbsolute", session, "udd", stream, *point)
-            for state in (1, 0):
-                await self._notify("PointerButton", session, "iu", _LEFT_BUTTON, state)
+        with self._explained("click"):
+            async with self._remote.control(pointer=True) as control:
+                point = _on_the_monitor(x, y, self._pixels, control.monitor)
+                await self.focus(window)
+                require_safe()
+                await control.click(*point)
 
     async def press_keys(self, window: Window, chords: Sequence[Sequence[int]]) -> None:
         async with self._keyboard() as send:
             await self.focus(window)
             await self._send_while(partial(self._accessibility.is_active, window), send, chords)
+        await self._read_back(window, chords)
 
     async def active(self) -> Window | None:
         return await wlroots.active() or next((each for each in await self.windows() if each.active), UNKNOWN)
@@ -120,6 +117,7 @@ class Wayland:
             # The portal's own dialog may have had the keyboard just now.
             await comes_true(has_the_keyboard, _FOCUS_RETURNS_WITHIN)
             await self._send_while(has_the_keyboard, send, chords)
+        await self._read_back(window, chords)
 
     async def may_own_the_selection(self, window: Window) -> bool:
         return True
@@ -142,39 +140,25 @@ class Wayland:
         if wlroots.is_in_use():
             yield wlroots.send
             return
-        async with self._session(pointer=False) as (session, _):
-            yield partial(self._through_the_portal, session)
+        with self._explained("type"):
+            async with self._remote.control(pointer=False) as control:
+                yield control.press
 
-    async def _through_the_portal(self, session: str, chords: Chords) -> None:
-        for chord in (each for whole in chords for each in _as_the_portal_takes_it(whole)):
-            for state, order in ((1, chord), (0, chord[::-1])):
-                for keysym in order:
-                    await self._notify("KeyboardKeysym", session, "iu", keysym, state)
+    async def _read_back(self, window: Window, chords: Chords) -> None:
+        """The portal reports success even for keys that it drops, as it does those that the layout lacks.
 
-    async def _notify(self, what: str, session: str, signature: str, *body: object) -> None:
-        await self._portal.call(f"RemoteDesktop.Notify{what}", f"oa{{sv}}{signature}", session, {}, *body)
+        Only letters and digits are compared, since programs correct quotes and capitals as one types.
+        """
+        last = "".join(takewhile(bool, map(keys.character_of, reversed(chords))))[:_MOST_READ_BACK][::-1]
 
-    @contextlib.asynccontextmanager
-    async def _session(self, *, pointer: bool) -> AsyncIterator[tuple[str, Any]]:
-        """Opens a remote desktop session for one call, so that Warden has no control between calls."""
-        portal = self._portal
-        with self._explained("click and type"):
-            session = (await portal.request("RemoteDesktop.CreateSession", ""))["session_handle"]
-            try:
-                options = {
-                    "types": Variant("u", _KEYBOARD_AND_POINTER),
-                    "persist_mode": Variant("u", _WHILE_IT_RUNS),
-                }
-                options |= {"restore_token": Variant("s", self._token)} if self._token else {}
-                await portal.request("RemoteDesktop.SelectDevices", "o", session, **options)
-                await portal.request("ScreenCast.SelectSources", "o", session, types=Variant("u", _MONITOR))
-                started = await portal.request("RemoteDesktop.Start", "os", session, "")
-                self._token = started.get("restore_token", "")
-                if pointer and not started.get("streams"):
-                    raise PermissionError
-                yield session, started["streams"][0] if pointer else None
-            finally:
-                await portal.close(session)
+        async def shows_it() -> bool:
+            shown = await self._accessibility.text_at_the_cursor(window)
+            return shown is None or _letters(last) in _letters(shown)
+
+        if _letters(last) and not wlroots.is_in_use() and not await comes_true(shows_it, _SHOWS_WITHIN):
+            raise KeysLostError(
+                "The window doesn't show the text as I typed it. Check it, and the keyboard layout."
+            )
 
     @contextlib.contextmanager
     def _explained(self, what: str) -> Iterator[None]:
@@ -182,7 +166,7 @@ class Wayland:
             yield
         except PermissionError:
             raise ToolError(
-                f"The desktop didn't allow Warden to {what}. Ask again, and accept its dialog."
+                f"The desktop didn't allow Warden to {what}. Ask again, and allow all that its dialog asks for."
             ) from None
         except BusError as error:
             raise ToolError(f"This desktop has no working portal that lets Warden {what} ({error}).") from error
@@ -206,9 +190,5 @@ def _on_the_monitor(
     return x * scale, y * scale
 
 
-def _as_the_portal_takes_it(chord: Sequence[int]) -> Chords:
-    """GNOME drops a character that the layout lacks. Its input method takes any by number, after Ctrl+Shift+U."""
-    character = keys.character_of(chord)
-    if character.isascii() or "GNOME" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
-        return [chord]
-    return [*keys.of_shortcut("ctrl+shift+u"), *keys.of_text(f"{ord(character):x} ")]
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

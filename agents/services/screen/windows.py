@@ -12,7 +12,6 @@ from agents.platform import flatpak
 OWN = "Warden doesn't operate its own windows."
 _OWN_PROGRAMS = ("warden", "io.github.warden_assistant.warden")
 _UNSEEN = "No program shows Warden a window. On Wayland, many do only once the desktop's accessibility is on."
-_UNSEEN_FROM_A_FLATPAK = "On Wayland, a Flatpak can't see other programs' windows. Dictate into the window instead."
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def meant(name: str, windows: Sequence[Window]) -> Window:
     found = [window for window in found if not window.is_own]
     found = [window for window in found if window.active] or found
     if os.environ.get("WAYLAND_DISPLAY") and all(window.is_own for window in windows):
-        raise ToolError(_UNSEEN_FROM_A_FLATPAK if flatpak.inside() else _UNSEEN)
+        raise ToolError(_UNSEEN)
     # Titles are strangers' text, so an error doesn't quote them.
     programs = listed(sorted({window.program[:40] for window in found or windows if not window.is_own}) or ["none"])
     if len(found) != 1:

@@ -19,8 +19,8 @@ from agents.contracts.calls import Outcome, Receipt
 from agents.contracts.channel import Channel
 from agents.contracts.errors import AgentError, ModelError
 from agents.contracts.events import CallEnded, Event, Origin
-from agents.features.browser.chromium import program
 from agents.features.browser.feature import BrowserFeature
+from agents.features.browser.installed import installed
 from agents.features.crew.feature import CrewFeature
 from agents.features.memory.feature import MemoryFeature
 from agents.features.shell.feature import ShellFeature
@@ -90,7 +90,7 @@ class Trial(Channel):
                     return await self._play(core, site, path_of)
 
     async def _missing(self, core: Core) -> str:
-        if "browser" in self.task.needs and not program():
+        if "browser" in self.task.needs and not installed():
             return "There is no Chromium or Chrome within reach."
         if "sandbox" in self.task.needs and await core.features.of(ShellFeature).runner.problem():
             return "No sandbox works here."

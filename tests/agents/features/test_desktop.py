@@ -104,7 +104,7 @@ async def test_on_wayland_input_and_screenshots_go_through_the_portals(screen, r
         (0x110, 1),
         (0x110, 0),
     ]
-    assert (portal.calls.count("Close"), portal.tokens) == (3, [None, "again", "again"])
+    assert (portal.calls.count("Close"), portal.tokens) == (3, [None, None, "again"])
     user.core.emit(WindowShown(True))
     assert (await does("click", x=5, y=6)).outcome is Outcome.REFUSED
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QObject, Signal
 
 from agents.contracts.events import Origin, ReplyText, TurnStarted
-from app.assistant.notifications import PATH, SERVICE, Caption
+from app.assistant.notifications import PATH, SERVICE, Notifications
 from app.assistant.status import State, Status
 from app.windows.overlay import Overlay
 from tests.support.services import Service
@@ -13,12 +13,12 @@ class Seat(QObject):
 
     def __init__(self):
         super().__init__()
-        self.caption, self.shown = self, []
+        self.notifications, self.shown = self, []
 
     def do(self, order):
         order(self)
 
-    def show(self, *words):
+    def caption(self, *words):
         self.shown.append(words)
 
 
@@ -50,7 +50,17 @@ def test_on_wayland_it_is_a_notification_which_a_lock_takes_away(seat, qtbot):
 
 
 async def test_the_caption_is_rewritten_in_place_and_its_text_stays_text(room, user):
-    notifier, caption = Notifier(room), Caption(user.core.services.bus)
+    notifier, notifications = Notifier(room), Notifications(user.core.services.bus)
     for words in (("Listening…", ""), ("Hello", "<b>"), ("", "")):
-        await caption.show(*words)
+        await notifications.caption(*words)
     assert notifier.calls == [(0, "Listening…", ""), (7, "Hello", "&lt;b&gt;"), "CloseNotification"]
+
+
+async def test_on_gnome_an_unanswered_reminder_steps_aside_for_the_caption(room, user, monkeypatch):
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")
+    notifier, notifications = Notifier(room), Notifications(user.core.services.bus)
+    await notifications.show("Tea", {"OK": print}, urgent=True)
+    await notifications.caption("Listening…", "")
+    await notifications.caption("", "")
+    closed = "CloseNotification"
+    assert notifier.calls == [(0, "Tea", ""), closed, (0, "Listening…", ""), closed, (0, "Tea", "")]
