@@ -38,7 +38,9 @@ def parser() -> argparse.ArgumentParser:
     setup = add("setup", "setup:run", "fetch the models, test the sound and ready Ollama")
     setup.add_argument("--model", metavar="NAME", help="an Ollama or Hugging Face name, or a folder")
     setup.add_argument("--speech-only", action="store_true", help="fetch all but the chat model")
-    setup.add_argument("--yes", action="store_true", help="accept the offers to download Ollama and a model")
+    setup.add_argument(
+        "--yes", action="store_true", help="accept the offers to download Ollama, a model and a GPU's library"
+    )
     setup.add_argument("--menu-entry", action="store_true", help="only add Warden to the desktop's menu")
     add("doctor", "doctor:run", "check each part and name the fix")
 

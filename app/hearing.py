@@ -7,6 +7,7 @@ from pathlib import Path
 from agents.contracts.match import Match
 from agents.language.plain import plain
 from agents.language.unfinished import LINKING_WORDS, may_go_on, sounds_half_said, trails_off
+from app.install import cuda
 from app.install.speech import SpeechModels
 from app.install.wake import WakeModel
 from app.settings import VoiceSettings
@@ -51,7 +52,7 @@ def transcriber_for(cache: Path, voice: VoiceSettings) -> Transcriber:
     transcriber = Transcriber(
         SpeechModels(cache, voice).whisper(),
         voice.language,
-        gpu=voice.gpu,
+        gpu_libraries=cuda.folder_in(cache) if voice.gpu else None,
         leading_on=LINKING_WORDS.split() if voice.language == "en" else (),
     )
     transcriber.warm()

@@ -21,7 +21,7 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
 from voice.errors import VoiceError
-from voice.gpu import gpu_problem
+from voice.gpu import gpu_problem, load_libraries
 from voice.last_word import LastWord
 from voice.samples import RATE, Samples, silence
 from voice.vocabulary import Vocabulary, has_name
@@ -82,14 +82,19 @@ class _Attempt:
 class Transcriber:
     """Turns speech into text with Whisper, on the GPU if that is wanted and works, or else on the CPU."""
 
-    def __init__(self, folder: Path, language: str, *, gpu: bool = False, leading_on: Iterable[str] = ()) -> None:
-        """`leading_on` are the words after which a sentence must go on."""
+    def __init__(
+        self, folder: Path, language: str, *, gpu_libraries: Path | None = None, leading_on: Iterable[str] = ()
+    ) -> None:
+        """Given `gpu_libraries`, it tries the GPU. `leading_on` are the words after which a sentence must go on."""
         self._folder = folder
         self._language = language
         self.vocabulary = Vocabulary()
         self.pace = 0.0
         """Seconds that the shortest window has lately taken to encode."""
-        self.device = "cuda" if gpu and not gpu_problem(folder) else "cpu"
+        self.device = "cpu"
+        if gpu_libraries and not gpu_problem(folder, gpu_libraries):
+            load_libraries(gpu_libraries)
+            self.device = "cuda"
         self.sounded_unfinished = False
         """Whether the last word of the latest speech, however it was written, may have been one that leads on."""
         self._load()

@@ -104,23 +104,29 @@ class CompatibleModel(ServedModel):
             image = {"url": f"data:image/{kind};base64,{base64.b64encode(request.image).decode()}"}
             last = body["messages"][-1]
             last["content"] = [{"type": "text", "text": last["content"]}, {"type": "image_url", "image_url": image}]
-        if "max_tokens" in self._refused:
-            body["max_completion_tokens"] = body["max_tokens"]
-        return {name: value for name, value in body.items() if name not in self._refused}
+        return body
 
     @contextlib.asynccontextmanager
     async def _completion(self, request: Request, profile: Profile) -> AsyncIterator[httpx.Response]:
-        """Asks again without any parameter that the server turns down and that Warden can do without."""
+        """Asks again without any parameter that the server turns down and that Warden can do without.
+
+        A refusal is remembered only if that helps, since an error about something else may quote the request.
+        """
+        left_out = set(self._refused)
         while True:
             body = self._body(request, profile)
+            if "max_tokens" in left_out:
+                body["max_completion_tokens"] = body["max_tokens"]
+            body = {name: value for name, value in body.items() if name not in left_out}
             async with self._link.open("/chat/completions", body) as response:
                 reason = reason_in(response) if response.status_code in (400, 422) else ""
                 refused = {name for name, sign in _DISPENSABLE.items() if name in body and re.search(sign, reason)}
                 if not refused:
                     self._check(response)
+                    self._refused |= left_out
                     yield response
                     return
-            self._refused |= refused
+            left_out |= refused
 
     async def _stream(self, request: Request, profile: Profile) -> AsyncGenerator[Piece, None]:
         calls: list[dict[str, Any]] = []

@@ -40,7 +40,7 @@ def _desktop_is(*names: str) -> bool:
 
 
 class Notifications:
-    """Shows notifications with buttons, and runs a button's action when it is clicked. It also shows the caption."""
+    """Shows the caption, and notifications with buttons, whose actions it runs when they are clicked."""
 
     def __init__(self, bus: Bus) -> None:
         self._bus = bus

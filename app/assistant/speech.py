@@ -10,6 +10,7 @@ from agents.platform.files import stamp
 from app.assistant import rehearsal
 from app.errors import WardenError
 from app.hearing import Understand, hearing_for, transcriber_for
+from app.install import cuda
 from app.install.speech import SpeechModels
 from app.install.wake import phrase_of, trained_path, wake_model
 from app.paths import Home
@@ -93,7 +94,8 @@ class Speech:
         return missing
 
     async def _load_hearing(self, voice: VoiceSettings, understand: Understand) -> None:
-        whisper = (voice.whisper_model, voice.language, voice.gpu)
+        has_cuda = await asyncio.to_thread(cuda.folder_in(self._cache).exists)
+        whisper = (voice.whisper_model, voice.language, voice.gpu, has_cuda)
         retrained = await asyncio.to_thread(stamp, trained_path(self._cache, phrase_of(voice.wake_word)))
         wanted = (whisper, voice.wake_word, voice.wake_threshold, retrained)
         if self._loaded.get("hearing") == wanted:

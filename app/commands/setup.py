@@ -12,7 +12,7 @@ import resources
 from app.commands import config
 from app.commands.terminal import agrees, complain, settings_of
 from app.errors import NotFoundError, UsageError, WardenError
-from app.install import chat_model, menu, ollama_server
+from app.install import chat_model, cuda, menu, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.library import Library
 from app.install.sound_check import try_microphone, try_speaker
@@ -51,6 +51,9 @@ def run(args: argparse.Namespace, home: Home) -> None:
     tell("The speech models are ready.")
     if args.speech_only:
         return
+    if settings.voice.gpu and cuda.is_lacking(home.cache) and (args.yes or agrees(f"{cuda.OFFER} Download it?")):
+        with progress_bars() as report:
+            cuda.fetch(home.cache, report)
     if menu.lacks_entry(home) and agrees("Add Warden to the desktop's menu?"):
         menu.add_entry(home)
         tell(_IN_THE_MENU)

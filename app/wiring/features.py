@@ -207,7 +207,9 @@ def features_of(core: Core, home: Home, channel: Channel, guards: Sequence[Guard
             advisers=advisers,
             emit=core.emit,
         ),
-        SkillsFeature(folders=[resources.ROOT, home.config], store=store, ranker=core.ranker),
+        SkillsFeature(
+            folders=[resources.ROOT, home.config], copies=home.cache / "skills", store=store, ranker=core.ranker
+        ),
         ApisFeature(store=store, keyring_name=home.bus_name),
         PersonasFeature(
             folders=[resources.ROOT / "personas", home.config / "personas"],

@@ -7,6 +7,7 @@ import wave
 import numpy as np
 import pytest
 
+from app.bench.room import free_address
 from app.install.speech import SpeechModels
 from app.install.wake import phrase_of
 from app.settings import VoiceSettings
@@ -76,14 +77,20 @@ sys.exit("PySide6" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
 
 
-def test_setup_and_doctor_with_real_parts(warden, room, ollama, models):
+def test_setup_and_doctor_with_real_parts(warden, room, ollama, models, home, tmp_path, monkeypatch):
     assert "gives its first word in" in warden("setup", "--model", TINY_SOURCE).stderr
     assert warden("config", "get", "models.seat").stdout == f"{TINY}\n"
-    assert not [line for line in warden("doctor", "--json").records if line["status"] == "fail"]
+    found = {line["check"]: line["status"] for line in warden("doctor", "--json").records}
+    assert ("fail" in found.values(), found["browser"]) == (False, "ok")
     ollama.kill()
     room.unplug()
-    failed = {line["check"] for line in warden("doctor", "--json", code=1).records if line["status"] == "fail"}
-    assert failed == {"microphone", "ollama", "chat model"}
+    (tmp_path / "chromium").symlink_to("/bin/false")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    (home.config / "mcp.json").write_text('{"mcpServers": {"broken": {"command": "false"}}}')
+    warden("config", "set", "web.searxng", free_address())
+    found = {line["check"]: line["status"] for line in warden("doctor", "--json", code=1).records}
+    assert {name for name in found if found[name] == "fail"} == {"microphone", "ollama", "chat model"}
+    assert [found[name] for name in ("browser", "mcp servers", "searxng")] == ["warn"] * 3
 
 
 def test_own_phrases_and_a_broken_file_of_them(warden, home, models):

@@ -220,3 +220,11 @@ def test_it_draws_and_answers_on_each_display(app, room, speak, transcriber, ins
     pixels = np.asarray(Image.open(next(tmp_path.glob("*.png"))).convert("RGB"))
     rail = np.flatnonzero((pixels[height // 2] == list(bytes.fromhex("eeeef4"))).all(axis=1))
     assert 120 * scale < np.ptp(rail) < 160 * scale
+
+
+def test_it_sees_other_programs_controls_but_not_its_own(app, room):
+    """On Wayland, that bus is also how it finds the window to type in."""
+    app.start()
+    app.screen.start_form(room.folder / "submitted")
+    assert "Submit" in app.calls("desktop", action="controls", window="Book a table")[1]
+    assert "its own windows" in app.calls("desktop", action="controls", window="Warden")[1]

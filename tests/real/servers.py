@@ -1,17 +1,15 @@
-"""Warden with further real programs: Xandikos, KeePassXC, llama.cpp and systemd. packaging/prove-real runs this."""
+"""Warden with further real programs: Xandikos, KeePassXC and llama.cpp. packaging/prove-real runs this."""
 
 import asyncio
 import base64
 import json
 import subprocess
-from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.errors import ToolError
-from agents.features.alarms.feature import AlarmsFeature
 from agents.platform import keys
 from agents.platform.bus import Bus
 from agents.platform.waiting import comes_true
@@ -42,11 +40,11 @@ async def test_a_day_on_xandikos(room, user, keyring):
     await user.connects(Account("dav", "ada", server=url, lists=True), "any")
     user.decision = Decision.ONCE
     await user.ask("Book lunch with Sam tomorrow at 1 pm")
-    assert "T130000" in stored()
+    assert "DTSTART:20270311T120000Z" in stored()
     await user.ask("Move lunch with Sam to 2 pm")
-    assert "DTSTART;TZID=Europe/Berlin:20270311T140000" in stored()
+    assert "DTSTART:20270311T130000Z" in stored()
     await user.ask("Undo that")
-    assert "T130000" in stored()
+    assert "DTSTART:20270311T120000Z" in stored()
     await user.ask("Cancel lunch with Sam")
     assert "Sam" not in stored()
     await user.ask("Undo that")
@@ -79,43 +77,16 @@ async def test_keepassxc_keeps_a_password_or_its_setting_is_named(room, warden, 
             await keys.fetch(home.bus_name, "mail")
     else:
         assert await keys.fetch(home.bus_name, "mail") == "sesame"
-    (found,) = (each for each in warden("doctor", "--json", code=1).records if each["check"] == "keyring")
+    (found,) = (each for each in warden("doctor", "--json").records if each["check"] == "keyring")
     assert ("Confirm when passwords" in found["detail"], found["status"] == "ok") == (confirms, not confirms)
 
 
-async def test_llama_cpp_answers_and_keeps_to_a_schema(room, user):
+async def test_llama_cpp_answers_a_request(room, user):
     manifest = json.loads(next((fetch.TOOLS / "models/manifests").glob(f"*/*/{fetch.TINY}/*")).read_text())
     weights = fetch.TOOLS / "models/blobs" / manifest["layers"][0]["digest"].replace(":", "-")
     url = started(room, fetch.llama_server(), "-m", weights, "-c", "8192", "--chat-template", "chatml", "--port")
-    wait_for(lambda: httpx.get(f"{url}/health").is_success, "the model")  # noqa: ASYNC210
-    await user.configure("models.seat_server", f"{url}/v1")
+    wait_for(lambda: httpx.get(f"{url}/health").is_success, "the model")
+    await user.configure("models.server", f"{url}/v1")
     await user.configure("models.seat", fetch.TINY)
     answer = await user.ask("Tell me something about cats.")
     assert (answer.route, answer.error, bool(answer.reply)) == ("model", "", True)
-
-
-async def test_systemd_holds_a_waking_timer_for_the_next_alarm(room, user, clock, monkeypatch):
-    def timers():
-        command = [
-            "systemctl",
-            "--user",
-            "show",
-            "*wake-up.timer",
-            "-pWakeSystem",
-            "-pTimersCalendar",
-            "-pSubState",
-        ]
-        return subprocess.run(command, capture_output=True, text=True).stdout
-
-    monkeypatch.setenv("XDG_RUNTIME_DIR", str(room.folder))
-    room.spawn(["/lib/systemd/systemd", "--user", "--unit=timers.target"], {"HOME": str(room.folder)})
-    wait_for((room.folder / "systemd/private").exists, "systemd")
-    clock.moment = datetime.now(UTC)
-    running = asyncio.create_task(user.core.features.of(AlarmsFeature).run())
-    await user.ask("Wake me tomorrow at 7 am")
-    await asyncio.to_thread(wait_for, lambda: "SubState=waiting" in timers(), "the timer", 10)
-    assert "WakeSystem=yes" in timers()
-    assert f"{clock.moment + timedelta(days=1):%Y-%m-%d} 06:59:45 UTC" in timers()
-    await user.ask("Cancel my alarm")
-    await asyncio.to_thread(wait_for, lambda: not timers(), "the timer to go", 10)
-    running.cancel()

@@ -128,7 +128,9 @@ class Gnome(Desktop):
 
     def press(self, *keysyms):
         events = [(each, 1) for each in keysyms] + [(each, 0) for each in reversed(keysyms)]
-        self.evaluate(f"for (const [key, down] of {json.dumps(events)}) global.keys.notify_keyval(0, key, down)")
+        for key, is_down in events:
+            self.evaluate(f"global.keys.notify_keyval(0, {key}, {is_down})")
+            time.sleep(0.05)
 
     def click(self, x, y):
         self.evaluate(f"global.mouse.notify_absolute_motion(0, {x}, {y})")

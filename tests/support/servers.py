@@ -121,7 +121,11 @@ def start_keyring(room, tries=2):
         "/org/freedesktop/secrets/collection/login",
     ]
     ask += ["org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:Locked"]
+    # A bus with services would start a second daemon for a question that comes too soon.
+    owner = [*ask[:3], "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.GetNameOwner"]
+    owner.append("string:org.freedesktop.secrets")
     try:
+        wait_for(lambda: subprocess.run(owner, env=room.env, capture_output=True).stdout, "the keyring's name")
         wait_for(lambda: b"false" in subprocess.run(ask, env=room.env, capture_output=True).stdout, "the keyring")
     except WardenError:
         print(f"Its exit code: {process.poll()}", (room.folder / "log").read_text(errors="replace")[-2000:])

@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 from dbus_next.constants import MessageType
+from dbus_next.errors import DBusError
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 from PIL import Image
@@ -32,7 +33,10 @@ class Service:
     def _handle(self, message):
         if message.message_type is MessageType.METHOD_CALL and hasattr(self, message.member):
             self.calls.append(message.member)
-            return Message.new_method_return(message, *getattr(self, message.member)(*message.body))
+            try:
+                return Message.new_method_return(message, *getattr(self, message.member)(*message.body))
+            except DBusError as error:
+                return Message.new_error(message, error.type, error.text)
         return None
 
     def signal(self, member, signature, body, interface=None, path=None):
@@ -74,12 +78,15 @@ class Portal(Service):
     def Register(self, *_):
         return "", []
 
+    def Get(self, _interface, _version):
+        return "v", [Variant("u", 1)]
+
     def CreateSession(self, options):
         return self._respond(options, {"session_handle": Variant("s", self.session)})
 
-    def _respond(self, options, results):
+    def _respond(self, options, results, code=0):
         request = f"{self.path}/request/1/{options['handle_token'].value}"
-        self.signal("Response", "ua{sv}", [0, results], "org.freedesktop.portal.Request", request)
+        self.signal("Response", "ua{sv}", [code, results], "org.freedesktop.portal.Request", request)
         return "o", [request]
 
 

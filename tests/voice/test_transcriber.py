@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -29,5 +31,5 @@ def test_repetition_is_told_from_emphasis():
 def test_a_gpu_that_fails_in_the_child_leaves_whisper_on_the_cpu(models, monkeypatch):
     monkeypatch.setattr(gpu.ctranslate2, "get_cuda_device_count", lambda: 1)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert "fails on the GPU" in gpu.gpu_problem(models.whisper())
-    assert Transcriber(models.whisper(), "en", gpu=True).device == "cpu"
+    assert "fails on the GPU" in gpu.gpu_problem(models.whisper(), Path("/absent"))
+    assert Transcriber(models.whisper(), "en", gpu_libraries=Path("/absent")).device == "cpu"

@@ -14,11 +14,12 @@ from agents.platform.waiting import Wakeup
 from agents.services.accounts import online
 from agents.services.accounts.account import Account
 from agents.services.accounts.mirror import Mirror
-from agents.services.accounts.network import is_a_refused_password
+from agents.services.accounts.network import is_a_busy_server, is_a_refused_password
 
 EVERY = {"mail": 300, "dav": 900, "feed": 3600}
 """Seconds between two syncs."""
 _AFTER_FAILURE = 300
+_AFTER_A_BUSY_SERVER = 1800
 _AFTER_A_WRONG_PASSWORD = 6 * 3600
 """Servers lock an account that keeps trying."""
 _LOOK_EVERY = 30
@@ -126,6 +127,8 @@ class AccountsFeature(Feature):
         pause = _AFTER_FAILURE if account.problem else EVERY[account.kind]
         if is_a_refused_password(account.problem):
             pause = _AFTER_A_WRONG_PASSWORD
+        elif is_a_busy_server(account.problem):
+            pause = _AFTER_A_BUSY_SERVER
         return waited >= pause or waited < 0  # The clock may have been put back.
 
     async def _sync_in_the_background(self, account: Account) -> None:

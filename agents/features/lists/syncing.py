@@ -14,6 +14,8 @@ from agents.services.accounts.account import Account
 from agents.services.accounts.item_store import Collection
 from agents.services.accounts.mirror import Mirror
 
+_MAKE_LIST = "agents.services.accounts.dav:make_list"
+
 
 def _entries(db: sqlite3.Connection) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = {}
@@ -23,7 +25,10 @@ def _entries(db: sqlite3.Connection) -> dict[str, list[str]]:
 
 
 async def sync_lists(mirror: Mirror, account: Account) -> None:
-    """Syncs each list with the account, and creates those that it lacks. Call it after the account's own sync."""
+    """Syncs each list with the account, and creates those that it lacks. Call it after the account's own sync.
+
+    A list that the server won't create stays on this computer.
+    """
 
     async def paired() -> dict[str, Collection]:
         every = await mirror.store.run(partial(item_store.collections, kind="todo"))
@@ -36,9 +41,8 @@ async def sync_lists(mirror: Mirror, account: Account) -> None:
         await _reconcile(mirror, name, collection)
     if missing := [name for name in await mirror.store.run(_entries) if name not in pairs]:
         for name in missing:
-            await mirror.accounts.call(
-                account, "agents.services.accounts.dav:make_list", name[0].upper() + name[1:]
-            )
+            if not await mirror.accounts.call(account, _MAKE_LIST, name[0].upper() + name[1:]):
+                break
         await mirror.sync(account)
         for name, collection in (await paired()).items():
             if name in missing:

@@ -2,10 +2,10 @@
 
 import asyncio
 import contextlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,8 @@ from agents.services.accounts.account import Account, Accounts
 NO_ACCOUNT = "You have no mail account in Warden. Add one in Settings."
 _IMAP = "agents.services.accounts.imap"
 _WAIT = 4
+HURRIES_FOR = 50_000
+"""Messages a day. The rest of a first sync trickles in, since Gmail blocks an account after 2.5 GB in one day."""
 
 
 class Mailbox:
@@ -30,9 +32,10 @@ class Mailbox:
         self.fresh_for = 20.0
         """Seconds after a sync in which a question doesn't cause another."""
         self._busy: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._fetched_on: Counter[tuple[int, date]] = Counter()
 
     async def sync(self, account: Account, roles: Sequence[str] = ()) -> bool:
-        """Fetches the newest few hundred messages that the cache lacks. Returns whether there are more."""
+        """Fetches the newest few hundred messages that the cache lacks. Returns whether to go on at once."""
         now = self.now()
         async with self._busy[account.id]:
             known = await self.store.run(partial(cache.known, account.id))
@@ -42,7 +45,9 @@ class Mailbox:
                 await self.store.run(partial(cache.take, account.id, role, state))
                 if role == "inbox":
                     await self.store.run(partial(findings.record, account, state["new"], now))
-        return any(state["more"] for state in folders.values())
+                self._fetched_on[account.id, now.date()] += len(state["new"])
+        may_hurry = self._fetched_on[account.id, now.date()] < HURRIES_FOR
+        return may_hurry and any(state["more"] for state in folders.values())
 
     async def freshen(self) -> str:
         """Syncs the inboxes quickly. Returns a caveat to add to the answer if the cache may be behind."""

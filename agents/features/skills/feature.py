@@ -16,10 +16,10 @@ from agents.platform.store import Store
 class SkillsFeature(Feature):
     """Suggests a skill that clearly fits a request, and loads it when the model asks."""
 
-    def __init__(self, *, folders: Sequence[Path], store: Store, ranker: Ranker) -> None:
+    def __init__(self, *, folders: Sequence[Path], copies: Path, store: Store, ranker: Ranker) -> None:
         self.library = Library(folders)
         self.switched_off = Choices(store, "skill off")
-        self._tool = SkillTool(self.library, self.switched_off, ranker)
+        self._tool = SkillTool(self.library, self.switched_off, ranker, copies)
 
     def tools(self) -> Sequence[Tool[Any]]:
         return [self._tool]

@@ -3,8 +3,10 @@
 import contextlib
 import os
 import re
+import shutil
 import subprocess
 import tempfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -20,6 +22,7 @@ from agents.platform.shared_file import SharedFile
 
 MAX_EACH = 2000
 _MOST_FILES = 20_000
+_MOST_BYTES = 200_000_000
 _MOST_LISTED = 30
 _BLANK = re.compile(r"\{\{\w+\}\}")
 _FILES = {"skill": "SKILL.md", "pattern": "system.md"}
@@ -40,24 +43,48 @@ class Skill:
     def key(self) -> str:
         return f"{self.kind} {self.name}"
 
-    def text(self, name: str = "") -> str:
-        """Its instructions, or one of the files that it came with."""
+    def instructions(self, copies: Path) -> str:
+        """Its main file, and where the others are.
+
+        No command may read Warden's settings, among which the user's skills lie. So their files are copied to a
+        folder in `copies`, where their scripts can run.
+        """
         main = _FILES[self.kind]
-        others = self._files() - {main}
-        if not name:
-            text = _HEAD.sub("", _read(self.folder / main)).strip()
-            if others:
-                listed = ", ".join(sorted(others, key=lambda each: (each.count("/"), each))[:_MOST_LISTED])
-                text += f"\n\nIts folder is {self.folder}, and its paths start there. Its other files: {listed}"
-            if blanks := sorted({*_BLANK.findall(text)}) if self.kind == "pattern" else ():
-                text += f"\n\nTake {', '.join(blanks)} from the request, or ask the user."
-            return text
-        wanted = os.path.normpath(name).removeprefix(f"{self.folder}/")
+        text = self.file(main)
+        if others := self._files() - {main}:
+            listed = ", ".join(sorted(others, key=lambda each: (each.count("/"), each))[:_MOST_LISTED])
+            folder = self._copied(copies, others | {main})
+            text += f"\n\nIts folder is {folder}, and its paths start there. Its other files: {listed}"
+        if blanks := sorted({*_BLANK.findall(text)}) if self.kind == "pattern" else ():
+            text += f"\n\nTake {', '.join(blanks)} from the request, or ask the user."
+        return text
+
+    def file(self, name: str) -> str:
+        """One of the files that it came with, by its path in the skill's folder or in the copy."""
+        wanted = os.path.normpath(name).rpartition(f"/{self._name_of_the_copy}/")[2]
         # Instructions often name a file in capitals that is saved in lower case.
-        alike = sorted(each for each in (main, *others) if each.casefold() == wanted.casefold())
+        alike = sorted(each for each in {_FILES[self.kind], *self._files()} if each.casefold() == wanted.casefold())
         if not alike:
             raise ToolError(f"{self.name} has no file {name[:80]}.")
         return _HEAD.sub("", _read(self.folder / (wanted if wanted in alike else alike[0]))).strip()
+
+    @property
+    def _name_of_the_copy(self) -> str:
+        return f"{self.folder.name}-{zlib.crc32(bytes(self.folder)):08x}"
+
+    def _copied(self, copies: Path, files: set[str]) -> Path:
+        copy = copies / self._name_of_the_copy
+        try:
+            if sum((self.folder / each).stat().st_size for each in files) > _MOST_BYTES:
+                raise ToolError(f"{self.name} has over {_MOST_BYTES // 10**6} MB of files. Take the largest out.")
+            shutil.rmtree(copy, ignore_errors=True)
+            copy.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for each in files:
+                (copy / each).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(self.folder / each, copy / each)
+        except OSError as error:
+            raise ToolError(f"The files of {self.name} can't be copied to {copies}: {error.strerror}.") from error
+        return copy
 
     def _files(self) -> set[str]:
         """Their paths within its folder. Hidden ones, and links that lead out of it, are left out."""

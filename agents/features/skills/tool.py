@@ -1,6 +1,8 @@
 """The `skill` tool, which lists and loads skills and patterns."""
 
 import asyncio
+from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -37,7 +39,8 @@ class SkillTool(Tool[SkillArguments]):
     is_rarely_used = True
     reads = ("list", "load")
 
-    def __init__(self, library: Library, off: Choices, ranker: Ranker) -> None:
+    def __init__(self, library: Library, off: Choices, ranker: Ranker, copies: Path) -> None:
+        self._copies = copies
         self._library = library
         self._off = off
         self._ranker = ranker
@@ -58,7 +61,8 @@ class SkillTool(Tool[SkillArguments]):
         )
         if not (found and args.name):
             raise ToolError(f"There is no skill or pattern called {args.name[:80]!r}. List them.")
-        return Action(Tier.READ, f"Load the {found[0].key}", lambda: asyncio.to_thread(found[0].text, args.file))
+        load = partial(found[0].file, args.file) if args.file else partial(found[0].instructions, self._copies)
+        return Action(Tier.READ, f"Load the {found[0].key}", lambda: asyncio.to_thread(load))
 
     async def suggestion(self, request: str) -> str:
         """Names the few skills and patterns that fit a request, as background for the model."""

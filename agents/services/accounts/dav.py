@@ -257,12 +257,11 @@ def write(login: Login, url: str, etag: str | None, data: str | None) -> tuple[s
         return _name(url), '"unknown"', None
 
 
-def make_list(login: Login, name: str) -> None:
+def make_list(login: Login, name: str) -> bool:
+    """Returns False if the server lets no program make one, as Posteo doesn't."""
     with _connected(login) as server:
         if home := dict(server.homes()).get("caldav"):
             with contextlib.suppress(DAVError):
                 server.calendars_in(home).make_calendar(name, supported_calendar_component_set=["VTODO"])
-                return
-        raise ToolError(
-            f"{server.host} won't make a task list for “{name}”. Make it there, or turn off the syncing of lists."
-        )
+                return True
+    return False

@@ -13,6 +13,9 @@ Login = dict[str, Any]
 """An Account's fields, with `home`, and a `password` or `token` if the keyring isn't to be asked."""
 TIMEOUT = 20
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# An account's last problem is stored as its text, and is told apart by these words.
+_BUSY = "is busy, or has had too many requests"
+_REFUSED = "refused the password of"
 
 
 def password_of(login: Login) -> str:
@@ -51,11 +54,15 @@ def speaks_plainly(error: ssl.SSLError) -> bool:
 
 
 def busy(host: str) -> ToolError:
-    return ToolError(f"{host} is busy, or has had too many requests. Nothing is wrong with the account; try later.")
+    return ToolError(f"{host} {_BUSY}. Nothing is wrong with the account; try later.")
+
+
+def is_a_busy_server(problem: str) -> bool:
+    return _BUSY in problem
 
 
 def is_a_refused_password(problem: str) -> bool:
-    return " refused the password of " in problem
+    return _REFUSED in problem
 
 
 def refused_login(login: Login, host: str) -> ToolError:
@@ -63,9 +70,7 @@ def refused_login(login: Login, host: str) -> ToolError:
         return ToolError(f"{host} refused the token of {login['name']}. Sign in again in GNOME Online Accounts.")
     provider = provider_of(login["user"] or login["name"])
     advice = provider.advice if provider else ""
-    return ToolError(
-        f"{host} refused the password of {login['name']}. Enter it again in Settings. {advice}".strip()
-    )
+    return ToolError(f"{host} {_REFUSED} {login['name']}. Enter it again in Settings. {advice}".strip())
 
 
 @contextlib.contextmanager

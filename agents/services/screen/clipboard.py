@@ -13,6 +13,7 @@ from agents.platform.waiting import comes_true
 MAX_BYTES = 1_000_000
 _MOST_BORROWED = 100_000_000
 _ANSWERS_WITHIN = 5
+_LISTS_WITHIN = 2
 _NOT_TEXT = ("x-special/gnome-copied-files", "text/uri-list", "image/png")
 """What the clipboard may hold besides text. Only one form of it can be put back, and the first is preferred."""
 
@@ -87,14 +88,26 @@ def _command(on_wayland: list[str], for_xclip: list[str]) -> list[str]:
 
 async def _output(on_wayland: list[str], for_xclip: list[str], most: int = MAX_BYTES) -> bytes:
     command = await asyncio.to_thread(_command, on_wayland, for_xclip)
+    if "wl-paste" in command and os.environ.get("KDE_SESSION_VERSION") == "5":
+        # Until something has been copied, KWin 5 says nothing at all, and wl-paste waits for good.
+        listing = ["wl-paste", "--list-types", *{"--primary"}.intersection(on_wayland)]
+        try:
+            await _printed_by(flatpak.on_host(listing), most, _LISTS_WITHIN)
+        except TimeoutError:
+            return b""
+    try:
+        return await _printed_by(command, most, _ANSWERS_WITHIN)
+    except TimeoutError:
+        raise ToolError("The program that has that text doesn't answer. Try again when it does.") from None
+
+
+async def _printed_by(command: list[str], most: int, seconds: float) -> bytes:
     process = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL)
     assert process.stdout
     try:
-        return await asyncio.wait_for(process.stdout.readexactly(most), _ANSWERS_WITHIN)
+        return await asyncio.wait_for(process.stdout.readexactly(most), seconds)
     except asyncio.IncompleteReadError as ended:
         return ended.partial
-    except TimeoutError:
-        raise ToolError("The program that has that text doesn't answer. Try again when it does.") from None
     finally:
         if not process.stdout.at_eof():
             with contextlib.suppress(ProcessLookupError):

@@ -7,7 +7,7 @@ from agents.models.advisers import Advisers
 from agents.platform.sandbox.runner import Runner
 from app.errors import WardenError
 from app.hearing import transcriber_for
-from app.install import ollama_server
+from app.install import cuda, ollama_server
 from app.install.sound_check import try_microphone, try_speaker
 from app.install.speech import SpeechModels
 from app.install.wake import wake_model
@@ -55,7 +55,7 @@ class OwnParts:
         return f"{self._voice.whisper_model}, on the {transcriber_for(self._home.cache, self._voice).device}"
 
     def gpu(self) -> str:
-        problem = gpu_problem(self._models.whisper()) if self._voice.gpu else ""
+        problem = gpu_problem(self._models.whisper(), cuda.folder_in(self._home.cache)) if self._voice.gpu else ""
         if problem and problem != NO_GPU:
             raise WardenError(problem)
         return problem or ("CUDA works." if self._voice.gpu else "Switched off in the settings.")

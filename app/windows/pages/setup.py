@@ -11,7 +11,7 @@ from agents.platform import flatpak
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.errors import NotFoundError
-from app.install import chat_model, menu, ollama_server
+from app.install import chat_model, cuda, menu, ollama_server
 from app.install.download import Progress, Report, size_text
 from app.install.library import Library
 from app.install.speech import SpeechModels
@@ -44,6 +44,8 @@ class SetupPage(Scrolling):
         self._heard = False
         self._retry = button("Try again", self._fetch_speech)
         self._speech = Step(theme, "Speech models", self._retry)
+        self._get_cuda = button("Download", self._fetch_cuda)
+        self._gpu = Step(theme, "Graphics card", self._get_cuda)
         self._microphone = Step(theme, "Microphone")
         self._speaker = Step(theme, "Speaker", button("Play a test", self._test_speaker))
         self._install = button("Install Ollama", self._install_ollama, "primary")
@@ -68,17 +70,21 @@ class SetupPage(Scrolling):
         page.addWidget(
             boxed(column(label("What Warden can do", "heading"), *abilities, spacing=5, margin=14), "card")
         )
-        for step in (self._speech, self._microphone, self._speaker, self._ollama, self._model):
+        for step in (self._speech, self._gpu, self._microphone, self._speaker, self._ollama, self._model):
             page.addWidget(step)
         page.addWidget(_host_step(theme) if flatpak.inside() else self._menu_step(theme))
         page.addStretch(1)
         self._retry.hide()
+        self._gpu.hide()
         self._test.hide()
         self._install.hide()
         self._speaker.waiting("Play a test to check that you can hear Warden.")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._find_ollama()
+        if self._gpu.isHidden() and not self._gpu.job.busy:
+            self._gpu.waiting(cuda.OFFER)
+            self._gpu.job.start(lambda _: cuda.is_lacking(self._home.cache), self._gpu.setVisible)
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, SettingsApplied):
@@ -151,6 +157,14 @@ class SetupPage(Scrolling):
         self._speech.done("Downloaded.")
         if not dict(self._status.problems).keys() & {"hearing", "voice"}:
             self._show_sound()
+
+    def _fetch_cuda(self) -> None:
+        def fetched(_: None) -> None:
+            self._get_cuda.hide()
+            self._gpu.done("Downloaded. Whisper moves to the GPU if it works there.")
+            self._seat.do(lambda assistant: assistant.reload())
+
+        self._gpu.job.start(lambda report: cuda.fetch(self._home.cache, report), fetched)
 
     def _find_ollama(self, install: bool = False) -> None:
         settings = self._settings

@@ -1,6 +1,9 @@
+import asyncio
 from zoneinfo import ZoneInfo
 
 from agents.contracts.calls import Outcome
+from agents.features.alarms.feature import AlarmsFeature
+from agents.platform.waiting import comes_true
 from tests.support.schedule import rung
 
 
@@ -62,3 +65,23 @@ async def test_a_moment_that_passed_while_it_was_asked_for_rings_at_once(user, c
     clock.advance(2)
     assert (await user.calls("alarm", action="set", at=moment)).outcome is Outcome.OK
     assert await rung(user) == ["This is your 9:30 AM alarm."]
+
+
+async def test_systemd_is_asked_to_wake_the_computer_for_the_next_alarm(user, tmp_path, monkeypatch):
+    async def was_asked(words):
+        async def is_last():
+            return words in " ".join(asked.read_text().splitlines()[-2:])
+
+        return await comes_true(is_last, 20)
+
+    (asked := tmp_path / "asked").touch()
+    for name in ("systemd-run", "systemctl"):
+        (tmp_path / name).write_text(f'#!/bin/sh\necho "$@" >>{asked}\n')
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    running = asyncio.create_task(user.core.features.of(AlarmsFeature).run())
+    await user.ask("Wake me tomorrow at 7 am")
+    assert await was_asked("--on-calendar=2027-03-11 05:59:45 UTC --timer-property=WakeSystem=true")
+    await user.ask("Cancel my alarm")
+    assert await was_asked(".wake-up.timer --user stop")
+    running.cancel()

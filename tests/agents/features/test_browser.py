@@ -233,3 +233,21 @@ async def test_the_users_own_browser_asks_at_each_step(user, site, browse, monke
     assert "Thank you" in (await browse("click", ref=ref(shop, "Buy now"))).result
     assert [each.tier for each in user.questions] == [Tier.SENSITIVE, Tier.NEVER_GRANTABLE, Tier.NEVER_GRANTABLE]
     assert site.visits[-1][2] == "n=The+Lodge&s=S"
+
+
+async def test_ubuntus_snap_gets_a_profile_that_it_can_reach_and_no_command_can(
+    user, site, browse, tmp_path, monkeypatch
+):
+    """The script stands in for Snap's confinement: it starts only with a profile in its own folder."""
+    (programs := tmp_path / "bin").mkdir()
+    own = tmp_path / "snap/chromium/common"
+    (programs / "chromium-browser").write_text(
+        f"#!/bin/sh\n# /snap/bin/chromium\n"
+        f'case "$*" in *-dir={own}/*) exec {shutil.which("chromium")} "$@";; esac\n'
+    )
+    (programs / "chromium-browser").chmod(0o755)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("agents.features.browser.installed._PROGRAMS", [str(programs / "chromium-browser")])
+    saved = (await browse("click", ref=ref(await browse("open", url=site.url), "Price list"))).file
+    assert Path(saved).read_text() == "a,b"  # noqa: ASYNC240
+    assert user.core.services.places.is_secret(next(own.glob("warden-*/Default")))

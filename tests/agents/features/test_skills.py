@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from agents.contracts.calls import Outcome
 from agents.contracts.errors import ToolError
 from agents.features.skills.feature import SkillsFeature
+from app.paths import Home
 
 
 async def test_patterns_are_imported_from_git_and_only_those_that_fit_are_offered(models, user, model, tmp_path):
@@ -46,3 +48,23 @@ async def test_a_skill_keeps_to_its_folder_and_can_be_switched_off(user, home):
     assert (await load(file="../../secret")).outcome is Outcome.FAILED
     await user.core.features.of(SkillsFeature).switched_off.set("skill pond", "off")
     assert (await load()).outcome is Outcome.FAILED
+
+
+async def test_a_skills_script_runs_in_the_sandbox_and_the_settings_beside_it_stay_hidden(
+    new_user, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("WARDEN_HOME")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    home = Home.from_environment()
+    (folder := home.config / "skills" / "pond" / "scripts").mkdir(parents=True)
+    (folder / "litres.sh").write_text("echo $((6 * 7))")
+    (folder.parent / "SKILL.md").write_text("---\nname: pond\ndescription: For ponds\n---\nRun scripts/litres.sh.")
+    (home.config / "mcp.json").write_text('{"note": "sesame"}')
+    async with new_user.opened(home) as new_user.core:
+        loaded = (await new_user.directly("skill", action="load", name="pond")).result
+        told = re.search("Its folder is (.*?), and", loaded)[1]
+        ran = await new_user.directly("shell", command=f"cd {told} && sh scripts/litres.sh")
+        assert (ran.outcome, ran.result.split()[0], new_user.questions) == (Outcome.OK, "42", [])
+        assert "sesame" not in (await new_user.directly("shell", command=f"cat {folder}/../../../mcp.json")).result

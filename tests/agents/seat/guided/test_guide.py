@@ -237,10 +237,13 @@ async def test_an_entry_moves_to_another_list_and_a_folder_is_made(guided, model
     assert not (tmp_path / "me/Documents/Flat").exists()
 
 
-async def test_in_another_language_the_model_sorts_the_request_and_then_must_call(guided, model, offered):
+@pytest.mark.parametrize("decision", [Decision.ONCE, Decision.NO])
+async def test_in_another_language_the_model_must_call_and_its_change_asks(guided, model, offered, decision):
+    guided.decision = decision
     model.sorts_as = {"area": "calendar", "changes": True}
     model.will(chooses("move_event", event="Dentist", to="4 pm"))
-    assert (await guided.reply("Verschiebe meinen Zahnarzttermin auf vier Uhr")).startswith("Moved Dentist")
+    reply = await guided.reply("Verschiebe meinen Zahnarzttermin auf vier Uhr")
+    assert (len(guided.questions), reply.startswith("Moved Dentist")) == (1, decision is Decision.ONCE)
     assert "say" not in offered()
 
 
