@@ -45,6 +45,8 @@ def fetch(home: str, key: str, gone: str = "") -> str:
 def drop(home: str, key: str) -> None:
     with _opened(unlock=True) as collection:
         for item in collection.search_items(_attributes(home, key)):
+            if item.is_locked():  # KeePassXC may want to ask about each one.
+                item.unlock()
             item.delete()
 
 

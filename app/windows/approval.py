@@ -72,7 +72,8 @@ class ApprovalDialog(QDialog):
         self._details = [self._detail(theme, question)] if question.detail else []
         self._layout = column(heading, *self._details, *notes, buttons, spacing=14, margin=20)
         self.setLayout(self._layout)
-        self.setFixedWidth(_WIDTH)
+        self.ensurePolished()
+        self.resize(_WIDTH, self._layout.totalHeightForWidth(_WIDTH))  # On GNOME, a fixed size comes out too small.
         for widget in (self, *self.findChildren(QWidget)):
             widget.installEventFilter(self)
         self.deny.setFocus()
@@ -129,8 +130,8 @@ class ApprovalDialog(QDialog):
         bars = [view.verticalScrollBar() for view in self._details]
         more = "Scroll to read it all. " if any(bar.value() < bar.maximum() for bar in bars) else ""
         self._countdown.setText(f"{more}No answer in {max(0, round(self._deadline - now))}\u00a0s means no.")
-        # Qt would size the window for lines of another width, and cut off the reason.
-        self.setMinimumHeight(max(self.minimumHeight(), self._layout.totalHeightForWidth(_WIDTH)))
+        if self.height() < (needed := self._layout.totalHeightForWidth(self.width())):
+            self.resize(self.width(), needed)
 
     def _decide(self, decision: Decision) -> None:
         self._answer(decision)

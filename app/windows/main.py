@@ -5,7 +5,7 @@ from typing import Protocol, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMessageBox, QStackedWidget, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QStackedWidget, QSystemTrayIcon, QWidget
 
 from agents.features.accounts.feature import AccountsFeature
 from agents.features.apis.feature import ApisFeature
@@ -25,6 +25,7 @@ from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.paths import Home
 from app.seat_thread import SeatThread
+from app.windows.closing import ClosingDialog
 from app.windows.header import Header
 from app.windows.link import Link, controls_of, link_to
 from app.windows.pages.activity import ActivityPage
@@ -167,19 +168,7 @@ class MainWindow(QWidget):
             return
         event.ignore()
         doing = "running" if self._status.state is State.MUTED else "listening"
-        box = QMessageBox(
-            QMessageBox.Icon.NoIcon, f"Warden is still {doing}", f"Warden is still {doing}.", parent=self
-        )
-        box.setInformativeText(
-            "This desktop has no tray to show it in. To get the window back, start Warden again."
-        )
-        box.addButton("Quit Warden", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self._seat.leave)
-        keep = box.addButton(f"Keep {doing}", QMessageBox.ButtonRole.AcceptRole)
-        keep.clicked.connect(self.hide)
-        box.addButton(QMessageBox.StandardButton.Cancel)
-        box.setDefaultButton(keep)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+        ClosingDialog(self, doing, self._seat.leave).open()
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Status):

@@ -73,8 +73,8 @@ def test_without_a_tray_closing_says_so_and_a_second_start_raises_the_window(scr
     app.start()
     screen.click("Message")
     screen.xdo("key", "ctrl+w")
-    assert screen.find("Warden is still listening")
-    screen.click("Keep listening")
+    assert screen.find("Keep listening without a window?")
+    screen.click("Keep listening", "button")
     wait_for(lambda: not screen.window("Warden"), "the window to close")
     assert app.command().returncode == 0
     screen.click("Message")

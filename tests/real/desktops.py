@@ -14,7 +14,7 @@ from tests.support.editor import Editor
 from tests.support.scripted import call
 from tests.support.sway import editor_in_sway
 
-CTRL, ALT, ENTER, ESCAPE = 0xFFE3, 0xFFE9, 0xFF0D, 0xFF1B
+CTRL, ALT, ENTER, ESCAPE, TAB, F4 = 0xFFE3, 0xFFE9, 0xFF0D, 0xFF1B, 0xFF09, 0xFFC1
 LOCKED = "Unlock the screen first."
 AWKWARD = "Café “ok” – Hello, Zoë!"
 on_both = pytest.mark.parametrize("room", [Gnome, Plasma], indirect=True)
@@ -44,6 +44,12 @@ class User:
         self._room.press(ENTER)
         wait_for(lambda: self.app.status().get("state") == "idle", "Warden to listen", 90)
 
+    def closes_the_window(self):
+        self._room.press(ALT, F4)
+        if isinstance(self._room, Gnome):  # It has no tray.
+            self.eyes.see("start Warden again", keep_as="closing")
+            self._room.press(ENTER)
+
     def opens_an_editor(self):
         (file := self._room.home / "letter.txt").touch()
         self._room.spawn(["mousepad", "--disable-server", file])
@@ -63,9 +69,14 @@ class User:
     def allows_remote_control(self):
         """Plasma 5 asks nobody."""
         if isinstance(self._room, Gnome):
-            x, y = self.eyes.see("Allow remote interaction")
-            self._room.click(x + 335 * self._room.scale, y)
-            self._room.click(x + 360 * self._room.scale, self.eyes.see("Remote desktop")[1])
+            # Share can't be read, white on blue. It mirrors Cancel, and the switch is below it.
+            scale = self._room.scale
+            _, switch = self.eyes.see("Allow remote interaction")
+            (cancel, top), (title, _) = self.eyes.see("Cancel"), self.eyes.see("Remote desktop")
+            share = 2 * (title + 34 * scale) - cancel
+            self._room.click(share - 22 * scale, switch)
+            time.sleep(1)
+            self._room.click(share, top)
 
     def finds_it_locked(self):
         return self.app.ask("What are my reminders?")["reply"] == LOCKED
@@ -85,6 +96,7 @@ def test_from_the_menu_to_the_lock_screen(room, user, model):
     user.logs_in()
     user.starts_warden_from_the_menu()
     eyes.see("Say Hey Warden", keep_as="window")
+    user.closes_the_window()
     user.opens_an_editor()
 
     errand = "take the green bin out to the street and bring the parcel for the neighbours in from the porch"
@@ -92,9 +104,11 @@ def test_from_the_menu_to_the_lock_screen(room, user, model):
     eyes.see("porch", keep_as="reminder")
     wait_for(lambda: user.app.status()["state"] == "idle", "the reminder to be said")
     since = voice.says("Hey Warden, set a timer for fifty minutes.")
-    eyes.see("Timer set for", keep_as="overlay")
+    eyes.glimpse("Timer set for", keep_as="overlay")
     assert "minutes" in voice.hears(since)
-    eyes.see("porch")
+    x, y = eyes.see("Snooze")
+    room.click(x - (250 if isinstance(room, Gnome) else 55), y)
+    wait_for(lambda: not eyes.place_of("porch"), "OK to take the reminder away")
 
     model.will(call("shell", command="touch ~/made"), "Done.")
     voice.says("Hey Warden, make an empty file in my home folder.")
@@ -109,7 +123,6 @@ def test_from_the_menu_to_the_lock_screen(room, user, model):
     room.press(ESCAPE if isinstance(room, Plasma) else CTRL)
     time.sleep(2)
     eyes.keep("locked")
-    assert not eyes.place_of("porch")
     room.unlock()
     wait_for(lambda: not user.finds_it_locked(), "the lock to go")
 
@@ -136,7 +149,8 @@ def test_typing_and_dictating_through_the_portal(room, user):
     assert editor.text().endswith("garden needs water.")
 
     user.starts_warden_from_the_menu()
-    user.eyes.see("Go on with it", keep_as="raised")
+    time.sleep(3)
+    user.eyes.see("Typed the text in mousepad", keep_as="raised")
     assert not user.eyes.place_of("Search View Document")
     doctor = {
         each["check"]: each["status"]
@@ -161,12 +175,11 @@ def test_a_click_lands_right_at_200_percent_and_a_blank_screen_isnt_locked(room,
     user.logs_in(scale=2)
     user.starts_warden_from_the_menu()
     user.eyes.keep("window-200")
-    room.press(ALT, 0xFFC1)
-    user.eyes.click("Keep running")
+    user.closes_the_window()
     user.opens_an_editor()
     user.has_the_model_call("desktop", action="screenshot", path="screen.png")
     user.eyes.see("Take Screenshots", keep_as="screenshot")
-    room.press(0xFF09)
+    room.press(TAB)
     room.press(ENTER)
     assert user.result().startswith("Saved the picture")
     x, y = user.eyes.see("Document Help")

@@ -21,9 +21,9 @@ class Eyes:
     def __init__(self, desktop):
         self._desktop = desktop
 
-    def place_of(self, phrase):
+    def place_of(self, phrase, picture=None):
         """The middle of the phrase's first word, or None. Light text on a dark ground is read inverted."""
-        self._last = self._desktop.picture()
+        self._last = picture or self._desktop.picture()
         factor = _ENLARGED / self._desktop.scale
         grey = self._last.convert("L").resize([round(side * factor) for side in self._last.size])
         wanted = _plain(phrase)
@@ -43,6 +43,13 @@ class Eyes:
             self.keep(keep_as if place else "failure", self._last)
         assert place, f"“{phrase}” isn't on the screen. See {PICTURES}."
         return place
+
+    def glimpse(self, phrase, keep_as):
+        """For what shows for a shorter time than reading takes."""
+        pictures = [(time.sleep(1), self._desktop.picture())[1] for _ in range(4)]
+        is_seen = any(self.place_of(phrase, each) for each in pictures)
+        self.keep(keep_as, self._last)
+        assert is_seen
 
     def click(self, phrase):
         self._desktop.click(*self.see(phrase))

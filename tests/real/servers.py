@@ -10,11 +10,13 @@ import pytest
 
 from agents.contracts.approval import Decision
 from agents.contracts.errors import ToolError
+from agents.contracts.messages import Message
 from agents.platform import keys
 from agents.platform.bus import Bus
 from agents.platform.waiting import comes_true
 from agents.services.accounts.account import Account
 from app.bench.room import free_address, wait_for
+from app.models import model_for
 from tests.support import fetch
 from tests.support.servers import listens
 
@@ -48,7 +50,7 @@ async def test_a_day_on_xandikos(room, user, keyring):
     await user.ask("Cancel lunch with Sam")
     assert "Sam" not in stored()
     await user.ask("Undo that")
-    await user.directly("contacts", action="add", name="Zoë Marsh", phone="01632 960123")
+    await user.directly("contact", action="create", name="Zoë Marsh", phone="01632 960123")
     await user.ask("Add milk to my shopping list")
     await user.syncs()
     assert [words for words in ("Sam", "Zoë Marsh", "milk") if words not in stored()] == []
@@ -81,12 +83,22 @@ async def test_keepassxc_keeps_a_password_or_its_setting_is_named(room, warden, 
     assert ("Confirm when passwords" in found["detail"], found["status"] == "ok") == (confirms, not confirms)
 
 
-async def test_llama_cpp_answers_a_request(room, user):
+async def test_llama_cpp_tells_its_context_and_keeps_to_a_schema(room, user):
     manifest = json.loads(next((fetch.TOOLS / "models/manifests").glob(f"*/*/{fetch.TINY}/*")).read_text())
     weights = fetch.TOOLS / "models/blobs" / manifest["layers"][0]["digest"].replace(":", "-")
-    url = started(room, fetch.llama_server(), "-m", weights, "-c", "8192", "--chat-template", "chatml", "--port")
+    options = "-c", "8192", "--chat-template", "chatml"
+    url = started(room, fetch.llama_server(), "-m", weights, *options, "--port")
     wait_for(lambda: httpx.get(f"{url}/health").is_success, "the model")
     await user.configure("models.server", f"{url}/v1")
     await user.configure("models.seat", fetch.TINY)
-    answer = await user.ask("Tell me something about cats.")
-    assert (answer.route, answer.error, bool(answer.reply)) == ("model", "", True)
+    model = model_for(user.settings)
+    schema = {
+        "type": "object",
+        "properties": {"pet": {"enum": ["cat", "dog"]}},
+        "required": ["pet"],
+        "additionalProperties": False,
+    }
+    pieces = [each async for each in model.choose([Message("user", "Name a pet.")], schema)]
+    assert json.loads("".join(each for each in pieces if isinstance(each, str)))["pet"] in ("cat", "dog")
+    assert (await model.profile()).context == 8192
+    await model.close()

@@ -24,7 +24,7 @@ _TRIAL_KEY = "doctor"
 
 
 class DesktopParts:
-    """Each method checks one part. None of them shows a dialog or sends any input."""
+    """Each method checks one part. None of them sends any input to another program."""
 
     def __init__(self, home: Home) -> None:
         self._name = home.bus_name
@@ -104,11 +104,10 @@ class DesktopParts:
     async def keyring(self) -> str:
         kept = await keys.names(self._name)
         await keys.keep(self._name, _TRIAL_KEY, "a test", secret := secrets.token_hex())
-        try:
-            if await keys.fetch(self._name, _TRIAL_KEY) != secret:
-                raise WardenError("The keyring doesn't give back what it was given. Use another one.")
-        finally:
-            await keys.drop(self._name, _TRIAL_KEY)
+        # If this fails, the entry stays until the next try, since deleting it would open the keyring's dialog.
+        if await keys.fetch(self._name, _TRIAL_KEY) != secret:
+            raise WardenError("The keyring doesn't give back what it was given. Use another one.")
+        await keys.drop(self._name, _TRIAL_KEY)
         return f"It holds {counted(len(kept), 'key')} of Warden's."
 
     async def browser(self) -> str:
