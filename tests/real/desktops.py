@@ -14,7 +14,7 @@ from tests.support.editor import Editor
 from tests.support.scripted import call
 from tests.support.sway import editor_in_sway
 
-CTRL, ALT, ENTER, ESCAPE, TAB, F4 = 0xFFE3, 0xFFE9, 0xFF0D, 0xFF1B, 0xFF09, 0xFFC1
+CTRL, ALT, ENTER, TAB, F4 = 0xFFE3, 0xFFE9, 0xFF0D, 0xFF09, 0xFFC1
 LOCKED = "Unlock the screen first."
 AWKWARD = "Café “ok” – Hello, Zoë!"
 on_both = pytest.mark.parametrize("room", [Gnome, Plasma], indirect=True)
@@ -120,7 +120,8 @@ def test_from_the_menu_to_the_lock_screen(room, user, model):
     voice.says("Hey Warden, lock the screen.")
     wait_for(user.finds_it_locked, "the lock")
     time.sleep(2)
-    room.press(ESCAPE if isinstance(room, Plasma) else CTRL)
+    if isinstance(room, Gnome):  # Its screen goes dark at once. A key would ask GDM for the password's prompt.
+        room.evaluate("global.mouse.notify_relative_motion(0, 30, 30)")
     time.sleep(2)
     eyes.keep("locked")
     room.unlock()
