@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import json
 import os
 import re
@@ -38,6 +39,12 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 _OF_THE_DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "KDE_SESSION_VERSION", "XDG_RUNTIME_DIR")
+
+
+def pytest_collection_finish():
+    """The garbage collector would walk through every imported library again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -227,7 +228,7 @@ class Tool(ABC, Generic[A]):
             raise RefusedError(f"Wrong arguments for {self.name} ({faults}). Its arguments are: {known}.") from None
 
     def spec(self) -> ToolSpec:
-        full = self.arguments.model_json_schema()
+        full = _schema_of(self.arguments)
         schema = _plain(full, full.get("$defs", {}))
         schema.pop("description", None)
         return ToolSpec(self.name, self.description, schema, cues=self.cues, is_always_shown=self.is_always_shown)
@@ -249,6 +250,11 @@ def needed(value: T | None, message: str) -> T:
     if value is None:
         raise RefusedError(message)
     return value
+
+
+@functools.cache
+def _schema_of(arguments: type[Arguments]) -> dict[str, Any]:
+    return arguments.model_json_schema()
 
 
 def _plain(entry: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:
