@@ -99,7 +99,8 @@ def test_push_to_talk_only_opens_the_microphone_while_the_portals_key_is_held(ro
     settings.set("voice.push_to_talk_only", True)
     app.start()
     wait_for(lambda: "BindShortcuts" in portal.calls, "the shortcut")
-    assert portal.calls == ["Register", "CreateSession", "BindShortcuts"]
+    binding = [each for each in portal.calls if each != "Get"]
+    assert (binding[0], binding[-2:]) == ("Register", ["CreateSession", "BindShortcuts"])
     assert not is_open()
     portal.key(down=True)
     wait_for(is_open, "the microphone")

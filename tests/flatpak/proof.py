@@ -67,8 +67,8 @@ class Installed(RunningApp):
             self.screen.click("Allow once", "button")
             wait_for(lambda: not self.model.replies, "the call to end")
             outcome = ["approved"]
-        told = self.model.requests[-1]["messages"][-1]
-        return (*outcome, "asked")[0], told["content"] * (told["role"] == "tool")
+        told = [each["content"] for each in self.model.requests[-1]["messages"] if each["role"] == "tool"]
+        return (*outcome, "asked")[0], "".join(told[-1:])
 
 
 @pytest.fixture

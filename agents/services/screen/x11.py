@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import io
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from Xlib import X, Xatom, display, error
+from Xlib import X, Xatom, display, error, xauth
 from Xlib.ext import xtest
 from Xlib.protocol.event import ClientMessage
 
@@ -20,6 +21,9 @@ _FOCUS_WITHIN = 2.0
 _FROM_A_PAGER = 2
 
 T = TypeVar("T")
+
+# The library prints its warnings about X authority files, which would spoil a command's JSON.
+vars(xauth)["print"] = logging.getLogger(__name__).debug
 
 
 class _Connection:
