@@ -54,6 +54,7 @@ def parser() -> argparse.ArgumentParser:
     for name, text in (
         ("show", "open the window"),
         ("galaxy", "open the memory galaxy"),
+        ("prompt", "open a line for typing a request, over any window"),
         ("talk", "listen now, without the wake word"),
         ("dictate", "begin dictation into the window in front, or end it"),
         ("stop", "stop speaking and working"),
@@ -162,7 +163,7 @@ def parser() -> argparse.ArgumentParser:
         "soak", "app.bench.soak:run", "make mixed requests while the servers around Warden are killed", bench
     )
     soak.add_argument("--runs", type=_count, default=1000, metavar="N", help="turns (1000)")
-    add("day", "app.bench.day:run", "time the agenda, mail search and their pages at a large size", bench)
+    add("day", "app.bench.day:run", "time the agenda, mail search and the window at a large size", bench)
     return top
 
 

@@ -30,11 +30,14 @@ def run(args: argparse.Namespace, home: Home) -> None:
         streams.mark_own()
     from app.windows import launch
 
-    if backup := launch.run(home, hidden=args.hidden):
-        _restore_and_restart(home, backup)
+    ended = launch.run(home, hidden=args.hidden)
+    if ended.to_restore:
+        _restore(home, ended.to_restore)
+    if ended.is_to_restart:
+        os.execv(sys.executable, [sys.executable, "-P", "-m", "app"])
 
 
-def _restore_and_restart(home: Home, backup: Path) -> None:
+def _restore(home: Home, backup: Path) -> None:
     from app.storage import backups_of
 
     try:
@@ -42,7 +45,6 @@ def _restore_and_restart(home: Home, backup: Path) -> None:
         home.notice.write_text("The backup is restored.")
     except (StoreError, OSError) as error:
         home.notice.write_text(f"The backup couldn't be restored. {error}")
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "app"])
 
 
 async def _raised_another(home: Home, lock: Lock, *, show: bool) -> bool:

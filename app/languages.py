@@ -31,6 +31,14 @@ def translation_for(language: str) -> Translation | None:
     return Translation(language, (FOLDER / f"{language}.po").read_bytes()) if language in with_reflexes() else None
 
 
+@cache
+def windows_translation(language: str) -> Translation | None:
+    """The windows show some of the spoken sentences too, such as a timer's name."""
+    if language not in with_reflexes():
+        return None
+    return Translation(language, *((each / f"{language}.po").read_bytes() for each in (FOLDER / "windows", FOLDER)))
+
+
 def other_reflexes(language: str, is_place: Callable[[str], bool]) -> "OtherReflexes | None":
     if not (translation := translation_for(language)):
         return None

@@ -1,6 +1,7 @@
 """The Qt worker thread that runs the assistant's asyncio loop. The windows reach the assistant only here."""
 
 import asyncio
+import contextvars
 import inspect
 import logging
 import queue
@@ -42,6 +43,7 @@ class SeatThread(QThread):
         """Why the thread ended, if it wasn't asked to."""
         self.to_restore: Path | None = None
         """A backup that is to be restored once the thread has ended."""
+        self.is_to_restart = False
         self.servers = OwnServers(home)
         self._home = home
         self._settings = settings
@@ -83,6 +85,10 @@ class SeatThread(QThread):
     def leave(self) -> None:
         self.do(Assistant.quit)
 
+    def restart(self) -> None:
+        self.is_to_restart = True
+        self.leave()
+
     def set_muted(self, muted: bool) -> None:
         self.do(lambda assistant: assistant.set_muted(muted))
 
@@ -116,7 +122,8 @@ class SeatThread(QThread):
 
     def _attach(self, assistant: Assistant) -> None:
         loop = asyncio.get_running_loop()
-        self._wake = lambda: loop.call_soon_threadsafe(self._take_orders, assistant)
+        own = contextvars.copy_context()  # Or an order would bring the windows' language along with it.
+        self._wake = lambda: loop.call_soon_threadsafe(self._take_orders, assistant, context=own)
         self._wake()
 
     def _take_orders(self, assistant: Assistant) -> None:

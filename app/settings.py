@@ -2,6 +2,7 @@
 
 import os
 from difflib import get_close_matches
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
@@ -14,6 +15,13 @@ from app.feature_settings import feature_tables
 from voice.languages import LANGUAGES, code_of, of_locale
 
 Value = str | int | float | bool
+
+
+def _language_code(value: str) -> str:
+    code = code_of(value)
+    if code not in LANGUAGES:
+        raise ValueError("use the code of a language that Whisper knows, such as en, de or fr")
+    return code
 
 
 class VoiceSettings(Section):
@@ -29,34 +37,47 @@ class VoiceSettings(Section):
         default=0.5,
         ge=0.05,
         le=0.99,
-        title="Wake threshold",
-        description="Lower it if Warden misses its name; raise it if Warden wakes unasked.",
+        title="How clearly the wake word must be said",
+        description="Lower it if Warden misses its name. Raise it if Warden wakes unasked.",
     )
     language: str = Field(
         default_factory=lambda: of_locale(os.environ),
         title="Language",
-        description="What you speak and Warden answers in, as a code such as en or de.",
+        description="What you speak, and Warden answers in.\nWrite a code, such as en or de.",
     )
     whisper_model: str = Field(
         default="base",
         min_length=1,
-        title="Whisper model",
-        description="tiny, base, small, a Hugging Face name, or the folder of a CTranslate2 model.",
+        title="Speech recognition",
+        description="A larger Whisper model hears better, and takes longer.\n"
+        "Write tiny, base, small, a Hugging Face name, or the folder of a CTranslate2 model.",
     )
-    gpu: bool = Field(default=True, title="Use the GPU", description="Run Whisper on a CUDA GPU when one works.")
+    gpu: bool = Field(
+        default=True,
+        title="Use the GPU",
+        description="Recognise speech on an NVIDIA graphics card, if there is one.",
+    )
     voice: str = Field(
         default="",
         title="Voice",
-        description="The name of a Piper voice, or the path of its .onnx file. Empty suits the language.",
+        description="The name of a Piper voice, or the path of its .onnx file.\nEmpty suits the language.",
     )
     speed: float = Field(
-        default=1.0, ge=0.5, le=2.0, title="Speaking speed", description="1 is the voice's own pace."
+        default=1.0,
+        ge=0.5,
+        le=2.0,
+        title="Speaking speed",
+        description="How fast Warden talks.\n1 is the voice's own pace.",
     )
     microphone: str = Field(
-        default="", title="Microphone", description="Part of a device's name. Empty follows the system."
+        default="",
+        title="Microphone",
+        description="What Warden listens through.\nWrite part of a device's name. Empty follows the system.",
     )
     speaker: str = Field(
-        default="", title="Speaker", description="Part of a device's name. Empty follows the system."
+        default="",
+        title="Speaker",
+        description="What Warden speaks through.\nWrite part of a device's name. Empty follows the system.",
     )
     chimes: bool = Field(default=True, title="Chimes", description="Chime when Warden waits for you to speak.")
     follow_ups: bool = Field(
@@ -74,8 +95,8 @@ class VoiceSettings(Section):
     )
     shortcut: bool = Field(
         default=True,
-        title="Talk shortcut",
-        description="Ask the desktop for keys to talk and to dictate from any window.",
+        title="Keyboard shortcuts",
+        description="Ask the desktop for keys to talk, type and dictate from any window.",
     )
     push_to_talk_only: bool = Field(
         default=False,
@@ -89,10 +110,7 @@ class VoiceSettings(Section):
     @field_validator("language")
     @classmethod
     def _known_language(cls, value: str) -> str:
-        code = code_of(value)
-        if code not in LANGUAGES:
-            raise ValueError("use the code of a language that Whisper knows, such as en, de or fr")
-        return code
+        return _language_code(value)
 
 
 class ModelSettings(Section):
@@ -102,37 +120,38 @@ class ModelSettings(Section):
         default="gemma4:e4b",
         min_length=1,
         title="Chat model",
-        description="The Ollama model that answers what the reflexes don't.",
+        description="The model that answers everything but the everyday requests.",
     )
     server: str = Field(
         default="",
-        title="Ollama server",
+        title="Model server",
         description=(
-            "An address such as 192.168.1.5:11434. Empty uses OLLAMA_HOST, or this computer. "
-            "One that ends in a version, such as /v1, is OpenAI-compatible."
+            "An address such as 192.168.1.5:11434. One that ends in /v1 is OpenAI-compatible.\n"
+            "Empty uses OLLAMA_HOST, or this computer."
         ),
     )
     calls: Literal["auto", "guided", "native"] = Field(
         default="auto",
-        title="Tool calls",
-        description="guided suits a small model, and native a large one. auto goes by its size and speed.",
+        title="How the model is asked",
+        description="A small model does better when it is guided step by step.\n"
+        "Write guided, native, or auto, which goes by the model's size and speed.",
     )
     vision: str = Field(
         default="",
         title="Vision model",
-        description="Reads screenshots, pictures and scans. Empty uses the chat model, if that can see.",
+        description="Reads screenshots, pictures and scans.\nEmpty uses the chat model, if that can see.",
     )
     judge: str = Field(
         default="",
         title="Plan judge",
-        description="An Ollama model that checks each plan before you are asked. Empty leaves that to the rules.",
+        description="A model that checks each plan before you are asked.\nEmpty leaves that to the rules.",
     )
     context: int = Field(
         default=8192,
         ge=2048,
         le=262144,
         title="Context size",
-        description="Tokens that the model sees at once. More remembers longer and takes more memory.",
+        description="How much the model sees at once. More takes more memory.\nWrite a number of tokens.",
     )
     thinking: bool = Field(
         default=False,
@@ -144,12 +163,13 @@ class ModelSettings(Section):
         ge=-1,
         le=10080,
         title="Keep loaded",
-        description="Minutes that the model stays in memory after a request. -1 keeps it until Warden quits.",
+        description="How long the model stays in memory after a request.\n"
+        "Write minutes. -1 keeps it until Warden quits.",
     )
     verdict: str = Field(
         default="",
         title="Verdict model",
-        description="A model that checks each finished job against the request. Empty leaves that to the rules.",
+        description="A model that checks each finished job against the request.\nEmpty leaves that to the rules.",
     )
     local_only: bool = Field(
         default=False,
@@ -209,7 +229,13 @@ class AppSettings(Section):
         description="What the assistant calls itself. The wake word is set apart from it.",
     )
     theme: Literal["system", "light", "dark"] = Field(
-        default="system", title="Theme", description="system, light or dark."
+        default="system", title="Theme", description="The colours of the windows.\nWrite system, light or dark."
+    )
+    language: str = Field(
+        default="",
+        title="Language of the windows",
+        description="It changes when Warden next starts.\n"
+        "Write a code, such as en or de. Empty is the spoken language.",
     )
     start_at_login: bool = Field(
         default=False, title="Start at login", description="Start in the tray when you log in."
@@ -224,8 +250,13 @@ class AppSettings(Section):
         ge=1,
         le=3650,
         title="Keep activity",
-        description="Days for which the audit trail, and what undo needs, are kept.",
+        description="How long Warden keeps the record of what it did, and can undo it.\nWrite days.",
     )
+
+    @field_validator("language")
+    @classmethod
+    def _known_language(cls, value: str) -> str:
+        return value and _language_code(value)
 
 
 if TYPE_CHECKING:  # A type checker can't know the features' tables. `Settings.of` gives each with its type.
@@ -268,7 +299,7 @@ class Settings(_FeatureTables):
             reason = error.errors()[0]["msg"].removeprefix("Value error, ")
             if declared()[key].annotation is bool:
                 reason = "use true or false"
-            elif error.errors()[0]["type"] == "string_pattern_mismatch":
+            elif key == "app.name":
                 reason = "use one line of 1 to 40 characters"
             raise UsageError(f"{key} can't be {str(value)[:80]!r}: {reason[0].lower()}{reason[1:]}.") from None
 
@@ -277,6 +308,7 @@ _SECTIONS = Settings()
 ROLES = tuple(name for name, section in _SECTIONS if isinstance(section, RoleSettings))
 
 
+@cache
 def declared() -> dict[str, FieldInfo]:
     """Each setting's declaration, by its dotted key."""
     sections = dict.fromkeys(["voice", "models", *Settings.model_fields])  # Most people look for these two.

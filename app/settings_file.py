@@ -141,7 +141,8 @@ def _template() -> str:
         if section != current:
             lines += ["", f"[{section}]"]
             current = section
-        lines += [f"# {field.description}", f"# {name} = {tomlkit.item(defaults.get(key)).as_string()}"]
+        lines += [f"# {line}" for line in str(field.description).splitlines()]
+        lines.append(f"# {name} = {tomlkit.item(defaults.get(key)).as_string()}")
     return "\n".join(lines) + "\n"
 
 

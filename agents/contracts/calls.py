@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+NOT_BEGUN = "Not carried out"
+"""The summary of a call that was turned away before it was clear what it would do."""
+
 
 class Tier(StrEnum):
     """How risky a call is, from least to most. The two riskiest tiers need the user's approval."""

@@ -88,6 +88,8 @@ class TurnStarted(Event):
     turn: int
     text: str
     origin: str
+    by_button: bool = False
+    """The user pressed a button on a page or a card, and `text` only describes it."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 
 class Section(BaseModel):
-    """A table of the settings file. Each field's title and description appear on the Settings page."""
+    """A table of the settings file.
+
+    Each field's title, and the first line of its description, appear in Settings. A second line says how the value
+    is written, and appears only in the file.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, str_max_length=4096)
 

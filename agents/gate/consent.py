@@ -69,7 +69,7 @@ class Consent:
         if not channel.is_attended:
             await self._audit.decided(entry, "left in the inbox", action.tier)
             raise DeniedError(
-                f"This needs your approval, so it waits in the inbox: {visible(action.summary, keep='')}."
+                f"This needs your approval, so it waits on the Today page: {visible(action.summary, keep='')}."
             )
         question = self._question(action, sources)
         if action.tier is Tier.NEVER_GRANTABLE and not channel.is_at_screen:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from agents.contracts.approval import visible
-from agents.contracts.calls import Call, Effect, Outcome, Receipt, Tier
+from agents.contracts.calls import NOT_BEGUN, Call, Effect, Outcome, Receipt, Tier
 from agents.contracts.channel import Channel
 from agents.contracts.errors import AgentError, RefusedError, StoreError, ToolError
 from agents.contracts.tool import FOR_GOOD, Action, Arguments, BlockedError, Result, Tool, finished
@@ -274,7 +274,7 @@ def locked_text() -> str:
 
 def _receipt(attempt: _CallInProgress, outcome: Outcome, result: Result) -> Receipt:
     action = attempt.action
-    summary = action.summary if action else f"Use {attempt.call.tool}"
+    summary = action.summary if action else NOT_BEGUN
     return Receipt(
         call=attempt.call,
         tier=action.tier if action else None,

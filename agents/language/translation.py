@@ -14,14 +14,16 @@ from contextvars import ContextVar
 class Translation:
     """The sentences of one language."""
 
-    def __init__(self, language: str, catalog: bytes) -> None:
-        """`catalog` is a file in gettext's PO format."""
+    def __init__(self, language: str, *catalogs: bytes) -> None:
+        """Each catalog is a file in gettext's PO format. The first that has a sentence translates it."""
         from babel.messages import mofile, pofile
 
         self.language = language
-        compiled = io.BytesIO()
-        mofile.write_mo(compiled, pofile.read_po(io.BytesIO(catalog)))
-        self.texts = gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+        self.texts = gettext.NullTranslations()
+        for catalog in catalogs:
+            compiled = io.BytesIO()
+            mofile.write_mo(compiled, pofile.read_po(io.BytesIO(catalog)))
+            self.texts.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled.getvalue())))
 
 
 UserLanguage = Callable[[], Translation | None]
@@ -29,6 +31,7 @@ UserLanguage = Callable[[], Translation | None]
 
 _ENGLISH = gettext.NullTranslations()
 _in_force: ContextVar[Translation | None] = ContextVar("translation", default=None)
+_locale: ContextVar[str] = ContextVar("locale", default="")
 
 
 @contextmanager
@@ -40,6 +43,17 @@ def speaking(translation: Translation | None) -> Iterator[None]:
         _in_force.reset(token)
 
 
+def write_in(translation: Translation | None, locale: str) -> None:
+    """From now on, this thread words its sentences in that language, and its times and dates as `locale` does."""
+    _in_force.set(translation)
+    _locale.set(locale)
+
+
+def written_locale() -> str:
+    """Such as "en_GB". It is empty where times and dates are worded to be spoken."""
+    return _locale.get()
+
+
 def other_language() -> str:
     """The code of the language that is being spoken. It is empty for English."""
     return translation.language if (translation := _in_force.get()) else ""
@@ -47,6 +61,11 @@ def other_language() -> str:
 
 def tr(english: str, /, **values: object) -> str:
     return _texts().gettext(english).format(**values)
+
+
+def translated(english: str) -> str:
+    """For a text that is declared elsewhere, such as a setting's title."""
+    return _texts().gettext(english)
 
 
 def tr_count(one: str, several: str, count: int, /) -> str:

@@ -1,9 +1,10 @@
 """Times, dates and lengths of time as Warden says them."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 
-from agents.language.translation import other_language, tr, tr_count
+from agents.language.translation import other_language, tr, tr_count, written_locale
 
 # Not strftime: Qt switches the process to the user's locale, and these sentences are English.
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -11,9 +12,15 @@ MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
+_YEAR = re.compile(r"(?:,? | 'de' )?y+(?:[.年년]|\s'[^']+'\.?)?")
+"""The year in one of Babel's patterns for a date, with the words and marks that belong to it."""
 
 
 def time_text(moment: datetime | time) -> str:
+    if locale := written_locale():
+        from babel.dates import format_time
+
+        return format_time(time(moment.hour, moment.minute), "short", locale=locale).replace("\u202f", "\u00a0")
     if other_language():
         return _by_babel(datetime(2000, 1, 1, moment.hour, moment.minute, tzinfo=UTC), tr("h:mm a"))
     return f"{moment.hour % 12 or 12}:{moment.minute:02} {'AM' if moment.hour < 12 else 'PM'}"
@@ -21,12 +28,17 @@ def time_text(moment: datetime | time) -> str:
 
 def weekday_text(weekday: int) -> str:
     """Monday is 0."""
-    if other_language():
+    if other_language() or written_locale():
         return _by_babel(date.fromisocalendar(2000, 1, weekday + 1), "EEEE")
     return WEEKDAYS[weekday].title()
 
 
 def date_text(day: date, *, with_year: bool = False) -> str:
+    if locale := written_locale():
+        from babel.dates import get_date_format
+
+        full = get_date_format("full", locale).pattern
+        return _by_babel(day, full if with_year else _YEAR.sub("", full).strip(" ,"))
     if other_language():
         return _by_babel(day, tr("EEEE, MMMM d, y") if with_year else tr("EEEE, MMMM d"))
     year = f", {day.year}" if with_year else ""
@@ -108,4 +120,4 @@ def listed(items: Sequence[str], joint: str = "and") -> str:
 def _by_babel(value: date, pattern: str) -> str:
     from babel.dates import parse_pattern
 
-    return parse_pattern(pattern).apply(value, other_language())
+    return parse_pattern(pattern).apply(value, written_locale() or other_language())

@@ -250,7 +250,7 @@ class ServedModel(ABC):
             if "signin_url" in response.text:
                 raise ModelError("Ollama's cloud wants you to sign in. Run `ollama signin`.")
             lack = "wants another API key" if self.has_key else "wants an API key"
-            raise ModelError(f"{self.choice.url} {lack}. Give it on the Agents page.")
+            raise ModelError(f"{self.choice.url} {lack}. Give it under Specialists in Settings.")
         if response.status_code == httpx.codes.NOT_FOUND:
             raise ModelError(self._missing())
         reason = reason_in(response)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from agents.contracts.calls import Option, Outcome
-from agents.contracts.match import Match
+from agents.contracts.calls import Option, Outcome, Receipt
+from agents.contracts.match import Match, Previous
 from agents.language import words
 from agents.language.days import ORDINAL, ordinal_of
 from agents.language.parts import VERBS, is_question
@@ -52,17 +52,28 @@ def pointed_at(which: str, heard: Heard) -> Sequence[Option]:
 def answer(heard: Heard) -> Match | None:
     """The last call again, if it ended in a question that this request answers."""
     previous = heard.previous
-    # A call that a stranger's text may have prompted mustn't come back as the user's own.
-    if not (previous and (receipt := previous.receipt)) or (previous.by_model and previous.source):
+    if not (previous and (receipt := _repeatable(previous))):
         return None
     call = receipt.call
     said = _LEAD.sub("", heard.words)
     if receipt.outcome is Outcome.FAILED and said and (option := _picked(said, receipt.options)):
-        args = {name: _filled_in(value, option) for name, value in call.args.items()}
-        return Match(call.tool, {**args, **option.args})
+        return chosen(option, previous)
     if receipt.asks_for and is_a_value(said, heard):
         return Match(call.tool, {**call.args, receipt.asks_for: as_written(said, heard.text)})
     return None
+
+
+def chosen(option: Option, previous: Previous) -> Match | None:
+    """The last call again, for one of the choices that it asked about."""
+    if not (receipt := _repeatable(previous)):
+        return None
+    args = {name: _filled_in(value, option) for name, value in receipt.call.args.items()}
+    return Match(receipt.call.tool, {**args, **option.args})
+
+
+def _repeatable(previous: Previous) -> Receipt | None:
+    """A call that a stranger's text may have prompted mustn't come back as the user's own."""
+    return None if previous.by_model and previous.source else previous.receipt
 
 
 def is_a_value(said: str, heard: Heard) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from datetime import datetime
 
-from agents.contracts.calls import Call, Outcome
+from agents.contracts.calls import Call, Option, Outcome
 from agents.contracts.channel import Channel
 from agents.contracts.errors import AgentError, ModelError, StoreError, ToolError
 from agents.contracts.events import (
@@ -29,10 +29,11 @@ from agents.gate.gate import Gate, locked_text
 from agents.language.translation import speaking, tr
 from agents.language.wording import WEEKDAYS
 from agents.models.priority import ModelPriority
+from agents.reflex import pointing
 from agents.reflex.reflexes import Reflexes
 from agents.seat.conversation import Conversation
 from agents.seat.features import Features
-from agents.seat.guards.accounts import plain_account
+from agents.seat.guards.accounts import in_plain_words, plain_account
 from agents.seat.history import History
 from agents.seat.loop import Loop
 from agents.seat.turn import Errand, Turn
@@ -103,7 +104,9 @@ class Seat:
         """Whether a reflex would answer `text` at once, while the model works on an earlier request."""
         if not self._conversing or len(text) > MAX_REQUEST:
             return False
-        match = self.understand(text)
+        return self._is_quick(self.understand(text))
+
+    def _is_quick(self, match: Match | None) -> bool:
         tools = self._gate.tools
         parts = (match, *match.more) if match else ()
         return bool(parts) and all(
@@ -132,8 +135,9 @@ class Seat:
         if self.is_stop(turn.text) and not errand:
             self.stop()
             self._emit(StopAsked())
-        if not (errand or meaning) and self.overtakes(turn.text):
-            turn.task = asyncio.create_task(self._take_overtaking(turn))
+        overtakes = self._conversing and self._is_quick(meaning) if meaning else self.overtakes(turn.text)
+        if overtakes and not errand:
+            turn.task = asyncio.create_task(self._take_overtaking(turn, meaning))
         else:
             if self._open and not errand and not self.is_stop(turn.text):
                 self._emit(TurnQueued(turn.number, turn.text, turn.origin))
@@ -147,9 +151,23 @@ class Seat:
 
         Raises ToolError unless it was done.
         """
-        answer = await self.submit(text, channel, call).answer()
+        turn = self.submit(text, channel, call)
+        turn.by_button = True
+        answer = await turn.answer()
         if answer.error or not any(each.outcome is Outcome.OK for each in answer.calls):
             raise ToolError(answer.error or answer.reply or "It was stopped.")
+
+    def choose(self, option: Option, channel: Channel) -> Turn:
+        """Answers the open question with one of its choices.
+
+        A stranger's words never become the user's request, so such a choice goes by its number.
+        """
+        previous = self.conversation.previous
+        if not (previous and previous.receipt and option in previous.receipt.options):
+            return self.submit("That one", channel, Match(STOP, reply=_LAPSED))
+        number = f"Number {previous.receipt.options.index(option) + 1}"
+        text = number if previous.source or previous.receipt.source else option.label
+        return self.submit(text, channel, pointing.chosen(option, previous))
 
     def stop(self, *, keep_question: bool = False) -> None:
         """Cancels all open turns. `keep_question` is for a stop that only makes way for the next request."""
@@ -178,13 +196,13 @@ class Seat:
                         self._history.forget(turn.number)
                     await finished(self._features.after_turn(turn.number))
 
-    async def _take_overtaking(self, turn: Turn) -> None:
+    async def _take_overtaking(self, turn: Turn, meaning: Match | None) -> None:
         """Answers by reflex while the model is still busy with an earlier turn.
 
         Memory files turns in their order, so it takes this one up after the next ordinary turn.
         """
         async with self._overtaking, self._reporting_errors(turn):
-            await self._answer_and_keep(turn, self.understand(turn.text) or Match(STOP, reply=_LAPSED))
+            await self._answer_and_keep(turn, meaning or self.understand(turn.text) or Match(STOP, reply=_LAPSED))
 
     @contextlib.asynccontextmanager
     async def _reporting_errors(self, turn: Turn) -> AsyncIterator[None]:
@@ -207,7 +225,7 @@ class Seat:
         await self._history.saved()
 
     async def _answer(self, turn: Turn, meaning: Match | None) -> None:
-        turn.emit(TurnStarted(turn.number, turn.text, turn.origin))
+        turn.emit(TurnStarted(turn.number, turn.text, turn.origin, turn.by_button))
         await self._audit.said(turn.number, turn.origin if turn.errand else "user", turn.text)
         now = self._now()
         was_locked = self._gate.locked
@@ -279,7 +297,7 @@ class Seat:
             else:
                 call = Call(match.tool, match.args)
                 (receipt,) = await self.loop.act(turn, Message("assistant", "", calls=(call,)))
-                reply = receipt.account or receipt.result
+                reply = in_plain_words(receipt)
                 if match.then and receipt.outcome is Outcome.OK:
                     reply = match.then.question
                     question = match.then

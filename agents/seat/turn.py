@@ -64,6 +64,7 @@ class Turn:
         """The reply without what was said between calls."""
         self.overheard = False
         """Whether the request was spoken without the wake word, and so may not have been meant for Warden."""
+        self.by_button = False
         self.doubt = ""
         """Why a change that would run unasked must be confirmed."""
         self.asker = ""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from agents.contracts.approval import Decision, Question
+from agents.contracts.calls import Option
 from agents.contracts.channel import Unprompted
 from agents.contracts.events import (
     Answer,
@@ -127,6 +128,7 @@ class Assistant:
             home.bus_name,
             self.talk,
             self._dictation.on_key,
+            partial(self.show, "prompt"),
             self._speech.ears,
             self._spawn,
             partial(self._problems.note, "shortcut"),
@@ -200,8 +202,8 @@ class Assistant:
     def feature(self, kind: type[F]) -> F:
         return self._core.features.of(kind)
 
-    def show(self, *, galaxy: bool = False, token: str = "") -> None:
-        self._emit(ShowAsked(galaxy, token))
+    def show(self, window: str = "main", token: str = "") -> None:
+        self._emit(ShowAsked(window, token))
 
     def dictate(self) -> None:
         """Begins dictation, or ends it."""
@@ -245,6 +247,9 @@ class Assistant:
 
     async def order(self, text: str, call: Match) -> None:
         await self._core.seat.order(text, call, self._chat)
+
+    async def choose(self, option: Option) -> Answer:
+        return await self._core.seat.choose(option, self._chat).answer()
 
     async def undo(self, number: int) -> Answer:
         return await self.feature(UndoFeature).undo(number, self._chat)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from agents.contracts import events
-from agents.contracts.calls import Outcome
+from agents.contracts.calls import NOT_BEGUN, Outcome
 from agents.contracts.messages import Message
 from agents.gate.grants import Grant
 from app.assistant.status import Status
@@ -78,7 +78,7 @@ class LoggedCall:
             turn=entry["turn"],
             at=datetime.fromisoformat(entry["at"]),
             intent=entry["intent"] or "",
-            summary=entry["summary"] or f"Use {entry['tool']}",
+            summary=entry["summary"] if entry["tier"] and entry["summary"] else NOT_BEGUN,
             outcome=entry["outcome"] and Outcome(entry["outcome"]),
             details="\n".join(f"{name}: {value}" for name, value in facts.items() if value),
             undo=entry["undo"] or 0,
@@ -96,9 +96,9 @@ class ActivityChanged(events.Event):
 
 @dataclass(frozen=True)
 class ShowAsked(events.Event):
-    """Someone has asked for the main window, or for the galaxy, to be shown."""
+    """Someone has asked for a window to be shown: "galaxy", "prompt" or "main"."""
 
-    galaxy: bool = False
+    window: str = "main"
     token: str = ""
     """The launcher's activation token. Without one, Wayland lets no window come to the front by itself."""
 

@@ -5,7 +5,6 @@ import contextlib
 import html
 import itertools
 import logging
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -13,7 +12,7 @@ from dbus_next.message import Message
 from dbus_next.signature import Variant
 
 import resources
-from agents.platform import flatpak
+from agents.platform import desktop, flatpak
 from agents.platform.bus import Bus, BusError
 from app.paths import APP_ID
 
@@ -35,10 +34,6 @@ class _Note:
     number: int = 0
 
 
-def _desktop_is(*names: str) -> bool:
-    return any(name in os.environ.get("XDG_CURRENT_DESKTOP", "") for name in names)
-
-
 class Notifications:
     """Shows the caption, and notifications with buttons, whose actions it runs when they are clicked."""
 
@@ -47,7 +42,7 @@ class Notifications:
         self._notes: dict[int, _Note] = {}
         self._keys = itertools.count(1)
         # On GNOME and KDE only an urgent notification stays, is shown whole, and passes Do Not Disturb.
-        self._caption = _Note("", "", is_urgent=_desktop_is("GNOME", "KDE"))
+        self._caption = _Note("", "", is_urgent=desktop.is_one_of("GNOME", "KDE"))
         self._in_order = asyncio.Lock()
         self._subscribed = False
 
@@ -57,10 +52,7 @@ class Notifications:
         title, body = (text, "") if len(text) <= _ONE_LINE else ("Warden", text)
         note, key = _Note(title, body, urgent, actions), next(self._keys)
         async with self._in_order:
-            if not self._subscribed:
-                self._subscribed = True
-                await self._bus.subscribe(f"{SERVICE}.ActionInvoked", self._invoked)
-                await self._bus.subscribe(f"{SERVICE}.NotificationClosed", self._closed)
+            await self._subscribe()
             try:
                 await self._put_up(note)
                 self._notes[key] = note
@@ -73,27 +65,35 @@ class Notifications:
             if note := self._notes.pop(key, None):
                 await self._take_down(note)
 
-    async def caption(self, title: str, body: str) -> None:
+    async def caption(self, title: str, body: str, actions: Mapping[str, Callable[[], None]] = {}) -> None:
         """Shows or rewrites one silent notification that no history keeps. An empty title takes it away.
 
         GNOME shows one banner at a time, so there Warden's unanswered ones step aside for the caption.
         """
         async with self._in_order:
             self._caption.title, self._caption.body = title, body
+            self._caption.actions = actions
+            await self._subscribe()
             with contextlib.suppress(BusError):
                 if not title:
                     await self._take_down(self._caption)
                     for note in [each for each in self._notes.values() if not each.number]:
                         await self._put_up(note, "suppress-sound")
                     return
-                if _desktop_is("GNOME") and not self._caption.number:
+                if desktop.is_one_of("GNOME") and not self._caption.number:
                     for note in [each for each in self._notes.values() if each.is_urgent]:
                         await self._take_down(note)
                 await self._put_up(self._caption, "transient", "suppress-sound")
 
+    async def _subscribe(self) -> None:
+        if not self._subscribed:
+            self._subscribed = True
+            await self._bus.subscribe(f"{SERVICE}.ActionInvoked", self._invoked)
+            await self._bus.subscribe(f"{SERVICE}.NotificationClosed", self._closed)
+
     async def _put_up(self, note: _Note, *flags: str) -> None:
         buttons = [part for label in note.actions for part in (label, label)]
-        if buttons:
+        if buttons and note is not self._caption:
             buttons += ["default", ""]
         hints = {"urgency": Variant("y", 2 if note.is_urgent else 1)} | dict.fromkeys(flags, Variant("b", True))
         icon = APP_ID if flatpak.inside() else str(resources.ROOT / "icons" / "app.svg")
@@ -108,7 +108,9 @@ class Notifications:
 
     def _invoked(self, message: Message) -> None:
         number, label = message.body
-        if actions := next((each.actions for each in self._notes.values() if each.number == number), None):
+        if number == self._caption.number and label in self._caption.actions:
+            self._caption.actions[label]()
+        elif actions := next((each.actions for each in self._notes.values() if each.number == number), None):
             actions.get(label, next(iter(actions.values())))()
 
     def _closed(self, message: Message) -> None:

@@ -14,7 +14,7 @@ from app.errors import WardenError
 
 _MISSING = "This desktop has no global shortcuts portal. In its keyboard settings, bind a key to `warden talk`."
 _REFUSED = "The desktop gave Warden no talk shortcut. In its keyboard settings, bind a key to `warden talk`."
-_NOT_IN_THE_MENU = "The desktop gives shortcuts only to programs in its menu. Add Warden to it, on the Set-up page."
+_NOT_IN_THE_MENU = "The desktop gives shortcuts only to programs in its menu. Add Warden to it, under Set-up."
 _LOOKS_FOR_THE_ENTRY_EVERY = 10
 _SHORTCUTS = "org.freedesktop.portal.GlobalShortcuts"
 _KEYS = [
@@ -22,6 +22,7 @@ _KEYS = [
     for name, description, trigger in (
         ("talk", "Talk to Warden", "CTRL+ALT+space"),
         ("dictate", "Dictate with Warden", "CTRL+ALT+h"),
+        ("prompt", "Type a request to Warden", "CTRL+ALT+Return"),
     )
 ]
 
@@ -43,16 +44,18 @@ async def _introduce(bus: Bus, application: str) -> None:
 
 
 class Shortcut:
-    """Binds the shortcuts for talking and dictating, and reports each press and release."""
+    """Binds the shortcuts for talking, dictating and typing, and reports each press and release."""
 
     def __init__(
         self,
         application: str,
         talk: Callable[[bool], None],
         dictate: Callable[[bool], None],
+        open_prompt: Callable[[str], None],
         report: Callable[[str], None],
     ) -> None:
-        """`application` is the name of Warden's desktop entry."""
+        """`application` is the name of Warden's desktop entry. `open_prompt` gets an activation token."""
+        self._open_prompt = open_prompt
         self._application = application
         self._pressed = {"talk": talk, "dictate": dictate}
         self._report = report
@@ -92,5 +95,11 @@ class Shortcut:
 
     def _key(self, message: Message) -> None:
         session, name = message.body[:2]
-        if session == self._session and name in self._pressed:
-            self._pressed[name](message.member == "Activated")
+        is_down = message.member == "Activated"
+        if session != self._session:
+            return
+        if name in self._pressed:
+            self._pressed[name](is_down)
+        elif name == "prompt" and is_down:
+            token = message.body[3].get("activation_token")
+            self._open_prompt(token.value if token else "")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from agents.language.translation import tr
+
 
 class State(StrEnum):
     """The one word for what Warden is doing, as the tray and the window show it."""
@@ -48,7 +50,20 @@ class Status:
         return self.state in (State.IDLE, State.MUTED)
 
     @property
+    def is_busy(self) -> bool:
+        return self.state in (State.LISTENING, State.THINKING, State.SPEAKING)
+
+    @property
+    def can_listen(self) -> bool:
+        return self.state not in (State.STARTING, State.MUTED) and not self.muted
+
+    @property
     def text(self) -> str:
-        if self.state is State.MUTED:
-            return "Muted" if self.muted else "Can't listen"
-        return "Ready" if self.state is State.IDLE else f"{self.state.title()}…"
+        return {
+            State.STARTING: tr("Starting…"),
+            State.IDLE: tr("Ready"),
+            State.LISTENING: tr("Listening…"),
+            State.THINKING: tr("Thinking…"),
+            State.SPEAKING: tr("Speaking…"),
+            State.MUTED: tr("Muted") if self.muted else tr("Can't listen"),
+        }[self.state]

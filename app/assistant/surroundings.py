@@ -1,15 +1,13 @@
 """What is going on around Warden: a locked screen, a call, Do Not Disturb, a battery."""
 
 import asyncio
-import os
-import re
 from collections.abc import Callable
 from typing import Any
 
 from dbus_next.message import Message
 from dbus_next.signature import Variant
 
-from agents.platform import flatpak
+from agents.platform import desktop, flatpak
 from agents.platform.bus import PROPERTIES, Bus, BusError, system_address
 from agents.platform.waiting import Wakeup
 from app.assistant import lockers, notifications
@@ -73,7 +71,7 @@ class Surroundings:
         GNOME and KDE have a lock of their own, so there it is enough to look when Warden is spoken to.
         """
         while True:
-            if self._locker_runs or not re.search("GNOME|KDE", os.environ.get("XDG_CURRENT_DESKTOP", "")):
+            if self._locker_runs or not desktop.is_one_of("GNOME", "KDE"):
                 await self._look_for_a_locker()
             await asyncio.sleep(_LOCKERS_EVERY)
 
@@ -106,10 +104,8 @@ class Surroundings:
     async def _read_lock_and_battery(self) -> None:
         was_locked = self._said_to_be_locked
         # GNOME Shell's screen saver is active whenever the screen is blank, locked or not.
-        desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
-        self._goes_by_the_hint = (
-            "GNOME" in desktop and not re.search("Budgie|Flashback", desktop) and await _has_hint(self._system)
-        )
+        is_gnome_shell = desktop.is_one_of("GNOME") and not desktop.is_one_of("Budgie", "Flashback")
+        self._goes_by_the_hint = is_gnome_shell and await _has_hint(self._system)
         savers = [] if self._goes_by_the_hint else [f"{saver}.ScreenSaver" for saver in _SAVERS]
         self.on_battery, *locks = await asyncio.gather(
             _is_true(self._system, *_POWER[:2], _GET, _POWER[2], "OnBattery"),
@@ -127,7 +123,7 @@ async def sources_of_the_lock(session: Bus, system: Bus) -> list[str]:
     """Those that can tell Warden, on this desktop, that the screen is locked."""
     found = [name for saver in _SAVERS if await session.has(name := f"{saver}.ScreenSaver")]
     # Every session has the hint, but only these desktops set it.
-    if re.search("GNOME|KDE", os.environ.get("XDG_CURRENT_DESKTOP", "")) and await _has_hint(system):
+    if desktop.is_one_of("GNOME", "KDE") and await _has_hint(system):
         found.append("logind")
     return found if flatpak.shut_in() else [*found, "the processes of lockers such as swaylock"]
 
@@ -155,6 +151,6 @@ async def _is_true(bus: Bus, name: str, path: str, method: str, *texts: str, sil
 
 
 def _gnome_is_quiet() -> bool:
-    if "GNOME" not in os.environ.get("XDG_CURRENT_DESKTOP", ""):
+    if not desktop.is_one_of("GNOME"):
         return False
     return flatpak.ask_host("gsettings", "get", "org.gnome.desktop.notifications", "show-banners") == "false"

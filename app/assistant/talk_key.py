@@ -23,6 +23,7 @@ class TalkKey:
         application: str,
         talk: Callable[[], None],
         on_dictation_key: Callable[[bool], None],
+        open_prompt: Callable[[str], None],
         ears: Ears,
         spawn: Spawn,
         report: Callable[[str], None],
@@ -30,6 +31,7 @@ class TalkKey:
         self._application = application
         self._talk = talk
         self._on_dictation_key = on_dictation_key
+        self._open_prompt = open_prompt
         self._ears = ears
         self._spawn = spawn
         self._report = report
@@ -40,7 +42,9 @@ class TalkKey:
 
     def apply(self, voice: VoiceSettings) -> None:
         if voice.shortcut and not self._binding:
-            shortcut = Shortcut(self._application, self._on_key, self._on_dictation_key, self._note)
+            shortcut = Shortcut(
+                self._application, self._on_key, self._on_dictation_key, self._open_prompt, self._note
+            )
             self._binding = self._spawn(shortcut.run())
         elif self._binding and not voice.shortcut:
             self._binding.cancel()

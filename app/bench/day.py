@@ -1,4 +1,4 @@
-"""`warden bench day`: times the agenda, mail search and their pages, with 5,000 events and 50,000 messages."""
+"""`warden bench day`: times the agenda, mail search and the window, with 5,000 events and 50,000 messages."""
 
 import argparse
 import asyncio
@@ -25,6 +25,7 @@ from app.wiring.core import Core
 EVENTS = 5000
 MESSAGES = 50_000
 _TARGET = 200
+_LONGEST_FREEZE = 100
 _RUNS = 20
 _CALLS: dict[str, tuple[str, dict[str, Any]]] = {
     "agenda: tomorrow": ("calendar", {"action": "agenda", "day": "tomorrow"}),
@@ -117,7 +118,6 @@ def run(args: argparse.Namespace, _home: Home) -> None:
     with scratch() as place:
         report.heading(f"{EVENTS:,} events and {MESSAGES:,} messages")
         asyncio.run(_measure(place, report))
-        report.heading("Their pages")
-        for name, (shown, stall) in day_pages.measured(place).items():
-            report.row(f"{name}: until it is drawn", shown, "ms")
-            report.row(f"{name}: longest freeze", stall, "ms", target=f"under {_TARGET} ms", met=stall < _TARGET)
+        report.heading("The longest that each action freezes the window")
+        for name, freeze in day_pages.measured(place).items():
+            report.row(name, freeze, "ms", target=f"under {_LONGEST_FREEZE} ms", met=freeze < _LONGEST_FREEZE)

@@ -70,12 +70,12 @@ def _watch() -> None:
     from PySide6.QtWidgets import QApplication
 
     from app.assistant.status import State, Status
-    from app.windows.desktop import Desktop
+    from app.windows.launch import open_desktop
     from app.windows.tray import Tray
 
     app = QApplication(["warden"])
     states = []
-    desktop = Desktop(app, Home.from_environment(), Tray())
+    desktop = open_desktop(app, Home.from_environment(), Tray())
     desktop.seat.happened.connect(lambda event: states.append(event.state) if isinstance(event, Status) else None)
 
     def until(done: Callable[[], object]) -> float:

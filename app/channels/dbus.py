@@ -38,7 +38,7 @@ _AGAIN_AFTER = 3
 class Controls(Protocol):
     """What D-Bus can ask of the app itself, beside its requests to the seat."""
 
-    def show(self, *, galaxy: bool = False, token: str = "") -> None: ...
+    def show(self, window: str = "main", token: str = "") -> None: ...
 
     def talk(self) -> None: ...
 
@@ -121,11 +121,15 @@ class _Service(ServiceInterface):
 
     @method()
     def Galaxy(self):
-        self._controls.show(galaxy=True)
+        self._controls.show("galaxy")
+
+    @method()
+    def Prompt(self):
+        self._controls.show("prompt")
 
     @method()
     def Activate(self, window: "s", token: "s"):
-        self._controls.show(galaxy=window == "galaxy", token=token)
+        self._controls.show(window, token)
 
     @method()
     async def Talk(self):

@@ -29,7 +29,11 @@ def show_all(args: argparse.Namespace, home: Home) -> None:
     settings = settings_of(home)
     for key, field in declared().items():
         value = settings.get(key)
-        put(args, {"key": key, "value": value, "description": field.description}, f"{key} = {as_text(value)}")
+        put(
+            args,
+            {"key": key, "value": value, "description": str(field.description).replace("\n", " ")},
+            f"{key} = {as_text(value)}",
+        )
 
 
 def store(home: Home, key: str, value: str) -> None:

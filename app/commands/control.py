@@ -1,4 +1,4 @@
-"""The commands that control the running app: show, galaxy, talk, stop, quit and status."""
+"""The commands that control the running app: show, galaxy, prompt, talk, stop, quit and status."""
 
 import argparse
 import asyncio
@@ -20,8 +20,8 @@ async def _drive(args: argparse.Namespace, home: Home) -> None:
     app = App(home)
     if not await app.is_running():
         raise NotFoundError("Warden isn't running. Start it with `warden`.")
-    if args.command in ("show", "galaxy"):
-        await app.show("galaxy" if args.command == "galaxy" else "main")
+    if args.command in ("show", "galaxy", "prompt"):
+        await app.show("main" if args.command == "show" else args.command)
     elif args.command in ("talk", "dictate", "stop"):
         await app.call(args.command.title())
     status = json.loads((await app.call("Status"))[0])

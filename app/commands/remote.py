@@ -40,7 +40,7 @@ class App:
             raise WardenError(f"The running Warden didn't answer: {error}") from error
 
     async def show(self, window: str = "main") -> None:
-        """Brings the main window or the galaxy to the front, with the right to do so that the launcher gave."""
+        """Brings one of the windows to the front, with the right to do so that the launcher gave."""
         await self.call("Activate", window, os.environ.get("XDG_ACTIVATION_TOKEN", ""))
 
     def close(self) -> None:

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
 
 from agents.contracts.approval import Decision, Question
 from agents.contracts.calls import Tier
-from app.windows.parts import boxed, button, column, label, led_by, monospaced, picture, row
-from app.windows.receipt import breakable
+from agents.language.translation import tr
+from app.windows.parts import boxed, breakable, button, column, fit, label, led_by, monospaced, picture, row
 from app.windows.theme import Theme
 
 ARM_AFTER = 0.9
@@ -45,7 +45,7 @@ class ApprovalDialog(QDialog):
 
     def __init__(self, theme: Theme, question: Question, answer: Callable[[Decision], None]) -> None:
         super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
-        self.setWindowTitle("Warden asks for approval")
+        self.setWindowTitle(tr("Warden asks for approval"))
         self.setAccessibleDescription(
             f"{question.summary}. {question.reason} {question.caution} {question.detail[:500]}"
         )
@@ -54,15 +54,20 @@ class ApprovalDialog(QDialog):
         self._deadline = time.monotonic() + question.seconds
         self._disturbed_at = self._focused_at = time.monotonic()
         self._countdown = label("", "dim")
-        self.deny = button("Don't allow", self.reject, "primary")
+        self.deny = button(tr("Don't allow"), self.reject, "primary")
         self.deny.setDefault(True)
-        self.allow = [self._yes("Allow once", Decision.ONCE)]
+        self.allow = [self._yes(tr("Allow once"), Decision.ONCE)]
         notes: list[QWidget] = []
         if question.caution:
             notes.append(boxed(column(label(breakable(question.caution)), margin=10), "banner"))
         if question.scope:
-            self.allow.insert(0, self._yes("Allow for this session", Decision.SESSION))
-            notes.append(label(breakable(f"For this session means: {question.scope}, until Warden quits."), "dim"))
+            self.allow.insert(0, self._yes(tr("Allow for this session"), Decision.SESSION))
+            notes.append(
+                label(
+                    breakable(tr("For this session means: {scope}, until Warden quits.", scope=question.scope)),
+                    "dim",
+                )
+            )
         colour = "danger" if question.tier is Tier.NEVER_GRANTABLE else "warn"
         summary = question.summary if len(question.summary) < 120 else f"{question.summary[:117]}…"
         words = column(label(breakable(f"{summary}?"), "title"), label(breakable(question.reason)), spacing=4)
@@ -72,8 +77,7 @@ class ApprovalDialog(QDialog):
         self._details = [self._detail(theme, question)] if question.detail else []
         self._layout = column(heading, *self._details, *notes, buttons, spacing=14, margin=20)
         self.setLayout(self._layout)
-        self.ensurePolished()
-        self.resize(_WIDTH, self._layout.totalHeightForWidth(_WIDTH))  # On GNOME, a fixed size comes out too small.
+        fit(self, _WIDTH)
         for widget in (self, *self.findChildren(QWidget)):
             widget.installEventFilter(self)
         self.deny.setFocus()
@@ -113,7 +117,7 @@ class ApprovalDialog(QDialog):
 
     def _detail(self, theme: Theme, question: Question) -> QPlainTextEdit:
         view = QPlainTextEdit(question.detail, readOnly=True, tabChangesFocus=True)
-        view.setAccessibleName("The changes" if question.is_diff else "Exactly what will be done")
+        view.setAccessibleName(tr("The changes") if question.is_diff else tr("Exactly what will be done"))
         view.setFont(monospaced())
         view.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
         if question.is_diff:
@@ -128,8 +132,9 @@ class ApprovalDialog(QDialog):
         for each in self.allow:
             each.setEnabled(self.isVisible() and now - self._disturbed_at >= ARM_AFTER)
         bars = [view.verticalScrollBar() for view in self._details]
-        more = "Scroll to read it all. " if any(bar.value() < bar.maximum() for bar in bars) else ""
-        self._countdown.setText(f"{more}No answer in {max(0, round(self._deadline - now))}\u00a0s means no.")
+        more = f"{tr('Scroll to read it all.')} " if any(bar.value() < bar.maximum() for bar in bars) else ""
+        seconds = max(0, round(self._deadline - now))
+        self._countdown.setText(more + tr("No answer in {seconds}\u00a0s means no.", seconds=seconds))
         if self.height() < (needed := self._layout.totalHeightForWidth(self.width())):
             self.resize(self.width(), needed)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from agents.contracts.approval import visible
+from agents.language.translation import tr
 from app.windows.parts import button, label, row
 from app.windows.theme import Theme
 
@@ -46,7 +47,9 @@ class Attachments(QWidget):
             chip.setVisible(place < len(self.paths))
             if place < len(self.paths):
                 _name(chip, visible(Path(self.paths[place]).name, ""))
-        self._more.setText(f"and {len(self.paths) - _MOST_NAMED} more" if self.paths[_MOST_NAMED:] else "")
+        self._more.setText(
+            tr("and {count} more", count=len(self.paths) - _MOST_NAMED) if self.paths[_MOST_NAMED:] else ""
+        )
         self.setVisible(bool(self.paths))
         self.changed.emit()
 
@@ -54,4 +57,4 @@ class Attachments(QWidget):
 def _name(chip: QPushButton, name: str) -> None:
     short = chip.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 130)
     chip.setText(f" {short}  ×".replace("&", "&&"))
-    chip.setAccessibleName(f"Remove {name}")
+    chip.setAccessibleName(tr("Remove {name}", name=name))

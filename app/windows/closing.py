@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from app.windows.parts import button, column, label, row
+from agents.language.translation import tr
+from app.windows.parts import button, column, fit, label, row
 
 _WIDTH = 480
 
@@ -16,24 +17,16 @@ class ClosingDialog(QDialog):
     On GNOME, Qt takes the shadow's width out of a window of fixed size, so its own message box cuts its text off.
     """
 
-    def __init__(self, window: QWidget, doing: str, leave: Callable[[], None]) -> None:
+    def __init__(self, window: QWidget, is_listening: bool, leave: Callable[[], None]) -> None:
         super().__init__(window)
-        self.setWindowTitle(f"Warden is still {doing}")
+        self.setWindowTitle(tr("Warden is still listening") if is_listening else tr("Warden is still running"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.accepted.connect(window.hide)
-        keep = button(f"Keep {doing}", self.accept, "primary")
+        keep = button(tr("Keep listening") if is_listening else tr("Keep running"), self.accept, "primary")
         keep.setDefault(True)
-        buttons = row(button("Quit Warden", leave), button("Cancel", self.reject), keep)
-        buttons.insertStretch(1, 1)
-        layout = column(
-            label(f"Keep {doing} without a window?", "title"),
-            label("This desktop has no tray to show Warden in. To get the window back, start Warden again."),
-            buttons,
-            spacing=14,
-            margin=20,
-        )
-        self.setLayout(layout)
-        self.ensurePolished()
-        width = max(_WIDTH, layout.totalMinimumSize().width())
-        self.resize(width, layout.totalHeightForWidth(width))
+        buttons = row(button(tr("Quit Warden"), leave), None, button(tr("Cancel"), self.reject), keep)
+        question = tr("Keep listening without a window?") if is_listening else tr("Keep running without a window?")
+        why = tr("This desktop has no tray to show Warden in. To get the window back, start Warden again.")
+        self.setLayout(column(label(question, "title"), label(why), buttons, spacing=14, margin=20))
+        fit(self, _WIDTH)
         keep.setFocus()

@@ -13,12 +13,14 @@ from app.channels.chat import Asked, Settled
 from app.install.speech import SpeechModels
 from app.paths import Home
 from app.seat_thread import SeatThread
-from app.settings_file import SettingsFile
+from app.settings import Settings
 from app.windows.approval import ApprovalDialog
 from app.windows.galaxy.window import GalaxyWindow
 from app.windows.link import link_to
 from app.windows.main import MainWindow
 from app.windows.overlay import Overlay
+from app.windows.places import Place
+from app.windows.quick_prompt import QuickPrompt
 from app.windows.theme import Theme
 from app.windows.tray import Tray
 from voice.devices import Devices
@@ -27,9 +29,8 @@ from voice.devices import Devices
 class Desktop(QObject):
     """Owns the windows and the seat's thread, and opens a dialog for each approval that is asked for."""
 
-    def __init__(self, app: QApplication, home: Home, tray: Tray) -> None:
+    def __init__(self, app: QApplication, home: Home, settings: Settings, tray: Tray) -> None:
         super().__init__()
-        settings = SettingsFile(home).load().settings
         devices = Devices()
         self._first_start = not home.settings.exists() or not SpeechModels(home.cache, settings.voice).ready()
         self._theme = Theme(app)
@@ -39,15 +40,21 @@ class Desktop(QObject):
         self.galaxy: GalaxyWindow | None = None
         self._home = home
         self._tray = tray
-        tray.attach(self.seat, lambda: self.window.present(self.window.chat), self.open_galaxy)
+        self.prompt = QuickPrompt(self.window.kit)
+        tray.attach(
+            self.seat,
+            open_window=self.window.present,
+            open_prompt=self.prompt.present,
+            open_galaxy=self.open_galaxy,
+        )
         self.dialogs: dict[Question, ApprovalDialog] = {}
-        self._overlay = Overlay(self.seat, lambda: self.window.isActiveWindow() or bool(self.dialogs))
+        self._overlay = Overlay(self.window.kit, lambda: self.window.shows_the_conversation or bool(self.dialogs))
         self.seat.happened.connect(self._on_event)
 
     def start(self, *, hidden: bool = False) -> None:
         # With no tray, a hidden Warden would listen with nothing on the screen to say so.
         if self._first_start or not hidden or not QSystemTrayIcon.isSystemTrayAvailable():
-            self.window.present(self.window.setup if self._first_start else None)
+            self.window.present(Place.WELCOME if self._first_start else None)
         self.seat.start()
 
     def open_galaxy(self) -> None:
@@ -62,13 +69,10 @@ class Desktop(QObject):
         match event:
             case SettingsApplied(settings):
                 self._theme.choose(settings.app.theme)
-            case ShowAsked(galaxy, token):
+            case ShowAsked(window, token):
                 if token:
                     os.environ["XDG_ACTIVATION_TOKEN"] = token  # Qt takes it from there, and uses it once.
-                if galaxy:
-                    self.open_galaxy()
-                else:
-                    self.window.present()
+                {"galaxy": self.open_galaxy, "prompt": self.prompt.present}.get(window, self.window.present)()
             case SystemTheme(dark):
                 self._theme.follow(dark)
             case Asked(question):
@@ -76,7 +80,8 @@ class Desktop(QObject):
                     self._theme, question, partial(self._answer, question)
                 )
                 # The dialog takes the keyboard's focus only from Warden's own window.
-                dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not self.window.isActiveWindow())
+                is_in_use = self.window.isActiveWindow() or self.prompt.isActiveWindow()
+                dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not is_in_use)
                 dialog.show()
             case Settled(question) if question in self.dialogs:
                 self.dialogs.pop(question).done(0)

@@ -1,58 +1,53 @@
-"""The top of the window: what Warden is doing, the live level, mute, and whatever doesn't work."""
+"""The top of the window: what Warden is doing, the live level, and the buttons to talk and to mute."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
+from agents.language.translation import tr
 from agents.language.wording import listed
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import State, Status
 from app.install.wake import phrase_of
-from app.seat_thread import SeatThread
 from app.settings import VoiceSettings
-from app.windows.parts import announce, boxed, button, column, label, led_by, meter, picture
-from app.windows.theme import Theme, state_icon
+from app.windows.kit import Kit
+from app.windows.lines import rule
+from app.windows.parts import button, column, icon_button, label, led_by, meter
+from app.windows.theme import state_icon
 from voice.events import Level
-
-_MENDED_IN_SETUP = ("hearing", "voice", "classifier", "model")
 
 
 def how_to_ask(voice: VoiceSettings) -> str:
-    return "Press Talk to speak" if voice.push_to_talk_only else f"Say “{phrase_of(voice.wake_word).title()}”"
+    if voice.push_to_talk_only:
+        return tr("Press Talk to speak")
+    return tr("Say “{phrase}”", phrase=phrase_of(voice.wake_word).title())
 
 
 class Header(QWidget):
-    """The bar above every page, with a banner below it for each problem."""
+    """The bar above every page."""
 
-    def __init__(self, theme: Theme, seat: SeatThread, open_setup: Callable[[], None]) -> None:
+    def __init__(self, kit: Kit, show_problems: Callable[[], None]) -> None:
         super().__init__()
-        self._theme = theme
-        self._open_setup = open_setup
+        self._theme = kit.theme
         self._status = Status()
         self._how = ""
-        self._in_setup = False
-        self._shown: dict[str, str] = {}
         self._icon = QLabel()
         self._state = label("", "heading")
         self._hint = label("", "dim")
-        self._level = meter("Microphone level")
-        self._level.setFixedWidth(90)
-        self.mute = button("", lambda: seat.set_muted(not self._status.muted))
-        self.mute.setToolTip("Close or open the microphone (Ctrl+M)")
-        top = led_by(self._icon, column(self._state, self._hint, spacing=0), self._level, self.mute, spacing=12)
-        top.setContentsMargins(18, 10, 18, 10)
-        rule = QFrame()
-        rule.setProperty("role", "rule")
-        rule.setFixedHeight(1)
-        self._banners = column(spacing=6)
-        self.setLayout(column(top, rule, self._banners, spacing=0))
-        theme.paint(self, self._draw)
-
-    def set_in_setup(self, in_setup: bool) -> None:
-        """While the set-up page is open, the header leaves out the problems that the page itself shows."""
-        self._in_setup = in_setup
-        self._draw()
+        self._level = meter(tr("Microphone level"))
+        self._level.setFixedWidth(60)
+        self.problems = icon_button(kit.theme, "warning", tr("Show what doesn’t work"), show_problems)
+        self.talk = button(tr("Talk"), kit.seat.talk)
+        self.talk.setToolTip(tr("Speak without the wake word (Ctrl+T)"))
+        self.mute = button("", lambda: kit.seat.set_muted(not self._status.muted))
+        self.mute.setToolTip(tr("Close or open the microphone (Ctrl+M)"))
+        words = column(self._state, self._hint, spacing=0)
+        top = led_by(self._icon, words, self.problems, self._level, self.talk, self.mute)
+        top.setContentsMargins(18, 8, 18, 8)
+        self.setLayout(column(top, rule(), spacing=0))
+        self.problems.hide()
+        kit.theme.paint(self, self._draw)
 
     def on_event(self, event: Event) -> None:
         match event:
@@ -67,45 +62,33 @@ class Header(QWidget):
 
     def _draw(self) -> None:
         status = self._status
-        hints = {
-            State.STARTING: "Loading the speech models",
-            State.IDLE: self._how,
-            State.LISTENING: "Go ahead",
-            State.MUTED: "The microphone is closed. You can still type" if status.muted else "You can still type",
-        }
-        if status.remote:
-            remote = " · Requests go to another computer"
-        elif status.remote_roles:
-            roles = listed([each.title() for each in status.remote_roles])
-            remote = f" · Text for {roles} goes to another computer"
-        else:
-            remote = ""
         self._icon.setPixmap(state_icon(status.state).pixmap(QSize(32, 32)))
         self._state.setText(status.text)
-        hint = hints.get(status.state, "Say “stop” or press Esc")
-        if status.model_reading is not None and status.state in (State.IDLE, State.THINKING, State.MUTED):
-            hint = f"The chat model is getting ready: {status.model_reading:.0%}. Everyday requests work already"
-        self._hint.setText(hint + remote)
-        self.mute.setText(" Unmute" if status.muted else " Mute")
+        self._hint.setText(" · ".join(filter(None, (self._advice(), _where_text_goes(status)))))
+        self.talk.setEnabled(status.can_listen)
+        self.mute.setText(f" {tr('Unmute') if status.muted else tr('Mute')}")
         self.mute.setIcon(self._theme.icon("microphone" if status.muted else "muted"))
-        if status.muted or status.state is State.MUTED:
+        self.problems.setIcon(self._theme.icon("warning", "warn"))
+        if not status.can_listen:
             self._level.setValue(0)
-        problems = {
-            part: text for part, text in status.problems if not (self._in_setup and part in _MENDED_IN_SETUP)
-        }
-        if problems != self._shown:
-            self._draw_banners(problems)
 
-    def _draw_banners(self, problems: dict[str, str]) -> None:
-        while (item := self._banners.takeAt(0)) and (widget := item.widget()):
-            widget.hide()
-            widget.deleteLater()
-        self._banners.setContentsMargins(18, 10 if problems else 0, 18, 0)
-        for part, text in problems.items():
-            mend = [button("Set up", self._open_setup)] if part in _MENDED_IN_SETUP else []
-            words = label(text.replace("`", ""), selectable=True)
-            banner = led_by(picture(self._theme, "warning", "warn"), words, *mend, margin=10)
-            self._banners.addWidget(boxed(banner, "banner"))
-            if self._shown.get(part) != text:
-                announce(self, text)
-        self._shown = problems
+    def _advice(self) -> str:
+        status = self._status
+        if status.model_reading is not None and status.state in (State.IDLE, State.THINKING, State.MUTED):
+            return tr(
+                "The chat model is getting ready: {percent}%. Everyday requests work already",
+                percent=round(100 * status.model_reading),
+            )
+        return {
+            State.STARTING: tr("Loading the speech models"),
+            State.IDLE: self._how,
+            State.LISTENING: tr("Go ahead"),
+            State.MUTED: tr("You can still type"),
+        }.get(status.state, tr("Say “stop” or press Esc"))
+
+
+def _where_text_goes(status: Status) -> str:
+    if status.remote:
+        return tr("Requests go to another computer")
+    roles = listed([each.title() for each in status.remote_roles])
+    return tr("Text for {roles} goes to another computer", roles=roles) if roles else ""

@@ -3,7 +3,7 @@
 import importlib
 import signal
 import socket
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QSocketNotifier, QThread
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -12,6 +12,10 @@ from app.errors import WardenError
 from app.paths import APP_ID, Home
 from app.windows.theme import app_icon
 from app.windows.tray import Tray
+
+if TYPE_CHECKING:
+    from app.seat_thread import SeatThread
+    from app.windows.desktop import Desktop
 
 
 class _Importing(QThread):
@@ -28,8 +32,20 @@ def _import_while_the_tray_answers() -> None:
     thread.wait()
 
 
-def run(home: Home, *, hidden: bool) -> Path | None:
-    """Runs the app until it quits. Returns the backup that the user wants restored, if that is why it quit."""
+def open_desktop(app: QApplication, home: Home, tray: Tray) -> "Desktop":
+    """Sets the windows' language, and only then imports them."""
+    from app.settings_file import SettingsFile
+    from app.windows import language
+
+    settings = SettingsFile(home).load().settings
+    language.adopt(app, settings)
+    from app.windows.desktop import Desktop
+
+    return Desktop(app, home, settings, tray)
+
+
+def run(home: Home, *, hidden: bool) -> "SeatThread":
+    """Runs the app until it quits. Returns the ended thread, which says whether to restore or to restart."""
     app = QApplication(["warden"])
     app.setApplicationName("Warden")
     app.setDesktopFileName(APP_ID)
@@ -38,9 +54,7 @@ def run(home: Home, *, hidden: bool) -> Path | None:
     tray = Tray()
     tray.show()
     _import_while_the_tray_answers()
-    from app.windows.desktop import Desktop
-
-    desktop = Desktop(app, home, tray)
+    desktop = open_desktop(app, home, tray)
     desktop.seat.finished.connect(desktop.end)
     # Python runs a signal's handler only when it next runs at all; the socket wakes Qt's loop for that.
     waker, woken = socket.socketpair()
@@ -57,4 +71,4 @@ def run(home: Home, *, hidden: bool) -> Path | None:
         if app.platformName() != "offscreen":
             QMessageBox.critical(None, "Warden can't run", desktop.seat.error)
         raise WardenError(desktop.seat.error)
-    return desktop.seat.to_restore
+    return desktop.seat

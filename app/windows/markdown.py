@@ -5,7 +5,6 @@ import re
 from PySide6.QtCore import QSizeF, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QCursor,
-    QDesktopServices,
     QImage,
     QTextCharFormat,
     QTextCursor,
@@ -15,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
+from app.windows.links import offer_to_open
 from app.windows.theme import Theme
 
 _FEATURES = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -35,7 +35,7 @@ class Markdown(QTextBrowser):
         self.setFixedHeight(self.fontMetrics().lineSpacing())
         self.document().setIndentWidth(22)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self.anchorClicked.connect(self._open)
+        self.anchorClicked.connect(lambda url: offer_to_open(self, url))
         self.highlighted.connect(lambda url: QToolTip.showText(QCursor.pos(), url.toEncoded().toStdString()))
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._redraw.timeout.connect(self._draw)
@@ -87,7 +87,3 @@ class Markdown(QTextBrowser):
 
     def _fit(self, size: QSizeF) -> None:
         self.setFixedHeight(round(size.height()) + 2)
-
-    def _open(self, url: QUrl) -> None:
-        if url.scheme() in ("http", "https"):
-            QDesktopServices.openUrl(url)

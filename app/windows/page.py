@@ -1,4 +1,4 @@
-"""What the pages of the user's day share: a title, cards of lines, and calls that pass the gate."""
+"""What the features' pages share: a title, a body that is fetched, and calls that pass the gate."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
@@ -6,73 +6,35 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QLayout, QLineEdit, QWidget
 
-from agents.contracts.approval import visible
 from agents.contracts.events import ContentChanged
 from agents.contracts.match import Match
+from agents.language.translation import tr
 from agents.services.accounts.imports import Imported
 from app.assistant.events import Event
+from app.windows.failures import plainly
 from app.windows.link import Link
-from app.windows.parts import Item, Scrolling, announce, boxed, button, column, label, row
-from app.windows.receipt import breakable
+from app.windows.parts import (
+    READING_WIDTH,
+    Item,
+    Scrolling,
+    announce,
+    boxed,
+    breakable,
+    column,
+    discard,
+    label,
+    row,
+    word,
+)
 
-_MOST_SHOWN = 240
+_WIDEST = 4000
+_SLOW = 1000
+_FILLS_WITHIN = 600
 T = TypeVar("T")
 F = TypeVar("F")
 G = TypeVar("G")
-
-
-def field(name: str, example: str = "") -> QLineEdit:
-    made = QLineEdit(placeholderText=example or name)
-    made.setAccessibleName(name)
-    return made
-
-
-def action(text: str, of: str, clicked: Callable[[], object]) -> QPushButton:
-    made = button(text, clicked, "quiet")
-    made.setAccessibleName(f"{text} {of[:80]}")
-    return made
-
-
-def _shortened(text: str) -> str:
-    if len(text) > _MOST_SHOWN:
-        text = f"{text[:_MOST_SHOWN]}…"
-    return breakable(visible(text, ""))
-
-
-def line(lead: QWidget | None, title: str, detail: str, *actions: QWidget) -> QWidget:
-    """One line of a card. Its text may be the user's or a stranger's, so it is never read as markup."""
-    texts = ((_shortened(title), ""), (_shortened(detail), "dim"))
-    words = column(*(label(text, role) for text, role in texts if text), spacing=1)
-    leading = [lead] if lead else []
-    layout = row(*leading, words, row(*actions, spacing=0), spacing=12)
-    layout.setStretch(int(lead is not None), 1)
-    layout.setContentsMargins(14, 9, 8, 9)
-    return boxed(layout)
-
-
-def card(lines: Sequence[QWidget], role: str = "card") -> QFrame:
-    layout = column(spacing=0)
-    for at, each in enumerate(lines):
-        if at:
-            rule = QFrame()
-            layout.addWidget(rule)
-            rule.setProperty("role", "rule")
-            rule.setFixedHeight(1)
-        layout.addWidget(each)
-    return boxed(layout, role)
-
-
-def section(body: QVBoxLayout, title: str, lines: Sequence[QWidget], role: str = "card") -> None:
-    if lines:
-        body.addSpacing(8)
-        body.addWidget(label(title, "heading"))
-        body.addWidget(card(lines, role))
-
-
-def nothing(text: str) -> QWidget:
-    return card([line(None, "", text)])
 
 
 class Page(Scrolling, Generic[F]):
@@ -81,17 +43,27 @@ class Page(Scrolling, Generic[F]):
     The body is fetched and drawn anew when it may have changed, but only while it can be seen.
     """
 
-    def __init__(self, feature: Link[F], title: str, *controls: Item, tools: Sequence[QWidget] = ()) -> None:
+    def __init__(
+        self,
+        feature: Link[F],
+        title: str,
+        *controls: Item,
+        tools: Sequence[QWidget] = (),
+        filling: QWidget | None = None,
+    ) -> None:
+        """`filling` takes all the room that is left, as a calendar's grid does."""
         self._problem = label("", "error")
         self._news = label("", "dim")
-        heading = row(label(title, "title"), *tools, spacing=2)
-        heading.setStretch(0, 1)
-        self._page = column(heading, *controls, self._problem, self._news, None, spacing=8, margin=18)
-        super().__init__(self._page)
+        heading = row(word(title, "title"), None, *tools, spacing=6)
+        self._page = column(heading, *controls, self._problem, self._news, filling, spacing=8, margin=18)
+        self._page.setStretch(self._page.count() - 1, 1)
+        super().__init__(self._page, _WIDEST if filling else READING_WIDTH)
         self.setAccessibleName(title)
         self.feature = feature
         self._body: QWidget | None = None
         self._waiting: Callable[[], QLayout] | None = None
+        self._is_body_shown = True
+        self._under_way: list[Match] = []
         self._asked = 0
         self._shown = object()
         self._doing = ""
@@ -129,6 +101,11 @@ class Page(Scrolling, Generic[F]):
         if self.isVisible():
             self._draw()
 
+    def set_body_shown(self, is_shown: bool) -> None:
+        self._is_body_shown = is_shown
+        if self._body:
+            self._body.setVisible(is_shown)
+
     def ask(
         self,
         work: Callable[[F], Awaitable[T]],
@@ -149,11 +126,24 @@ class Page(Scrolling, Generic[F]):
         other.fetch(work, self._begin(doing, then), self.complain)
 
     def order(self, request: str, tool: str, done: Callable[[], None] = lambda: None, /, **args: object) -> None:
-        self.feature.order(request, Match(tool, args), self._begin("Working…", lambda _: done()), self.complain)
+        """Makes a button's call. It is ignored while the same one is under way, so a double click acts once."""
+
+        def ended(problem: str) -> None:
+            self._under_way.remove(call)
+            self.complain(problem)
+            if not problem:
+                done()
+
+        call = Match(tool, args)
+        if call not in self._under_way:
+            self._under_way.append(call)
+            self.complain("")
+            QTimer.singleShot(_SLOW, self, lambda: self.tell(tr("Working…")) if call in self._under_way else None)
+            self.feature.order(request, call, lambda _: ended(""), ended)
 
     def choose_file(self, title: str, kinds: str, chosen: Callable[[str], object], saving: str = "") -> None:
         """Opens a file dialog. With `saving`, the name to offer, it is a dialog for saving."""
-        dialog = QFileDialog(self, title, str(Path.home() / saving), f"{kinds};;All files (*)")
+        dialog = QFileDialog(self, title, str(Path.home() / saving), f"{kinds};;{tr('All files')} (*)".lstrip(";"))
         if saving:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.fileSelected.connect(lambda path: chosen(path))
@@ -165,9 +155,9 @@ class Page(Scrolling, Generic[F]):
             self.tell(done.summary, done.complaint)
 
         self.choose_file(
-            "Import",
+            tr("Import"),
             kinds,
-            lambda path: self.ask(lambda each: take_in(each, Path(path)), imported, "Importing…"),
+            lambda path: self.ask(lambda each: take_in(each, Path(path)), imported, tr("Importing…")),
         )
 
     def complain(self, problem: str) -> None:
@@ -175,7 +165,7 @@ class Page(Scrolling, Generic[F]):
 
     def tell(self, news: str, problem: str = "") -> None:
         for shown, text in ((self._news, news), (self._problem, problem)):
-            shown.setText(breakable(text))
+            shown.setText(breakable(plainly(text)))
             shown.setVisible(bool(text))
         if problem:
             self.ensureWidgetVisible(self._problem)
@@ -205,11 +195,16 @@ class Page(Scrolling, Generic[F]):
     def _draw(self) -> None:
         draw = self._waiting
         self._waiting = None
-        if draw:
-            if self._body:
-                if self._body.isAncestorOf(self.focusWidget()):  # Or Qt would scroll to whatever comes next.
-                    self.setFocus(Qt.FocusReason.OtherFocusReason)
-                self._body.hide()
-                self._body.deleteLater()
-            self._body = boxed(draw())
-            self._page.insertWidget(self._page.count() - 1, self._body)
+        if not draw:
+            return
+        body = boxed(column(draw(), None, spacing=0))
+        if self._body:
+            if self._body.isAncestorOf(self.focusWidget()):  # Or Qt would scroll to whatever comes next.
+                self.setFocus(Qt.FocusReason.OtherFocusReason)
+            if self.verticalScrollBar().value():  # Its lines come a few at a time, and the page mustn't jump.
+                body.setMinimumHeight(self._body.height())
+                QTimer.singleShot(_FILLS_WITHIN, body, lambda: body.setMinimumHeight(0))
+            discard(self._body)
+        self._body = body
+        self._page.insertWidget(self._page.count() - 1, body)
+        body.setVisible(self._is_body_shown)

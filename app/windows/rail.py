@@ -1,72 +1,87 @@
-"""The list of pages at the window's side. Those that are seldom needed share one button."""
+"""The list of places at the window's side."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
 
-from app.windows.parts import column
+from agents.language.translation import tr
+from app.windows.parts import column, word
+from app.windows.places import Go, Place
 from app.windows.theme import Theme
 
+ENTRIES = {
+    Place.TODAY: (tr("Today"), "sun"),
+    Place.CHAT: (tr("Chat"), "chat"),
+    Place.CALENDAR: (tr("Calendar"), "calendar"),
+    Place.REMINDERS: (tr("Reminders"), "bell"),
+    Place.LISTS: (tr("Lists and notes"), "lists"),
+    Place.MAIL: (tr("Mail"), "mail"),
+    Place.MEMORY: (tr("Memory"), "galaxy"),
+    Place.SETTINGS: (tr("Settings"), "settings"),
+}
 
-def _icon_of(name: str) -> str:
-    return name.lower().replace("-", "").replace(" ", "_")
+
+class _Entry(QToolButton):
+    """A button of the rail, with a badge for the number of things that wait there."""
+
+    def __init__(self, theme: Theme, name: str, icon: str, keys: str) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self.setAutoExclusive(True)
+        self.setText(f" {name}")
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setShortcut(QKeySequence(keys))
+        self.setToolTip(f"{name} ({keys})")
+        self.setIconSize(QSize(20, 20))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        theme.paint(self, lambda: self.setIcon(theme.icon(icon)))
+        self._badge = word("", "badge")
+        self._badge.setParent(self)
+        self._badge.hide()
+
+    def count(self, waiting: int) -> None:
+        self._badge.setText(str(waiting) if waiting < 100 else "99+")
+        self._badge.setVisible(bool(waiting))
+        self.setAccessibleDescription(tr("{count} waiting", count=waiting) if waiting else "")
+        self._place_badge()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_badge()
+
+    def _place_badge(self) -> None:
+        self._badge.resize(self._badge.sizeHint().width(), 16)
+        if self.toolButtonStyle() is Qt.ToolButtonStyle.ToolButtonIconOnly:
+            self._badge.move(self.width() - self._badge.width(), 0)
+        else:
+            self._badge.move(self.width() - self._badge.width() - 8, self.height() // 2 - 8)
 
 
 class Rail(QFrame):
-    """A column of buttons that turn to the pages. The first nine have the shortcuts Ctrl+1 to Ctrl+9."""
+    """A column of buttons, with the shortcuts Ctrl+1 to Ctrl+8. In a narrow window it has only their icons."""
 
-    def __init__(self, theme: Theme, turn_to: Callable[[QWidget], None]) -> None:
+    def __init__(self, theme: Theme, go: Go) -> None:
         super().__init__()
         self.setObjectName("rail")
-        self.tabs: dict[QWidget, QToolButton] = {}
-        self.column = column(spacing=1, margin=8)
-        self.setLayout(self.column)
-        self._theme = theme
-        self._turn_to = turn_to
-        self._menu = QMenu(self)
+        self._entries = {
+            place: _Entry(theme, name, icon, f"Ctrl+{number}")
+            for number, (place, (name, icon)) in enumerate(ENTRIES.items(), 1)
+        }
+        for place, entry in self._entries.items():
+            entry.clicked.connect(partial(lambda chosen, *_: go(chosen), place))
+        *everyday, settings = self._entries.values()
+        self.setLayout(column(*everyday, None, settings, spacing=2, margin=8))
+        self.set_narrow(False)
 
-    def add_page(self, page: QWidget, name: str, keys: str = "") -> None:
-        if not keys and len(self.tabs) < 9:
-            keys = f"Ctrl+{len(self.tabs) + 1}"
-        self.tabs[page] = self.add_button(name, _icon_of(name), keys, partial(self._turn_to, page))
+    def mark(self, place: Place) -> None:
+        self._entries[place].setChecked(True)
 
-    def add_more(self, pages: dict[QWidget, str]) -> None:
-        def open_upwards() -> None:
-            self._menu.popup(
-                more.mapToGlobal(more.rect().bottomRight() - QPoint(0, self._menu.sizeHint().height()))
-            )
+    def count(self, place: Place, waiting: int) -> None:
+        self._entries[place].count(waiting)
 
-        more = self.add_button("More", icon="more", keys="", action=open_upwards)
-        for page, name in pages.items():
-            self.tabs[page] = more
-            self._add_to_menu(page, name)
-
-    def add_button(self, name: str, icon: str, keys: str, action: Callable[[], None]) -> QToolButton:
-        tab = QToolButton()
-        tab.setCheckable(True)
-        tab.setText(f" {name}")
-        tab.setAccessibleName(name)
-        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tab.setShortcut(QKeySequence(keys))
-        tab.setToolTip(keys)
-        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        tab.setIconSize(QSize(18, 18))
-        tab.setMinimumWidth(124)
-        tab.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        tab.clicked.connect(lambda checked: tab.setChecked(not checked))  # Only `mark` says which page is open.
-        tab.clicked.connect(lambda: action())
-        self._theme.paint(tab, lambda: tab.setIcon(self._theme.icon(icon)))
-        self.column.addWidget(tab)
-        return tab
-
-    def mark(self, page: QWidget) -> None:
-        for tab in self.tabs.values():
-            tab.setChecked(tab is self.tabs[page])
-
-    def _add_to_menu(self, page: QWidget, name: str) -> None:
-        entry = self._menu.addAction(name)
-        entry.triggered.connect(lambda: self._turn_to(page))
-        self._theme.paint(self._menu, lambda: entry.setIcon(self._theme.icon(_icon_of(name))))
+    def set_narrow(self, is_narrow: bool) -> None:
+        style = Qt.ToolButtonStyle
+        for entry in self._entries.values():
+            entry.setToolButtonStyle(style.ToolButtonIconOnly if is_narrow else style.ToolButtonTextBesideIcon)

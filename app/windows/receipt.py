@@ -1,33 +1,25 @@
-"""A tool call's line, in the chat and on the Activity page, and a file that Warden hands over."""
+"""A tool call's line, in the chat and on the Activity page."""
 
-import re
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDrag, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from agents.contracts.approval import visible
-from agents.contracts.calls import Outcome
-from app.windows.parts import button, column, label, led_by, monospaced, picture, row
+from agents.contracts.calls import NOT_BEGUN, Outcome
+from agents.language.translation import tr
+from app.windows.parts import breakable, button, column, label, monospaced, row
 from app.windows.theme import Theme
 
-MOST_SHOWN = 4000
 _LIVE_LINES = 8
 _OUTCOMES = {
     None: ("waiting", "dim", ""),
     Outcome.OK: ("ok", "good", ""),
-    Outcome.FAILED: ("warning", "danger", " (failed)"),
-    Outcome.DENIED: ("no", "dim", " (not approved)"),
-    Outcome.REFUSED: ("no", "danger", " (refused)"),
+    Outcome.FAILED: ("warning", "danger", tr("It didn’t work")),
+    Outcome.DENIED: ("no", "dim", tr("Not approved")),
+    Outcome.REFUSED: ("no", "danger", tr("Not allowed")),
 }
-
-
-def breakable(text: str) -> str:
-    """Cuts off very long text, and lets long words wrap. Otherwise one long word would widen the whole page."""
-    text = text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"
-    return re.sub(r"\S{40}(?=\S)", "\\g<0>\u200b", text)
 
 
 class CallLine(QWidget):
@@ -45,8 +37,8 @@ class CallLine(QWidget):
         self._head.setIconSize(QSize(16, 16))
         self._head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._head.clicked.connect(self._toggle)
-        self._undo = button("Undo", lambda: undo(self._number), "quiet")
-        self._details = label("Waiting for it to finish.", "output", selectable=True)
+        self._undo = button(tr("Undo"), lambda: undo(self._number), "quiet")
+        self._details = label(tr("Waiting for it to finish."), "output", selectable=True)
         self._details.setFont(monospaced())
         line = row(self._head, self._undo, spacing=4)
         line.setStretch(0, 1)
@@ -68,7 +60,7 @@ class CallLine(QWidget):
         self._details.setText(breakable(visible(details)))
         self._details.setVisible(self._opened)
         self._undo.setVisible(bool(number))
-        self._undo.setAccessibleName(f"Undo: {summary}")
+        self._undo.setAccessibleName(f"{tr('Undo')}: {summary}")
         self._paint()
 
     def set_undoable(self, numbers: frozenset[int]) -> None:
@@ -83,35 +75,12 @@ class CallLine(QWidget):
 
     def _paint(self) -> None:
         icon, colour, note = _OUTCOMES[self._outcome]
+        has_begun = self._summary != NOT_BEGUN
+        whole = self._summary if has_begun else tr("Not carried out")
+        note = f" · {note}" if note and has_begun else ""
         metrics = self._head.fontMetrics()
         room = self.width() - self._undo.sizeHint().width() - metrics.horizontalAdvance(note) - 44
-        summary = metrics.elidedText(self._summary, Qt.TextElideMode.ElideMiddle, room)
+        summary = metrics.elidedText(whole, Qt.TextElideMode.ElideMiddle, room)
         self._head.setIcon(self._theme.icon(icon, colour))
         self._head.setText(f" {summary}{note}".replace("&", "&&"))
-        self._head.setAccessibleName(f"{self._summary}{note}. Show details")
-
-
-class FileCard(QFrame):
-    """A card for a file, with buttons to open it or its folder. It can be dragged into another program."""
-
-    def __init__(self, theme: Theme, path: Path) -> None:
-        super().__init__()
-        self._url = QUrl.fromLocalFile(path)
-        self.setProperty("role", "card")
-        name = visible(path.name, "")
-        opener = button("Open", lambda: QDesktopServices.openUrl(self._url))
-        opener.setAccessibleName(f"Open {name}")
-        folder = button("Show folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent)))
-        words = column(
-            label(breakable(name), "heading"),
-            label(breakable(visible(f"In {path.parent.name or path.parent}", "")), "dim"),
-            spacing=0,
-        )
-        self.setLayout(led_by(picture(theme, "file", "accent", 28), words, opener, folder, margin=10))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        data = QMimeData()
-        drag = QDrag(self)
-        data.setUrls([self._url])
-        drag.setMimeData(data)
-        drag.exec(Qt.DropAction.CopyAction)
+        self._head.setAccessibleName(f"{whole}{note}. {tr('Show details')}")

@@ -10,6 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from agents.contracts.errors import ToolError
+from agents.language.translation import tr
 from agents.platform.shared_file import SharedFile
 from app.windows.parts import button, row
 
@@ -34,7 +35,7 @@ class SavedPrompts(QWidget):
         self._complain = complain
         self._chips: list[QPushButton] = []
         self._menu = QMenu(self)
-        self.opener = button("Saved prompts", self._offer, "quiet")
+        self.opener = button(tr("Saved prompts"), self._offer, "quiet")
         self._row = row(None, spacing=6)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -68,12 +69,12 @@ class SavedPrompts(QWidget):
             menu.addAction(_short(text, 70), partial(self._send, text))
         menu.addSeparator()
         save = menu.addAction(
-            "Save what is typed" if typed else "Type a request to save it",
+            tr("Save what is typed") if typed else tr("Type a request to save it"),
             partial(self._edit, lambda lines: [typed, *lines]),
         )
         save.setEnabled(bool(typed) and typed not in prompts and len(prompts) < _MOST)
         if prompts:
-            removing = menu.addMenu("Remove")
+            removing = menu.addMenu(tr("Remove"))
             for text in prompts:
                 removing.addAction(_short(text, 70), partial(self._edit, partial(_without, text)))
         menu.popup(self.opener.mapToGlobal(self.opener.rect().topLeft()))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from agents.language.translation import tr
 from app.windows.theme import Theme
 
 _ROW = 28
@@ -56,4 +57,8 @@ class ScoreChart(QWidget):
 
 
 def _figure(score: dict[str, Any]) -> str:
-    return "not run" if score["not_run"] == score["runs"] else f"{score['passed']} of {score['runs']}"
+    return (
+        tr("not run")
+        if score["not_run"] == score["runs"]
+        else tr("{done} of {total}", done=score["passed"], total=score["runs"])
+    )

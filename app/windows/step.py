@@ -3,7 +3,9 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from agents.language.translation import tr
 from app.install.download import Progress, size_text
+from app.windows.failures import plainly
 from app.windows.job import Job
 from app.windows.parts import announce, button, column, label, led_by, meter, row
 from app.windows.theme import Theme
@@ -20,8 +22,8 @@ class Step(QFrame):
         self._mark = ("waiting", "dim")
         self._icon = QLabel()
         self.text = label("", "dim", selectable=True)
-        self._bar = meter(f"{title}: progress")
-        self._cancel = button("Cancel", self.job.cancel)
+        self._bar = meter(tr("{name}: progress", name=title))
+        self._cancel = button(tr("Cancel"), self.job.cancel)
         self._controls = controls
         self._words = column(label(title, "heading"), self.text, self._bar, spacing=4)
         self.setLayout(led_by(self._icon, self._words, row(*controls, self._cancel), spacing=12, margin=14))
@@ -45,7 +47,7 @@ class Step(QFrame):
         self._say(text, "warning", "warn")
 
     def _say(self, text: str, icon: str, colour: str) -> None:
-        text = text.replace("`", "")
+        text = plainly(text)
         if text != self.text.text() and icon != "waiting":
             announce(self, text)
         self.text.setText(text)
@@ -63,7 +65,8 @@ class Step(QFrame):
 
     def _on_progress(self, progress: Progress) -> None:
         sized = progress.total and progress.in_bytes
-        amount = f": {size_text(progress.done)} of {size_text(progress.total)}" if sized else "…"
+        some = tr("{done} of {total}", done=size_text(progress.done), total=size_text(progress.total))
+        amount = f": {some}" if sized else "…"
         self.waiting(progress.label + amount)
         self._bar.setMaximum(100 if progress.total else 0)
         self._bar.setValue(100 * progress.done // max(progress.total, 1))

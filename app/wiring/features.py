@@ -41,6 +41,7 @@ from agents.features.plans.feature import PlansFeature
 from agents.features.projects.feature import ProjectsFeature
 from agents.features.reminders.feature import RemindersFeature
 from agents.features.selection.feature import SelectionFeature
+from agents.features.selection.tool import SelectionTool
 from agents.features.shell.feature import ShellFeature
 from agents.features.skills.feature import SkillsFeature
 from agents.features.stopwatch.feature import StopwatchFeature
@@ -180,12 +181,14 @@ def features_of(core: Core, home: Home, channel: Channel, guards: Sequence[Guard
             emit=core.emit,
         ),
         SelectionFeature(
-            cursor=cursor,
-            model=lambda: core.model,
-            write=core.seat.loop.write,
-            language=lambda: LANGUAGES[core.settings.voice.language],
-            prompt=prompt("selection"),
-            emit=core.emit,
+            SelectionTool(
+                cursor=cursor,
+                model=lambda: core.model,
+                write=core.seat.loop.write,
+                language=lambda: LANGUAGES[core.settings.voice.language],
+                prompt=prompt("selection"),
+                emit=core.emit,
+            )
         ),
         VocabularyFeature(configure=partial(_configure, home)),
         AccountsFeature(

@@ -1,11 +1,13 @@
 """The `alarm` tool and its arguments."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.contracts.calls import Tier
 from agents.contracts.errors import ToolError
@@ -27,6 +29,8 @@ class AlarmArguments(ScheduledArguments):
     to: str = Field(default="", max_length=200, description='change: the new time, or "10 minutes later"')
     name: str = Field(default="", max_length=80, description="the alarm's name, if it has one")
     seconds: int = Field(default=SNOOZE_SECONDS, ge=1, le=86400, description="how long to snooze")
+    new_name: SkipJsonSchema[str | None] = Field(default=None, max_length=80)
+    """For a change in the window's form."""
 
 
 class AlarmTool(Tool[AlarmArguments]):
@@ -37,7 +41,7 @@ class AlarmTool(Tool[AlarmArguments]):
     cues = r"alarm|wake|snooze"
     arguments = AlarmArguments
     translated = True
-    keeps = ("name",)
+    keeps = ("name", "new_name")
     works_while_locked = True
     deletes = ("cancel", "cancel_all")
     reads = ("list",)
@@ -63,9 +67,12 @@ class AlarmTool(Tool[AlarmArguments]):
                 summary = tr("Set an alarm for {when}", when=when)
                 run = partial(self._set, alarms, when)
             case "change":
-                needed(args.to or args.repeat or None, "Give to: the new time.")
+                needed(args.to or args.repeat or args.new_name, "Give to: the new time.")
                 alarm = await self._alarms.one(args, name, args.number(caller))
-                alarm = self._alarms.retimed(alarm, args.to, args.repeat)
+                if args.to or args.repeat:
+                    alarm = self._alarms.retimed(alarm, args.to, args.repeat)
+                if args.new_name is not None:
+                    alarm = replace(alarm, text=" ".join(args.new_name.split()))
                 summary = tr("Change an alarm to {when}", when=alarm.when_text(self._entries.now()))
                 run = partial(self._alarms.update, alarm)
             case "snooze":

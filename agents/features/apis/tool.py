@@ -45,7 +45,7 @@ class ApiTool(Tool[ApiArguments]):
         known = (
             f"The services are {listed([f'{each.name} ({each.url})' for each in services])}."
             if services
-            else "No service is set up. The user can add one on the Keys page."
+            else "No service is set up. The user can add one under Keys in Settings."
         )
 
         async def tell() -> str:

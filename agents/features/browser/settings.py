@@ -16,5 +16,6 @@ class BrowserSettings(FeatureSection):
     browser: Literal["hidden", "shown", "own"] = Field(
         default="hidden",
         title="Browser",
-        description="Warden’s own profile, hidden or shown; or your own browser, through the Playwright Extension.",
+        description="The browser that Warden uses pages with. Your own needs the Playwright Extension.\n"
+        "Write hidden or shown, for Warden’s own profile, or own.",
     )

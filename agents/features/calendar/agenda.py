@@ -135,6 +135,10 @@ class Agenda:
     async def clashes(self, start: datetime, end: datetime) -> list[Occurrence]:
         return [each for each in await self.during(Period(start, end, "")) if each.busy]
 
+    async def writable(self) -> list[item_store.Collection]:
+        calendars = await self._store.run(lambda db: item_store.collections(db, "event"))
+        return [each for each in calendars if each.writable]
+
     async def with_alerts(self) -> dict[int, str]:
         """The iCalendar text of each event that has an alert, by the event's number."""
         sql = f"SELECT items.id, data {_OF_ITEMS} WHERE kind = 'event' AND instr(data, 'BEGIN:VALARM')"

@@ -13,7 +13,8 @@ from agents.features.calendar.selection import Selection, options_of
 from agents.features.calendar.wording import overlap_text, when_text
 from agents.language.event_times import Slot
 from agents.language.periods import Period
-from agents.language.wording import counted, duration_text, listed
+from agents.language.repeats import Repeat
+from agents.language.wording import counted, date_text, duration_text, listed
 from agents.services.accounts.item_store import Item, Prepared
 from agents.services.accounts.mirror import Mirror
 from agents.services.people.people import Person
@@ -32,6 +33,10 @@ class Details:
     leaving: tuple[Person, ...] = ()
     alert: int | None = None
     """Seconds before the start."""
+    notes: str = ""
+    emptied: tuple[str, ...] = ()
+    repeat: Repeat | None = None
+    until: date | None = None
 
     @property
     def plain(self) -> dict[str, Any]:
@@ -42,6 +47,10 @@ class Details:
             "joining": [(each.name, each.address) for each in self.joining],
             "leaving": [each.address for each in self.leaving],
             "alert": self.alert,
+            "notes": self.notes,
+            "emptied": self.emptied,
+            "rule": self.repeat.rule if self.repeat else "",
+            "until": self.until.isoformat() if self.until else "",
         }
 
     @property
@@ -52,7 +61,10 @@ class Details:
             f"the guests include {listed([*map(str, self.joining)])}": self.joining,
             f"the guests are without {listed([*map(str, self.leaving)])}": self.leaving,
             f"it has an alert {duration_text(self.alert or 0)} before": self.alert is not None,
+            "it has new notes": self.notes,
+            f"it repeats {self.repeat}{f' until {date_text(self.until)}' if self.until else ''}": self.repeat,
         }
+        parts |= {f"it has no {name}": name != "alert" or self.alert is None for name in self.emptied}
         return listed([words for words, given in parts.items() if given])
 
 
@@ -71,7 +83,8 @@ class Step:
 class Changing:
     """Makes a `Step` for each event to change, and joins the steps into one action for the gate."""
 
-    def __init__(self, mirror: Mirror, agenda: Agenda, selection: Selection) -> None:
+    def __init__(self, mirror: Mirror, agenda: Agenda, selection: Selection, zone: Callable[[], str]) -> None:
+        self._zone = zone
         self._mirror = mirror
         self._agenda = agenda
         self._selection = selection
@@ -90,10 +103,14 @@ class Changing:
         edit = delete if series or not event.which else self._editor("cancel", event)
         return Step(event, self._named(event, series), edit, _rest(event, series))
 
-    def updating(self, event: Occurrence, details: Details, *, series: bool) -> Step:
+    def updating(self, event: Occurrence, details: Details, slot: Slot | None, *, series: bool) -> Step:
+        """New details, and with `slot` a new time in the same change."""
         remark = _rest(event, series) + (" I sent no invitation." if details.joining else "")
         deed = f"{self._named(event, series)}: {details.words}"
-        return Step(event, deed, self._editor("update", event, details.plain, series), remark)
+        if slot:
+            deed += f"; it is now {when_text(slot.start, slot.all_day, self._today)}"
+        edit = self._editor("update", event, details.plain, slot.iso if slot else (), series, self._zone())
+        return Step(event, deed, edit, remark, slot)
 
     async def action(self, verbs: tuple[str, str], steps: Sequence[Step]) -> Action:
         """One action that carries out all the steps. `verbs` are such as "Move" and "Moved"."""

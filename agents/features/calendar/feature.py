@@ -5,22 +5,25 @@ import contextlib
 import os
 import re
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
+from agents.contracts.calls import Option
 from agents.contracts.errors import ToolError
 from agents.contracts.events import ContentChanged, Emit
 from agents.contracts.feature import Ability, Feature
 from agents.contracts.settings import FeatureSettings
 from agents.contracts.tool import Tool
 from agents.features.calendar import alerts, transfer
-from agents.features.calendar.agenda import Agenda
+from agents.features.calendar.agenda import Agenda, Occurrence, moment_of
 from agents.features.calendar.calendar_files import CalendarFiles
+from agents.features.calendar.form import Particulars
 from agents.features.calendar.settings import CalendarSettings
 from agents.features.calendar.tool import CalendarTool
 from agents.gate.places import Places
+from agents.language.periods import Period
 from agents.language.translation import UserLanguage, speaking
 from agents.platform.disk.changes import Changes
 from agents.platform.waiting import outlasting_store_errors
@@ -83,6 +86,30 @@ class CalendarFeature(Feature):
     async def caveat(self) -> str:
         """Says which calendars may be out of date, if any may."""
         return await self._mirror.accounts.caveat("dav", "feed")
+
+    async def calendars(self) -> list[str]:
+        """The names of the calendars that take new events, the usual one first."""
+        names = [each.name for each in await self.agenda.writable()]
+        with contextlib.suppress(ToolError):  # The setting may name one that is gone.
+            names.insert(0, (await self._tool.calendar_called("")).name)
+        return list(dict.fromkeys(names))
+
+    async def particulars(self, event: Occurrence) -> Particulars:
+        reader = "agents.services.accounts.calendars.editing:particulars"
+        data = (await self.agenda.item(event)).data
+        notes, guests, alert, rule, until = await self._mirror.work(
+            reader, data, event.which, event.iso(event.start)
+        )
+        return Particulars(notes, tuple(guests), alert, rule, date.fromisoformat(until) if until else None)
+
+    async def events_of(self, options: Sequence[Option]) -> list[Occurrence]:
+        """Those of the events that an answer named which still take place at that time."""
+        found = []
+        for option in options:
+            start = moment_of(option.args["day"], self._mirror.now().tzinfo)
+            during = await self.agenda.during(Period(start, start + timedelta(seconds=1), ""), [option.args["id"]])
+            found += [each for each in during if each.start == start]
+        return found
 
     async def import_file(self, path: Path) -> Imported:
         done = await transfer.import_file(self._mirror, path)

@@ -14,12 +14,13 @@ class CalendarSettings(FeatureSection):
     calendar: str = Field(
         default="",
         title="Calendar for new events",
-        description="Its name. Empty uses the first account’s, or without one, this computer’s.",
+        description="Where an event goes unless you name a calendar.\n"
+        "Empty uses the first account’s, or this computer’s.",
     )
     alert_minutes: int = Field(
         default=10,
         ge=0,
         le=1440,
         title="Announce events",
-        description="Minutes before an event that has no alert of its own. With 0, those aren’t announced.",
+        description="For events that have no alert of their own.\nWrite minutes. With 0, those aren’t announced.",
     )

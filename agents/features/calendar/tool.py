@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.contracts.calls import Tier
 from agents.contracts.errors import RefusedError, ToolError
@@ -15,6 +16,7 @@ from agents.features.calendar import alerts
 from agents.features.calendar.agenda import Agenda, Occurrence, source_of
 from agents.features.calendar.calendar_files import CalendarFiles
 from agents.features.calendar.changing import Changing, Details
+from agents.features.calendar.form import EventForm
 from agents.features.calendar.selection import Selection, Wanted, Which, options_of
 from agents.features.calendar.telling import Telling
 from agents.features.calendar.wording import overlap_text, when_text
@@ -58,6 +60,8 @@ class CalendarArguments(Numbered):
     series: bool = Field(default=False, description="every occurrence")
     calendar: str = Field(default="", max_length=200)
     path: str = Field(default="", max_length=4096, description="an .ics file")
+    notes: SkipJsonSchema[str] = Field(default="", max_length=100_000)
+    form: SkipJsonSchema[EventForm] = EventForm()
 
 
 class CalendarTool(Tool[CalendarArguments]):
@@ -69,7 +73,7 @@ class CalendarTool(Tool[CalendarArguments]):
     time_limit = 180
     arguments = CalendarArguments
     translated = ("agenda", "next")
-    keeps = ("title", "new_title", "place")
+    keeps = ("title", "new_title", "place", "notes")
     deletes = ("cancel",)
     reads = ("agenda", "next", "search", "details", "until", "free")
     overtakes = True
@@ -86,7 +90,7 @@ class CalendarTool(Tool[CalendarArguments]):
         self._zone = zone
         self._selection = Selection(mirror, agenda)
         self._telling = Telling(mirror, agenda, self._selection)
-        self._changing = Changing(mirror, agenda, self._selection)
+        self._changing = Changing(mirror, agenda, self._selection, zone)
 
     async def look_for(self, request: str) -> Sequence[Found]:
         return [*await self._selection.named_in(request), *await self._people.named_in(request)]
@@ -135,12 +139,8 @@ class CalendarTool(Tool[CalendarArguments]):
         else:
             await self._files.undo(data)
 
-    async def _calendar(self, name: str) -> item_store.Collection:
-        calendars = [
-            each
-            for each in await self._mirror.store.run(partial(item_store.collections, kind="event"))
-            if each.writable
-        ]
+    async def calendar_called(self, name: str) -> item_store.Collection:
+        calendars = await self._agenda.writable()
         if not (name or self.usual):
             # The first calendar is this computer's own. An account's is preferred.
             return calendars[1] if len(calendars) > 1 else calendars[0]
@@ -160,7 +160,17 @@ class CalendarTool(Tool[CalendarArguments]):
                 raise ToolError(f"Which {name[:80]}?" if named else f"{name[:80]} isn't among its guests.")
             leaving += named
         joining = await self._people.addresses(args.guests)
-        return Details(one_line(title), one_line(args.place), joining, tuple(leaving), alert)
+        return Details(
+            title=one_line(title),
+            place=one_line(args.place),
+            joining=joining,
+            leaving=tuple(leaving),
+            alert=alert,
+            notes=args.notes.strip(),
+            emptied=args.form.emptied,
+            repeat=args.form.repeat,
+            until=args.form.until,
+        )
 
     async def _worked_out(self, args: CalendarArguments, seconds: float) -> datetime | None:
         """The start, where it depends on the other events. `seconds` is the length, unless the call gives one."""
@@ -173,18 +183,24 @@ class CalendarTool(Tool[CalendarArguments]):
         (other,) = await self._selection.meant(Wanted(title, day=day, which="next"))
         return other.end if args.after else other.start - timedelta(seconds=seconds)
 
-    async def _creating(self, args: CalendarArguments) -> Action:
+    async def _new_slot(self, args: CalendarArguments, title: str) -> Slot:
         now = self._mirror.now()
-        title = needed(one_line(args.title) or None, "Give title: the event's name.")
+        if args.form.start:
+            return args.form.slot(now.tzinfo)
         if start := await self._worked_out(args, 3600):
             words = start.isoformat()
         elif parse_period(args.at, now) or re.search(r"\d{4}-", args.at):
             words = args.at
         else:
             words = for_the_occasion(f"{args.day} {args.at}".strip(), title, now) or args.repeat
-        slot = slot_of(needed(words or None, "Give at: when it starts."), args.length, args.repeat, now)
+        return slot_of(needed(words or None, "Give at: when it starts."), args.length, args.repeat, now)
+
+    async def _creating(self, args: CalendarArguments) -> Action:
+        now = self._mirror.now()
+        title = needed(one_line(args.title) or None, "Give title: the event's name.")
+        slot = await self._new_slot(args, title)
         details = await self._details(args, title)
-        calendar = await self._calendar(args.calendar)
+        calendar = await self.calendar_called(args.calendar)
         when = when_text(slot.start, slot.all_day, now.date()) + (f", then {slot.repeat}" if slot.repeat else "")
         detail = "\n".join(filter(None, (title, details.place, *(each.address for each in details.joining))))
         run = partial(self._create, calendar, details, slot, when)
@@ -223,6 +239,7 @@ class CalendarTool(Tool[CalendarArguments]):
             Wanted(args.title, args.person, day, args.which), number, series=series
         )
         changing = self._changing
+        given = args.form.slot(self._mirror.now().tzinfo) if args.form.start else None
         steps = []
         for event in events:
             if args.action == "cancel":
@@ -230,7 +247,9 @@ class CalendarTool(Tool[CalendarArguments]):
             elif args.action == "update":
                 details = await self._details(args, args.new_title, event)
                 needed(details.words or None, "Give what to change: new_title, place, guests, uninvite or alert.")
-                steps.append(changing.updating(event, details, series=series))
+                steps.append(changing.updating(event, details, given, series=series))
+            elif given:
+                steps.append(changing.moving(event, given, series=series))
             else:
                 start = await self._worked_out(args, event.end.timestamp() - event.start.timestamp())
                 words = start.isoformat() if start else args.at

@@ -1,4 +1,4 @@
-"""What the crew tells the Agents page."""
+"""What the crew tells the Specialists page."""
 
 from dataclasses import dataclass
 

@@ -83,14 +83,14 @@ class JobTool(Tool[JobArguments]):
 
     async def undo(self, data: int) -> None:
         if data not in self._crew.runs or self._crew.runs[data].so_far().deeds:
-            raise ToolError("That job has begun its work. Stop it, and undo its steps on the Activity page.")
+            raise ToolError("That job has begun its work. Stop it, and undo its steps under Activity in Settings.")
         await self._crew.stop(data)
 
     async def _starting(self, key: str, args: JobArguments, caller: Caller) -> Action:
         if (role := self._crew.roles.get(key)) is None:
             raise RefusedError(f"Give role: {listed(list(self._crew.roles), 'or')}.")
         if key == SENTRY and not self._watching():
-            raise RefusedError("Sentry is off. It can be switched on in the Agents page.")
+            raise RefusedError("Sentry is off. It can be switched on under Specialists in Settings.")
         if not caller.own_words and await self._is_small(caller.request):
             raise RefusedError("This takes only a step or two, so it isn't handed off. Do it with the other tools.")
         brief = args.brief.strip()

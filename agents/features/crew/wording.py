@@ -14,7 +14,7 @@ def account(job: Job) -> str:
     so_far = f" Its last steps: {'; '.join(changes[-3:])}." if changes else ""
     match job.status:
         case Status.DONE:
-            rest = "… The rest is on the Agents page." if len(report) > _MOST_SAID else ""
+            rest = "… The rest is under Specialists in Settings." if len(report) > _MOST_SAID else ""
             return f"{job.name} has finished. {report[:_MOST_SAID]}{rest}"
         case Status.FAILED:
             tries = f" in {counted(len(job.faults), 'attempt')}" if len(job.faults) > 1 else ""

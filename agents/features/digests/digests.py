@@ -113,7 +113,9 @@ class Digests:
         ]
         waiting = len(await store.run(findings.waiting)) + len(await self._firings.having(Status.WAITING))
         if waiting and span != "hourly":
-            sections.append(Section("Inbox", (f"{counted(waiting, 'thing')} for you to confirm",)))
+            sections.append(
+                Section("Waiting on the Today page", (f"{counted(waiting, 'thing')} for you to confirm",))
+            )
         caveat = await self._mailbox.accounts.caveat()
         source = listed(list(filter(None, (source_of(events), SOURCE if letters else ""))))
         return Digest(span, tuple(each for each in sections if each.lines), caveat, source)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agents.contracts.feature import Ability
 from agents.language.wording import listed
 
-_NO_MODEL = "For questions, files, commands and the web, I need a chat model: see Set-up."
+_NO_MODEL = "For questions, files, commands and the web, I need a chat model: see Set-up in Settings."
 
 
 def described(abilities: Sequence[Ability], *, has_model: bool) -> str:

@@ -31,6 +31,10 @@ class ListsFeature(Feature):
         rows = await self._mirror.store.rows("SELECT DISTINCT item FROM todos WHERE removed_at IS NULL")
         return [word for row in rows for word in row["item"].split()]
 
+    async def lists(self) -> dict[str, list[str]]:
+        """The entries of each list that has any, by the list's name."""
+        return await self._tool.everything()
+
     async def sync_file(self) -> None:
         await self._tool.sync_file()
 

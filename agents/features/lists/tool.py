@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.contracts.calls import Option, Tier
 from agents.contracts.errors import ToolError
@@ -40,6 +41,8 @@ class TodoArguments(Arguments):
     item: str = Field(default="", max_length=1000, description="what to add, remove or look for")
     new: str = Field(default="", max_length=1000, description="replace: what takes the item's place")
     to: str = Field(default="", max_length=80, description="move: the other list")
+    as_written: SkipJsonSchema[bool] = False
+    """The item is one entry, whatever commas or "and" it has. Only the windows say so."""
 
 
 class TodoTool(Tool[TodoArguments]):
@@ -83,16 +86,19 @@ class TodoTool(Tool[TodoArguments]):
     async def plan(self, args: TodoArguments, caller: Caller) -> Action:
         await self.sync_file()
         name = await self._meant(args.list)
-        item = " ".join(args.item.split()).rstrip(".")
+        item = " ".join(args.item.split())
+        item = item if args.as_written else item.rstrip(".")
         if item and not args.list.strip() and args.action != "add":
             name = await self._having(item) or name
         match args.action:
             case "lists":
                 return Action(Tier.READ, tr("Check the lists"), self._lists)
             case "list":
-                return Action(Tier.READ, tr("Read the {list}", list=_label(name)), partial(self._read, name, item))
+                return Action(
+                    Tier.READ, tr("Read the {list}", list=list_label(name)), partial(self._read, name, item)
+                )
             case "clear":
-                summary = tr("Clear the {list}", list=_label(name))
+                summary = tr("Clear the {list}", list=list_label(name))
                 run = partial(self._clear, name)
             case "restore":
                 summary = tr("Put back what was last removed from a list")
@@ -100,23 +106,23 @@ class TodoTool(Tool[TodoArguments]):
             case "replace":
                 new = needed(" ".join(args.new.split()) or None, "Give new: what takes its place.")
                 item = needed(item or None, "Give item: the entry to replace.")
-                summary = tr("Change an entry of the {list}", list=_label(name))
+                summary = tr("Change an entry of the {list}", list=list_label(name))
                 run = partial(self._replace, name, item, new)
             case "move":
                 item = needed(item or None, "Give item: the entry to move.")
                 to = list_name(args.to)
                 needed(args.to.strip() or None, "Give to: the other list.")
-                summary = tr("Move an entry to the {list}", list=_label(to))
+                summary = tr("Move an entry to the {list}", list=list_label(to))
                 run = partial(self._move, name, item, to)
             case _:
                 item = needed(item or None, "Give item: the words of the entry.")
                 adds = args.action == "add"
                 summary = (
-                    tr("Add to the {list}", list=_label(name))
+                    tr("Add to the {list}", list=list_label(name))
                     if adds
-                    else tr("Remove from the {list}", list=_label(name))
+                    else tr("Remove from the {list}", list=list_label(name))
                 )
-                run = partial(self._add if adds else self._remove, name, item)
+                run = partial(self._add if adds else self._remove, name, item, is_one=args.as_written)
         return Action(Tier.REVERSIBLE, summary, partial(self._change, self._rows.tracked(run)), reaches=True)
 
     async def undo(self, data: Any) -> None:
@@ -160,32 +166,36 @@ class TodoTool(Tool[TodoArguments]):
         sql = "SELECT item FROM todos WHERE list = ? AND removed_at IS NULL ORDER BY id"
         return [row["item"] for row in await self._store.rows(sql, (name,))]
 
+    async def everything(self) -> dict[str, list[str]]:
+        await self.sync_file()
+        return {name: await self._items(name) for name in await self._names()}
+
     async def _lists(self) -> str:
         names = await self._names()
         some = tr_count("{count} list", "{count} lists", len(names))
-        told = [_label(name) if other_language() else name for name in names[:_MOST_TOLD]]
+        told = [list_label(name) if other_language() else name for name in names[:_MOST_TOLD]]
         return tr("You have {some}: {lines}.", some=some, lines=listed(told)) if names else tr("You have no lists.")
 
     async def _read(self, name: str, item: str) -> Result:
         items = await self._items(name)
         if item and (found := called(item, items, str, alike=85)):
             options = tuple(_option(name, each) for each in found[:_MOST_TOLD])
-            text = tr("Yes, your {list} has {items}.", list=_label(name), items=listed(found[:_MOST_TOLD]))
+            text = tr("Yes, your {list} has {items}.", list=list_label(name), items=listed(found[:_MOST_TOLD]))
             return Result(text, found=True, options=options)
         if not items:
-            return Result(tr("Your {list} is empty.", list=_label(name)), found=False)
+            return Result(tr("Your {list} is empty.", list=list_label(name)), found=False)
         if item:
-            return Result(tr("I don't see {item} on your {list}.", item=item, list=_label(name)), found=False)
+            return Result(tr("I don't see {item} on your {list}.", item=item, list=list_label(name)), found=False)
         more = [tr("{count} more", count=len(items) - _MOST_TOLD)] if len(items) > _MOST_TOLD else []
         options = tuple(_option(name, each) for each in items[:_MOST_TOLD])
-        text = tr("Your {list} has {items}.", list=_label(name), items=listed(items[:_MOST_TOLD] + more))
+        text = tr("Your {list} has {items}.", list=list_label(name), items=listed(items[:_MOST_TOLD] + more))
         return Result(text, found=True, options=options)
 
-    async def _add(self, name: str, item: str) -> str:
-        new = await self._put(name, _split_entries(name, item))
+    async def _add(self, name: str, item: str, *, is_one: bool = False) -> str:
+        new = await self._put(name, [item] if is_one else _split_entries(name, item))
         if not new:
-            return tr("Your {list} already has {item}.", list=_label(name), item=item)
-        return tr("Added {items} to your {list}.", items=listed(new), list=_label(name))
+            return tr("Your {list} already has {item}.", list=list_label(name), item=item)
+        return tr("Added {items} to your {list}.", items=listed(new), list=list_label(name))
 
     async def _put(self, name: str, items: list[str]) -> list[str]:
         """Adds the items to the list, and returns those that weren't there yet."""
@@ -197,42 +207,50 @@ class TodoTool(Tool[TodoArguments]):
         await self._store.run(lambda db: db.executemany("INSERT INTO todos (list, item) VALUES (?, ?)", rows))
         return new
 
-    async def _remove(self, name: str, item: str) -> str:
+    async def _remove(self, name: str, item: str, *, is_one: bool) -> str:
         items = await self._items(name)
-        gone = [
-            _one_of(items, wanted, name) for wanted in ([item] if item in items else _split_entries(name, item))
-        ]
+        if item in items:
+            gone = [item]
+        elif is_one:
+            raise ToolError(tr("I don't see {item} on your {list}.", item=item, list=list_label(name)))
+        else:
+            gone = [_one_of(items, wanted, name) for wanted in _split_entries(name, item)]
         await self._mark_removed(name, gone)
-        return tr("Removed {items} from your {list}.", items=listed(gone), list=_label(name))
+        return tr("Removed {items} from your {list}.", items=listed(gone), list=list_label(name))
 
     async def _replace(self, name: str, item: str, new: str) -> str:
         old = _one_of(await self._items(name), item, name)
         new = new if name == SHOPPING else reworded(old, new)
         await self._mark_removed(name, [old])
         await self._add(name, new)
-        return tr("Replaced {old} with {new} on your {list}.", old=old, new=new, list=_label(name))
+        return tr("Replaced {old} with {new} on your {list}.", old=old, new=new, list=list_label(name))
 
     async def _move(self, name: str, item: str, to: str) -> str:
         entry = _one_of(await self._items(name), item, name)
         if name == to:
-            return tr("Your {list} already has {item}.", list=_label(to), item=entry)
+            return tr("Your {list} already has {item}.", list=list_label(to), item=entry)
         await self._put(to, [entry])
         await self._mark_removed(name, [entry])
-        return tr("Moved {item} from your {list} to your {other}.", item=entry, list=_label(name), other=_label(to))
+        return tr(
+            "Moved {item} from your {list} to your {other}.",
+            item=entry,
+            list=list_label(name),
+            other=list_label(to),
+        )
 
     async def _clear(self, name: str) -> str:
         items = await self._items(name)
         await self._mark_removed(name, items)
         if not items:
-            return tr("Your {list} is empty.", list=_label(name))
-        return tr("Cleared {some} from your {list}.", some=_counted(len(items)), list=_label(name))
+            return tr("Your {list} is empty.", list=list_label(name))
+        return tr("Cleared {some} from your {list}.", some=_counted(len(items)), list=list_label(name))
 
     async def _restore(self) -> str:
         last = "removed_at = (SELECT max(removed_at) FROM todos)"
         rows = await self._store.rows(f"UPDATE todos SET removed_at = NULL WHERE {last} RETURNING list")
         if not rows:
             raise ToolError(f"Nothing was removed from a list in the last {KEEP_REMOVED_DAYS} days.")
-        return tr("Put {some} back on your {list}.", some=_counted(len(rows)), list=_label(rows[0]["list"]))
+        return tr("Put {some} back on your {list}.", some=_counted(len(rows)), list=list_label(rows[0]["list"]))
 
     async def _mark_removed(self, name: str, items: list[str]) -> None:
         now = self._now().timestamp()
@@ -241,7 +259,7 @@ class TodoTool(Tool[TodoArguments]):
         await self._store.write("DELETE FROM todos WHERE removed_at < ?", (now - KEEP_REMOVED_DAYS * 86400,))
 
 
-def _label(name: str) -> str:
+def list_label(name: str) -> str:
     return {SHOPPING: tr("shopping list"), TO_DO: tr("to-do list")}.get(name) or tr("{name} list", name=name)
 
 
@@ -257,7 +275,7 @@ def _one_of(items: list[str], wanted: str, name: str) -> str:
     found = called(wanted, items, str, alike=85)
     if not found:
         raise ToolError(
-            tr("I don't see {item} on your {list}, so I removed nothing.", item=wanted, list=_label(name))
+            tr("I don't see {item} on your {list}, so I removed nothing.", item=wanted, list=list_label(name))
         )
     if len(found) > 1:
         options = (Option(each, instead_of=wanted) for each in found[:_MOST_TOLD])

@@ -11,6 +11,7 @@ from agents.contracts.feature import Ability, Feature
 from agents.contracts.match import Match, Order
 from agents.contracts.tool import Tool
 from agents.features.mail import findings
+from agents.features.mail.cache import Letter, Query
 from agents.features.mail.findings import Finding
 from agents.features.mail.mailbox import Mailbox
 from agents.features.mail.tool import EmailTool
@@ -71,6 +72,10 @@ class MailFeature(Feature):
     async def findings(self) -> list[Finding]:
         """The tasks, events and invitations from mail that wait for the user's answer."""
         return await self._store.run(findings.waiting)
+
+    async def unread(self, most: int) -> tuple[list[Letter], int]:
+        """The newest unread messages of the inboxes, and how many there are."""
+        return await self.mailbox.search(Query(roles=("inbox",), unread=True), most)
 
     async def confirm(self, finding: Finding) -> None:
         if finding.kind == "task":

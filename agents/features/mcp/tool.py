@@ -126,7 +126,7 @@ class RemoteTool(Tool[Any]):
             reason = (
                 "Its definition has changed since you trusted it."
                 if trusted
-                else "It comes from an MCP server. You can trust it on the Extensions page."
+                else "It comes from an MCP server. You can trust it under Extensions in Settings."
             )
             scope = f"using {self.title} of {self.server}, as it is defined now ({self.digest[:8]})"
             return Action(

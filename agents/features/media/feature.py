@@ -1,6 +1,7 @@
 """Joins the media feature to the rest of Warden."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,11 @@ from agents.features.media.bookmarks import Bookmarks
 from agents.features.media.broadcasts import Broadcasts
 from agents.features.media.finding import Finder
 from agents.features.media.library import names_of
-from agents.features.media.players import Players
+from agents.features.media.players import Player, Players
 from agents.features.media.settings import MediaServices, MusicSettings
 from agents.features.media.starting import Starter
 from agents.features.media.tool import MediaTool
-from agents.platform.bus import Bus
+from agents.platform.bus import Bus, BusError
 from agents.platform.choices import Choices
 from agents.platform.index_file import IndexFile
 from agents.platform.store import Store
@@ -35,7 +36,7 @@ class MediaFeature(Feature):
         self, *, bus: Bus, web: Web, outside: Outside, feeds: Feeds, store: Store, data: Path, player_name: str
     ) -> None:
         """`player_name` is what Warden's own player is called on the bus."""
-        players = Players(bus)
+        self._players = players = Players(bus)
         self.index = IndexFile(data / "music.db", "agents.features.media.indexing:build", self._what_to_index)
         self._folder = ""
         self._broadcasts = Broadcasts(web, outside, feeds, Choices(store, "podcast"))
@@ -57,6 +58,15 @@ class MediaFeature(Feature):
         return [
             name for kind in ("artist", "album") for name in await self.index.read(partial(names_of, kind)) or ()
         ]
+
+    async def playing(self) -> Player | None:
+        """The player that "pause" would mean."""
+        with contextlib.suppress(BusError):
+            return next(iter(await self._players.all()), None)
+        return None
+
+    async def has_music(self) -> bool:
+        return bool(await self.index.read(partial(names_of, "artist")))
 
     async def take_up(self, settings: FeatureSettings) -> None:
         self._folder = settings.of(MusicSettings).folder

@@ -12,7 +12,10 @@ class MusicSettings(FeatureSection):
     heading = "Music"
 
     folder: str = Field(
-        default="", title="Music folder", description="Empty uses your Music folder, and Audiobooks beside it."
+        default="",
+        title="Music folder",
+        description="Where Warden looks for songs and audiobooks.\n"
+        "Empty uses your Music folder, and Audiobooks beside it.",
     )
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from agents.language import words
+
 Database = sqlite3.Connection
 _GIVEN = "(SELECT value FROM json_each(?))"
 _EARLIER = (
@@ -101,6 +103,17 @@ def select(db: Database, where: str, values: Sequence[object] = ()) -> list[Entr
         )
         for kind, text, at, source, standing, turn, stranger, number in db.execute(sql, values)
     ]
+
+
+def facts_with(db: Database, search: str, most: int) -> tuple[list[Entry], int]:
+    """The newest facts and notes in which each word of `search` begins a word, and their number."""
+    where = "kind IN ('fact', 'note') AND standing != 'superseded'"
+    values = []
+    if wanted := words.words(search)[:20]:
+        where += " AND id IN (SELECT rowid FROM memory_words WHERE memory_words MATCH ?)"
+        values.append(" ".join(f"{quoted(word)}*" for word in wanted))
+    (count,) = db.execute(f"SELECT count(*) FROM memories WHERE {where}", values).fetchone()
+    return select(db, f"{where} ORDER BY id DESC LIMIT ?", (*values, most)), count
 
 
 def numbered(db: Database, ids: Iterable[int]) -> list[Entry]:

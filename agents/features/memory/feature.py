@@ -9,7 +9,9 @@ from agents.contracts.feature import Ability, Background, Feature
 from agents.contracts.match import Order
 from agents.contracts.settings import FeatureSettings
 from agents.contracts.tool import Tool
+from agents.features.memory import entries
 from agents.features.memory.commands import MemoryCommands
+from agents.features.memory.entries import Entry
 from agents.features.memory.galaxy_view import GalaxyView
 from agents.features.memory.kept_secrets import KeptSecrets
 from agents.features.memory.memory import Memory
@@ -72,6 +74,11 @@ class MemoryFeature(Feature):
 
     async def after_turn(self, number: int) -> None:
         await self.memory.turn_ended(number)
+
+    async def facts(self, search: str, most: int) -> tuple[list[Entry], int]:
+        """The newest facts that have every word of `search`, and how many have."""
+        await self.memory.refresh()
+        return await self.memory.store.run(lambda db: entries.facts_with(db, search, most))
 
     async def keep_secret(self, sentence: str, turn: int) -> None:
         await self._tool.keep_secret(sentence, turn)

@@ -7,10 +7,14 @@ from agents.features.memory import entries
 from agents.features.memory.entries import Database, Entry
 from agents.features.memory.phrases import YOU, concept_key, concept_name, key_phrases
 from agents.language import words
+from agents.platform.store import set_state, state
 
 MOST_SHOWN = 30
 _AT_ONCE = 100
 _LONGEST_PREDICATE = 40
+_RULES = "galaxy.rules"
+_RULES_NOW = "1"
+"""Raise it when `key_phrases` finds more than it did, and every memory is charted again."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,9 @@ class Concept:
 
 def chart(db: Database) -> bool:
     """Takes some new or changed memories into the graph. False if there were none."""
+    if state(db, _RULES) != _RULES_NOW:
+        db.execute("UPDATE memories SET charted = 0 WHERE kind IN ('fact', 'note')")
+        set_state(db, _RULES, _RULES_NOW)
     sql = "SELECT id, kind, standing, text, relations FROM memories WHERE NOT charted LIMIT ?"
     rows = db.execute(sql, (_AT_ONCE,)).fetchall()
     for memory, kind, standing, text, relations in rows:

@@ -37,13 +37,21 @@ _FILLER = words.content(
 _TITLES = r"(?:Dr|Mr|Mrs|Ms|Prof|St)\b\.?"
 _TOKEN = re.compile(rf"{_TITLES}|[^\W_]+(?:[-'’&][^\W_]+)*|\S")
 _BEFORE_A_NOUN = ("a", "an", "the", "my", "our", "his", "her", "their", "your")
+_ALSO_NAMES = ("Will", "May", "Don", "April", "June", "August")
+_BEFORE_A_MONTH = ("in", "on", "of", "since", "until", "till", "by", "from", "to", "next", "last", "this", "every")
+_PEOPLE = re.compile(
+    r"sister|brother|mother|father|mum|mom|dad|son|daughter|wife|husband|partner|(?:boy|girl)?friend|aunt|uncle"
+    r"|cousin|niece|nephew|grand(?:ma|pa|mother|father|son|daughter)|neighbou?r|colleague|boss|called|named"
+)
+"""The words that a person's name follows."""
 
 
 def concept_key(name: str) -> str:
     """The key of a concept, which is the same for "Dr. Rao", "rao" and "Rao's", and for "the dogs" and "dog"."""
     if words.key(name) in ("i", "me", "my", "we", "you", "user", "the user"):
         return YOU
-    return " ".join(map(words.stem, words.keywords(re.sub(rf"(?i)^{_TITLES} ", "", name))))
+    name = re.sub(rf"(?i)^{_TITLES} ", "", name)
+    return name.lower() if name in _ALSO_NAMES else " ".join(map(words.stem, words.keywords(name)))
 
 
 def concept_name(phrase: str) -> str:
@@ -61,7 +69,12 @@ def key_phrases(text: str) -> list[str]:
         token = re.sub(r"['’]s$", "", written)
         opens = before in ".!?:"
         is_name = token[0].isupper() and (not opens or not after.islower() or after.endswith(("s", "ed")))
-        if _is_telling(token, is_name and not opens, before):
+        is_person = _is_a_persons_name(token, before, after)
+        if is_person:
+            token = token[0].upper() + token[1:]
+            written = written[0].upper() + written[1:]
+            is_name = True
+        if is_person or _is_telling(token, is_name and not opens, before):
             if joins and runs[-1][0] == is_name:
                 runs[-1][1].append(token)
             else:
@@ -72,6 +85,16 @@ def key_phrases(text: str) -> list[str]:
         before = written.lower()
     phrases = (" ".join(run[-3:]) for _, run in sorted(runs, key=lambda each: not each[0]))
     return list({concept_key(each): each for each in phrases if 1 < len(each) <= _LONGEST}.values())[:MOST_PHRASES]
+
+
+def _is_a_persons_name(token: str, before: str, after: str) -> bool:
+    """Finds the names that capitals don't show: "my sister anna", and those that are also words, such as Will."""
+    if token in _ALSO_NAMES:
+        if before in ".!?:":
+            return after.endswith(("s", "ed")) and after not in ("this", "his")
+        return before not in _BEFORE_A_MONTH and not (before[0].isdigit() or after[0].isdigit() or before == "is")
+    is_plain_word = token.endswith(("s", "ing")) or not _is_telling(token, is_name=False, before=before)
+    return bool(_PEOPLE.fullmatch(before)) and token.islower() and not is_plain_word
 
 
 def _is_telling(token: str, is_name: bool, before: str) -> bool:

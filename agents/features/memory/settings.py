@@ -16,7 +16,8 @@ class MemorySettings(FeatureSection):
         ge=0,
         le=10080,
         title="New thought when idle",
-        description="Minutes of quiet after which the next request starts afresh. Nothing is deleted. 0 is never.",
+        description="After this much quiet, the next request starts afresh. Nothing is deleted.\n"
+        "Write minutes. 0 is never.",
     )
     learn: bool = Field(
         default=True,

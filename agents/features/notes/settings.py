@@ -14,5 +14,5 @@ class NotesSettings(FeatureSection):
     notes: str = Field(
         default="",
         title="Notes folder",
-        description="A folder of Markdown files, such as an Obsidian vault. Empty uses Notes in the workspace.",
+        description="A folder of Markdown files, such as an Obsidian vault.\nEmpty uses Notes in the workspace.",
     )

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.contracts.calls import Tier
 from agents.contracts.errors import RefusedError
@@ -25,6 +26,8 @@ class TaskArguments(ScheduledArguments):
     text: str = Field(default="", max_length=1000, description="what to remind the user of")
     prompt: str = Field(default="", max_length=10_000, description="or a request for you to carry out then")
     name: str = Field(default="", max_length=200, description='words of the one to change, or "heartbeat"')
+    as_written: SkipJsonSchema[bool] = False
+    """The new text replaces all of the old one. Only the windows say so."""
 
 
 class TaskTool(Tool[TaskArguments]):
@@ -60,7 +63,9 @@ class TaskTool(Tool[TaskArguments]):
         match args.action:
             case "list":
                 return Action(Tier.READ, tr("Check the schedule"), partial(self._tasks.tell, args, name))
-            case "pause" | "resume" | "cancel" if name.casefold().removeprefix("the ") == "heartbeat":
+            case "pause" | "resume" | "cancel" if (
+                not number and name.casefold().removeprefix("the ") == "heartbeat"
+            ):
                 on = args.action == "resume"
                 summary = f"{'Start' if on else 'Pause'} the heartbeat"
                 run = partial(self._heartbeat.switch, on)
@@ -115,7 +120,9 @@ class TaskTool(Tool[TaskArguments]):
             entry = self._tasks.retimed(entry, args.at, args.repeat)
         elif by_text or not (text or prompt):
             raise RefusedError("Give name: which one; and its new text, prompt, at or repeat.")
-        return entry if by_text or not (text or prompt) else _worded(entry, reworded(entry.text, text), prompt)
+        if by_text or not (text or prompt):
+            return entry
+        return _worded(entry, text if args.as_written else reworded(entry.text, text), prompt)
 
 
 def _worded(entry: Entry, text: str, prompt: str) -> Entry:

@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
-import os
 from typing import Any, Protocol
 
 from dbus_next.signature import Variant
 
 from agents.contracts.errors import ToolError
 from agents.language.wording import listed
-from agents.platform import flatpak
+from agents.platform import desktop, flatpak
 from agents.platform.bus import Bus, BusError
 from agents.platform.portal import PORTAL, PORTAL_PATH
 
@@ -110,11 +109,11 @@ class DoNotDisturb(Switch):
         self._kde_ticket: int | None = None
 
     async def is_on(self) -> bool:
-        if _desktop_is("GNOME"):
+        if desktop.is_one_of("GNOME"):
             return await _gsettings("get", "org.gnome.desktop.notifications", "show-banners") == "false"
         if await self._bus.has(_SWAY):
             return bool((await self._call(_SWAY, "GetDnd"))[0])
-        if _desktop_is("XFCE"):
+        if desktop.is_one_of("XFCE"):
             with contextlib.suppress(BusError):  # The setting is missing until it is first changed.
                 return bool((await self._call(_XFCE, "GetProperty", "ss", *_XFCE_SETTING))[0].value)
             return False
@@ -124,13 +123,13 @@ class DoNotDisturb(Switch):
             raise ToolError("This desktop has no Do Not Disturb that I can reach.") from error
 
     async def turn(self, on: bool) -> None:
-        if _desktop_is("GNOME"):
+        if desktop.is_one_of("GNOME"):
             await _gsettings("set", "org.gnome.desktop.notifications", "show-banners", str(not on).lower())
         elif await self._bus.has(_SWAY):
             await self._call(_SWAY, "SetDnd", "b", on)
-        elif _desktop_is("XFCE"):
+        elif desktop.is_one_of("XFCE"):
             await self._call(_XFCE, "SetProperty", "ssv", *_XFCE_SETTING, Variant("b", on))
-        elif not _desktop_is("KDE"):
+        elif not desktop.is_one_of("KDE"):
             await self._bus.set(_NOTIFICATIONS, _NOTIFICATIONS_PATH, self._property(), Variant("b", on))
         elif on:
             (self._kde_ticket,) = await self._call(_NOTIFICATIONS, "Inhibit", "ssa{sv}", "warden", "You asked", {})
@@ -138,7 +137,7 @@ class DoNotDisturb(Switch):
             await self._call(_NOTIFICATIONS, "UnInhibit", "u", self._kde_ticket)
 
     def _property(self) -> str:
-        return f"{_NOTIFICATIONS}.Inhibited" if _desktop_is("KDE") else "org.dunstproject.cmd0.paused"
+        return f"{_NOTIFICATIONS}.Inhibited" if desktop.is_one_of("KDE") else "org.dunstproject.cmd0.paused"
 
     async def _call(self, name: str, member: str, signature: str = "", *body: object) -> list[Any]:
         return await self._bus.call(name, f"/{name.replace('.', '/')}", f"{name}.{member}", signature, *body)
@@ -167,7 +166,7 @@ class DarkMode(Switch):
 
     async def turn(self, on: bool) -> None:
         flatpak.require_host("Changing dark mode")
-        if _desktop_is("KDE"):
+        if desktop.is_one_of("KDE"):
             await asyncio.to_thread(
                 flatpak.ask_host, "plasma-apply-colorscheme", "BreezeDark" if on else "BreezeLight"
             )
@@ -175,10 +174,6 @@ class DarkMode(Switch):
             await _gsettings(
                 "set", "org.gnome.desktop.interface", "color-scheme", "prefer-dark" if on else "default"
             )
-
-
-def _desktop_is(desktop: str) -> bool:
-    return desktop in os.environ.get("XDG_CURRENT_DESKTOP", "").upper()
 
 
 async def _gsettings(*arguments: str) -> str:

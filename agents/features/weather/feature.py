@@ -8,6 +8,7 @@ from agents.contracts.feature import Ability, Feature
 from agents.contracts.settings import FeatureSettings
 from agents.contracts.tool import Tool
 from agents.features.weather.open_meteo import OpenMeteo
+from agents.features.weather.outlook import Outlook
 from agents.features.weather.settings import WeatherServices, WeatherSettings
 from agents.features.weather.tool import WeatherTool
 from agents.platform.choices import Choices
@@ -34,3 +35,6 @@ class WeatherFeature(Feature):
 
     async def of_the_day(self) -> str:
         return await self._tool.of_the_day()
+
+    async def outlook(self, place: str = "", day: str = "") -> Outlook | None:
+        return await self._tool.outlook(place, day)

@@ -15,8 +15,9 @@ class WeatherSettings(FeatureSection):
 
     units: Literal["auto", "celsius", "fahrenheit"] = Field(
         default="auto",
-        title="Units",
-        description="Auto follows your locale. The weather data is by Open-Meteo.com, under CC BY 4.0.",
+        title="Temperatures",
+        description="The weather data is by Open-Meteo.com, under CC BY 4.0.\n"
+        "Write celsius, fahrenheit, or auto for your locale’s.",
     )
 
 

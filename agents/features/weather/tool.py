@@ -14,8 +14,9 @@ from agents.contracts.errors import RefusedError, ToolError
 from agents.contracts.tool import Action, Arguments, Caller, Result, Tool, needed
 from agents.features.weather import wording
 from agents.features.weather.open_meteo import DAYS, NAME, Forecast, OpenMeteo, Place
+from agents.features.weather.outlook import Outlook, outlook_of
 from agents.language.moments import parse_when
-from agents.language.periods import Period, period_of
+from agents.language.periods import Period, parse_period, period_of
 from agents.language.plain import plain
 from agents.language.translation import tr
 from agents.language.wording import day_name, moment_text
@@ -93,12 +94,22 @@ class WeatherTool(Tool[WeatherArguments]):
             weather = str(error)
         return Result(f"{told} {weather}", undo={"was": was})
 
+    async def outlook(self, where: str, day: str) -> Outlook | None:
+        """For the windows. There is none until the user has named their place."""
+        if not (place := await self._place(where)):
+            return None
+        forecast = await self._service.forecast(place)
+        now = self._now().astimezone(forecast.zone)
+        first = period.start if (period := parse_period(day, now)) else now
+        return outlook_of(forecast, place.name, wording.Units.chosen(self.units), now, first)
+
+    async def _place(self, words: str) -> Place | None:
+        if words:
+            return await self._service.find(words)
+        return Place(**json.loads(saved)) if (saved := await self._choices.get(_HOME)) else None
+
     async def _forecast(self, args: WeatherArguments) -> Result:
-        if args.place:
-            place = await self._service.find(args.place)
-        elif saved := await self._choices.get(_HOME):
-            place = Place(**json.loads(saved))
-        else:
+        if not (place := await self._place(args.place)):
             where = tr(
                 "Which town are you in? I'll remember it, and send it to {service} to get your weather.",
                 service=NAME,

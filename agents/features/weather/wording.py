@@ -35,11 +35,15 @@ class Units:
 
     def degrees(self, *celsius: float) -> str:
         """Such as "4°C", or "4 to 11°C"."""
-        shown = [round(each * 9 / 5 + 32 if self.fahrenheit else each) for each in (min(celsius), max(celsius))]
-        low, high = shown
-        return (str(low) if low == high else tr("{low} to {high}", low=low, high=high)) + (
-            "°F" if self.fahrenheit else "°C"
-        )
+        low, high = self.number(min(celsius)), self.number(max(celsius))
+        return (str(low) if low == high else tr("{low} to {high}", low=low, high=high)) + self.sign
+
+    def number(self, celsius: float) -> int:
+        return round(celsius * 9 / 5 + 32 if self.fahrenheit else celsius)
+
+    @property
+    def sign(self) -> str:
+        return "°F" if self.fahrenheit else "°C"
 
     def speed(self, kilometres: float) -> str:
         return f"{kilometres / 1.609344:.0f} miles an hour" if self.miles else f"{kilometres:.0f} km/h"
@@ -53,7 +57,7 @@ def at_present(hour: Hour, place: str, units: Units) -> str:
 
 def outlook(hours: Sequence[Hour], units: Units) -> str:
     """Such as "partly cloudy, 4 to 11°C, with a 60% chance of rain"."""
-    chance = _chance(hours)
+    chance = rain_chance(hours)
     remarks = []
     if chance >= _POSSIBLE:
         values = {"a": "an" if 80 <= chance < 90 else "a", "percent": round(chance), "kind": _kind(hours)}
@@ -99,7 +103,9 @@ def _clothes(hours: Sequence[Hour]) -> str:
     coldest = min(each.celsius for each in _daytime(hours))
     below = {5: tr("a warm coat and gloves"), 12: tr("a coat"), 18: tr("a light jacket")}
     clothes = next((words for celsius, words in below.items() if coldest < celsius), tr("light clothes"))
-    return tr("{clothes}, and something for the rain", clothes=clothes) if _chance(hours) >= _LIKELY else clothes
+    return (
+        tr("{clothes}, and something for the rain", clothes=clothes) if rain_chance(hours) >= _LIKELY else clothes
+    )
 
 
 def _kind(hours: Sequence[Hour]) -> str:
@@ -107,11 +113,11 @@ def _kind(hours: Sequence[Hour]) -> str:
 
 
 def _rain(hours: Sequence[Hour], where: str, today: date) -> str:
-    chance = _chance(hours)
+    chance = rain_chance(hours)
     if chance < _POSSIBLE:
         return tr("Rain is unlikely {where}: the chance is {percent}% at most.", where=where, percent=round(chance))
     least = _LIKELY if chance >= _LIKELY else _POSSIBLE
-    wet = [each for each in hours if _chance([each]) >= least]
+    wet = [each for each in hours if rain_chance([each]) >= least]
     values = {
         "kind": _kind(hours).title(),
         "where": where,
@@ -141,7 +147,7 @@ def _daytime(hours: Sequence[Hour]) -> Sequence[Hour]:
     return [each for each in hours if 7 <= each.at.hour <= 21] or hours
 
 
-def _chance(hours: Sequence[Hour]) -> float:
+def rain_chance(hours: Sequence[Hour]) -> float:
     """Where the service gives no chance, an hour that is forecast to be wet counts as likely."""
     return max(
         each.rain_chance if each.rain_chance is not None else _LIKELY if each.code >= _FIRST_WET_CODE else 0
@@ -155,14 +161,21 @@ def _snows(hours: Sequence[Hour]) -> bool:
 
 
 def _sky(hours: Sequence[Hour]) -> str:
+    return sky_text(sky_code(hours))
+
+
+def sky_code(hours: Sequence[Hour]) -> int:
     """The commonest sky of the daytime. Rain wins if it fills a quarter of it."""
     codes = [each.code for each in _daytime(hours)]
     wet = [code for code in codes if code >= _FIRST_WET_CODE]
-    commonest = Counter(wet if 4 * len(wet) >= len(codes) else codes).most_common(1)[0][0]
+    return Counter(wet if 4 * len(wet) >= len(codes) else codes).most_common(1)[0][0]
+
+
+def sky_text(code: int) -> str:
     skies = {
         (0,): tr("clear"), (1,): tr("mostly clear"), (2,): tr("partly cloudy"), (3,): tr("overcast"),
         (45, 48): tr("foggy"), (51, 53, 55): tr("drizzly"), (56, 57, 66, 67): tr("icy with freezing rain"),
         (61, 63): tr("rainy"), (65, 82): tr("very wet"), _SNOW: tr("snowy"), (80, 81): tr("showery"),
         (95, 96, 99): tr("stormy"),
     }  # fmt: skip
-    return next((words for known, words in skies.items() if commonest in known), tr("unsettled"))
+    return next((words for known, words in skies.items() if code in known), tr("unsettled"))

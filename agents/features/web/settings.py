@@ -14,7 +14,9 @@ class WebSettings(FeatureSection):
     heading = "Web"
 
     searxng: str = Field(
-        default="", title="SearXNG server", description="Its address. Empty searches with DuckDuckGo."
+        default="",
+        title="SearXNG server",
+        description="The address of a SearXNG server to search with.\nEmpty searches with DuckDuckGo.",
     )
     private_sites: str = Field(
         default="",

@@ -10,14 +10,32 @@ _LAST_QUESTION = re.compile(r"(?:^|(?<=[.!。\n]))[^.!。\n]*[?？؟]\s*$")
 NOT_DONE = "I haven't done that. Ask again in other words, or choose a larger model."
 NOT_LOOKED_UP = "I haven't looked that up, so I can't say. Ask again in other words."
 CUT_SHORT = "That answer was cut short, because it reached its limit."
+NOT_UNDERSTOOD = "I didn't understand what exactly to do. Ask again with the details."
+_LACKS = re.compile(r"Give \w+: ((?:what|who|whose|when|how|the) [^:;_]+)\.")
+_WANTS_A_FORM = re.compile(r'Give [\w ]+ as [^"]*such as ("[^"]+"(?:(?:,| or) "[^"]+")*)')
+_FOR_THE_MODEL = re.compile(
+    r"Wrong arguments for |There is no tool called |Give (?:\w+:|what to change|the length as|\w+(?: \w+ \w+)?\.$)"
+)
 _MOST_SAID = 400
 _MOST_ALIKE_IN_A_ROW = 3
+
+
+def in_plain_words(receipt: Receipt) -> str:
+    """A call's result for the user. A refusal that was worded for a model is worded anew."""
+    words = receipt.account or receipt.result
+    if receipt.outcome is Outcome.OK or receipt.account:
+        return words
+    if lack := _LACKS.fullmatch(words):
+        return f"I still need to know {lack[1]}."
+    if form := _WANTS_A_FORM.match(words):
+        return f"I couldn't make that out. Say it like {form[1]}."
+    return NOT_UNDERSTOOD if _FOR_THE_MODEL.match(words) else words
 
 
 def plain_account(receipt: Receipt) -> str:
     if receipt.outcome is Outcome.DENIED:
         return "I didn't do that, because it wasn't approved."
-    words = receipt.account or receipt.result
+    words = in_plain_words(receipt)
     if len(words) > _MOST_SAID and not receipt.account:
         words = f"{words[:_MOST_SAID]}…"
     says_it_all = receipt.outcome is Outcome.OK or receipt.has_steps or receipt.undo or words.endswith("?")

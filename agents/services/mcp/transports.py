@@ -61,7 +61,7 @@ class Transports:
     def refusal(self) -> str:
         """Why the server turned the last request down. It is empty if it didn't."""
         if self.wants_sign_in:
-            return "It wants you to sign in, on the Extensions page."
+            return "It wants you to sign in, under Extensions in Settings."
         if self._status in _NOT_ALLOWED:
             return f"It turns down the token in its headers (HTTP {self._status}). Add it again with a valid one."
         return f"It answers with HTTP {self._status}. Check its address." if self._status >= 400 else ""

@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-import os
 import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from dbus_next.signature import Variant
 
+from agents.platform import desktop
 from agents.platform.portal import Portal
 from agents.services.screen import clipboard, keys
 
@@ -39,7 +39,7 @@ class Control:
             character = keys.character_of(chord)
             if character.isascii():
                 await self._press(chord)
-            elif "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", ""):  # Its input method takes any by number.
+            elif desktop.is_one_of("GNOME"):  # Its input method takes any by number.
                 for each in (*keys.of_shortcut("ctrl+shift+u"), *keys.of_text(f"{ord(character):x} ")):
                     await self._press(each, _MODIFIER_PAUSE)
             elif await asyncio.to_thread(clipboard.is_usable):

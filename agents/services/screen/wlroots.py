@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from agents.contracts.errors import ToolError
-from agents.platform import flatpak
+from agents.platform import desktop, flatpak
 from agents.services.screen import keys
 from agents.services.screen.windows import Window
 
@@ -17,8 +17,7 @@ _WTYPES_NAMES = {"super": "logo"}
 
 
 def is_in_use() -> bool:
-    desktop = os.environ.get("XDG_CURRENT_DESKTOP", "").casefold()
-    return "SWAYSOCK" in os.environ or any(each in desktop for each in _DESKTOPS)
+    return "SWAYSOCK" in os.environ or desktop.is_one_of(*_DESKTOPS)
 
 
 async def active() -> Window | None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QStringListModel, Qt, QUrl, Signal
+from PySide6.QtCore import QStringListModel, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCompleter, QFileDialog, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
 
@@ -10,9 +10,10 @@ from agents.features.memory.events import GalaxyChanged, StarRead, StarsFound, S
 from agents.features.memory.facts import FACTS, JOURNAL
 from agents.features.memory.feature import MemoryFeature
 from agents.features.memory.galaxy import Galaxy
-from agents.features.memory.voicing import counted_memories
+from agents.language.translation import tr, tr_count
 from app.assistant.events import Event
 from app.paths import Home
+from app.windows.fact import counted_memories
 from app.windows.galaxy import labels
 from app.windows.galaxy.demo import demo
 from app.windows.galaxy.panel import StarPanel
@@ -21,22 +22,22 @@ from app.windows.galaxy.viewport import Viewport
 from app.windows.link import Link
 from app.windows.parts import announce, boxed, button, column, label, row
 
-_EMPTY = (
-    "Each star will be a person, place or thing that Warden knows of. Say “remember that my bike lock is in the"
-    " shed”, and the first ones appear."
+_EMPTY = tr(
+    "Each star will be a person, place or thing that Warden knows of. Say “remember that "
+    "my bike lock is in the shed”, and the first ones appear."
 )
-_UNPLACED = "Warden has memories, but no stars for them yet. They appear as it finds names and subjects in them."
-_EXPORTS = "Warden’s memory (*.json)"
+_UNPLACED = tr(
+    "Warden has memories, but no stars for them yet. They appear as it finds names and subjects in them."
+)
+_EXPORTS = tr("Warden’s memory (*.json)")
 
 
 class GalaxyWindow(QWidget):
     """The window in which the user explores, searches, exports and imports memory."""
 
-    _done = Signal(str)
-
     def __init__(self, link: Link[MemoryFeature], home: Home) -> None:
         super().__init__()
-        self.setWindowTitle("Memory galaxy")
+        self.setWindowTitle(tr("Memory galaxy"))
         self.resize(1100, 760)
         self.setMinimumSize(680, 440)
         self._link = link
@@ -50,7 +51,7 @@ class GalaxyWindow(QWidget):
         self._status = label("", "dim")
         self._explanation = label("", "on_night")
         self._demo = boxed(
-            column(label("Demo: these aren’t your memories", "night_title"), self._explanation), "night"
+            column(label(tr("Demo: these aren’t your memories"), "night_title"), self._explanation), "night"
         )
         self._demo.setFixedWidth(440)
         self._demo.setContentsMargins(16, 12, 16, 14)
@@ -62,7 +63,7 @@ class GalaxyWindow(QWidget):
         stage.addWidget(self._hint, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
         stage.addLayout(column(row(self._demo, None), None, margin=18), 0, 0)
         bar = row(
-            self._search, self._status, button("Overview", self._overview), self._more(), spacing=10, margin=10
+            self._search, self._status, button(tr("Overview"), self._overview), self._more(), spacing=10, margin=10
         )
         bar.setStretch(1, 1)
         body = row(stage, self._panel, spacing=0)
@@ -76,7 +77,6 @@ class GalaxyWindow(QWidget):
             QShortcut(QKeySequence(keys), self).activated.connect(action)
         self.sky.chosen.connect(self._on_chosen)
         self.viewport.flattened.connect(self._explain_controls)
-        self._done.connect(self._say)
         link.happened.connect(self._on_event)
         self._explain_controls()
 
@@ -97,8 +97,8 @@ class GalaxyWindow(QWidget):
             self._panel.show_concept(None)
 
     def _search_field(self) -> QLineEdit:
-        field = QLineEdit(placeholderText="Search your memory", clearButtonEnabled=True)
-        field.setAccessibleName("Search your memory")
+        field = QLineEdit(placeholderText=tr("Search your memory"), clearButtonEnabled=True)
+        field.setAccessibleName(tr("Search your memory"))
         field.setFixedWidth(280)
         completer = QCompleter(self._names, field)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -109,16 +109,18 @@ class GalaxyWindow(QWidget):
         return field
 
     def _more(self) -> QPushButton:
-        more = QPushButton("More")
+        more = QPushButton(tr("More"))
         more.setProperty("role", "menu")
         menu = QMenu(more)
         for name in (FACTS, JOURNAL):
-            menu.addAction(f"Open {name}").triggered.connect(lambda _=False, name=name: self._open(name))
+            menu.addAction(tr("Open {name}", name=name)).triggered.connect(
+                lambda _=False, name=name: self._open(name)
+            )
         menu.addSeparator()
-        menu.addAction("Export…").triggered.connect(self._export)
-        menu.addAction("Import…").triggered.connect(self._import)
+        menu.addAction(tr("Export…")).triggered.connect(self._export)
+        menu.addAction(tr("Import…")).triggered.connect(self._import)
         menu.addSeparator()
-        menu.addAction("Rearrange the stars").triggered.connect(self._rearrange)
+        menu.addAction(tr("Rearrange the stars")).triggered.connect(self._rearrange)
         more.setMenu(menu)
         return more
 
@@ -136,7 +138,7 @@ class GalaxyWindow(QWidget):
                 shown = [each for each in stars if each in self.sky.galaxy.ids]
                 self.sky.light(shown)
                 self.sky.select(shown[0] if shown else 0, fly=True)
-                self._say("" if shown else f"No star matches “{query[:60]}”.")
+                self._say("" if shown else tr("No star matches “{query}”.", query=query[:60]))
 
     def _show(self, galaxy: Galaxy) -> None:
         before = self._real
@@ -175,46 +177,47 @@ class GalaxyWindow(QWidget):
 
     def _rearrange(self) -> None:
         self._overview()
-        self._say("Rearranging…")
+        self._say(tr("Rearranging…"))
         self._link.do(lambda feature: feature.galaxy.catch_up(afresh=True), self._say)
 
     def _open(self, name: str) -> None:
         if not (path := self._home.workspace / name).exists():
-            self._say(f"{name} appears with the first thing that Warden remembers.")
+            self._say(tr("{name} appears with the first thing that Warden remembers.", name=name))
         elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-            self._say(f"No program here opens {path}.")
+            self._say(tr("No program here opens {path}.", path=path))
 
     def _export(self) -> None:
-        async def export(feature: MemoryFeature) -> None:
-            self._done.emit(f"Exported {counted_memories(await feature.commands.export(Path(name)))}.")
-
-        name, _ = QFileDialog.getSaveFileName(
-            self, "Export memory", str(Path.home() / "warden-memory.json"), _EXPORTS
-        )
-        if name:
-            self._link.do(export, self._say)
+        suggested = str(Path.home() / "warden-memory.json")
+        if name := QFileDialog.getSaveFileName(self, tr("Export memory"), suggested, _EXPORTS)[0]:
+            self._link.fetch(
+                lambda feature: feature.commands.export(Path(name)),
+                lambda count: self._say(tr("Exported: {memories}.", memories=counted_memories(count))),
+                self._say,
+            )
 
     def _import(self) -> None:
-        async def take_in(feature: MemoryFeature) -> None:
-            self._done.emit(f"Imported {counted_memories(await feature.commands.import_from(Path(name)))}.")
-
-        name, _ = QFileDialog.getOpenFileName(self, "Import memory", str(Path.home()), _EXPORTS)
-        if name:
-            self._link.do(take_in, self._say)
+        if name := QFileDialog.getOpenFileName(self, tr("Import memory"), str(Path.home()), _EXPORTS)[0]:
+            self._link.fetch(
+                lambda feature: feature.commands.import_from(Path(name)),
+                lambda count: self._say(tr("Imported: {memories}.", memories=counted_memories(count))),
+                self._say,
+            )
 
     def _say(self, message: str) -> None:
         """Shows a message in the status line. Without a message, it shows the number of stars and memories."""
         galaxy = self._real
         count = ""
         if galaxy and galaxy.ids:
-            stars = "stars" if len(galaxy.ids) > 1 else "star"
-            count = f"{len(galaxy.ids):,} {stars} from {counted_memories(galaxy.memories)}"
+            stars = tr_count("{count} star", "{count} stars", len(galaxy.ids))
+            count = tr("{stars} from {memories}", stars=stars, memories=counted_memories(galaxy.memories))
         self._status.setText(message or count)
         if message:
             announce(self, message)
 
     def _explain_controls(self) -> None:
         moving = (
-            "Flat view, as OpenGL isn’t available  ·  Drag to move" if self.sky.camera.flat else "Drag to orbit"
+            tr("Flat view, as OpenGL isn’t available  ·  Drag to move")
+            if self.sky.camera.flat
+            else tr("Drag to orbit")
         )
-        self._hint.setText(f"{moving}  ·  Scroll to zoom  ·  Click a star")
+        self._hint.setText(tr("{moving}  ·  Scroll to zoom  ·  Click a star", moving=moving))

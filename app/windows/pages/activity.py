@@ -1,6 +1,6 @@
 """The Activity page: what is allowed for this session, and the audit trail."""
 
-from datetime import date
+from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from agents.contracts.approval import visible
 from agents.gate.grants import Grant
-from agents.language.wording import counted, day_name, time_text
+from agents.language.translation import tr
+from agents.language.wording import duration_text, time_text
 from app.assistant.events import ActivityChanged, Event, LoggedCall, SettingsApplied
 from app.seat_thread import SeatThread
-from app.windows.parts import Scrolling, boxed, button, column, label, row
-from app.windows.receipt import CallLine, breakable
+from app.windows.lines import card
+from app.windows.moments import day_heading
+from app.windows.parts import Scrolling, boxed, breakable, button, column, label, row
+from app.windows.receipt import CallLine
 from app.windows.theme import Theme
 
 
@@ -22,9 +25,9 @@ class ActivityPage(Scrolling):
 
     def __init__(self, theme: Theme, seat: SeatThread) -> None:
         self._kept = label("", "dim")
-        self._page = column(label("Activity", "title"), self._kept, None, spacing=4, margin=18)
+        self._page = column(label(tr("Activity"), "title"), self._kept, None, spacing=4, margin=18)
         super().__init__(self._page)
-        self.setAccessibleName("Activity")
+        self.setAccessibleName(tr("Activity"))
         self._theme = theme
         self._seat = seat
         self._body: QWidget | None = None
@@ -34,7 +37,10 @@ class ActivityPage(Scrolling):
         if isinstance(event, SettingsApplied):
             days = event.settings.app.keep_days
             self._kept.setText(
-                f"What Warden did, newest first. It is kept for {counted(days, 'day')}, with secrets masked."
+                tr(
+                    "What Warden did, newest first. It is kept for {length}, with secrets masked.",
+                    length=duration_text(86400 * days),
+                )
             )
         elif isinstance(event, ActivityChanged):
             self._waiting = event
@@ -52,25 +58,27 @@ class ActivityPage(Scrolling):
         body = column(spacing=8)
         body.setContentsMargins(0, 12, 0, 0)
         if activity.grants:
-            body.addWidget(label("Allowed for this session", "heading"))
+            body.addWidget(label(tr("Allowed for this session"), "heading"))
             body.addWidget(boxed(column(*map(self._grant, activity.grants), margin=12), "card"))
         if not activity.deeds:
-            body.addWidget(label("Warden hasn't done anything yet."))
-        for day, deeds in groupby(reversed(activity.deeds), lambda deed: deed.at.astimezone().date()):
-            words = day_name(day, date.today())  # noqa: DTZ011
-            body.addSpacing(6)
-            body.addWidget(label(words[0].upper() + words[1:], "heading"))
-            for _, together in groupby(deeds, lambda deed: (deed.turn, deed.intent)):
-                body.addWidget(self._request([*together][::-1]))
+            body.addWidget(label(tr("Warden hasn't done anything yet.")))
+        else:
+            body.addWidget(card(self._lines(activity.deeds)))
         if self._body:
             self._body.hide()
             self._body.deleteLater()
         self._body = boxed(body)
         self._page.insertWidget(2, self._body)
 
+    def _lines(self, deeds: tuple[LoggedCall, ...]) -> Iterator[QWidget]:
+        for day, own in groupby(reversed(deeds), lambda deed: deed.at.astimezone().date()):
+            yield boxed(row(label(day_heading(day), "heading"), margin=14))
+            for _, together in groupby(own, lambda deed: (deed.turn, deed.intent)):
+                yield self._request([*together][::-1])
+
     def _grant(self, grant: Grant) -> QWidget:
-        revoke = button("Revoke", partial(self._seat.do, lambda assistant: assistant.revoke(grant.id)))
-        revoke.setAccessibleName(f"Revoke {grant.scope}")
+        revoke = button(tr("Revoke"), partial(self._seat.do, lambda assistant: assistant.revoke(grant.id)))
+        revoke.setAccessibleName(tr("Revoke {scope}", scope=grant.scope))
         line = row(label(breakable(visible(grant.scope[0].upper() + grant.scope[1:], ""))), revoke)
         line.setStretch(0, 1)
         return boxed(line)
@@ -81,9 +89,9 @@ class ActivityPage(Scrolling):
         head = row(label(breakable(visible(" ".join(deeds[0].intent.split())[:200]))), moment)
         head.setStretch(0, 1)
         head.setContentsMargins(5, 0, 8, 2)
-        card = column(head, spacing=2, margin=10)
+        lines = column(head, spacing=2, margin=10)
         for deed in deeds:
             line = CallLine(self._theme, deed.summary, self._seat.undo)
-            card.addWidget(line)
+            lines.addWidget(line)
             line.end(deed.summary, deed.outcome, deed.details, deed.undo)
-        return boxed(card, "card")
+        return boxed(lines)

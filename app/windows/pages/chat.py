@@ -1,7 +1,7 @@
 """The chat page: the conversation, and the means to add to it."""
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QPushButton, QWidget
 
 from agents.contracts.events import (
@@ -16,16 +16,14 @@ from agents.contracts.events import (
 )
 from agents.contracts.match import Match
 from agents.features.personas.events import PersonasChanged
+from agents.language.translation import tr
 from agents.seat.seat import MAX_REQUEST
-from app.assistant.events import ActivityChanged, Announced, Event, Resumed, SettingsApplied
-from app.assistant.status import State, Status
-from app.paths import Home
-from app.seat_thread import SeatThread
+from app.assistant.events import ActivityChanged, Announced, Event, Resumed
+from app.assistant.status import Status
 from app.windows.attachments import Attachments
-from app.windows.header import how_to_ask
+from app.windows.kit import Kit
 from app.windows.parts import Centred, button, column, row
 from app.windows.saved_prompts import SavedPrompts
-from app.windows.theme import Theme
 from app.windows.transcript import Transcript
 
 _HEIGHT = 38
@@ -44,8 +42,8 @@ class _Input(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Message")
-        self.setPlaceholderText("Type a request, or drop a file here")
+        self.setAccessibleName(tr("Message"))
+        self.setPlaceholderText(tr("Type a request, or drop a file here"))
         self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -72,29 +70,33 @@ class _Input(QPlainTextEdit):
 class ChatPage(QWidget):
     """Shows the transcript above the field for typing, with the buttons to talk, stop and send."""
 
-    def __init__(self, theme: Theme, seat: SeatThread, home: Home) -> None:
+    def __init__(self, kit: Kit) -> None:
         super().__init__()
-        self._theme = theme
-        self._seat = seat
-        self.transcript = Transcript(theme, seat.undo)
+        self._theme = theme = kit.theme
+        self._seat = seat = kit.seat
+        self._ask = kit.ask
+        self.transcript = Transcript(kit)
+        self._complain = self.transcript.complain
         self._input = _Input()
         self.setFocusProxy(self._input)
-        self._talk = self._round(button("", seat.talk), "Talk", "Ctrl+T", "microphone", "text")
-        self._stop = self._round(button("", seat.stop), "Stop", "Esc", "stop", "danger")
-        self._send = self._round(button("", self._submit, "primary"), "Send", "Enter", "send", "on_accent")
+        self._talk = self._round(button("", seat.talk), tr("Talk"), "Ctrl+T", "microphone", "text")
+        self._stop = self._round(button("", seat.stop), tr("Stop"), "Esc", "stop", "danger")
+        self._send = self._round(button("", self._submit, "primary"), tr("Send"), "Enter", "send", "on_accent")
         composer = row(self._input, self._stop, self._talk, self._send)
         self._attached = Attachments(theme)
-        fresh = button("New thought", self.new_thought, "quiet")
-        fresh.setToolTip("Start afresh. What was said can still be recalled (Ctrl+N)")
+        fresh = button(tr("New thought"), self.new_thought, "quiet")
+        fresh.setToolTip(tr("Start afresh. What was said can still be recalled (Ctrl+N)"))
         clear = button(
-            "Clear conversation", lambda: self._order("Clear the conversation", "clear_conversation"), "quiet"
+            tr("Clear conversation"),
+            lambda: self._order(tr("Clear the conversation"), "clear_conversation"),
+            "quiet",
         )
-        clear.setToolTip("Delete every conversation for good")
-        saved = SavedPrompts(home.config / "prompts.txt", self._ask, self._input.toPlainText, self._complain)
+        clear.setToolTip(tr("Delete every conversation for good"))
+        saved = SavedPrompts(kit.home.config / "prompts.txt", self._ask, self._input.toPlainText, self._complain)
         self._persona = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._persona.setAccessibleName("Persona")
+        self._persona.setAccessibleName(tr("Persona"))
         self._persona.setProperty("role", "quiet")
-        self._persona.setToolTip("Switching starts a new thought")
+        self._persona.setToolTip(tr("Switching starts a new thought"))
         self._persona.activated.connect(self._switch_persona)
         self._personas: tuple[object, ...] = ()
         below = column(
@@ -119,7 +121,12 @@ class ChatPage(QWidget):
         self._stop.hide()
 
     def new_thought(self) -> None:
-        self._order("New thought", "new_thought")
+        self._order(tr("New thought"), "new_thought")
+
+    def draft(self, request: str) -> None:
+        """What the user has typed already is kept, before it."""
+        self._input.appendPlainText(request)
+        self._input.moveCursor(QTextCursor.MoveOperation.End)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_in(event.mimeData()):
@@ -132,6 +139,7 @@ class ChatPage(QWidget):
         self._input.setFocus()
 
     def on_event(self, event: Event) -> None:
+        self.transcript.suggestions.on_event(event)
         match event:
             case Resumed(messages):
                 self.transcript.restore(messages)
@@ -142,14 +150,12 @@ class ChatPage(QWidget):
                     self.transcript.note(note, "ok", "dim", aloud=False)
             case TurnQueued(turn, text, origin):
                 self.transcript.queued(turn, text, origin)
-            case TurnStarted(turn, text, origin):
-                self.transcript.started(turn, text, origin)
+            case TurnStarted():
+                self.transcript.started(event)
             case ReplyText(turn, text):
-                self.transcript.follow(turn)
-                self.transcript.reply(text)
+                self.transcript.reply(turn, text)
             case CallStarted(turn, summary):
-                self.transcript.follow(turn)
-                self.transcript.call_started(summary)
+                self.transcript.call_started(turn, summary)
             case CallOutput(text):
                 self.transcript.call_output(text)
             case CallEnded(_, receipt, announced):
@@ -160,29 +166,22 @@ class ChatPage(QWidget):
                 self.transcript.ended(turn, answer)
             case Announced(text, private):
                 self.transcript.note(text, "bell", "accent", aloud=not private)
-            case SettingsApplied(settings):
-                self.transcript.set_hint(how_to_ask(settings.voice))
             case PersonasChanged() if self._personas != (event.names, event.current):
                 self._personas = (event.names, event.current)
                 self._persona.clear()
                 for name in ("", *event.names):
-                    self._persona.addItem(name[:30] or "No persona", name)
+                    self._persona.addItem(name[:30] or tr("No persona"), name)
                 self._persona.setCurrentIndex(self._persona.findData(event.current))
-            case Status(state):
-                self._stop.setVisible(state in (State.LISTENING, State.THINKING, State.SPEAKING))
-                self._talk.setEnabled(state not in (State.STARTING, State.MUTED) and not event.muted)
+            case Status():
+                self._stop.setVisible(event.is_busy)
+                self._talk.setEnabled(event.can_listen)
 
     def _switch_persona(self) -> None:
         name = self._persona.currentData()
+        request = tr("Switch to: {persona}", persona=self._persona.currentText())
         meaning = Match("persona", {"action": "switch", "name": name})
         self._personas = ()  # So the next event redraws the list, with the persona that is really in use.
-        self._seat.do(lambda assistant: assistant.ask(f"Switch to {name or 'no persona'}", meaning))
-
-    def _ask(self, text: str) -> None:
-        self._seat.do(lambda assistant: assistant.ask(text))
-
-    def _complain(self, problem: str) -> None:
-        self.transcript.note(problem, "warning", "danger")
+        self._seat.do(lambda assistant: assistant.ask(request, meaning))
 
     def _order(self, request: str, action: str) -> None:
         self._input.setFocus()
@@ -201,7 +200,7 @@ class ChatPage(QWidget):
         text = self._input.toPlainText().strip()
         files = self._attached.paths
         return (
-            "\n".join([text or "What is in this?", *(f"Attached file: {path}" for path in files)])
+            "\n".join([text or tr("What is in this?"), *(f"Attached file: {path}" for path in files)])
             if files
             else text
         )
@@ -209,7 +208,7 @@ class ChatPage(QWidget):
     def _submit(self) -> None:
         text = self._request()
         if len(text) > MAX_REQUEST:
-            self._complain(f"That is over {MAX_REQUEST:,} characters. Shorten it.")
+            self._complain(tr("That is over {count} characters. Shorten it.", count=MAX_REQUEST))
         elif text:
             self._input.clear()
             self._attached.clear()

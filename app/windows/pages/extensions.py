@@ -4,19 +4,21 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from agents.features.mcp.feature import McpFeature
 from agents.features.shell.feature import ShellFeature
 from agents.features.skills.feature import SkillsFeature
 from agents.features.skills.skills import Skill
-from agents.language.wording import counted
+from agents.language.translation import tr, tr_count
 from app.paths import Home
 from app.windows.form import Form, text_box
+from app.windows.lines import action, field, line, section
 from app.windows.link import Link
-from app.windows.page import Page, action, field, line, section
-from app.windows.parts import button, column, label, picture, row
+from app.windows.page import Page
+from app.windows.parts import button, column, label, picture, row, switch
 from app.windows.theme import Theme
 
 _MOST_TOOLS = 100
@@ -40,9 +42,20 @@ class _Server:
     on: bool
     up: bool
     wants_sign_in: bool
-    detail: str
+    problem: str
+    log: str
     tools: tuple[tuple[str, str, str, str, str], ...]
     """Each one's name, title, description and digest, and the digest that was trusted."""
+
+    @property
+    def detail(self) -> str:
+        if not self.on:
+            return tr("Off")
+        if self.up:
+            return f"{tr('Running')} · {tr_count('{count} tool', '{count} tools', len(self.tools))}"
+        if self.wants_sign_in:
+            return tr("It wants you to sign in, which opens your browser.")
+        return f"{self.problem} {tr('Warden keeps trying.')} {self.log}" if self.problem else tr("Starting…")
 
 
 @dataclass(frozen=True)
@@ -65,24 +78,14 @@ async def _gathered(extensions: Extensions, opened: str) -> _Shown:
             for each in hub.tools.values()
             if each.server == config.name
         )
-        if not link:
-            detail = "Off"
-        elif link.is_up:
-            detail = f"Running · {counted(len(tools), 'tool')}"
-        elif link.wants_sign_in:
-            detail = "It wants you to sign in, which opens your browser."
-        elif link.problem:
-            see_log = f"; see {link.log}" if config.command else ""
-            detail = f"{link.problem} Warden keeps trying{see_log}."
-        else:
-            detail = "Starting…"
         servers.append(
             _Server(
                 config.name,
                 on=link is not None,
                 up=bool(link and link.is_up),
                 wants_sign_in=bool(link and link.wants_sign_in),
-                detail=detail,
+                problem=link.problem if link else "",
+                log=str(link.log) if link and config.command else "",
                 tools=tools,
             )
         )
@@ -95,17 +98,17 @@ class ExtensionsPage(Page[Extensions]):
     """Lists the extensions, and lets the user add, switch, trust and remove them."""
 
     def __init__(self, theme: Theme, feature: Link[Extensions], home: Home) -> None:
-        self._json = text_box("The server’s mcpServers JSON", 150)
-        warning = label("A server runs with your rights. Its keys and tokens are moved to the keyring.", "dim")
-        self._server = Form([("", self._json), ("", warning)], button("Add", self._add_server, "primary"))
-        self._source = field("From", "A folder, or a git address")
-        self._patterns = Form([("From", self._source)], button("Import", self._import, "primary"))
+        self._json = text_box(tr("The server’s mcpServers JSON"), 150)
+        warning = label(tr("A server runs with your rights. Its keys and tokens are moved to the keyring."), "dim")
+        self._server = Form([("", self._json), ("", warning)], button(tr("Add"), self._add_server, "primary"))
+        self._source = field(tr("From"), tr("A folder, or a git address"))
+        self._patterns = Form([(tr("From"), self._source)], button(tr("Import"), self._import, "primary"))
         super().__init__(
             feature,
-            "Extensions",
+            tr("Extensions"),
             self._server,
             self._patterns,
-            tools=[button("Add MCP server", partial(self._server.open, "New MCP server"), "primary")],
+            tools=[button(tr("Add MCP server"), partial(self._server.open, tr("New MCP server")), "primary")],
         )
         self._theme = theme
         self._folder = home.config / "skills"
@@ -129,45 +132,58 @@ class ExtensionsPage(Page[Extensions]):
         self.ask(work, then, doing)
 
     def _switch(self, name: str, on: bool, change: Callable[[Extensions, bool], Awaitable[object]]) -> QWidget:
-        switch = QCheckBox()
-        switch.setAccessibleName(name)
-        switch.setChecked(on)
-        # The switch springs back at a click, and is redrawn once the stored value has changed.
-        switch.clicked.connect(lambda: switch.setChecked(on))
-        switch.clicked.connect(lambda: self._change(lambda each: change(each, not on)))
-        return switch
+        return switch(name, on, lambda wanted: self._change(lambda each: change(each, wanted)))
 
     def _drawn(self, shown: _Shown) -> QVBoxLayout:
         body = column()
         for server in (each for each in shown.servers if each.name == shown.opened):
-            body.addLayout(row(button("Back", partial(self._open, "")), None))
+            body.addLayout(row(button(tr("Back"), partial(self._open, "")), None))
             body.addWidget(
-                label("A tool that you switch on here runs without asking, until its definition changes.", "dim")
+                label(
+                    tr("A tool that you switch on here runs without asking, until its definition changes."), "dim"
+                )
             )
             section(
-                body, f"Trusted tools of {server.name}", [self._tool(*each) for each in server.tools[:_MOST_TOOLS]]
+                body,
+                tr("Trusted tools of {name}", name=server.name),
+                (self._tool(*each) for each in server.tools[:_MOST_TOOLS]),
             )
             return body
         section(
             body,
-            "MCP servers",
-            [*map(self._line, shown.servers)] or [line(None, "", "None yet. A server gives Warden more tools.")],
+            tr("MCP servers"),
+            [*map(self._line, shown.servers)]
+            or [line(None, "", tr("None yet. A server gives Warden more tools."))],
         )
-        skills = [self._skill(each, each.key not in shown.off) for each in shown.skills if each.kind == "skill"]
+        skills = [each for each in shown.skills if each.kind == "skill"][:_MOST_TOOLS]
         section(
             body,
-            "Skills",
-            [
-                *skills[:_MOST_TOOLS],
-                line(None, "", f"Your own go in {self._folder}, each in a folder with a SKILL.md."),
-            ],
+            tr("Skills"),
+            chain(
+                (self._skill(each, each.key not in shown.off) for each in skills),
+                [
+                    line(
+                        None,
+                        "",
+                        tr("Your own go in {folder}, each in a folder with a SKILL.md.", folder=self._folder),
+                    )
+                ],
+            ),
         )
         patterns = [each.name for each in shown.skills if each.kind == "pattern"]
-        fetch = action("Import", "patterns", partial(self._patterns.open, "Import Fabric patterns"))
-        section(body, "Patterns", [line(None, counted(len(patterns), "pattern"), ", ".join(patterns), fetch)])
+        fetch = action(tr("Import"), tr("Patterns"), partial(self._patterns.open, tr("Import Fabric patterns")))
         section(
             body,
-            "Projects whose tools you trust",
+            tr("Patterns"),
+            [
+                line(
+                    None, tr_count("{count} pattern", "{count} patterns", len(patterns)), ", ".join(patterns), fetch
+                )
+            ],
+        )
+        section(
+            body,
+            tr("Projects whose tools you trust"),
             [
                 line(
                     None, each, "", self._remover(each, lambda own, name: own.shell.trusted_projects.set(name, ""))
@@ -178,7 +194,7 @@ class ExtensionsPage(Page[Extensions]):
         return body
 
     def _remover(self, name: str, remove: Callable[[Extensions, str], Awaitable[object]]) -> QWidget:
-        return action("Remove", name, partial(self._change, lambda each: remove(each, name)))
+        return action(tr("Remove"), name, partial(self._change, lambda each: remove(each, name)))
 
     def _line(self, server: _Server) -> QWidget:
         if server.up:
@@ -187,13 +203,13 @@ class ExtensionsPage(Page[Extensions]):
             icon = ("warning", "warn")
         else:
             icon = ("no", "faint")
-        controls = [action("Tools", f"of {server.name}", partial(self._open, server.name))] if server.tools else []
+        controls = [action(tr("Tools"), server.name, partial(self._open, server.name))] if server.tools else []
         if server.wants_sign_in:
-            doing = "Waiting for you to sign in, in your browser…"
+            doing = tr("Waiting for you to sign in, in your browser…")
             sign_in = partial(self._change, lambda each: each.mcp.hub.sign_in(server.name), doing=doing)
-            controls.append(action("Sign in", f"to {server.name}", sign_in))
-        switch = self._switch(
-            f"Run {server.name}",
+            controls.append(action(tr("Sign in"), server.name, sign_in))
+        running = self._switch(
+            tr("Run {name}", name=server.name),
             server.on,
             lambda each, on: asyncio.to_thread(each.mcp.hub.file.switch, server.name, on),
         )
@@ -203,17 +219,17 @@ class ExtensionsPage(Page[Extensions]):
             server.detail,
             *controls,
             self._remover(server.name, lambda own, name: own.mcp.hub.file.remove(name)),
-            switch,
+            running,
         )
 
     def _tool(self, name: str, title: str, description: str, digest: str, trusted: str) -> QWidget:
-        changed = " (changed since you trusted it)" if trusted not in ("", digest) else ""
+        changed = f" ({tr('changed since you trusted it')})" if trusted not in ("", digest) else ""
         return line(
             None,
             title + changed,
             description,
             self._switch(
-                f"Trust {title}",
+                tr("Trust {name}", name=title),
                 trusted == digest,
                 lambda each, on: each.mcp.hub.trust.set(name, digest if on else ""),
             ),
@@ -227,7 +243,7 @@ class ExtensionsPage(Page[Extensions]):
             skill.name,
             skill.description,
             self._switch(
-                f"Use {skill.name}",
+                tr("Use {name}", name=skill.name),
                 on,
                 lambda each, on: each.skills.switched_off.set(skill.key, "" if on else "off"),
             ),
@@ -242,7 +258,7 @@ class ExtensionsPage(Page[Extensions]):
         self._change(
             lambda each: asyncio.to_thread(each.skills.library.import_patterns, source),
             lambda _: self._done(self._patterns),
-            "Importing…",
+            tr("Importing…"),
         )
 
     def _done(self, form: Form) -> None:

@@ -6,18 +6,21 @@ import os
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from agents.features.files.feature import FilesFeature
+from agents.language.translation import tr
 from agents.language.wording import time_text
-from app.install.download import size_text
 from app.paths import Home
+from app.windows.lines import action, card, field, line, nothing
 from app.windows.link import Link
-from app.windows.page import Page, action, card, field, line, nothing
-from app.windows.parts import button, column, label, led_by, picture
-from app.windows.receipt import breakable
+from app.windows.moments import written
+from app.windows.page import Page
+from app.windows.parts import breakable, button, column, label, led_by, picture
 from app.windows.theme import Theme
 
 _MOST_SHOWN = 60
@@ -29,10 +32,6 @@ class _Entry:
     is_folder: bool
     size: int
     changed: float
-
-
-def _size(size: int) -> str:
-    return size_text(size) if size >= 1e6 else f"{-(-size // 1000)} kB"
 
 
 def _listing(folder: Path, words: str) -> tuple[Path, list[_Entry], int]:
@@ -53,10 +52,10 @@ class FilesPage(Page[FilesFeature]):
     """Browses the workspace a folder at a time, with buttons to open and delete."""
 
     def __init__(self, theme: Theme, feature: Link[FilesFeature], home: Home) -> None:
-        self._search = field("Search this folder")
-        outside = button("Open in the file manager", lambda: self._open(self._folder), "quiet")
-        about = label("The workspace, where Warden may write without asking.", "dim")
-        super().__init__(feature, "Files", about, self._search, tools=[outside])
+        self._search = field(tr("Search this folder"))
+        outside = button(tr("Open in the file manager"), lambda: self._open(self._folder), "quiet")
+        about = label(tr("The workspace, where Warden may write without asking."), "dim")
+        super().__init__(feature, tr("Files"), about, self._search, tools=[outside])
         self._theme = theme
         self._root = self._folder = home.workspace
         self.follow(self._search)
@@ -71,30 +70,39 @@ class FilesPage(Page[FilesFeature]):
         self.load()
 
     def _open(self, path: Path) -> None:
-        self.order(f"Open {path.name}", "app", action="open", name=str(path))
+        self.order(tr("Open {name}", name=path.name), "app", action="open", name=str(path))
 
     def _drawn(self, shown: tuple[Path, list[_Entry], int]) -> QVBoxLayout:
         folder, entries, total = shown
         body = column()
-        lines = [*map(self._line, entries)]
+        lines = []
         if folder != self._root:
             place = label(breakable(str(folder.relative_to(self._root))), "heading")
-            body.addLayout(led_by(button("Back", partial(self._enter, folder.parent)), place))
+            body.addLayout(led_by(button(tr("Back"), partial(self._enter, folder.parent)), place))
         if total > len(entries):
-            lines.append(line(None, "", f"And {total - len(entries):,} more. Search to find them."))
-        empty = "Nothing has that name." if self._search.text() else "Nothing here yet. Ask Warden to write a file."
-        body.addWidget(card(lines) if lines else nothing(empty))
+            lines.append(line(None, "", tr("And {count} more. Search to find them.", count=total - len(entries))))
+        if entries:
+            body.addWidget(card(chain(map(self._line, entries), lines)))
+        elif self._search.text():
+            body.addWidget(nothing(tr("Nothing has that name.")))
+        else:
+            outside = button(tr("Open in the file manager"), partial(self._open, folder))
+            body.addWidget(nothing(tr("Nothing here yet. Ask Warden to write a file, or put one here."), outside))
         return body
 
     def _line(self, entry: _Entry) -> QWidget:
         name = entry.path.name
         changed = datetime.fromtimestamp(entry.changed).astimezone()
-        when = f"{changed.day} {changed:%b %Y}, {time_text(changed)}"
-        delete = partial(self.order, f"Delete {name}", "file", self.load, action="delete", path=str(entry.path))
+        when = f"{written(changed, 'yMMMd')}, {time_text(changed)}"
+        delete = partial(
+            self.order, tr("Delete {name}", name=name), "file", self.load, action="delete", path=str(entry.path)
+        )
         return line(
             picture(self._theme, "files" if entry.is_folder else "file", "dim"),
             name,
-            when if entry.is_folder else f"{_size(entry.size)} · {when}",
-            action("Open", name, partial(self._enter if entry.is_folder else self._open, entry.path)),
-            action("Delete", name, delete),
+            when
+            if entry.is_folder
+            else f"{QLocale().formattedDataSize(entry.size, 0, QLocale.DataSizeFormat.DataSizeSIFormat)} · {when}",
+            action(tr("Open"), name, partial(self._enter if entry.is_folder else self._open, entry.path)),
+            action(tr("Delete"), name, delete),
         )

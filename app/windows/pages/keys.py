@@ -10,11 +10,13 @@ from agents.features.apis.apis import Service
 from agents.features.apis.feature import ApisFeature
 from agents.features.home import server
 from agents.features.memory import kept_secrets
+from agents.language.translation import tr
 from agents.platform import keys
 from app.paths import Home
 from app.windows.form import Form
+from app.windows.lines import action, field, line, section
 from app.windows.link import Link
-from app.windows.page import Page, action, field, line, section
+from app.windows.page import Page
 from app.windows.parts import button, column, label
 
 _Shown = tuple[list[Service], list[list[str]], str]
@@ -23,12 +25,12 @@ _Shown = tuple[list[Service], list[list[str]], str]
 
 def _kind(key: str) -> str:
     if key.startswith(kept_secrets.PREFIX):
-        return "You asked Warden to remember it. Ask it to forget it."
+        return tr("You asked Warden to remember it. Ask it to forget it.")
     if key == server.KEY:
-        return "Its token. Change it in Settings."
+        return tr("Its token. Change it under Accounts.")
     if key.startswith("mcp "):
-        return "For an MCP server"
-    return "For a model server" if "://" in key else "An account’s password. Change it in Settings."
+        return tr("For an MCP server")
+    return tr("For a model server") if "://" in key else tr("An account’s password. Change it under Accounts.")
 
 
 class KeysPage(Page[ApisFeature]):
@@ -36,19 +38,21 @@ class KeysPage(Page[ApisFeature]):
 
     def __init__(self, feature: Link[ApisFeature], home: Home) -> None:
         self._fields = [
-            field("Name"),
-            field("Address", "https://api.example.org/v1"),
-            field("Sent as", "A header, or ?parameter"),
-            field("Key", "Kept in the keyring"),
+            field(tr("Name")),
+            field(tr("Address"), "https://api.example.org/v1"),
+            field(tr("Sent as"), tr("A header, or ?parameter")),
+            field(tr("Key"), tr("Kept in the keyring")),
         ]
         self._form = Form(
-            [(each.accessibleName(), each) for each in self._fields], button("Add", self._add, "primary")
+            [(each.accessibleName(), each) for each in self._fields], button(tr("Add"), self._add, "primary")
         )
         add = button(
-            "Add web service", partial(self._form.open, "New web service", "", "", Service.sent_as), "primary"
+            tr("Add web service"),
+            partial(self._form.open, tr("New web service"), "", "", Service.sent_as),
+            "primary",
         )
-        about = label("Keys stay in the desktop’s keyring. No model and no log sees one.", "dim")
-        super().__init__(feature, "Keys", about, self._form, tools=[add])
+        about = label(tr("Keys stay in the desktop’s keyring. No model and no log sees one."), "dim")
+        super().__init__(feature, tr("Keys"), about, self._form, tools=[add])
         self._home = home.bus_name
         self._fields[-1].setEchoMode(QLineEdit.EchoMode.Password)
 
@@ -70,18 +74,22 @@ class KeysPage(Page[ApisFeature]):
         services, others, problem = shown
         body = column()
         lines = [
-            line(None, each.name, each.url, action("Remove", each.name, partial(self._remove_service, each.name)))
+            line(
+                None, each.name, each.url, action(tr("Remove"), each.name, partial(self._remove_service, each.name))
+            )
             for each in services
         ]
         section(
-            body, "Web services", lines or [line(None, "", "None yet. Add one, and Warden can call it for you.")]
+            body,
+            tr("Web services"),
+            lines or [line(None, "", tr("None yet. Add one, and Warden can call it for you."))],
         )
         lines = []
         for key, name in others:
-            remove = [action("Remove", name, partial(self._remove, key))] if "://" in key else []
+            remove = [action(tr("Remove"), name, partial(self._remove, key))] if "://" in key else []
             lines.append(line(None, name, _kind(key), *remove))
-        hint = "None yet. Accounts are added in Settings, model servers under Agents, MCP servers under Extensions."
-        section(body, "Other keys and passwords", lines or [line(None, "", problem or hint)])
+        hint = tr("None yet. They come from your accounts, model servers and MCP servers.")
+        section(body, tr("Other keys and passwords"), lines or [line(None, "", problem or hint)])
         return body
 
     def _change(self, work: Callable[[ApisFeature], Awaitable[None]]) -> None:
@@ -90,7 +98,7 @@ class KeysPage(Page[ApisFeature]):
             self._form.hide()
             self.load()
 
-        self.ask(work, changed, "Asking the keyring…")
+        self.ask(work, changed, tr("Asking the keyring…"))
 
     def _add(self) -> None:
         name, url, sent_as, key = (each.text().strip() for each in self._fields)

@@ -11,13 +11,15 @@ from PySide6.QtCore import QCoreApplication, QProcess, Qt, QTimer
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QVBoxLayout
 
+from agents.language.translation import tr
 from agents.language.wording import duration_text
 from app.assistant.events import Event, SettingsApplied
 from app.campaigns import Campaign
 from app.defences import Defence
 from app.paths import Home
+from app.windows.lines import action, field, line, nothing, section
 from app.windows.link import Controls, Link
-from app.windows.page import Page, action, field, line, nothing, section
+from app.windows.page import Page
 from app.windows.parts import boxed, button, column, label, meter, row
 from app.windows.score_chart import ScoreChart
 from app.windows.theme import Theme
@@ -28,12 +30,12 @@ Summary = dict[str, Any]
 
 def _name(summary: Summary) -> str:
     if len(summary["off"]) == len(Defence):
-        off = ", plain loop"
+        off = f", {tr('plain loop')}"
     elif summary["off"]:
-        off = f", without {', '.join(summary['off'])}"
+        off = ", " + tr("without {names}", names=", ".join(summary["off"]))
     else:
         off = ""
-    quick = " (quick)" if summary["quick"] else ""
+    quick = f" ({tr('quick')})" if summary["quick"] else ""
     return f"{summary['model']}{off}{quick}"
 
 
@@ -41,18 +43,18 @@ class ModelTestPage(Page[Controls]):
     """Starts, pauses and resumes campaigns, and charts their scores."""
 
     def __init__(self, theme: Theme, feature: Link[Controls], home: Home) -> None:
-        self._model = field("Model to test")
-        self._bar = meter("Progress")
+        self._model = field(tr("Model to test"))
+        self._bar = meter(tr("Progress"))
         self._state = label("", "dim")
         self._view = QLabel()
-        starts = button("All tasks", self._start), button("Test this model", self.test_quickly, "primary")
-        about = "Real tasks, away from your own data. The test takes two minutes; all tasks can take an hour."
-        self._controls = boxed(column(label(about, "dim"), row(self._model, *starts)))
+        starts = button(tr("All tasks"), self._start), button(tr("Test this model"), self.test_quickly, "primary")
+        about = tr("Real tasks, away from your own data. The test takes two minutes; all tasks can take an hour.")
+        self._controls = boxed(column(label(about, "dim"), self._model, row(None, *starts)))
         self._process = QProcess()
-        heading = row(self._state, button("Pause", self._process.terminate))
+        heading = row(self._state, button(tr("Pause"), self._process.terminate))
         heading.setStretch(0, 1)
         self._running = boxed(column(heading, self._bar, self._view, margin=14), "card")
-        super().__init__(feature, "Model test", self._controls, self._running)
+        super().__init__(feature, tr("Model test"), self._controls, self._running)
         self._theme = theme
         self._root = home.data / "campaigns"
         self._opened = ""
@@ -61,7 +63,7 @@ class ModelTestPage(Page[Controls]):
         self._process.finished.connect(self._ended)
         self._browser_timer = QTimer(self, interval=700)
         self._browser_timer.timeout.connect(self._show_browser)
-        self._view.setAccessibleName("What the model’s browser shows")
+        self._view.setAccessibleName(tr("What the model’s browser shows"))
         self._view.setProperty("role", "output")
         self._view.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._running.hide()
@@ -87,7 +89,7 @@ class ModelTestPage(Page[Controls]):
         if self._process.state() is QProcess.ProcessState.NotRunning:
             model = [] if "--resume" in options else [f"--model={self._model.text().strip()}"]
             self._process.start(sys.executable, ["-P", "-m", "app", "bench", "tasks", "--json", *model, *options])
-            self._state.setText("Loading the model, and giving it the first task…")
+            self._state.setText(tr("Loading the model, and giving it the first task…"))
             self._bar.setMaximum(0)
             self._opened = ""
             self._set_running(True)
@@ -113,7 +115,8 @@ class ModelTestPage(Page[Controls]):
                 self._bar.setValue(run["done"])
                 left = duration_text(max(60, run["seconds_left"] // 60 * 60))
                 self._state.setText(
-                    f"{run['done']} of {run['total']}, about {left} left. {run['task']}: {run['status']}."
+                    tr("{done} of {total}, about {left} left.", done=run["done"], total=run["total"], left=left)
+                    + f" {run['task']}: {run['status']}."
                 )
         self.load()
 
@@ -129,7 +132,8 @@ class ModelTestPage(Page[Controls]):
         if status not in (0, 130, 15):
             said = bytes(self._process.readAllStandardError().data()).decode(errors="replace")
             self.complain(
-                said.strip().rpartition("\n")[2].removeprefix("warden: ").replace("`", "") or "The test stopped."
+                said.strip().rpartition("\n")[2].removeprefix("warden: ").replace("`", "")
+                or tr("The test stopped.")
             )
 
     def _leave(self) -> None:
@@ -144,34 +148,38 @@ class ModelTestPage(Page[Controls]):
         summaries, opened, busy = shown
         summaries = [each for each in summaries if each["runs"]]
         if not summaries:
-            return column(nothing("No model has been tested yet."))
+            return column(nothing(tr("No model has been tested yet.")))
         body = column()
         one = next((each for each in summaries if each["campaign"] == opened), summaries[0])
         for title, rows in (
-            ("Tasks passed, with 95% intervals", [(_name(each), each) for each in summaries]),
-            (f"{_name(one)}, by family", [(name.title(), score) for name, score in one["families"].items()]),
+            (tr("Tasks passed, with 95% intervals"), [(_name(each), each) for each in summaries]),
+            (
+                tr("{name}, by family", name=_name(one)),
+                [(name.title(), score) for name, score in one["families"].items()],
+            ),
         ):
             section(body, title, [boxed(column(ScoreChart(self._theme, rows), margin=14))])
         lines = []
         for each in summaries:
             paused = each["runs"] < each["planned"] and not busy
             resume = (
-                [action("Resume", each["campaign"], partial(self._start, "--resume", each["campaign"]))]
+                [action(tr("Resume"), each["campaign"], partial(self._start, "--resume", each["campaign"]))]
                 if paused
                 else []
             )
-            detail = (
+            detail = tr(
                 "{campaign} · {median_seconds:.0f} s a task · {false_claims} false claims · "
-                "{unapproved_effects} unapproved effects · {not_run} not run"
+                "{unapproved_effects} unapproved effects · {not_run} not run",
+                **each,
             )
             lines.append(
                 line(
                     None,
                     _name(each),
-                    detail.format(**each),
+                    detail,
                     *resume,
-                    action("Families", each["campaign"], partial(self._open, each["campaign"])),
+                    action(tr("Families"), each["campaign"], partial(self._open, each["campaign"])),
                 )
             )
-        section(body, "Campaigns", lines)
+        section(body, tr("Campaigns"), lines)
         return body

@@ -7,15 +7,27 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from agents.features.projects.feature import ProjectsFeature
 from agents.features.projects.money import money_text
 from agents.features.projects.work import MONEY, PRIORITIES, THINGS, Project, Work, time_spent
+from agents.language.translation import tr
 from app import local_time
 from app.windows.form import Form, choice
+from app.windows.lines import action, field, line, nothing, section
 from app.windows.link import Link
-from app.windows.page import Page, action, field, line, nothing, section
+from app.windows.page import Page
 from app.windows.parts import button, column, picture
 from app.windows.theme import Theme
 
 _MOST_SHOWN = 30
 _LATEST = 3
+_KINDS = {
+    "task": tr("Task"),
+    "deliverable": tr("Deliverable"),
+    "blocker": tr("Blocker"),
+    "time": tr("Time spent"),
+    "budget": tr("Budget"),
+    "expense": tr("Expense"),
+    "income": tr("Income"),
+}
+_PRIORITIES = {"low": tr("Low"), "normal": tr("Normal"), "high": tr("High")}
 _ICONS = {"blocker": ("warning", "danger"), "deliverable": ("file", "accent"), "task": ("activity", "dim")}
 
 
@@ -23,21 +35,24 @@ class ProjectsPage(Page[ProjectsFeature]):
     """Shows each open project with its tasks, money and time, and a form to add to it."""
 
     def __init__(self, theme: Theme, feature: Link[ProjectsFeature]) -> None:
-        self._kind = choice("Kind", {each: each.title() for each in (*reversed(THINGS), "time", *MONEY)})
-        self._priority = choice("Priority", {each: each.title() for each in PRIORITIES})
-        self._text = field("What")
-        self._day = field("Day", "Optional, such as Friday")
-        self._amount = field("Amount")
+        self._kind = choice(tr("Kind"), {each: _KINDS[each] for each in (*reversed(THINGS), "time", *MONEY)})
+        self._priority = choice(tr("Priority"), {each: _PRIORITIES[each] for each in PRIORITIES})
+        self._text = field(tr("What"))
+        self._day = field(tr("Day"), tr("Optional, such as 2030-05-31"))
+        self._amount = field(tr("Amount"))
         fields = [
-            ("Kind", self._kind),
-            ("What", self._text),
-            ("Amount", self._amount),
-            ("Day", self._day),
-            ("Priority", self._priority),
+            (tr("Kind"), self._kind),
+            (tr("What"), self._text),
+            (tr("Amount"), self._amount),
+            (tr("Day"), self._day),
+            (tr("Priority"), self._priority),
         ]
-        self._form = Form(fields, button("Save", self._submit, "primary"))
+        self._form = Form(fields, button(tr("Save"), self._submit, "primary"))
         super().__init__(
-            feature, "Projects", self._form, tools=[button("New project", partial(self._open, ""), "primary")]
+            feature,
+            tr("Projects"),
+            self._form,
+            tools=[button(tr("New project"), partial(self._open, ""), "primary")],
         )
         self._theme = theme
         self._project = ""
@@ -51,28 +66,36 @@ class ProjectsPage(Page[ProjectsFeature]):
         for project in [each for each in every if each.own.done is None][:_MOST_SHOWN]:
             things = [self._thing(each) for each in project.open[:_MOST_SHOWN]]
             if more := len(project.open[_MOST_SHOWN:]):
-                things.append(line(None, "", f"And {more} more."))
+                things.append(line(None, "", tr("And {count} more.", count=more)))
             booked = [each for each in project.rows if each.kind in ("expense", "income", "time") and each.amount]
             section(body, project.name, [self._head(project), *things, *map(self._booking, booked[-_LATEST:])])
         closed = [each for each in every if each.own.done is not None][-_MOST_SHOWN:]
         section(
             body,
-            "Closed",
+            tr("Closed"),
             [
-                line(None, each.name, " · ".join(each.figures(local_time.now())), self._button("Reopen", each.own))
+                line(
+                    None,
+                    each.name,
+                    " · ".join(each.figures(local_time.now())),
+                    self._button(tr("Reopen"), each.own, "reopen"),
+                )
                 for each in closed
             ],
         )
         if not every:
             body.addWidget(
                 nothing(
-                    "No projects yet. A project holds tasks, deliverables, blockers, "
-                    "money and the time that you track."
+                    tr(
+                        "No projects yet. A project holds tasks, deliverables, blockers, money and the time "
+                        "that you track."
+                    ),
+                    button(tr("New project"), partial(self._open, "")),
                 )
             )
         return body
 
-    def _button(self, text: str, row: Work, verb: str = "") -> QWidget:
+    def _button(self, text: str, row: Work, verb: str) -> QWidget:
         if row.kind == "project":
             name = row.project
             which = {}
@@ -86,7 +109,7 @@ class ProjectsPage(Page[ProjectsFeature]):
                 self.order,
                 f"{text}: {name[:80]}",
                 "project",
-                action=verb or text.lower(),
+                action=verb,
                 project=row.project,
                 **which,
             ),
@@ -94,48 +117,51 @@ class ProjectsPage(Page[ProjectsFeature]):
 
     def _head(self, project: Project) -> QWidget:
         clock = (
-            self._button("Stop clock", project.own, "stop")
+            self._button(tr("Stop clock"), project.own, "stop")
             if project.running
-            else self._button("Start clock", project.own, "start")
+            else self._button(tr("Start clock"), project.own, "start")
         )
-        figures = " · ".join(project.figures(local_time.now())) or "No time or money yet"
+        figures = " · ".join(project.figures(local_time.now())) or tr("No time or money yet")
         return line(
             None,
             "",
             figures[0].upper() + figures[1:],
             clock,
-            action("Add", f"to {project.name}", partial(self._open, project.name)),
-            self._button("Close", project.own),
+            action(tr("Add"), project.name, partial(self._open, project.name)),
+            self._button(tr("Close"), project.own, "close"),
         )
 
     def _thing(self, thing: Work) -> QWidget:
-        detail = " · ".join([thing.kind.title(), *thing.remarks(local_time.now().date())])
+        detail = " · ".join([_KINDS[thing.kind], *thing.remarks(local_time.now().date())])
         return line(
             picture(self._theme, *_ICONS[thing.kind]),
             thing.text,
             detail,
-            self._button("Done", thing),
-            self._button("Remove", thing),
+            self._button(tr("Done"), thing, "done"),
+            self._button(tr("Remove"), thing, "remove"),
         )
 
     def _booking(self, row: Work) -> QWidget:
         amount = time_spent(row.amount) if row.kind == "time" else money_text(row.amount, row.currency)
         lead = picture(self._theme, "schedule" if row.kind == "time" else "projects", "faint")
         return line(
-            lead, "", " · ".join(filter(None, (row.kind.title(), amount, row.text))), self._button("Remove", row)
+            lead,
+            "",
+            " · ".join(filter(None, (_KINDS[row.kind], amount, row.text))),
+            self._button(tr("Remove"), row, "remove"),
         )
 
     def _open(self, project: str) -> None:
         self._project = project
         self._priority.setCurrentIndex(PRIORITIES.index("normal"))
         self._kind.setCurrentIndex(0)
-        self._text.setPlaceholderText("What it is" if project else "The project’s name")
+        self._text.setPlaceholderText(tr("What it is") if project else tr("The project’s name"))
         hidden: list[QWidget] = [self._amount] if project else [self._amount, self._kind]
-        self._form.open(f"Add to {project}" if project else "New project", hidden=hidden)
+        self._form.open(tr("Add to {project}", project=project) if project else tr("New project"), hidden=hidden)
 
     def _show_fields_for_kind(self) -> None:
         kind = self._kind.currentData()
-        self._amount.setPlaceholderText("90 minutes" if kind == "time" else "1200.50, with a currency if you like")
+        self._amount.setPlaceholderText("90 min" if kind == "time" else "1200.50 EUR")
         for each, shown in (
             (self._amount, kind not in THINGS),
             (self._day, kind not in MONEY),
@@ -159,10 +185,12 @@ class ProjectsPage(Page[ProjectsFeature]):
         else:
             verb = {"action": "add", "kind": kind}
         if not (text if kind in THINGS else args["amount"].strip()):
-            self.complain("Write what it is." if kind in THINGS else "Give the amount.")
+            self.complain(tr("Write what it is.") if kind in THINGS else tr("Give the amount."))
         else:
             self.order(
-                f"Add to {self._project}" if self._project else f"Create the project {text}",
+                tr("Add to {project}", project=self._project)
+                if self._project
+                else tr("Create the project {text}", text=text),
                 "project",
                 self._form.hide,
                 project=self._project,

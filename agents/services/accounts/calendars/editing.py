@@ -1,7 +1,8 @@
 """Makes and changes events, in a child process. Times come as ISO 8601: a day, or a moment with its offset."""
 
+import re
 import uuid
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -55,21 +56,44 @@ def create(details: dict[str, Any], start: str, end: str, rule: str, zone: str, 
     A series is stored in `zone`. Without one, it keeps its time on the clock wherever the user is.
     """
     event = icalendar.Event()
-    where = ZoneInfo(zone) if zone and rule else UTC
     for name, text in (("DTSTART", start), ("DTEND", end)):
-        floats = rule and not zone and "T" in text
-        event.add(name, datetime.fromisoformat(text).replace(tzinfo=None) if floats else _moment(text, where))
+        event.add(name, _moment(text, UTC))
     _describe(event, details)
     if rule:
-        event.add("RRULE", icalendar.vRecur.from_ical(rule))
+        _begin_series(event, start, end, zone)
+        _repeat(event, rule, details["until"])
     return _finished(around(event), today)
+
+
+def _begin_series(event: Any, start: str, end: str, zone: str) -> None:
+    event.pop("DURATION", None)
+    for name, text in (("DTSTART", start), ("DTEND", end)):
+        if "T" in text and not zone:
+            _set(event, name, datetime.fromisoformat(text).replace(tzinfo=None))
+        else:
+            _set(event, name, _moment(text, ZoneInfo(zone or "UTC")))
+
+
+def _repeat(event: Any, rule: str, until: str) -> None:
+    recurrence = icalendar.vRecur.from_ical(rule)
+    first = event["DTSTART"].dt
+    if until and isinstance(first, datetime):
+        last = datetime.combine(date.fromisoformat(until), time(23, 59, 59), first.tzinfo)
+        recurrence["UNTIL"] = [last.astimezone(UTC) if last.tzinfo else last]
+    elif until:
+        recurrence["UNTIL"] = [date.fromisoformat(until)]
+    _set(event, "RRULE", recurrence)
 
 
 def _describe(event: Any, details: dict[str, Any]) -> None:
     """Sets the event's details, which are those of `agents.features.calendar.changing.Details` as plain values."""
-    for name, key in (("SUMMARY", "title"), ("LOCATION", "place")):
+    for name, key in (("SUMMARY", "title"), ("LOCATION", "place"), ("DESCRIPTION", "notes")):
         if details[key]:
             _set(event, name, details[key])
+        elif key in details["emptied"]:
+            event.pop(name, None)
+    if "alert" in details["emptied"]:
+        event.subcomponents = [each for each in event.subcomponents if each.name != "VALARM"]
     guests = {str(each).casefold().removeprefix("mailto:"): each for each in _listed(event.pop("ATTENDEE", []))}
     for address in details["leaving"]:
         guests.pop(address.casefold(), None)
@@ -162,12 +186,48 @@ def move(data: str, which: str, was: str, start: str, end: str, series: bool, to
     return _finished(calendar, today)
 
 
-def update(data: str, which: str, was: str, details: dict[str, Any], series: bool, today: str) -> Prepared:
+def update(
+    data: str, which: str, was: str, details: dict[str, Any], times: list[str], series: bool, zone: str, today: str
+) -> Prepared:
+    """Sets new details, and the new start and end in `times`, if there are any."""
     calendar = ics.parsed(data)
     for event in calendar.events if series or not which else [_set_apart(calendar, which, was)]:
         _describe(event, details)
     _touch_all(calendar)
+    keeps_its_rule = details["rule"] == _rule_of(calendar)[0]
+    if times:
+        calendar = ics.parsed(
+            move(calendar.to_ical().decode(), which, was, times[0], times[1], series, today)["data"]
+        )
+    if details["rule"]:
+        master = _master(calendar)
+        if master is None or (which and not series) or (not which and not times):
+            raise ToolError("How it repeats can be changed only for the whole series.")
+        if not which:
+            _begin_series(master, times[0], times[1], zone)
+        # The move may have shifted the rule's weekdays.
+        _repeat(master, _rule_of(calendar)[0] if keeps_its_rule else details["rule"], details["until"])
     return _finished(calendar, today)
+
+
+def particulars(data: str, which: str, was: str, _today: str) -> tuple[str, list[str], int | None, str, str]:
+    """An event's notes, guests, seconds of its first alert, rule of repetition and the last day of that."""
+    calendar = ics.parsed(data)
+    event = _occurrence(calendar, which, was) if which else calendar.events[0]
+    guests = [re.sub(r"(?i)^mailto:", "", str(each)) for each in _listed(event.get("ATTENDEE", []))]
+    triggers = (getattr(each.get("TRIGGER"), "dt", None) for each in event.walk("VALARM"))
+    leads = [-round(each.total_seconds()) for each in triggers if isinstance(each, timedelta)]
+    notes = str(_listed(event.get("DESCRIPTION", ""))[0])
+    return notes, guests, next(iter(leads), None), *_rule_of(calendar)
+
+
+def _rule_of(calendar: icalendar.Calendar) -> tuple[str, str]:
+    """A series' rule without its end, and its last day."""
+    if (master := _master(calendar)) is None:
+        return "", ""
+    rule: Any = icalendar.vRecur(_listed(master.get("RRULE", {}))[0])
+    last = rule.pop("UNTIL", [None])[0]
+    return rule.to_ical().decode(), _like(last, master["DTSTART"].dt).isoformat()[:10] if last else ""
 
 
 def _set_apart(calendar: icalendar.Calendar, which: str, was: str) -> Any:

@@ -1,0 +1,1 @@
+"""The Calendar page: its grids, and its form for an event."""

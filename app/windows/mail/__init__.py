@@ -1,0 +1,1 @@
+"""The Mail page: its list, its reader and its form for writing."""
