@@ -63,6 +63,7 @@ from app.channels.voice.dictation import Dictation
 from app.errors import WardenError
 from app.install.ollama_server import OwnServers
 from app.install.wake import phrase_of
+from app.languages import translation_for
 from app.own_phrases import OwnPhrases
 from app.paths import Home
 from app.reflexes import complete
@@ -139,6 +140,7 @@ class Assistant:
             notifications=self.notifications,
             around=self._around,
             snooze=self._snooze,
+            language=lambda: translation_for(core.settings.voice.language),
             changed=self._on_ringing,
         )
         self._voice = VoiceChannel(

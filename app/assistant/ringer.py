@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from agents.contracts.events import Due
+from agents.language.translation import UserLanguage, speaking, tr
 from app.assistant.notifications import Notifications
 from app.assistant.surroundings import Surroundings
 from voice import chimes
@@ -23,12 +24,14 @@ class Ringer:
         notifications: Notifications,
         around: Surroundings,
         snooze: Callable[[], None],
+        language: UserLanguage,
         changed: Callable[[bool], None],
     ) -> None:
         self._mouth = mouth
         self._notifications = notifications
         self._around = around
         self._snooze = snooze
+        self._language = language
         self._changed = changed
         self._rings: set[asyncio.Task[None]] = set()
 
@@ -59,9 +62,11 @@ class Ringer:
             pieces = [*sentences.feed(text), *sentences.flush()] if due.gentle else [text]
             for piece in pieces:
                 self._mouth.say(piece)
-        actions: dict[str, Callable[[], None]] = {"Stop" if due.rings_for else "OK": self._dismiss}
+        with speaking(self._language()):
+            dismiss, snooze = tr("Stop") if due.rings_for else "OK", tr("Snooze")
+        actions: dict[str, Callable[[], None]] = {dismiss: self._dismiss}
         if due.snoozes:
-            actions["Snooze"] = self._snooze
+            actions[snooze] = self._snooze
         note = await self._notifications.show(text[:_MOST_SHOWN], actions, urgent=not due.gentle)
         try:
             await self._keep_ringing(due.rings_for)

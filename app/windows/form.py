@@ -105,11 +105,11 @@ class Form(QFrame):
                 self.rows.addRow(each)
             if isinstance(each, QLineEdit) and isinstance(buttons[-1], QPushButton):
                 each.returnPressed.connect(buttons[-1].click)
-        self.setLayout(
-            column(
-                self._title, self.rows, row(None, button(tr("Cancel"), self.hide), *buttons), spacing=10, margin=14
-            )
+        apart = [each for each in buttons if each.property("role") in ("quiet", "quiet_danger")]
+        footer = row(
+            *apart, None, button(tr("Cancel"), self.hide), *(each for each in buttons if each not in apart)
         )
+        self.setLayout(column(self._title, self.rows, footer, spacing=10, margin=14))
         self.hide()
 
     def open(self, title: str, *texts: str, hidden: Sequence[QWidget] = ()) -> None:

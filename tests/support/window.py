@@ -3,12 +3,13 @@
 import time
 from datetime import timedelta
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
     QLabel,
+    QLineEdit,
     QPlainTextEdit,
     QTextEdit,
     QWidget,
@@ -20,6 +21,8 @@ from app import local_time
 from app.windows.launch import open_desktop
 from app.windows.tray import Tray
 from tests.support.servers import PASSWORD, message
+
+_FIELDS = (QComboBox, QLineEdit, QPlainTextEdit)
 
 
 def name_of(widget):
@@ -91,8 +94,16 @@ class Window:
         self.settle()
 
     def shown(self, kind=QWidget, within=None):
+        """It goes into no hidden widget, since most pages are hidden."""
+
+        def below(widgets):
+            for each in widgets:
+                if each.isVisible():
+                    yield each
+                    yield from below(each.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly))
+
         tops = [within] if within else [each for each in QApplication.topLevelWidgets() if not each.parent()]
-        return [each for top in tops for each in top.findChildren(kind) if each.isVisible()]
+        return [each for each in below(tops) if isinstance(each, kind)]
 
     def find(self, name, kind=QWidget, within=None):
         def look():
@@ -106,7 +117,7 @@ class Window:
 
     def fill(self, **texts):
         for name, text in texts.items():
-            field = self.find(name.replace("_", " "))
+            field = self.find(name.replace("_", " "), _FIELDS)
             if isinstance(field, QComboBox):
                 field.setCurrentIndex(index := field.findText(text))
                 assert index >= 0
@@ -117,9 +128,10 @@ class Window:
                 field.setText(text)
 
     def texts(self, within=None):
-        labels = [each.accessibleName() or each.text() for each in self.shown(QLabel, within)]
-        views = [each.toPlainText() for each in self.shown(QTextEdit, within)]
-        return "\n".join(filter(None, [*labels, *views, *map(name_of, self.shown(QAbstractButton, within))]))
+        texts = []
+        for each in self.shown((QLabel, QTextEdit, QAbstractButton), within):
+            texts.append(each.toPlainText() if isinstance(each, QTextEdit) else each.accessibleName() or each.text())
+        return "\n".join(filter(None, texts))
 
     def sees(self, words, within=None):
         return self.until(lambda: words in self.texts(within), f"“{words}”")

@@ -228,7 +228,8 @@ class CalendarPage(Page[CalendarFeature]):
             for day, own in itertools.groupby(listed, lambda each: max(shown.days[0], each.start.date())):
                 yield boxed(row(label(day_heading(day), "heading"), margin=12))
                 for each in own:
-                    details = (hours_text(each), each.place, tr("Repeats") if each.which else "", each.calendar)
+                    calendar = each.calendar if each.calendar not in shown.calendars or shown.calendars[1:] else ""
+                    details = (hours_text(each), each.place, tr("Repeats") if each.which else "", calendar)
                     yield Row(None, each.name, " · ".join(filter(None, details)), partial(self.open_event, each))
             if further := len(shown.events) - len(listed):
                 yield more(further, self._more)

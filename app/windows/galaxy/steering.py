@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from agents.language.translation import tr
 from app.windows.galaxy import labels
 from app.windows.galaxy.sky import Frame, Sky
 
@@ -26,9 +27,9 @@ class Steering(QObject):
         self._dragged = 0.0
         self._next = QTimer(self, singleShot=True, interval=16)
         self._next.timeout.connect(self._redraw)
-        view.setAccessibleName("Galaxy")
+        view.setAccessibleName(tr("Galaxy"))
         view.setAccessibleDescription(
-            "Arrow keys turn it, plus and minus zoom. The search field reaches each star."
+            tr("Arrow keys turn it, plus and minus zoom. The search field reaches each star.")
         )
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         view.setMouseTracking(True)

@@ -69,7 +69,8 @@ class SetupPage(Scrolling):
         if self._gpu.isHidden() and not self._gpu.job.busy:
             self._gpu.waiting(
                 tr(
-                    "Speech can be recognised on this computer’s NVIDIA graphics card. That needs NVIDIA’s cuBLAS library "
+                    "Speech can be recognised on this computer’s NVIDIA graphics card. "
+                    "That needs NVIDIA’s cuBLAS library "
                     "({size}), which comes under NVIDIA’s own licence.",
                     size=size_text(cuda.WHEEL.size),
                 )

@@ -61,7 +61,7 @@ class WelcomePage(QWidget):
         self._advice = _centred("", "dim")
         self._heard = _centred("", "bubble")
         self._answer = _centred("", "heading")
-        self._sound_step = column(_centred(tr("Can Warden hear you, and you it?"), "title"), spacing=14)
+        self._sound_step = column(_centred(tr("Check the sound"), "title"), spacing=14)
         self._steps: list[QWidget] = []
         self._progress = label("", "dim")
         self._skip = button(tr("Skip"), partial(kit.go, Place.TODAY), "quiet")
@@ -141,6 +141,7 @@ class WelcomePage(QWidget):
 
     def _turn_to(self, step: int) -> None:
         self._step = step
+        self._skip.setFocus()  # Or it would pass to the header, when the button that has it is hidden.
         if step == _SOUND:
             self._sound_step.addWidget(self._sound)
         for at, each in enumerate(self._steps):
@@ -150,5 +151,7 @@ class WelcomePage(QWidget):
         self._back.setVisible(step in (_SOUND, _ASK))
         self._get_model.setVisible(step == _DONE)
         self._next.setVisible(step != _ASK)
+        if step != _ASK:
+            self._next.setFocus()
         self._next.setText(tr("Start using Warden") if step == _DONE else tr("Continue"))
         announce(self, self._request.text() if step == _ASK else self._progress.text() or self._answer.text())

@@ -98,7 +98,9 @@ def test_a_bad_file_says_what_is_wrong(tmp_path, name, data, cause):
         text_of(tmp_path / name)
 
 
-def test_a_pdf_is_refused_rather_than_made_with_letters_missing():
+def test_a_pdf_is_refused_rather_than_made_with_letters_missing(tmp_path, monkeypatch):
+    (no_fonts := tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(no_fonts))
     with pytest.raises(ToolError, match="font"):
         formats.create("\U00016e40\U0001e2c0\U00011700", ".pdf", "")
 

@@ -1,4 +1,3 @@
-import ast
 import asyncio
 import re
 from pathlib import Path
@@ -10,11 +9,12 @@ from agents.contracts.approval import Decision, Question
 from agents.contracts.calls import Tier
 from agents.contracts.events import Route
 from agents.contracts.match import without_lookups
+from agents.language.translation import speaking, translated
 from app.bench import languages
 from app.channels.voice.approval_words import Said, words_for
-from app.languages import FOLDER, with_reflexes
+from app.languages import FOLDER, windows_translation, with_reflexes
+from tests.support import catalogs
 
-ROOT = Path(__file__).parents[3]
 DIALOGUES = dict(re.findall(r"== (\w+)\n([^=]*)", Path(__file__).with_name("languages.txt").read_text("utf-8")))
 FOR_THE_MODEL = {
     "de": """Wie stelle ich einen Wecker? | Ist der Wecker aus? | Stell keinen Wecker für morgen | Mir ist kalt
@@ -29,6 +29,13 @@ FOR_THE_MODEL = {
     "it": "Non mettere la sveglia domani | Ricordami come si fa | Ho freddo | Ti ricordi di me? | Fai la spesa",
     "nl": "Hoe zet ik een wekker? | Doe dat weer | Het is weer maandag | Herinner je je mij? | Ben je wakker?",
 }
+SUGGESTED = (
+    "what time is it?",
+    "Set a timer for 5 minutes",
+    "What’s the weather tomorrow?",
+    "Add milk to my shopping list",
+    "What’s on my calendar tomorrow?",
+)
 VOLUME_AND_PLAYER = {
     "de": "Mach bitte etwas lauter | Lautstärke auf dreißig Prozent | Nächstes Lied | Spiel Radio Eins",
     "fr": "Monte le son | Mets le volume à 30 % | Chanson suivante | Mets la radio Nova",
@@ -51,6 +58,8 @@ async def test_a_days_requests_are_answered_in_the_language_without_a_model(lang
         assert (answer.route, answer.reply[: len(reply)]) == (Route.REFLEX, reply), request
     seat = user.core.seat
     assert [each for each in each_of(FOR_THE_MODEL[language]) if without_lookups(seat.understand(each))] == []
+    with speaking(windows_translation(language)):
+        assert [each for each in map(translated, SUGGESTED) if not without_lookups(seat.understand(each))] == []
     calls = [seat.understand(each).args for each in each_of(VOLUME_AND_PLAYER[language])]
     assert [(each["action"], each.get("percent"), each.get("kind")) for each in calls] == [
         ("up", None, None), ("set", 30, None), ("next", None, None), ("play", None, "radio"),
@@ -117,13 +126,11 @@ async def test_an_overheard_deletion_can_be_approved_aloud(language, user):
     assert words.read(words.approval) is Said.THE_ACTION
 
 
-def test_each_catalog_has_just_the_sentences_of_the_code():
-    files = [each for folder in ("agents", "app") for each in (ROOT / folder).rglob("*.py")]
-    sources = [text for each in files if "language.translation import" in (text := each.read_text("utf-8"))]
-    calls = [node for each in sources for node in ast.walk(ast.parse(each)) if isinstance(node, ast.Call)]
-    wanted = {each.args[0].value for each in calls if getattr(each.func, "id", "") in ("tr", "tr_count")}
+@pytest.mark.parametrize(("folder", "sentences"), [(FOLDER, catalogs.spoken), (FOLDER / "windows", catalogs.shown)])
+def test_each_catalog_has_just_the_sentences_of_the_code(folder, sentences):
+    wanted = set(sentences())
     for language in with_reflexes():
-        with (FOLDER / f"{language}.po").open("rb") as file:
+        with (folder / f"{language}.po").open("rb") as file:
             messages = [each for each in read_po(file) if each.id]
         assert {each.id[0] if each.pluralizable else each.id for each in messages} == wanted
         for each in messages:

@@ -16,6 +16,7 @@ def window(qapp, qtbot, room, models, monkeypatch, request):
         pass
 
     monkeypatch.setenv("WARDEN_HOME", room.env["WARDEN_HOME"])
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(room.folder))
     monkeypatch.setenv("LANG", getattr(request, "param", "en_GB.UTF-8"))
     monkeypatch.setattr("app.assistant.speech.Speech.load", load_nothing)
     home = Home.from_environment()

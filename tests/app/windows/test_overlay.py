@@ -1,7 +1,10 @@
+from unittest.mock import Mock
+
 import pytest
 from PySide6.QtCore import QObject, Signal
 
-from agents.contracts.events import Origin, ReplyText, TurnStarted
+from agents.contracts.calls import Call, Option, Outcome, Receipt, Tier
+from agents.contracts.events import Answer, Origin, ReplyText, Route, TurnEnded, TurnStarted
 from app.assistant.notifications import PATH, SERVICE, Notifications
 from app.assistant.status import State, Status
 from app.windows.overlay import Overlay
@@ -18,8 +21,8 @@ class Seat(QObject):
     def do(self, order):
         order(self)
 
-    def caption(self, *words):
-        self.shown.append(words)
+    def caption(self, title, body, buttons):
+        self.shown.append((title, body, *buttons))
 
 
 class Notifier(Service):
@@ -36,7 +39,7 @@ class Notifier(Service):
 @pytest.fixture
 def seat(qtbot, monkeypatch):
     monkeypatch.setattr("app.windows.overlay.QGuiApplication.platformName", lambda: "wayland")
-    qtbot.addWidget(overlay := Overlay(seat := Seat(), lambda: False))
+    qtbot.addWidget(overlay := Overlay(Mock(seat=(seat := Seat())), lambda: False))
     seat.overlay = overlay
     return seat
 
@@ -47,6 +50,14 @@ def test_on_wayland_it_is_a_notification_which_a_lock_takes_away(seat, qtbot):
     qtbot.waitUntil(lambda: bool(seat.shown))
     seat.happened.emit(Status(State.SPEAKING, locked=True))
     assert (seat.shown, seat.overlay.isVisible()) == ([("“Any mail?”", "One."), ("", "")], False)
+
+
+def test_on_wayland_a_timer_has_its_buttons_in_the_notification(seat, qtbot):
+    made = Receipt(Call("timer", {}), Tier.REVERSIBLE, Outcome.OK, "", "", options=(Option("", {"id": 3}),))
+    seat.happened.emit(TurnStarted(1, "Tea", Origin.VOICE))
+    seat.happened.emit(TurnEnded(1, Answer("Set.", Route.REFLEX, (made,))))
+    qtbot.waitUntil(lambda: bool(seat.shown))
+    assert seat.shown == [("“Tea”", "Set.", "Add a minute to the timer", "Cancel the timer")]
 
 
 async def test_the_caption_is_rewritten_in_place_and_its_text_stays_text(room, user):

@@ -61,3 +61,20 @@ async def test_a_single_star_has_a_place_and_goes_with_its_fact(user, workspace)
     await user.memory.refresh()
     await galaxy.lay_out(user.core.records.store)
     assert await user.core.records.store.rows("SELECT * FROM concepts") == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "name"),
+    [
+        ("My sister Anna lives in Porto.", "Anna"),
+        ("my sister anna lives in porto", "Anna"),
+        ("My son Will plays chess.", "Will"),
+        ("Will is my brother.", "Will"),
+        ("My wife is called June.", "June"),
+        ("My neighbour Don has a dog.", "Don"),
+    ],
+)
+def test_a_persons_name_is_a_star(fact, name):
+    assert name in key_phrases(fact)
+    assert concept_key(name)
+    assert not {"May", "Plays"} & set(key_phrases("My son plays in May. Her birthday is May 3."))
