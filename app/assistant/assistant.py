@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import math
 from collections.abc import Callable
 from functools import partial
@@ -330,6 +331,7 @@ class Assistant:
         await follow_theme(self._core.services.bus, self._emit)
 
     def _begin(self) -> None:
+        gc.freeze()  # Or each full collection would halt every thread, to walk through all the libraries again.
         self._standing.has_started = True
         self._refresh()
         self._spawn(self._keeper.run())

@@ -77,6 +77,7 @@ class ApprovalDialog(QDialog):
         self._details = [self._detail(theme, question)] if question.detail else []
         self._layout = column(heading, *self._details, *notes, buttons, spacing=14, margin=20)
         self.setLayout(self._layout)
+        theme.dress(self)
         fit(self, _WIDTH)
         for widget in (self, *self.findChildren(QWidget)):
             widget.installEventFilter(self)

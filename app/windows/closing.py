@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from agents.language.translation import tr
 from app.windows.parts import button, column, fit, label, row
+from app.windows.theme import Theme
 
 _WIDTH = 480
 
@@ -17,7 +18,7 @@ class ClosingDialog(QDialog):
     On GNOME, Qt takes the shadow's width out of a window of fixed size, so its own message box cuts its text off.
     """
 
-    def __init__(self, window: QWidget, is_listening: bool, leave: Callable[[], None]) -> None:
+    def __init__(self, window: QWidget, theme: Theme, is_listening: bool, leave: Callable[[], None]) -> None:
         super().__init__(window)
         self.setWindowTitle(tr("Warden is still listening") if is_listening else tr("Warden is still running"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -28,5 +29,6 @@ class ClosingDialog(QDialog):
         question = tr("Keep listening without a window?") if is_listening else tr("Keep running without a window?")
         why = tr("This desktop has no tray to show Warden in. To get the window back, start Warden again.")
         self.setLayout(column(label(question, "title"), label(why), buttons, spacing=14, margin=20))
+        theme.dress(self)
         fit(self, _WIDTH)
         keep.setFocus()

@@ -47,6 +47,7 @@ class Desktop(QObject):
             open_prompt=self.prompt.present,
             open_galaxy=self.open_galaxy,
         )
+        self._theme.dress(tray.contextMenu())
         self.dialogs: dict[Question, ApprovalDialog] = {}
         self._overlay = Overlay(self.window.kit, lambda: self.window.shows_the_conversation or bool(self.dialogs))
         self.seat.happened.connect(self._on_event)
@@ -58,7 +59,9 @@ class Desktop(QObject):
         self.seat.start()
 
     def open_galaxy(self) -> None:
-        self.galaxy = self.galaxy or GalaxyWindow(link_to(self.seat, MemoryFeature), self._home)
+        if not self.galaxy:
+            self.galaxy = GalaxyWindow(link_to(self.seat, MemoryFeature), self._home)
+            self._theme.dress(self.galaxy)
         self.galaxy.present()
 
     def end(self) -> None:

@@ -4,16 +4,19 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QBitmap, QCursor, QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from app.windows.theme import Theme
+
 _CORNER = 12
 
 
 class Floating(QFrame):
     """It is always as tall as its content, which may arrive after it is shown."""
 
-    def __init__(self, kind: Qt.WindowType, width: int) -> None:
+    def __init__(self, theme: Theme, kind: Qt.WindowType, width: int) -> None:
         super().__init__(None, kind)
         self.setProperty("role", "overlay")
         self._width = width
+        theme.dress(self)
 
     def place(self, below_the_top: float) -> None:
         """`below_the_top` is a share of the screen's height. Wayland places a window itself."""

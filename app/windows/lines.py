@@ -11,7 +11,7 @@ from agents.language.translation import tr
 from app.windows.parts import Elided, boxed, breakable, button, column, label, row
 
 _MOST_SHOWN = 240
-_AT_ONCE = 6
+_AT_ONCE = 4
 
 
 def field(name: str, example: str = "") -> QLineEdit:

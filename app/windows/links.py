@@ -36,4 +36,4 @@ class LinkDialog(QDialog):
 
 def offer_to_open(parent: QWidget, url: QUrl) -> None:
     if url.scheme() in ("http", "https") and url.host():
-        LinkDialog(parent.window(), url).open()
+        LinkDialog(parent, url).open()

@@ -93,6 +93,7 @@ class MainWindow(QWidget):
         self._toast = Toast(kit, lambda: self.isVisible() and self.place is not Place.CHAT)
         self._toast.setParent(self._stage)
         self._toast.hide()
+        theme.dress(self._rail, self._header, self._banners, self._ways, self._toast, *self.pages.by_place.values())
         body = column(self._header, self._banners, self._ways, self._stage, spacing=0)
         body.setStretch(3, 1)
         self.setLayout(row(self._rail, body, spacing=0))
@@ -165,7 +166,8 @@ class MainWindow(QWidget):
         if QSystemTrayIcon.isSystemTrayAvailable() or not self.kit.seat.isRunning():
             return
         event.ignore()
-        ClosingDialog(self, self._status.state is not State.MUTED, self.kit.seat.leave).open()
+        dialog = ClosingDialog(self, self.kit.theme, self._status.state is not State.MUTED, self.kit.seat.leave)
+        dialog.open()
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Status):

@@ -65,7 +65,9 @@ class Overlay(Floating):
 
     def __init__(self, kit: Kit, window_in_use: Callable[[], bool]) -> None:
         kind = Qt.WindowType
-        super().__init__(kind.ToolTip | kind.WindowDoesNotAcceptFocus | kind.WindowTransparentForInput, _WIDTH)
+        super().__init__(
+            kit.theme, kind.ToolTip | kind.WindowDoesNotAcceptFocus | kind.WindowTransparentForInput, _WIDTH
+        )
         self.setWindowTitle("Warden overlay")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._kit = kit

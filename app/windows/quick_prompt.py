@@ -29,7 +29,7 @@ class QuickPrompt(Floating):
 
     def __init__(self, kit: Kit) -> None:
         kind = Qt.WindowType
-        super().__init__(kind.Dialog | kind.FramelessWindowHint | kind.WindowStaysOnTopHint, _WIDTH)
+        super().__init__(kit.theme, kind.Dialog | kind.FramelessWindowHint | kind.WindowStaysOnTopHint, _WIDTH)
         self.setWindowTitle(tr("Ask Warden"))
         self._kit = kit
         self._turn: int | None = None

@@ -24,6 +24,8 @@ _WIDTH = 420
 def suggested(language: str, *, has_mail: bool, has_music: bool, has_model: bool) -> list[tuple[str, str]]:
     """Each request's icon and words, in the language that Warden is spoken to in."""
     is_english = language == "en"
+    if not (is_english or windows_translation(language)):  # Any request in it needs the model.
+        return []
     with speaking(windows_translation(language)):
         requests = [
             ("waiting", tr("Set a timer for 5 minutes"), True),
@@ -57,7 +59,9 @@ class Suggestions(QWidget):
         before = self._language, self._has_model
         if isinstance(event, SettingsApplied):
             self._language = event.settings.voice.language
-            self._hint.setText(tr("{how}, type below, or try one of these.", how=how_to_ask(event.settings.voice)))
+            how = how_to_ask(event.settings.voice)
+            has_any = self._language == "en" or windows_translation(self._language)
+            self._hint.setText(tr("{how}, type below, or try one of these.", how=how) if has_any else how)
         elif isinstance(event, Status):
             self._has_model = "model" not in dict(event.problems)
         if before != (self._language, self._has_model) and self.isVisible():
@@ -82,4 +86,5 @@ class Suggestions(QWidget):
                 Row(picture(kit.theme, icon, "accent"), text, "", partial(kit.ask, text)) for icon, text in requests
             )
             empty_out(self._requests)
-            self._requests.addWidget(card(rows))
+            if requests:
+                self._requests.addWidget(card(rows))

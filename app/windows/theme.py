@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
@@ -80,6 +80,26 @@ class _Painter(QObject):
         self._paint()
 
 
+class _Dresser(QObject):
+    """Gives a widget the style sheet in force, as soon as it can be seen."""
+
+    def __init__(self, widget: QWidget, sheet: Callable[[], str]) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        self._sheet = sheet
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Show:
+            self.dress()
+        return False
+
+    def dress(self) -> None:
+        if self._widget.isVisible() and self._widget.styleSheet() != self._sheet():
+            self._widget.setStyleSheet("")  # Qt takes twice as long to replace one sheet with another.
+            self._widget.setStyleSheet(self._sheet())
+
+
 class Theme(QObject):
     """Applies the light or the dark colours to the app, by the setting or by the desktop's preference."""
 
@@ -92,6 +112,7 @@ class Theme(QObject):
         self._portal_dark: bool | None = None
         self._started_dark = app.palette().window().color().lightness() < 128
         self._colours: dict[str, str] = {}
+        self._sheet = ""
         self._icons: dict[tuple[str, str], QIcon] = {}
         app.setStyle("Fusion")
         app.styleHints().colorSchemeChanged.connect(self._apply)
@@ -131,6 +152,15 @@ class Theme(QObject):
         paint()
         self.changed.connect(_Painter(widget, paint).repaint)
 
+    def dress(self, *widgets: QWidget) -> None:
+        """Styles each of `widgets`, with all that is in it.
+
+        A style sheet for the whole app would freeze it for a second at each change, to restyle the hidden pages.
+        """
+        for each in widgets:
+            each.setStyleSheet(self._sheet)
+            self.changed.connect(_Dresser(each, lambda: self._sheet).dress)
+
     def _apply(self) -> None:
         colours = _DARK if self.dark else _LIGHT
         if colours is self._colours:
@@ -143,5 +173,5 @@ class Theme(QObject):
                 palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], self.colour("faint"))
         self._app.setPalette(palette)
         style = Template(resources.text("style.qss"))
-        self._app.setStyleSheet(style.substitute(colours, icons=resources.ROOT / "icons"))
+        self._sheet = style.substitute(colours, icons=resources.ROOT / "icons")
         self.changed.emit()

@@ -12,7 +12,7 @@ def test_a_job_shows_on_its_page_asks_in_a_dialog_and_is_told_aloud(screen, app,
     app.start()
     screen.type_request("Ask Atlas to save a garden plan")
     assert screen.find("Atlas has it")
-    screen.click("Agents")
+    screen.open("Settings", "Specialists")
     assert screen.find("Atlas, job 1 · Thinking")
     assert app.status()["state"] == "idle"
     go.set()

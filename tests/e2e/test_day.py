@@ -13,7 +13,7 @@ def test_accounts_are_added_in_settings_and_then_answer_by_voice_and_on_their_pa
     provider.deliver(message("The Landlord <landlord@example.test>", "Handover", "Let's meet tomorrow at 3 pm."))
     provider.make("Work", "calendar")
     app.start()
-    screen.click("Settings")
+    screen.open("Settings", "Accounts")
     screen.click("Add account")
     fill(
         Address=account.name,
@@ -39,14 +39,14 @@ def test_accounts_are_added_in_settings_and_then_answer_by_voice_and_on_their_pa
     assert screen.find("Calendar and contacts · Synced")
 
     assert "landlord" in person.asks("any new email?")
-    screen.click("Inbox")
+    screen.click("Today")
     screen.click("Add to calendar")
     wait_for(lambda: "SUMMARY:Handover" in str(provider.stored()), "the event to reach the server")
-    screen.click("Calendar")
-    assert screen.find("Change Handover")
+    screen.open("Calendar", "List")
+    assert screen.find("Handover", "button")
 
     screen.click("Mail")
-    screen.click("Open Handover")
+    screen.click("Handover", "button")
     screen.click("Reply")
     screen.find("Write your message")
     screen.xdo("type", "--delay", 1, "See you then")
@@ -59,8 +59,9 @@ def test_accounts_are_added_in_settings_and_then_answer_by_voice_and_on_their_pa
 
 
 def test_a_calendar_is_imported_and_exported_and_a_note_dictated_by_mouse(screen, room, app, person):
-    def choose(title, path):
-        screen.click(title, "button")
+    def choose(title, place, path):
+        screen.click("More", "button")
+        screen.xdo("sleep", 0.5, "key", *["Down"] * place, "Return")
         screen.wait_for_focus(title)
         screen.xdo("key", "ctrl+a")
         screen.xdo("type", "--delay", 1, path)
@@ -70,21 +71,21 @@ def test_a_calendar_is_imported_and_exported_and_a_note_dictated_by_mouse(screen
     (room.folder / "in.ics").write_text(f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")
     app.start()
     screen.click("Calendar")
-    choose("Import", room.folder / "in.ics")
+    choose("Import", 1, room.folder / "in.ics")
     assert screen.find("Imported 1 event")
-    choose("Export", room.folder / "out.ics")
+    choose("Export", 2, room.folder / "out.ics")
     screen.click("Allow once")
     assert screen.find("Exported to")
     assert "SUMMARY:Regatta" in (room.folder / "out.ics").read_text()
 
-    screen.click("Notes")
+    screen.open("Lists and notes", "Notes")
     screen.click("Dictate")
     assert screen.find("Speak now")
     person.hears(person.says("The garden gate is broken."))
-    assert screen.find("Open The garden gate")
+    assert screen.find("The garden gate", "button")
     assert screen.shows("Speak now")
     app.command("stop")
     wait_for(lambda: not screen.shows("Speak now"), "the hint to go")
     screen.click("Calendar")
-    assert screen.find("Export", "button")
+    assert screen.find("New event", "button")
     assert not screen.shows("Exported to")

@@ -24,3 +24,5 @@ def test_everyday_requests_are_answered_aloud_with_no_model(room, settings, scre
         assert screen.find("Playing songs by The Beatles.")
         since = time.monotonic()
         wait_for(lambda: room.speaker.first_sound(since), "the music")
+        screen.click("Pause", "button")
+        wait_for(lambda: not len(room.speaker.sounds(time.monotonic() - 1)), "the music to pause")

@@ -20,7 +20,7 @@ def test_a_form_is_filled_in_by_control_names_and_activity_shows_undoes_and_revo
     screen.click("Undo: Create", "button")
     wait_for(lambda: not (home.workspace.parent / "list.txt").exists(), "the undo")
     assert "list.txt" in json.loads(app.command("grants", "--json").stdout)["scope"]
-    screen.click("Activity")
+    screen.open("Settings", "Activity")
     assert screen.find("Keep my list")
     screen.click("Revoke writing")
     wait_for(lambda: not screen.shows("Allowed for this session"), "the grant to go")

@@ -54,8 +54,8 @@ def test_an_ollama_started_from_set_up_is_restarted_and_ends_with_warden(screen,
     url = free_address()
     room.env |= {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "XDG_DATA_HOME": str(tmp_path)}
     room.env |= {"OLLAMA_MODELS": str(tmp_path / "models")}
-    settings.path.unlink()
     app.start()
+    screen.click("Open Set-up")
     screen.scroll_to("Check again")
     (folder := Home.from_environment(room.env).programs / "ollama" / "bin").mkdir(parents=True)
     (folder / "ollama").symlink_to(ollama_program())

@@ -30,6 +30,7 @@ def test_a_locked_screen_allows_only_the_harmless_and_keeps_reminders_private(ro
 
 def test_in_a_call_or_do_not_disturb_an_announcement_is_a_notification(screen, room, app, person):
     def announced():
+        screen.click("Chat")
         since = time.monotonic()
         app.command("ask", "remind me in 1 second to stretch")
         wait_for(lambda: screen.find("Reminder: stretch") and app.status()["state"] == "idle", "the reminder")

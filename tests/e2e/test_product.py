@@ -21,24 +21,31 @@ def test_the_overlay_shows_the_exchange_without_the_focus_and_the_pages_work(scr
     file.write_text("a")
     secrets.keep(home.bus_name, "https://models.test/v1", "https://models.test/v1", "hidden")
     app.start()
-    screen.click("Files")
-    screen.click("Open drafts")
-    screen.click("Delete a <b>.txt")
+    screen.open("Lists and notes", "Files")
+    screen.click("Open: drafts")
+    screen.click("Delete: a <b>.txt")
     assert (bool(screen.find("Nothing here yet")), file.exists()) == (True, False)
-    screen.click("More")
-    screen.xdo("sleep", 1, "key", "Down", "Down", "Return")
-    screen.click("Remove https://models.test/v1")
-    assert (bool(screen.find("Accounts are added")), secrets.names(home.bus_name)) == (True, [])
+    screen.open("Settings", "Keys")
+    screen.click("Remove: https://models.test/v1")
+    assert (bool(screen.find("They come from your accounts")), secrets.names(home.bus_name)) == (True, [])
 
     def focus():
         return screen.xdo("getwindowfocus", "-f", "getwindowname")
 
     screen.xdo("windowminimize", "--sync", screen.window("Warden"))
     wait_for(lambda: focus() == "Openbox", "the window manager to take the focus back")
-    person.says(f"{person.name}, list my timers.")
-    assert screen.find("You have no timers")
+    person.says(f"{person.name}, set a timer for five minutes.")
+    screen.click("Pause: 5 minute timer")
+    assert screen.find("Resume: 5 minute timer")
     assert (bool(screen.window(OVERLAY)), focus()) == (True, "Openbox")
-    wait_for(lambda: not screen.window(OVERLAY), "the overlay to go")
+
+    app.command("prompt")
+    screen.wait_for_focus("Ask Warden")
+    screen.xdo("type", "--delay", 5, "how long is left on my timer\n")
+    assert screen.find("is paused with")
+    assert not screen.window(OVERLAY)
+    screen.xdo("key", "Escape")
+    wait_for(lambda: not screen.window("Ask Warden"), "the prompt to go")
 
 
 def test_a_full_disk_gives_a_message_and_no_damage(room, app):

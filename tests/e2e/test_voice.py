@@ -12,6 +12,7 @@ def test_a_spoken_timer_is_set_and_answered_aloud(screen, app, settings, person)
     app.start()
     answer = person.hears(person.says("Hey Jarvis, set a timer for five minutes."))
     assert re.search(r"for (5|five) minutes", answer)
+    screen.click("Chat")
     assert screen.find("Heard: set a timer for")
     assert screen.find("Set a timer for 5 minutes", "button")
     assert json.loads(app.command("audit", "--json").stdout)["args"] == {"action": "start", "seconds": 300}
@@ -38,6 +39,7 @@ def test_real_ollama_answers_aloud_and_survives_being_killed(screen, app, settin
     assert app.command("ask", "What is the capital of Italy?").stdout.strip()
     app.quit()
     app.start()
+    screen.click("Chat")
     assert screen.find("Explain in great detail")
 
 
@@ -80,6 +82,7 @@ def test_a_timer_survives_a_restart_and_rings_until_stopped(screen, room, app, p
     since = time.monotonic()
     app.start("speaking")
     wait_for(lambda: screen.xdo("search", "--onlyvisible", "--class", "dunst"), "the notification")
+    screen.click("Chat")
     assert screen.find("Your tea timer")
     wait_for(lambda: len(room.speaker.sounds(since)) > 30000, "the ringing")
     person.says("Stop.")

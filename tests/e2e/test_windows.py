@@ -1,5 +1,4 @@
 import json
-import time
 
 from app.bench.room import wait_for
 from app.paths import Home
@@ -9,10 +8,10 @@ IDLE, MUTED = "4f5bd5", "767889"
 QUESTION = "Warden asks for approval"
 
 
-def test_the_tray_icon_opens_the_chat_mutes_for_good_and_quits(screen, room, app):
+def test_the_tray_icon_opens_the_window_mutes_for_good_and_quits(screen, room, app):
     screen.start_tray()
     app.start()
-    screen.click("Message")
+    screen.click("Chat")
     screen.xdo("key", "ctrl+w")
     wait_for(lambda: not screen.window("Warden"), "the window to close")
     icon = wait_for(lambda: screen.tray_icon(IDLE), "the icon")
@@ -71,13 +70,13 @@ def test_the_approval_dialog_both_ways_and_stray_keys(screen, room, app, model):
 
 def test_without_a_tray_closing_says_so_and_a_second_start_raises_the_window(screen, app):
     app.start()
-    screen.click("Message")
+    screen.click("Chat")
     screen.xdo("key", "ctrl+w")
     assert screen.find("Keep listening without a window?")
     screen.click("Keep listening", "button")
     wait_for(lambda: not screen.window("Warden"), "the window to close")
     assert app.command().returncode == 0
-    screen.click("Message")
+    screen.click("Chat")
     screen.xdo("key", "ctrl+w")
     screen.click("Quit Warden")
     assert app.process.wait(30) == 0
@@ -86,8 +85,8 @@ def test_without_a_tray_closing_says_so_and_a_second_start_raises_the_window(scr
 
 def test_a_broken_settings_file_is_reported_kept_and_applied_once_mended(screen, app, settings):
     def is_dark():
-        x, y, *_ = screen.find("Conversation").box
-        return screen.grab().getpixel((x + 3, y + 30))[0] < 100
+        x, y, *_ = screen.find("Mute").box
+        return screen.grab().getpixel((x - 3, y))[0] < 100
 
     settings.set("app.theme", "dark")
     good = settings.path.read_text()
@@ -101,25 +100,32 @@ def test_a_broken_settings_file_is_reported_kept_and_applied_once_mended(screen,
     settings.path.write_text(good.replace('theme = "dark"', 'theme = "light"'))
     wait_for(lambda: not is_dark(), "the light theme")
     assert not app.status()["problems"]
-    screen.click("Settings")
-    time.sleep(0.3)
+    screen.open("Settings", "Other models")
+    screen.scroll_to("Use the GPU")
     screen.click("Use the GPU", "check box")
     wait_for(lambda: not settings.load().settings.voice.gpu, "the setting to be saved")
     unnamed = [each for each in screen.widgets() if each.role in ("push button", "check box") and not each.name]
     assert not unnamed
 
 
-def test_the_first_start_shows_set_up_and_listens_all_the_same(screen, app, settings):
+def test_the_first_start_ends_with_a_spoken_answer_and_then_offers_a_chat_model(screen, app, settings, person):
     settings.path.unlink()
     app.start()
     assert screen.find("It asks first before")
+    screen.click("Continue")
+    screen.find("Play a test")
+    screen.click("Continue")
+    screen.find("Now say")
+    person.asks("what time is it?")
+    screen.click("Get a chat model")
+    screen.scroll_to("Use this model")
     screen.click("Use this model")
     assert screen.find("gives its first word in")
 
 
 def test_the_wake_word_is_tried_and_a_phrase_is_added_in_settings(screen, app, person):
     app.start()
-    screen.click("Settings")
+    screen.open("Settings", "Listening")
     screen.scroll_to("Try it")
     screen.click("Try it")
     screen.find("Until you finish")
@@ -127,6 +133,7 @@ def test_the_wake_word_is_tried_and_a_phrase_is_added_in_settings(screen, app, p
     assert screen.find(f"Heard “{person.name}”")
     assert app.command("ask", "list my timers").stdout == "You have no timers.\n"
 
+    screen.open("Settings", "Your words")
     screen.scroll_to("New phrase")
     screen.click("New phrase")
     screen.xdo("type", "tea time\tset a timer for 4 minutes")

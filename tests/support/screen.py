@@ -110,14 +110,24 @@ class Screen:
     def scroll_to(self, words):
         def is_in_view():
             x, y, width, height = self.find("Warden", "filler").box
-            if self.find(words).box[1] < y + height - 100:
-                return True
+            _, top, _, tall = self.find(words).box
+            if top + tall < y + height - 10:
+                time.sleep(0.2)  # A page's lines come a few at a time, and may still move.
+                return self.find(words).box[1] == top
             self.xdo("mousemove", x + width // 3, y + height // 2, "click", 5, "sleep", 0.1, "click", 5)
             return False
 
         wait_for(is_in_view, f"“{words}” to scroll into view")
 
+    def open(self, *names):
+        """Follows the window's entries, tabs and sections."""
+        self.click(names[0])
+        for name in names[1:]:
+            self.scroll_to(name)
+            self.click(name)
+
     def type_request(self, text):
+        self.click("Chat")
         self.click("Message")
         self.xdo("type", "--delay", 5, text)
         self.xdo("key", "Return")

@@ -130,7 +130,9 @@ class Window:
     def texts(self, within=None):
         texts = []
         for each in self.shown((QLabel, QTextEdit, QAbstractButton), within):
-            texts.append(each.toPlainText() if isinstance(each, QTextEdit) else each.accessibleName() or each.text())
+            texts.append(
+                each.toPlainText() if isinstance(each, QTextEdit) else each.accessibleName() or each.text()
+            )
         return "\n".join(filter(None, texts))
 
     def sees(self, words, within=None):

@@ -19,6 +19,9 @@ from app.windows.parts import Scrolling, boxed, breakable, button, column, label
 from app.windows.receipt import CallLine
 from app.windows.theme import Theme
 
+_CALLS_A_LINE = 6
+"""A request with more calls takes several lines, which are drawn one after another."""
+
 
 class ActivityPage(Scrolling):
     """Lists the grants, and the tool calls by day and request, with buttons to revoke and undo."""
@@ -74,7 +77,9 @@ class ActivityPage(Scrolling):
         for day, own in groupby(reversed(deeds), lambda deed: deed.at.astimezone().date()):
             yield boxed(row(label(day_heading(day), "heading"), margin=14))
             for _, together in groupby(own, lambda deed: (deed.turn, deed.intent)):
-                yield self._request([*together][::-1])
+                calls = [*together][::-1]
+                for at in range(0, len(calls), _CALLS_A_LINE):
+                    yield self._request(calls[at : at + _CALLS_A_LINE])
 
     def _grant(self, grant: Grant) -> QWidget:
         revoke = button(tr("Revoke"), partial(self._seat.do, lambda assistant: assistant.revoke(grant.id)))

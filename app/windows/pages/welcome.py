@@ -11,7 +11,7 @@ from agents.language.translation import speaking, tr, translated
 from app.assistant.events import Event, SettingsApplied
 from app.assistant.status import Status
 from app.install.wake import phrase_of
-from app.languages import windows_translation
+from app.languages import windows_translation, with_reflexes
 from app.windows.failures import plainly
 from app.windows.kit import Kit
 from app.windows.lines import card
@@ -54,6 +54,7 @@ class WelcomePage(QWidget):
         self._values = values
         self._sound = sound
         self._step = _HELLO
+        self._needs_a_model = False
         self._asked: dict[int, str] = {}
         self._body = column(None, spacing=14, margin=18)
         self._state = _centred("")
@@ -88,6 +89,7 @@ class WelcomePage(QWidget):
             case SettingsApplied(settings):
                 with speaking(windows_translation(settings.voice.language)):
                     question = tr("what time is it?")
+                self._needs_a_model = settings.voice.language not in ("en", *with_reflexes())
                 self._request.setText(f"“{phrase_of(settings.voice.wake_word).title()}, {question}”")
             case Status():
                 self._state.setPixmap(state_icon(event.state).pixmap(QSize(72, 72)))
@@ -136,6 +138,8 @@ class WelcomePage(QWidget):
     def _go_on(self) -> None:
         if self._step == _DONE:
             self._kit.go(Place.TODAY)
+        elif self._step == _SOUND and self._needs_a_model:  # Nothing can be answered yet in this language.
+            self._kit.go(Place.SETUP)
         else:
             self._turn_to(self._step + 1)
 
