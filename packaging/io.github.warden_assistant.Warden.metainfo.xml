@@ -24,7 +24,7 @@
   <url type="homepage">https://github.com/warden-assistant/warden</url>
   <screenshots>
     <screenshot type="default">
-      <image>https://raw.githubusercontent.com/warden-assistant/warden/main/docs/chat.png</image>
+      <image>https://raw.githubusercontent.com/warden-assistant/warden/main/docs/today.png</image>
       <caption>A conversation, with a receipt for each action</caption>
     </screenshot>
     <screenshot>

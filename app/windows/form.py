@@ -99,6 +99,7 @@ class Form(QFrame):
         for name, each in fields:
             if name:
                 title = QLabel(name)
+                title.setBuddy(each)
                 self.rows.addRow(title, each)
                 title.setMinimumHeight(33)
             else:

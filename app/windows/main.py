@@ -90,7 +90,9 @@ class MainWindow(QWidget):
         self._stage = boxed(column(*self.pages.by_place.values(), spacing=0))
         for page in self.pages.by_place.values():
             page.hide()
-        self._toast = Toast(kit, lambda: self.isVisible() and self.place is not Place.CHAT)
+        self._toast = Toast(
+            kit, lambda: self.isVisible() and not self.isMinimized() and self.place is not Place.CHAT
+        )
         self._toast.setParent(self._stage)
         self._toast.hide()
         theme.dress(self._rail, self._header, self._banners, self._ways, self._toast, *self.pages.by_place.values())

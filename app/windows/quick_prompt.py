@@ -28,8 +28,8 @@ class QuickPrompt(Floating):
     """Enter sends the request. Escape stops it, or closes the prompt, as a click in another window does."""
 
     def __init__(self, kit: Kit) -> None:
-        kind = Qt.WindowType
-        super().__init__(kit.theme, kind.Dialog | kind.FramelessWindowHint | kind.WindowStaysOnTopHint, _WIDTH)
+        kind = Qt.WindowType  # As a dialog, it would bring the main window up with it.
+        super().__init__(kit.theme, kind.Window | kind.FramelessWindowHint | kind.WindowStaysOnTopHint, _WIDTH)
         self.setWindowTitle(tr("Ask Warden"))
         self._kit = kit
         self._turn: int | None = None

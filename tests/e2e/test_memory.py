@@ -10,9 +10,9 @@ from app.paths import Home
 def test_a_spoken_fact_becomes_a_star_that_can_be_corrected_and_forgotten(screen, room, app, person):
     facts = Home.from_environment(room.env).workspace / "MEMORY.md"
     app.start()
-    screen.open("Memory", "Show the galaxy")
+    screen.click("Chat")
+    screen.xdo("key", "ctrl+g")
     assert screen.find("Demo")
-    screen.xdo("windowminimize", "--sync", screen.window("Warden"))
     assert "remember" in person.asks("remember that the spare key is in the garden.")
     assert screen.find("2 stars from 1 memory")
     subprocess.run([*app.program, "memory", "add"], input=b"The garden has a pond", env=room.env, check=True)

@@ -41,9 +41,11 @@ def test_the_overlay_shows_the_exchange_without_the_focus_and_the_pages_work(scr
 
     app.command("prompt")
     screen.wait_for_focus("Ask Warden")
-    screen.xdo("type", "--delay", 5, "how long is left on my timer\n")
-    assert screen.find("is paused with")
-    assert not screen.window(OVERLAY)
+    screen.xdo("type", "--delay", 5, "what is 12 times 37")
+    screen.xdo("key", "Return")
+    assert screen.find("444")
+    assert screen.find("Open the chat")
+    wait_for(lambda: not screen.window(OVERLAY), "the overlay to go")
     screen.xdo("key", "Escape")
     wait_for(lambda: not screen.window("Ask Warden"), "the prompt to go")
 

@@ -128,6 +128,9 @@ def test_without_the_hosts_ollama_it_runs_its_own_and_can_test_the_model(app, ro
     wait_for(lambda: "doesn't have the model" in app.status()["problems"].get("model", ""), "its Ollama", 60)
     assert app.command("setup", "--model", fetch.TINY_SOURCE).returncode == 0
     assert (app.doctor()["chat model"]["status"], (app.home / ".ollama/models").is_dir()) == ("ok", True)
+    if app.screen.shows("Skip"):  # The first start has its own pages.
+        app.screen.click("Skip")
+    app.screen.open("Settings", "Set-up")
     app.screen.scroll_to("Host commands")
     assert app.screen.find("flatpak override --user --talk-name=")
     assert ollama_server.version(room.env["OLLAMA_HOST"])

@@ -14,7 +14,7 @@ from tests.support.editor import Editor
 from tests.support.scripted import call
 from tests.support.sway import editor_in_sway
 
-CTRL, ALT, ENTER, TAB, F4 = 0xFFE3, 0xFFE9, 0xFF0D, 0xFF09, 0xFFC1
+CTRL, ALT, ENTER, TAB, F4, ESCAPE = 0xFFE3, 0xFFE9, 0xFF0D, 0xFF09, 0xFFC1, 0xFF1B
 LOCKED = "Unlock the screen first."
 AWKWARD = "Café “ok” – Hello, Zoë!"
 on_both = pytest.mark.parametrize("room", [Gnome, Plasma], indirect=True)
@@ -110,6 +110,14 @@ def test_from_the_menu_to_the_lock_screen(room, user, model):
     room.click(x - (250 if isinstance(room, Gnome) else 55), y)
     wait_for(lambda: not eyes.place_of("porch"), "OK to take the reminder away")
 
+    user.app.command("prompt")
+    eyes.see("Ask Warden")
+    for letter in "how long is left on my timer":
+        room.press(ord(letter))
+    room.press(ENTER)
+    eyes.see("Open the chat", keep_as="quick-prompt")
+    room.press(ESCAPE)
+
     model.will(call("shell", command="touch ~/made"), "Done.")
     voice.says("Hey Warden, make an empty file in my home folder.")
     eyes.see("anything that you can", keep_as="approval")
@@ -151,7 +159,7 @@ def test_typing_and_dictating_through_the_portal(room, user):
 
     user.starts_warden_from_the_menu()
     time.sleep(3)
-    user.eyes.see("Typed the text in mousepad", keep_as="raised")
+    user.eyes.see("Lists and notes", keep_as="raised")
     assert not user.eyes.place_of("Search View Document")
     doctor = {
         each["check"]: each["status"]
@@ -167,6 +175,13 @@ def test_the_talk_key_works_after_a_restart_too(room, user):
         user.starts_warden_from_the_menu()
         room.press(CTRL, ALT, ord(" "))
         wait_for(lambda: user.app.status()["state"] == "listening", "the key", 5)
+        user.app.command("stop")
+        room.press(CTRL, ALT, ENTER)
+        user.eyes.see("Ask Warden")
+        for letter in "what is 12 times 37":
+            room.press(ord(letter))
+        room.press(ENTER)
+        user.eyes.see("444", keep_as="prompt")
         user.app.command("quit")
 
 

@@ -60,6 +60,10 @@ class ListCard(Card):
         self.adding.setVisible(can_add)
         self._more.hide()
 
+    @property
+    def shows_entries(self) -> bool:
+        return bool(self._entries)
+
     def load(self) -> None:
         self.fetch(ListsFeature, ListsFeature.lists, lambda lists: self._show(lists.get(self._name, [])))
 

@@ -204,7 +204,8 @@ class TodayPage(Scrolling):
 
     def _show_lists(self, lists: dict[str, list[str]]) -> None:
         """The lists that were added to last. One that has just been ticked off whole stays."""
-        names = [*dict.fromkeys([*lists, *self._lists])][:_MOST_LISTS] or [TO_DO]
+        ticked_off = [name for name, each in self._lists.items() if each.shows_entries]
+        names = [*dict.fromkeys([*lists, *ticked_off])][:_MOST_LISTS] or [TO_DO]
         for name in self._lists.keys() - set(names):
             discard(self._lists.pop(name))
         for name in names:

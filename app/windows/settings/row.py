@@ -54,7 +54,9 @@ class SettingRow(QWidget):
         holder = boxed(row(*self._before, control, *self._beside, spacing=6))
         if not isinstance(control, QCheckBox):
             holder.setFixedWidth(_CONTROL_WIDTH)
-        top = row(column(label(title_of(key)), label(description_of(key), "dim"), spacing=1), holder, spacing=16)
+        title = label(title_of(key))
+        title.setBuddy(control)  # A screen reader names a drop-down list by its label.
+        top = row(column(title, label(description_of(key), "dim"), spacing=1), holder, spacing=16)
         top.setStretch(0, 1)
         self.setLayout(column(top, self._error, self._restart, spacing=4))
         self.setContentsMargins(14, 10, 14, 10)

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from agents.contracts.calls import Outcome
+from agents.contracts.calls import Call, Outcome, Receipt
 from agents.contracts.events import ReplyText
 from agents.models.budget import schema_cost
 from agents.seat import loop
+from agents.seat.guards.accounts import NOT_UNDERSTOOD, in_plain_words
 from agents.seat.guards.draft import Draft
 from agents.seat.guards.honesty import Honesty
 from agents.seat.guards.stray import Stray
@@ -248,3 +249,20 @@ async def test_arguments_that_change_nothing_dont_hide_circling(user, model, hom
     model.will(*(call("file", action="list", path="a.txt", pattern=each) for each in "abcd"), "It says hello.")
     answer = await user.ask("Look at it")
     assert ([each.result for each in answer.calls], answer.reply) == (["Hello"] * 3, "It says hello.")
+
+
+@pytest.mark.parametrize(
+    ("refusal", "told"),
+    [
+        ("Give at: when it starts.", "I still need to know when it starts."),
+        ('Give at as a time of day, such as "5 pm".', 'I couldn\'t make that out. Say it like "5 pm".'),
+        ("Give switch: wifi, bluetooth, do_not_disturb or dark_mode.", NOT_UNDERSTOOD),
+        ("Wrong arguments for app (colour: Extra inputs are not permitted).", NOT_UNDERSTOOD),
+        (
+            "Give one word or name, without commas or brackets.",
+            "Give one word or name, without commas or brackets.",
+        ),
+    ],
+)
+def test_a_refusal_reaches_the_user_without_the_names_of_tools_and_arguments(refusal, told):
+    assert in_plain_words(Receipt(Call("app", {}), None, Outcome.REFUSED, "", refusal)) == told
