@@ -49,7 +49,7 @@ async def test_the_key_is_bound_once_warden_is_in_the_menu(room, monkeypatch):
 
     monkeypatch.setattr("app.assistant.shortcut._LOOKS_FOR_THE_ENTRY_EVERY", 0.1)
     portal, reports = Gnome48(room), []
-    running = asyncio.create_task(Shortcut("a.b.Warden", print, print, reports.append).run())
+    running = asyncio.create_task(Shortcut("a.b.Warden", print, print, print, reports.append).run())
     assert await comes_true(has_reported, 20)
     assert ("programs in its menu" in reports[0], "CreateSession" in portal.calls) == (True, False)
     portal.knows_the_entry = True

@@ -64,7 +64,7 @@ async def test_an_unattended_run_that_needs_approval_waits_in_the_inbox(user, mo
     clock.advance(300)
     model.replies[:] = [[call("file", action="write", path=str(target), content="x")], ["It is written."]]
     user.decision = Decision.ONCE
-    assert "waits in the inbox" in (await ran(user))[0]
+    assert "waits on the Today page" in (await ran(user))[0]
     assert (user.questions, target.exists()) == ([], False)
     (waiting,) = await user.core.services.firings.having(Status.WAITING)
 
