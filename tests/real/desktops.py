@@ -115,7 +115,7 @@ def test_from_the_menu_to_the_lock_screen(room, user, model):
     for letter in "how long is left on my timer":
         room.press(ord(letter))
     room.press(ENTER)
-    eyes.see("Open the chat", keep_as="quick-prompt")
+    eyes.see("timer has", keep_as="quick-prompt")
     room.press(ESCAPE)
 
     model.will(call("shell", command="touch ~/made"), "Done.")
@@ -150,7 +150,7 @@ def test_typing_and_dictating_through_the_portal(room, user):
 
     room.press(ENTER)
     user.app.command("dictate")
-    user.eyes.see("stop dictation", keep_as="dictation")
+    user.eyes.see("Dictating", keep_as="dictation")
     user.voice.says("The garden needs water.")
     user.eyes.see("needs water")
     user.app.command("dictate")
