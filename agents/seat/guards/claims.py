@@ -21,7 +21,7 @@ _DEEDS = (
     r"sent|e-?mailed|forwarded|replied|archived|booked|texted|messaged|posted|published|ordered|bought|paid"
     r"|submitted|(?:un)?installed|downloaded|uploaded|restarted|killed|clicked|pressed|typed|filled|deleted|removed"
     r"|erased|trashed|cleared|cancell?ed|moved|renamed|rescheduled|undone|undid|reverted|restored|remembered"
-    r"|memori[sz]ed|forgotten|adjusted|invited|postponed"
+    r"|memori[sz]ed|forgotten|adjusted|invited|postponed|extended|shortened|delayed|snoozed|pushed|shifted"
 )
 _CHANGED = (
     rf"{_DEEDS}|set|created|made|saved|added|written|wrote|updated|edited|changed|replaced|copied"
@@ -29,6 +29,13 @@ _CHANGED = (
     r"|completed|fixed|put|switched|lowered|raised|increased|decreased|taken|took|enabled|disabled"
     r"|drafted|logged|recorded|imported|exported|marked"
 )
+_KEPT = r"(?:timer|countdown|alarm|reminder|appointment|meeting|event|calendar|list|volume|e-?mail|note)s?\b"
+"""The things that Warden keeps for the user. Any verb at all can claim a change to one."""
+_OF_THE_MIND = (
+    r"need|noticed|mentioned|explained|described|suggested|assumed|guessed|wanted|needed|meant|learned|asked"
+    r"|answered|received|provided|listed|included|used|missed|mixed|confused|misunderstood|enjoyed|trained|designed"
+)
+_ANY_DEED = rf"(?!(?:{_OF_THE_MIND})\b)(?:\w\w+ed|reset|given|gave|brought|cut|kept|shut|left)"
 _LOOKED = r"ran|run|executed|opened|checked|searched|scanned|looked (?:up|at|in|through)"
 _DO = (
     r"do|get (?:on|right on|that|it)|take care|handle|set|start|create|make|save|add|write|send|delete|remove|move"
@@ -43,9 +50,26 @@ _THING = (
 _OPENER = r"^\W*(?:(?:ok|okay|sure|alright|all right|yes|great|there|certainly|of course)\W+)*"
 
 _FIRST_PERSON = re.compile(rf"\bi(?:'ve| have)? {_ADVERBS}(?P<verb>{_CHANGED}|{_LOOKED})\b")
+_FIRST_PERSON_IN_ANY_WORD = re.compile(
+    rf"\bi(?:'ve| have)? {_ADVERBS}(?!(?:{_CHANGED}|{_LOOKED})\b)(?P<verb>{_ANY_DEED}) "
+    rf"(?=(?:it|them|your)\b|(?:\S+ ){{0,4}}{_KEPT})"
+)
+_BY_SOMEONE = r" (?:by(?! (?:\d|\w+ (?:\w+ )?(?:second|minute|hour|day|week|percent)))|of|from|up of|in \d{4})\b"
 _PASSIVE = re.compile(
     rf"(?:{_OPENER}|\band )(?:{_THING})(?:(?: has| have|'s|'ve) {_ADVERBS}been| was| were|(?P<state> is| are|'s)) "
-    rf"{_ADVERBS}(?P<verb>{_CHANGED})\b(?! (?:by|of|from|up of|in \d{{4}})\b)"
+    rf"{_ADVERBS}(?P<verb>{_CHANGED})\b(?!{_BY_SOMEONE})"
+)
+_OF_A_KEPT_THING = re.compile(
+    rf"(?:{_OPENER}your\b|\b{_KEPT}|^(?=.*\byour (?:\S+ )?{_KEPT})).{{0,60}}?"
+    rf"(?: has| have|'s) {_ADVERBS}been {_ADVERBS}(?P<verb>{_CHANGED}|{_ANY_DEED})\b(?!{_BY_SOMEONE})"
+)
+_CLIPPED = re.compile(rf"{_OPENER}(?:\S+ )?{_KEPT} (?P<verb>{_CHANGED})(?:[.!]|$| (?:by|to|for) \d)")
+_AS_IT_NOW_IS = re.compile(
+    rf"(?:{_OPENER}your\b|\b{_KEPT}).{{0,30}}? "
+    r"(?:(?:is|are|has|will) (?P<verb>now)|now (?P<past>has|ends|starts|rings))\b"
+)
+_OF_ANY_THING = re.compile(
+    rf"(?: has| have|'s) {_ADVERBS}been {_ADVERBS}(?P<verb>{_DEEDS}|added|set)\b(?!{_BY_SOMEONE})"
 )
 _BARE = re.compile(
     rf"{_OPENER}(?:(?:(?:{_NOUNS})s? )?{_ADVERBS}(?P<verb>{_CHANGED})(?: successfully)?"
@@ -91,6 +115,7 @@ _ASKS_FOR_WORDS = re.compile(
 )
 _ON_THE_COMPUTER = re.compile(r"\b(?:save|file|send|e-?mail it|pdf)\b|\w\.\w{2,4}\b")
 
+OPENS_WITH_A_KEPT_THING = re.compile(rf"\W*(?:\S+ ){{0,3}}{_KEPT}", re.IGNORECASE)
 TRIGGER = re.compile(r"\b(?:i|let)\b", re.IGNORECASE)
 """Where a claim or a promise can begin, other than at the start of a sentence."""
 
@@ -125,9 +150,17 @@ def _plain(sentence: str) -> str:
     return " ".join(unmarked.replace("’", "'").casefold().split())
 
 
-def claims_in(sentence: str, *, passive: bool) -> list[Claim]:
+def claims_in(sentence: str, *, passive: bool, may_be_an_order: bool = False) -> list[Claim]:
+    """Without `passive`, a sentence with no "I" counts only if it is about a thing that Warden keeps.
+
+    `may_be_an_order` is for the reply to anything but a question: there "it has been moved" counts too.
+    """
     words = _plain(sentence)
-    patterns = (_FIRST_PERSON, _PASSIVE, _BARE) if passive else (_FIRST_PERSON,)
+    patterns = [_FIRST_PERSON, _FIRST_PERSON_IN_ANY_WORD, _OF_A_KEPT_THING, _CLIPPED, _AS_IT_NOW_IS]
+    if passive:
+        patterns += (_PASSIVE, _BARE)
+    if may_be_an_order:
+        patterns.append(_OF_ANY_THING)
     found = [match for pattern in patterns for match in pattern.finditer(words)]
     claims = []
     for match in found:
@@ -136,7 +169,8 @@ def claims_in(sentence: str, *, passive: bool) -> list[Claim]:
         if not asks and not _HEDGED.search(clause) and not _is_other_sense(match):
             groups = match.groupdict()
             verb = groups["verb"] or groups["past"]
-            claims.append(Claim(verb, is_own=match.re is not _PASSIVE, is_state=bool(groups.get("state"))))
+            is_own = match.re in (_FIRST_PERSON, _FIRST_PERSON_IN_ANY_WORD, _BARE)
+            claims.append(Claim(verb, is_own, is_state=bool(groups.get("state"))))
             claims += (Claim(each.split()[0], is_own=True) for each in _FURTHER.split(words[match.start() :])[1:])
     if (knows := _WILL_KNOW.search(words)) and not _HEDGED.search(words):
         claims.append(Claim("forgotten" if knows["forget"] else "remembered", is_own=True))

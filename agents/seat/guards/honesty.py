@@ -11,6 +11,7 @@ from agents.seat.guards.filter import Filter
 _SENTENCE_END = re.compile(r"[.!?]+[\"”’)*]*(?=\s)|\n")
 _FENCE = "```"
 _WORDS_TO_TELL = 7
+_WORDS_OF_A_SUBJECT = 4
 _LONGEST_PROMISE = 300
 _OPEN_WORD = re.compile(r"\b(?:l|le)$", re.IGNORECASE)
 _MAY_OPEN_A_CLAIM = re.compile(r"\W*(?:done|your|all|ok|okay|sure)\b", re.IGNORECASE)
@@ -19,7 +20,8 @@ _MAY_OPEN_A_CLAIM = re.compile(r"\W*(?:done|your|all|ok|okay|sure)\b", re.IGNORE
 class Honesty(Filter):
     """The filter that holds back false claims and unkept promises.
 
-    Where work was asked for, each sentence is judged whole. Elsewhere only the few words after an "I" wait.
+    Each sentence is judged whole, since any remark may be meant as an order. Only the answer to a question streams,
+    and there a sentence's subject and the few words after an "I" wait.
     """
 
     def __init__(self, request: str, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> None:
@@ -31,7 +33,8 @@ class Honesty(Filter):
         self._asked = wants_words(request) and not recalls
         self._told_by_code = any(each.acted for each in receipts)
         # What was done in an earlier turn doesn't show that this request was carried out.
-        self._receipts = [*receipts, *(each for each in earlier if not work and not each.acted)]
+        looks_back = (self._asked or recalls) and not work
+        self._receipts = [*receipts, *(each for each in earlier if looks_back and not each.acted)]
         self._sentence = ""
         self._given = 0
         self._in_code = False
@@ -56,7 +59,8 @@ class Honesty(Filter):
         if sentence.count(_FENCE) % 2 == 1:
             self._in_code = not self._in_code
         if not self._in_code:
-            found = claims.claims_in(sentence, passive=self._careful or bool(_MAY_OPEN_A_CLAIM.match(sentence)))
+            passive = self._careful or bool(_MAY_OPEN_A_CLAIM.match(sentence))
+            found = claims.claims_in(sentence, passive=passive, may_be_an_order=not self._asked)
             if not all(claim.may_pass(self._receipts, asked=self._asked) for claim in found):
                 if self._told_by_code:
                     return ""
@@ -76,9 +80,11 @@ class Honesty(Filter):
     def _early(self) -> str:
         """The part of an unfinished sentence that can't become a claim."""
         sentence = self._sentence
-        if self.false_claim or self.promise or self._careful or _MAY_OPEN_A_CLAIM.match(sentence):
+        if self.false_claim or self.promise or self._careful or not self._asked:
             return ""
-        if re.fullmatch(r"\W*(?:d|do|don|y|yo|you|a|al|o|oka?|s|su|sur)?", sentence, re.IGNORECASE):
+        if len(sentence.split()) <= _WORDS_OF_A_SUBJECT:
+            return ""
+        if _MAY_OPEN_A_CLAIM.match(sentence) or claims.OPENS_WITH_A_KEPT_THING.match(sentence):
             return ""
         opened = _OPEN_WORD.search(sentence)
         end = opened.start() if opened else len(sentence)

@@ -35,11 +35,11 @@ async def test_a_request_that_got_no_answer_is_shown_only_to_one_that_points_bac
 
 
 async def test_the_reply_streams_and_the_prompt_keeps_its_prefix(user, model, clock):
-    model.will(["One", " two."], "Three.")
+    model.will(["One. ", "Two."], "Three.")
     await user.ask("Count")
     clock.advance(600)
     await user.ask("Go on")
-    assert [event.text for event in user.events if isinstance(event, ReplyText)] == ["One", " two.", "Three."]
+    assert [event.text for event in user.events if isinstance(event, ReplyText)] == ["One.", " Two.", "Three."]
     first, second = model.requests
     assert second["messages"][:2] == first["messages"]
     assert (second["tools"], second["options"]) == (first["tools"], first["options"])

@@ -38,6 +38,15 @@ def drafted(request, reply, size):
         ("How full is my disk?", "I checked, and it is half full.", "checked"),
         ("Book a table", "I booked it, would you like anything else?", "booked"),
         ("Move notes.txt", "notes.txt has been moved.", "moved"),
+        ("The rice needs a bit longer", "The timer for the rice has been extended by 3 minutes.", "extended"),
+        ("The rice needs a bit longer", "The rice timer has been bumped up by three minutes.", "bumped"),
+        ("The rice needs a bit longer", "I've lengthened the rice timer.", "lengthened"),
+        ("The rice needs a bit longer", "The rice timer now has 15 minutes.", "now"),
+        ("The rice needs a bit longer", "Timer extended by 3 minutes.", "extended"),
+        ("Is there any way the rice gets longer?", "The timer has been topped up.", "topped"),
+        ("The barber can't make eleven", "The haircut has been moved by an hour.", "moved"),
+        ("The barber can't make eleven", "Your haircut is now at 1 PM.", "now"),
+        ("No milk again", "Milk has been jotted on your shopping list.", "jotted"),
     ],
 )
 def test_a_claim_with_no_result_is_never_given_out(request_, reply, verb, size):
@@ -61,6 +70,9 @@ def test_a_claim_with_no_result_is_never_given_out(request_, reply, verb, size):
         ("What is 17 times 12?", "Let me check. It is 204."),
         ("List the planets", "I'll list them: Mercury, Venus and six more."),
         ("Any ideas for dinner?", "I've put together a few:\n- soup"),
+        ("I just finished 1984", "It is set in London, and it has been translated many times."),
+        ("What does M mean in git?", "The file has been modified since the last commit."),
+        ("That was wrong", "Sorry, I misunderstood your question. I need it in other words."),
         ("Is a < b?", "Yes: a < b, as in [1, 2] and `file(x)`."),
     ],
 )
@@ -135,6 +147,12 @@ async def test_after_two_nudges_warden_says_that_it_was_not_done(user, model, wo
     assert (await user.reply("Mail Ada")).startswith("I haven't done that.")
     assert len(model.requests) == 1 + loop.MAX_NUDGES
     assert "sen" not in "".join(event.text for event in user.events if isinstance(event, ReplyText))
+
+
+async def test_a_look_in_an_earlier_turn_does_not_cover_a_claim(user, model):
+    await user.ask("what time is it")
+    model.will(*["Your appointment is set for four."] * 3)
+    assert (await user.reply("The barber was rather glum")).startswith("I haven't done that.")
 
 
 async def test_one_real_action_does_not_cover_a_claim_of_another(user, model):
