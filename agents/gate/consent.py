@@ -67,7 +67,7 @@ class Consent:
             await self._audit.decided(entry, "granted earlier", action.tier)
             return
         if not channel.is_attended:
-            await self._audit.decided(entry, "left in the inbox", action.tier)
+            await self._audit.decided(entry, "left for you to answer", action.tier)
             raise DeniedError(
                 f"This needs your approval, so it waits on the Today page: {visible(action.summary, keep='')}."
             )

@@ -18,7 +18,7 @@ _SEARCHED = 5000
 _SHOWN = 25
 _FIRING = {
     "paused: ": "A paused entry doesn't fire until the user resumes it.",
-    ", waiting": "One that is waiting needs the user's yes in the inbox.",
+    ", waiting": "One that is waiting needs the user's yes on the Today page.",
     "fired: ": "Entries fire only while Warden runs and the computer is awake. A missed one fires once, late.",
 }
 """Each note is added only if the result holds its key. Given all, a small model names them all as the reason."""

@@ -24,6 +24,8 @@ DEFAULT_SECONDS = 120
 MAX_SECONDS = 3600
 _ANYTHING = "Outside the sandbox, a command can do anything that you can."
 _OWN = "This command touches Warden's own code or settings."
+_NOT_FOUND = 127
+"""The status with which a shell says that it has no such program."""
 _SHUT_IN = "This ran inside Warden's Flatpak, which shares only the home folder with the computer."
 _WANTS = {
     "change": "change {}",
@@ -152,7 +154,8 @@ class ShellTool(Tool[ShellArguments]):
         text = "\n".join(filter(None, (head, run.output, note))) or "The command finished and printed nothing."
         if flatpak.shut_in():
             text += f"\n[{_SHUT_IN} {flatpak.lacking('Reaching the rest')}]"
-        return Result(text, failed=run.status != 0, source=source, account=head)
+        account = "The command names a program that isn't installed." if run.status == _NOT_FOUND else head
+        return Result(text, failed=run.status != 0, source=source, account=account)
 
 
 def _is_local(trial: Run | None) -> bool:
