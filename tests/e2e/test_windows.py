@@ -57,7 +57,7 @@ def test_the_approval_dialog_both_ways_and_stray_keys(screen, room, app, model):
     audit = [json.loads(line)["outcome"] for line in app.command("audit", "--json").stdout.splitlines()]
     assert audit == ["denied", "denied", "ok"]
 
-    model.will(call("shell", command="touch stopped"), ["Thinking about it", HANG])
+    model.will(call("shell", command="touch stopped"), ["Thinking about it. ", HANG])
     screen.type_request("And again")
     screen.find("Allow once")
     app.command("stop")
