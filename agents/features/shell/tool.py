@@ -154,7 +154,7 @@ class ShellTool(Tool[ShellArguments]):
         text = "\n".join(filter(None, (head, run.output, note))) or "The command finished and printed nothing."
         if flatpak.shut_in():
             text += f"\n[{_SHUT_IN} {flatpak.lacking('Reaching the rest')}]"
-        account = "The command names a program that isn't installed." if run.status == _NOT_FOUND else head
+        account = "The command names a program that wasn't found." if run.status == _NOT_FOUND else head
         return Result(text, failed=run.status != 0, source=source, account=account)
 
 
