@@ -8,6 +8,7 @@ from datetime import date, datetime, time
 from PySide6.QtCore import QDate, QLocale, Qt, QTime, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDateEdit,
     QFormLayout,
@@ -32,6 +33,13 @@ def choice(name: str, options: dict[str, str]) -> QComboBox:
     made.setMinimumContentsLength(10)
     for value, text in options.items():
         made.addItem(text, value)
+    return made
+
+
+def switch_field(name: str) -> QCheckBox:
+    made = QCheckBox()
+    made.setAccessibleName(name)
+    made.setFixedWidth(44)
     return made
 
 

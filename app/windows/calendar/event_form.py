@@ -4,8 +4,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox
-
 from agents.features.calendar.agenda import Occurrence
 from agents.features.calendar.form import Particulars
 from agents.language.repeats import Repeat
@@ -21,6 +19,7 @@ from app.windows.form import (
     select,
     show_day,
     show_moment,
+    switch_field,
     text_box,
     time_field,
 )
@@ -48,24 +47,17 @@ def which_is(event: Occurrence) -> dict[str, object]:
     return {"id": event.item, "day": event.iso(event.start)}
 
 
-def _switch(name: str) -> QCheckBox:
-    made = QCheckBox()
-    made.setAccessibleName(name)
-    made.setFixedWidth(44)
-    return made
-
-
 class EventForm(Form):
     """Holds the fields, and works out the call that saves what the user has changed in them."""
 
     def __init__(self, save: Callable[[], None], delete: Callable[[], None]) -> None:
         self._name = field(tr("Title"))
-        self._all_day = _switch(tr("All day"))
+        self._all_day = switch_field(tr("All day"))
         self._start = day_field(tr("First day")), time_field(tr("Start time"))
         self._end = day_field(tr("Last day")), time_field(tr("End time"))
         self._which = choice(tr("Change"), {"": tr("Only this one"), "series": tr("The whole series")})
         self._repeat = choice(tr("Repeat"), {})
-        self._has_an_end = _switch(tr("The series ends"))
+        self._has_an_end = switch_field(tr("The series ends"))
         self._until = day_field(tr("Last day of the series"))
         self._ending = boxed(row(self._has_an_end, self._until, None))
         self._place = field(tr("Place"), tr("Optional"))

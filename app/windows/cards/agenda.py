@@ -10,11 +10,11 @@ from agents.features.calendar.agenda import Occurrence
 from agents.features.calendar.feature import CalendarFeature
 from agents.language.translation import tr
 from agents.language.wording import time_text
-from app.windows.cards.card import Card
+from app.windows.cards.card import LinesCard
 from app.windows.kit import Kit
-from app.windows.lines import Row, card, line
+from app.windows.lines import Row, line
 from app.windows.moments import day_heading
-from app.windows.parts import empty_out, picture
+from app.windows.parts import picture
 from app.windows.theme import Theme
 
 _MOST_SHOWN = 6
@@ -29,21 +29,20 @@ def event_row(theme: Theme, event: Occurrence, clicked: Callable[[Occurrence], N
     return Row(picture(theme, "calendar", "accent"), event.name, detail, partial(clicked, event))
 
 
-class AgendaCard(Card):
+class AgendaCard(LinesCard):
     """A line for each event, which opens it in the calendar."""
 
     def __init__(self, kit: Kit, options: Sequence[Option]) -> None:
         super().__init__(kit, ("events", frozenset(each.args["id"] for each in options)))
         self._options = options[:_MOST_SHOWN]
-        self._shown: object = None
 
     def load(self) -> None:
         options = self._options
         self.fetch(CalendarFeature, lambda each: each.events_of(options), self._show)
 
     def _show(self, events: list[Occurrence]) -> None:
-        if events != self._shown:
-            self._shown = events
+        def lines() -> list[QWidget]:
             rows = [event_row(self.kit.theme, each, self.kit.open_event) for each in events]
-            empty_out(self.body)
-            self.body.addWidget(card(rows or [line(None, "", tr("This has since been moved or cancelled."))], ""))
+            return rows or [line(None, "", tr("This has since been moved or cancelled."))]
+
+        self.show_lines(events, lines)

@@ -1,10 +1,10 @@
 """What every card shares: it fetches what it shows, and its buttons make calls that pass the gate."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 from shiboken6 import isValid
 
 from agents.contracts.events import ContentChanged
@@ -12,8 +12,9 @@ from agents.contracts.match import Match
 from app.assistant.events import Event
 from app.windows.failures import plainly
 from app.windows.kit import Kit
+from app.windows.lines import card
 from app.windows.link import F, controls_of
-from app.windows.parts import announce, breakable, column, label
+from app.windows.parts import announce, breakable, column, empty_out, label
 
 T = TypeVar("T")
 
@@ -63,3 +64,15 @@ class Card(QFrame):
             self._problem.setVisible(bool(problem))
             if problem:
                 announce(self, problem)
+
+
+class LinesCard(Card):
+    """A card whose lines are drawn anew only when what they show has changed."""
+
+    _shown: object = None
+
+    def show_lines(self, shown: object, lines: Callable[[], Iterable[QWidget]]) -> None:
+        if shown != self._shown:
+            self._shown = shown
+            empty_out(self.body)
+            self.body.addWidget(card(lines(), role=""))

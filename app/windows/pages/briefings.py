@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QTime, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from agents.contracts.match import Match
 from agents.features.digests.feature import DigestsFeature
@@ -16,7 +16,7 @@ from agents.language.wording import WEEKDAYS, weekday_text
 from agents.services.schedule.entries import Entry
 from app import local_time
 from app.assistant.events import Event
-from app.windows.form import Form, choice, select, time_field
+from app.windows.form import Form, choice, select, switch_field, time_field
 from app.windows.kit import Kit
 from app.windows.lines import action, card, line, section
 from app.windows.moments import weekdays
@@ -34,9 +34,7 @@ class BriefingsPage(Page[DigestsFeature]):
         self._weekday = choice(tr("Day"), {WEEKDAYS[day]: capitalised(weekday_text(day)) for day in weekdays()})
         self._time = time_field(tr("Time"))
         self._when = boxed(row(self._time, None))
-        self._spoken = QCheckBox()
-        self._spoken.setAccessibleName(tr("Read it aloud"))
-        self._spoken.setFixedWidth(44)
+        self._spoken = switch_field(tr("Read it aloud"))
         fields = [(tr("Day"), self._weekday), (tr("Time"), self._when), (tr("Read it aloud"), self._spoken)]
         self._form = Form(fields, button(tr("Save"), self._submit, "primary"))
         about = label(

@@ -1,6 +1,6 @@
 """The Today page: the weather, what is next, timers, lists, unread mail, and whatever waits for an answer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
@@ -22,17 +22,17 @@ from agents.services.schedule.entries import Entry
 from app import local_time
 from app.assistant.events import Event
 from app.windows.cards.agenda import event_row
-from app.windows.cards.card import Card
+from app.windows.cards.card import LinesCard
 from app.windows.cards.lists import ListCard
 from app.windows.cards.timers import TimersCard
 from app.windows.cards.weather import OwnWeatherCard
 from app.windows.kit import Kit
-from app.windows.lines import Row, card
+from app.windows.lines import Row
 from app.windows.mail.rows import letter_row
 from app.windows.moments import day_heading
 from app.windows.pages.reminder_form import KINDS
 from app.windows.pages.waiting import WaitingCard
-from app.windows.parts import Scrolling, boxed, capitalised, column, discard, empty_out, label, picture, row
+from app.windows.parts import Scrolling, boxed, capitalised, column, discard, label, picture, row
 from app.windows.places import Place
 
 _WIDEST = 1100
@@ -46,19 +46,7 @@ def _titled(title: str, *cards: QWidget) -> QWidget:
     return boxed(column(label(title, "heading"), *cards, spacing=6))
 
 
-class _Lines(Card):
-    """A card whose lines are drawn anew only when what they show has changed."""
-
-    _shown: object = None
-
-    def show_lines(self, shown: object, lines: Callable[[], Iterable[QWidget]]) -> None:
-        if shown != self._shown:
-            self._shown = shown
-            empty_out(self.body)
-            self.body.addWidget(card(lines(), role=""))
-
-
-class _Next(_Lines):
+class _Next(LinesCard):
     """The next few events, alarms and reminders."""
 
     _entries: tuple[Entry, ...] = ()
@@ -104,7 +92,7 @@ class _Next(_Lines):
         )
 
 
-class _Unread(_Lines):
+class _Unread(LinesCard):
     """The newest unread messages. It follows the mail even while it is hidden, for the count in the rail."""
 
     def __init__(self, kit: Kit, counted: Callable[[int], None]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from agents.contracts.events import ContentChanged
 from agents.features.accounts.feature import AccountsFeature
@@ -18,7 +18,7 @@ from agents.platform.child import within
 from agents.services.accounts.account import Account
 from agents.services.accounts.providers import provider_of
 from app.assistant.events import Event
-from app.windows.form import Form, choice
+from app.windows.form import Form, choice, switch_field
 from app.windows.lines import action, card, field, line
 from app.windows.link import Link
 from app.windows.moments import moment_text
@@ -45,7 +45,7 @@ class AccountsCard(QWidget):
         self._theme = theme
         self._feature = feature
         self._kind = choice(tr("Kind of account"), _KINDS)
-        self._lists = QCheckBox()
+        self._lists = switch_field(tr("Sync my lists"))
         self._fields = {name: field(title, hint) for name, (title, hint, _) in _FIELDS.items()}
         self._advice = label("", "dim", selectable=True)
         self._problem = label("", "error")
@@ -61,8 +61,6 @@ class AccountsCard(QWidget):
         self._add = button(tr("Add account"), partial(self._edit, None))
         self._layout = column(self._body, self._form, self._problem, row(self._add, None))
         self.setLayout(self._layout)
-        self._lists.setAccessibleName(tr("Sync my lists"))
-        self._lists.setFixedWidth(44)
         self._kind.currentIndexChanged.connect(self._show_fields_for_kind)
         self._fields["name"].textChanged.connect(self._advise)
         self._shown: object = None
